@@ -1,0 +1,72 @@
+//! The AVX-512 kernel: AVX2's four lanes, with mask registers and a vector count of leading zeros.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::Kernel;
+use super::avx2::Avx2;
+use super::rays::RAYS;
+use crate::board::{Discs, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+}
+
+impl Kernel for Avx512 {
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512vl,avx512cd,avx512bw,avx512dq,avx512vpopcntdq")]
+        #[inline(never)]
+        fn run<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: `self` exists, so `detect` found these features.
+        unsafe { run(body) }
+    }
+
+    /// AVX2's code, in which the compiler now merges each AND and OR into one instruction.
+    #[inline(always)]
+    fn moves(self, discs: Discs) -> u64 {
+        self.0.moves(discs)
+    }
+
+    #[inline(always)]
+    fn flips(self, discs: Discs, square: Square) -> u64 {
+        let rays = &RAYS[square.index()];
+        // SAFETY: `self` exists, so the CPU has AVX-512 F, VL and CD.
+        unsafe {
+            let own = _mm256_set1_epi64x(discs.own as i64);
+            let opp = _mm256_set1_epi64x(discs.opp as i64);
+            let ones = _mm256_set1_epi64x(-1);
+
+            let ray = cast(rays.down);
+            let stops = _mm256_andnot_si256(opp, ray);
+            let shadow = _mm256_srlv_epi64(ones, _mm256_lzcnt_epi64(stops));
+            let ours = _mm256_and_si256(own, ray);
+            let anchored = _mm256_cmpgt_epu64_mask(ours, _mm256_xor_si256(stops, ours));
+            let down = _mm256_maskz_andnot_epi64(anchored, shadow, ray);
+
+            let ray = cast(rays.up);
+            let stops = _mm256_andnot_si256(opp, ray);
+            let reach = _mm256_xor_si256(_mm256_add_epi64(stops, ones), stops);
+            let anchored = _mm256_test_epi64_mask(reach, _mm256_and_si256(own, ray));
+            let run = _mm256_and_si256(reach, _mm256_and_si256(opp, ray));
+
+            self.0
+                .union(_mm256_mask_or_epi64(down, anchored, down, run))
+        }
+    }
+}

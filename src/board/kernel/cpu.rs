@@ -1,0 +1,101 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::Scalar;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
+
+/// A kernel that this CPU can run: `scalar`, `avx2` or `avx512`. The default is the fastest.
+///
+/// ```
+/// let scalar: reversi::Cpu = "scalar".parse()?;
+/// assert_eq!(reversi::Cpu::available()[0], scalar);
+/// # Ok::<(), reversi::CpuError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cpu(pub(crate) Token);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Token {
+    Scalar(Scalar),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+/// Evaluates an expression that is generic over kernels with the one that a [`Cpu`] holds.
+macro_rules! with_kernel {
+    ($cpu:expr, |$kernel:ident| $body:expr) => {
+        match $cpu.0 {
+            $crate::board::kernel::Token::Scalar($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernel::Token::Avx2($kernel) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernel::Token::Avx512($kernel) => $body,
+        }
+    };
+}
+pub(crate) use with_kernel;
+
+/// A kernel that cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CpuError {
+    /// There is no kernel of that name.
+    #[error("the kernels are auto, scalar, avx2 and avx512")]
+    Unknown,
+    /// The kernel needs instructions that this CPU lacks.
+    #[error("this CPU lacks the instructions for {0}; its best kernel is {best}", best = Cpu::default())]
+    Unsupported(String),
+}
+
+impl Cpu {
+    /// The kernels that run here, slowest first.
+    pub fn available() -> Vec<Self> {
+        let tokens = [
+            Some(Token::Scalar(Scalar)),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Token::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Token::Avx512),
+        ];
+        tokens.into_iter().flatten().map(Self).collect()
+    }
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        let fastest = Self::available().pop();
+        fastest.unwrap_or(Self(Token::Scalar(Scalar)))
+    }
+}
+
+impl fmt::Display for Cpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            Token::Scalar(_) => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(_) => "avx512",
+        })
+    }
+}
+
+impl FromStr for Cpu {
+    type Err = CpuError;
+
+    /// Reads a kernel's name, or `auto` for the fastest.
+    fn from_str(text: &str) -> Result<Self, CpuError> {
+        let name = text.to_ascii_lowercase();
+        match name.as_str() {
+            "auto" => Ok(Self::default()),
+            "scalar" | "avx2" | "avx512" => Self::available()
+                .into_iter()
+                .find(|cpu| cpu.to_string() == name)
+                .ok_or(CpuError::Unsupported(name)),
+            _ => Err(CpuError::Unknown),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Holds every kernel to a square-by-square statement of the rules.
+
+use super::{Cpu, Kernel, with_kernel};
+use crate::board::{Discs, Position, Square, Squares, perft};
+use crate::random::Random;
+
+fn reference_flips(discs: Discs, square: Square) -> u64 {
+    let mut flips = 0;
+    for (dx, dy) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))) {
+        let step = |from: Square| {
+            let column = from.column().checked_add_signed(dx)?;
+            Square::new(column, from.row().checked_add_signed(dy)?)
+        };
+        let mut run = 0;
+        let mut next = step(square);
+        while let Some(at) = next.filter(|at| discs.opp & at.bit() != 0) {
+            run |= at.bit();
+            next = step(at);
+        }
+        if next.is_some_and(|at| discs.own & at.bit() != 0) {
+            flips |= run;
+        }
+    }
+    flips
+}
+
+/// Boards from nearly empty to nearly full, and from even to lopsided, so that long runs occur.
+fn boards() -> impl Iterator<Item = Discs> {
+    let mut random = Random::new(1);
+    (0..10_000).map(move |_| {
+        let (filled, ours) = (random.below(65), random.below(65));
+        let mut discs = Discs::default();
+        for square in Square::all() {
+            match (random.below(64) < filled, random.below(64) < ours) {
+                (true, true) => discs.own |= square.bit(),
+                (true, false) => discs.opp |= square.bit(),
+                (false, _) => {}
+            }
+        }
+        discs
+    })
+}
+
+#[test]
+fn every_kernel_moves_and_flips_like_the_reference() {
+    for cpu in Cpu::available() {
+        for discs in boards() {
+            let mut legal = 0;
+            for square in Squares(discs.empty()) {
+                let expected = reference_flips(discs, square);
+                let flips = with_kernel!(cpu, |kernel| kernel.flips(discs, square));
+                assert_eq!(flips, expected, "{cpu}: {square} on {discs:?}");
+                legal |= if expected == 0 { 0 } else { square.bit() };
+            }
+            let moves = with_kernel!(cpu, |kernel| kernel.moves(discs));
+            assert_eq!(moves, legal, "{cpu}: {discs:?}");
+        }
+    }
+}
+
+#[test]
+fn every_kernel_reaches_the_published_perft_counts() {
+    let published = [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284];
+    for cpu in Cpu::available() {
+        for (depth, leaves) in (1..).zip(published) {
+            let counted = perft(Position::START, depth, cpu, &|| false);
+            assert_eq!(counted, Some(leaves), "{cpu} at depth {depth}");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The command line: a file for each subcommand, which parses flags, calls the library and prints.
+
+mod perft;
+mod settings;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A Reversi (Othello) engine, solver and match runner.
+#[derive(Parser)]
+#[command(name = "reversi", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Args),
+}
+
+/// A wrong call that clap cannot see by itself. It exits with 2, as clap's own errors do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct UsageError(String);
+
+/// The whole of the `reversi` binary. It is not part of the library's API.
+pub fn run_command_line() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        Some(Command::Perft(args)) => perft::run(&args),
+        None => Err(UsageError("name a subcommand".into()).into()),
+    };
+    outcome.unwrap_or_else(|error| report(&error))
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    if is_closed_pipe(error) {
+        return ExitCode::SUCCESS;
+    }
+    warn(format_args!("{error:#}"));
+    ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+}
+
+/// Whether the reader of our output has gone, as `head` does once it has seen enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let json = cause.downcast_ref::<serde_json::Error>();
+        let kind = cause.downcast_ref::<io::Error>().map(io::Error::kind);
+        kind.or_else(|| json?.io_error_kind()) == Some(io::ErrorKind::BrokenPipe)
+    })
+}
+
+/// Prints a line on stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
+fn warn(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "reversi: {message}");
+}

@@ -1,0 +1,69 @@
+//! The flags that every searching subcommand shares.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+
+use crate::{Cpu, Settings, Weights};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search options")]
+pub(super) struct SettingsArgs {
+    /// Threads for each search [default: one for each core, up to 16; 1 in a match]
+    #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
+    pub threads: Option<usize>,
+    /// The most memory for the transposition table [default: 64]
+    #[arg(long, value_name = "MIB", value_parser = up_to(Settings::MAX_HASH))]
+    pub hash: Option<usize>,
+    /// The kernel: auto, scalar, avx2 or avx512
+    #[arg(long, value_name = "KERNEL", default_value = "auto")]
+    pub cpu: Cpu,
+    /// Weights from `reversi train`, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+}
+
+/// The flags of subcommands in which a level plays games.
+#[derive(clap::Args)]
+pub(super) struct PlayingArgs {
+    /// The seed for all chance [default: drawn afresh]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Keep the trained levels out of the opening book
+    #[arg(long)]
+    pub no_book: bool,
+    /// Let the trained levels think on the opponent's time
+    #[arg(long)]
+    pub ponder: bool,
+    #[command(flatten)]
+    pub search: SettingsArgs,
+}
+
+/// Reads a number from 1 to `most`.
+pub(super) fn up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+impl SettingsArgs {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let mut settings = Settings::default();
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        settings.hash = self.hash.unwrap_or(settings.hash);
+        settings.cpu = self.cpu;
+        if let Some(path) = &self.weights {
+            settings.weights = Weights::load(path).with_context(|| path.display().to_string())?;
+        }
+        Ok(settings)
+    }
+}
+
+impl PlayingArgs {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let mut settings = self.search.settings()?;
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.book = !self.no_book;
+        settings.ponder = self.ponder;
+        Ok(settings)
+    }
+}

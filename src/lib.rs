@@ -1,0 +1,21 @@
+//! A Reversi (Othello) engine, solver and match runner.
+
+mod board;
+mod cli;
+mod engine;
+mod eval;
+mod game;
+mod player;
+mod random;
+mod search;
+
+pub use board::{
+    Bitboard, Color, Cpu, CpuError, IllegalMove, Move, ParseError, Position, Score, Square, Squares,
+};
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use engine::{Engine, EngineError};
+pub use eval::{Weights, WeightsError};
+pub use game::{Game, MoveListError, NothingToUndo, Ply};
+pub use player::{Fault, Level, Player, Settings, SettingsError};
+pub use search::{Choice, Clock, Clocks, Limits, Stop};

@@ -1,0 +1,5 @@
+//! The `reversi` binary.
+
+fn main() -> std::process::ExitCode {
+    reversi::run_command_line()
+}

@@ -1,0 +1,100 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::casual::Casual;
+use super::table::TablePlayer;
+use super::{Player, Settings};
+use crate::board::ParseError;
+
+/// A built-in player.
+///
+/// ```
+/// use reversi::{Game, Level, Limits, Settings};
+///
+/// let level: Level = "hard".parse()?;
+/// let mut player = level.player(&Settings::default());
+/// let choice = player.choose(&Game::new(), &Limits::default())?;
+/// assert!(Game::new().play(choice.mv).is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Any legal move.
+    Random,
+    /// A random move three times in ten, and otherwise the one that turns the most discs.
+    Easy,
+    /// Two plies over Hard's values, with some noise.
+    Medium,
+    /// Seven plies, and perfect play from 14 empty squares.
+    #[default]
+    Hard,
+    /// Three plies over a table of squares.
+    Minmax,
+    /// As `Minmax`, except that it likes having no move after a reply.
+    Negamax,
+    /// As `Minmax`, except that it ignores replies that leave it no move.
+    Alphabeta,
+    /// The trained evaluation at a depth from 1 to 60, where 60 is perfect play. A number outside
+    /// that range plays as the nearest one inside.
+    Trained(u8),
+    /// The trained evaluation, as deep as the clock allows; one second a move without a clock.
+    Max,
+}
+
+const NAMES: [(&str, Level); 8] = [
+    ("random", Level::Random),
+    ("easy", Level::Easy),
+    ("medium", Level::Medium),
+    ("hard", Level::Hard),
+    ("minmax", Level::Minmax),
+    ("negamax", Level::Negamax),
+    ("alphabeta", Level::Alphabeta),
+    ("max", Level::Max),
+];
+
+impl Level {
+    /// A player of this level.
+    pub fn player(self, settings: &Settings) -> Box<dyn Player> {
+        match self {
+            Self::Random | Self::Easy | Self::Medium => {
+                Box::new(Casual::new(self, settings.cpu, settings.seed))
+            }
+            Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
+            Self::Hard | Self::Trained(_) | Self::Max => Box::new(TablePlayer::new(self)),
+        }
+    }
+
+    /// Whether chance is part of its play, so that its games from one position differ.
+    pub(crate) fn is_random(self) -> bool {
+        matches!(self, Self::Random | Self::Easy | Self::Medium)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Trained(depth) = *self {
+            return depth.clamp(1, 60).fmt(f);
+        }
+        let named = NAMES.iter().find(|(_, level)| level == self);
+        f.pad(named.ok_or(fmt::Error)?.0)
+    }
+}
+
+impl FromStr for Level {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        if let Ok(depth @ 1..=60) = text.parse() {
+            return Ok(Self::Trained(depth));
+        }
+        let named = NAMES
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let expected =
+            "a level (easy, medium, hard, random, minmax, negamax, alphabeta, 1 to 60, max)";
+        named
+            .map(|&(_, level)| level)
+            .ok_or_else(|| ParseError::new(text, expected))
+    }
+}

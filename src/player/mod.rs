@@ -1,0 +1,92 @@
+//! The [`Player`] trait, and the levels that implement it.
+
+mod casual;
+mod level;
+mod settings;
+mod table;
+
+pub use level::Level;
+pub use settings::{Settings, SettingsError};
+
+use crate::game::Game;
+use crate::search::{Choice, Limits};
+
+/// Anything that can choose a move: a level, an outside engine, or a type of your own.
+///
+/// ```
+/// use reversi::{Choice, Fault, Game, Limits, Player};
+///
+/// /// Turns as few discs as it can.
+/// struct Modest;
+///
+/// impl Player for Modest {
+///     fn name(&self) -> String {
+///         "modest".into()
+///     }
+///
+///     fn choose(&mut self, game: &Game, _: &Limits) -> Result<Choice, Fault> {
+///         let position = game.position();
+///         let moves = position.legal_moves().iter();
+///         let quietest = moves.min_by_key(|&square| position.flips(square).len());
+///         quietest.map(Choice::from).ok_or(Fault::Resign)
+///     }
+/// }
+///
+/// assert_eq!(Modest.choose(&Game::new(), &Limits::default())?.mv.to_string(), "d3");
+/// # Ok::<(), Fault>(())
+/// ```
+pub trait Player: Send {
+    /// The name to show in results and GUIs.
+    fn name(&self) -> String;
+
+    /// Called before each game. A player that uses chance should draw it from `seed`, so that
+    /// matches can be repeated.
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        let _ = seed;
+        Ok(())
+    }
+
+    /// Chooses a move. It is called only when the side to move can place a disc: forced passes
+    /// are played for it. A long search should watch `limits.stop`.
+    fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault>;
+
+    /// Scores the best `count` moves, best first, and shows each finished depth to `progress`. It
+    /// must not change what [`choose`](Self::choose) plays later, and is called under the same
+    /// condition. The default gives no moves, which means that the player cannot rank them.
+    fn rank(
+        &mut self,
+        game: &Game,
+        count: usize,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Vec<Choice> {
+        let _ = (game, count, limits, progress);
+        Vec::new()
+    }
+}
+
+/// Why a player gave no legal move. In a match it forfeits the game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It died, or broke its protocol.
+    #[error("{0}")]
+    Crash(String),
+    /// It did not answer in time.
+    #[error("{0}")]
+    Timeout(String),
+    /// It answered with a move that the rules forbid, or refused a legal one.
+    #[error("{0}")]
+    Illegal(String),
+    /// It gave up.
+    #[error("resigned")]
+    Resign,
+}
+
+/// The best `count` of some scored moves, best first; ties keep their order.
+fn best_first(mut choices: Vec<Choice>, count: usize) -> Vec<Choice> {
+    let value = |choice: &Choice| choice.score.map_or(0.0, crate::board::Score::value);
+    choices.sort_by(|a, b| value(b).total_cmp(&value(a)));
+    choices.truncate(count);
+    choices
+}

@@ -1,0 +1,78 @@
+use std::num::NonZero;
+use std::thread;
+
+use crate::board::Cpu;
+use crate::eval::Weights;
+use crate::random::fresh_seed;
+
+/// What a [`Level`](super::Level) may use.
+///
+/// ```
+/// let mut settings = reversi::Settings::default();
+/// settings.threads = 1;
+/// settings.seed = 7;
+/// assert!(settings.validate().is_ok());
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Threads for one search. The default is one for each core, up to 16.
+    pub threads: usize,
+    /// The most that the transposition table may take, in MiB. The default is 64.
+    pub hash: usize,
+    /// Where all chance comes from. The default is drawn afresh.
+    pub seed: u64,
+    /// The kernel. The default is the fastest.
+    pub cpu: Cpu,
+    /// Whether the trained levels play from the opening book. The default is yes.
+    pub book: bool,
+    /// Whether the trained levels think on the opponent's time. The default is no.
+    pub ponder: bool,
+    /// The trained levels' evaluation.
+    pub weights: Weights,
+}
+
+/// A setting out of its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// Too few or too many threads.
+    #[error("threads must be from 1 to {}", Settings::MAX_THREADS)]
+    Threads,
+    /// Too small or too large a table.
+    #[error("hash must be from 1 to {} MiB", Settings::MAX_HASH)]
+    Hash,
+}
+
+impl Settings {
+    pub(crate) const MAX_THREADS: usize = 256;
+    pub(crate) const MAX_HASH: usize = 65_536;
+    /// Past this, more threads add little to one search.
+    const MAX_DEFAULT_THREADS: usize = 16;
+
+    /// Checks the ranges. A level that is given settings out of range uses the nearest in range.
+    pub fn validate(&self) -> Result<(), SettingsError> {
+        if !(1..=Self::MAX_THREADS).contains(&self.threads) {
+            return Err(SettingsError::Threads);
+        }
+        if !(1..=Self::MAX_HASH).contains(&self.hash) {
+            return Err(SettingsError::Hash);
+        }
+        Ok(())
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        Self {
+            threads: cores.min(Self::MAX_DEFAULT_THREADS),
+            hash: 64,
+            seed: fresh_seed(),
+            cpu: Cpu::default(),
+            book: true,
+            ponder: false,
+            weights: Weights::default(),
+        }
+    }
+}

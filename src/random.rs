@@ -1,0 +1,51 @@
+//! The one source of chance: seedable, and the same on every machine.
+
+use std::hash::{BuildHasher, RandomState};
+
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
+
+use crate::board::{Bitboard, Square};
+
+/// ChaCha8, whose output is fixed for a seed. Ranges are derived here and not by `rand`, which is
+/// free to change its methods between releases.
+#[derive(Debug)]
+pub(crate) struct Random(ChaCha8Rng);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    /// A number in `0..bound`. The bias, at most `bound` in 2^64, is too small to observe.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// One of the squares, uniformly.
+    pub fn pick(&mut self, squares: Bitboard) -> Option<Square> {
+        squares.iter().nth(self.below(squares.len()))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+/// An independent seed for the `index`th use of `seed`, by SplitMix64's mixing function.
+pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
+    fn mix(mut z: u64) -> u64 {
+        z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    }
+    mix(mix(seed).wrapping_add(index))
+}
+
+/// A seed for a user who gave none: short enough to retype, and exact in any JSON reader.
+pub(crate) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0) % 1_000_000_000
+}

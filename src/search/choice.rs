@@ -1,0 +1,55 @@
+use crate::board::{Move, Score, Square};
+
+/// A move, with what the player knows about it. A bare [`Square`] converts into one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move.
+    pub mv: Move,
+    /// Its worth to the side that plays it, if the player has an opinion.
+    pub score: Option<Score>,
+    /// Plies searched. A search to the end of the game gives the number of empty squares.
+    pub depth: u32,
+    /// For a search to the end of the game: how sure it was of each line that it left out, in
+    /// percent. 100 means that the score is exact.
+    pub confidence: Option<u8>,
+    /// Positions visited by the whole search so far.
+    pub nodes: u64,
+    /// The expected line of play, starting with the move.
+    pub pv: Vec<Move>,
+    /// Whether the move came from the opening book.
+    pub from_book: bool,
+}
+
+impl Choice {
+    /// A move with nothing known about it.
+    pub fn new(mv: Move) -> Self {
+        Self {
+            mv,
+            score: None,
+            depth: 0,
+            confidence: None,
+            nodes: 0,
+            pv: vec![mv],
+            from_book: false,
+        }
+    }
+
+    /// The same choice with a score.
+    #[must_use]
+    pub fn with_score(mut self, score: Score) -> Self {
+        self.score = Some(score);
+        self
+    }
+
+    /// Whether the score is the proven final margin.
+    pub fn is_exact(&self) -> bool {
+        self.score.is_some_and(Score::is_exact)
+    }
+}
+
+impl From<Square> for Choice {
+    fn from(square: Square) -> Self {
+        Self::new(square.into())
+    }
+}

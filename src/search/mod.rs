@@ -1,0 +1,7 @@
+//! Looks ahead.
+
+mod choice;
+mod limits;
+
+pub use choice::Choice;
+pub use limits::{Clock, Clocks, Limits, Stop};
