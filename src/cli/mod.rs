@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, which parses flags, calls the library and prints.
 
+mod convert;
 mod perft;
 mod settings;
 
@@ -18,6 +19,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Convert(convert::Args),
     Perft(perft::Args),
 }
 
@@ -31,6 +33,7 @@ pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let cli = Cli::parse();
     let outcome = match cli.command {
+        Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         None => Err(UsageError("name a subcommand".into()).into()),
     };
