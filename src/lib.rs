@@ -9,6 +9,7 @@ mod notation;
 mod player;
 mod random;
 mod search;
+mod tui;
 
 pub use board::{
     Bitboard, Color, Cpu, CpuError, IllegalMove, Move, ParseError, Position, Score, Square, Squares,

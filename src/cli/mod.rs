@@ -1,7 +1,10 @@
 //! The command line: a file for each subcommand, which parses flags, calls the library and prints.
 
+mod completions;
 mod convert;
+mod man;
 mod perft;
+mod play;
 mod settings;
 
 use std::io::{self, Write};
@@ -20,7 +23,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Convert(convert::Args),
+    Play(play::Args),
     Perft(perft::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// A wrong call that clap cannot see by itself. It exits with 2, as clap's own errors do.
@@ -34,7 +40,10 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Play(args)) => play::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
+        Some(Command::Man(args)) => man::run(&args),
         None => Err(UsageError("name a subcommand".into()).into()),
     };
     outcome.unwrap_or_else(|error| report(&error))

@@ -1,0 +1,32 @@
+//! The terminal game. A [`Session`] holds the rules of a sitting: whose turn it is, what is saved
+//! and what is ranked. The full screen and the line mode only show it and pass on what is typed.
+
+mod computer;
+mod export;
+pub(crate) mod lines;
+mod look;
+mod mode;
+mod record;
+mod round;
+pub(crate) mod screen;
+mod session;
+mod store;
+
+pub(crate) use look::{Disc, Look, Paint};
+pub(crate) use mode::{Mode, Seat};
+pub(crate) use round::Start;
+pub(crate) use session::{Options, Session};
+
+/// What ends a sitting early.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PlayError {
+    #[error("the terminal")]
+    Io(#[from] std::io::Error),
+    #[error("{}: {}", .0.display(), .1)]
+    Export(std::path::PathBuf, std::io::Error),
+    #[error("{name}: {cause}")]
+    Player {
+        name: String,
+        cause: crate::player::Fault,
+    },
+}
