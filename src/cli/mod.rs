@@ -5,6 +5,7 @@ mod convert;
 mod man;
 mod perft;
 mod play;
+mod serve;
 mod settings;
 
 use std::io::{self, Write};
@@ -18,6 +19,8 @@ use clap::{Parser, Subcommand};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    engine: serve::Args,
 }
 
 #[derive(Subcommand)]
@@ -44,7 +47,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),
         Some(Command::Man(args)) => man::run(&args),
-        None => Err(UsageError("name a subcommand".into()).into()),
+        None => serve::run(&cli.engine),
     };
     outcome.unwrap_or_else(|error| report(&error))
 }

@@ -18,6 +18,9 @@ const ESCAPES: [(&str, &str); 5] = [
     (";)", "%3B)"),
 ];
 
+/// A longer time means this one, a year, which any clock can add to the present.
+pub(crate) const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+
 /// A side's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TimeControl {
@@ -62,7 +65,8 @@ fn parse_time_control(text: &str) -> Option<TimeControl> {
 pub(crate) fn parse_time(text: &str) -> Option<Duration> {
     let mut parts = text.split(',').next()?.split(':');
     let add = |total: f64, part: &str| Some(total * 60.0 + part.trim().parse::<f64>().ok()?);
-    Duration::try_from_secs_f64(parts.try_fold(0.0, add)?).ok()
+    let time = Duration::try_from_secs_f64(parts.try_fold(0.0, add)?).ok()?;
+    Some(time.min(MAX_TIME))
 }
 
 pub(super) fn record(tree: &Tree) -> Result<Record, Problem> {

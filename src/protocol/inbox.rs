@@ -1,0 +1,189 @@
+//! Reads commands on a thread of its own, so that a search can be stopped while it runs.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::{Dialect, Transcript};
+use crate::notation::to_ascii;
+use crate::search::Stop;
+
+/// The longest command, without its line end.
+pub(super) const MAX_LINE: usize = 64 << 10;
+/// The memory that waiting commands may take. Past it, the sender is made to wait.
+const MAX_QUEUED: usize = 8 << 20;
+
+/// What a line does on arrival, ahead of its turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Urgency {
+    /// Nothing, and it gets no turn either: it is blank or a comment.
+    Ignored,
+    /// Nothing.
+    Queued,
+    /// It ends the searches before it that have no end of their own.
+    EndsInfinite,
+    /// It ends every search before it.
+    Interrupts,
+    /// It is the last that is read.
+    Quits,
+}
+
+/// A command whose turn has come.
+pub(super) struct Request {
+    pub dialect: Dialect,
+    /// `None` for a line that is longer than [`MAX_LINE`].
+    pub line: Option<String>,
+    /// Given when a later line interrupts.
+    pub stop: Stop,
+    /// Given as well when nothing that could interrupt can arrive any more.
+    pub stop_infinite: Stop,
+}
+
+impl Request {
+    fn size(&self) -> usize {
+        // Twice the struct, for the queue's spare room and the allocator's overhead.
+        2 * size_of::<Self>() + self.line.as_ref().map_or(0, String::len)
+    }
+}
+
+#[derive(Default)]
+struct Queue {
+    requests: VecDeque<Request>,
+    size: usize,
+    /// How the input ended, once it has.
+    end: Option<io::Result<()>>,
+    /// Whether the session is over, so that nothing more will be taken.
+    abandoned: bool,
+}
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
+
+impl Shared {
+    fn lock_when(&self, ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
+        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let waited = self.changed.wait_while(queue, |queue| !ready(queue));
+        waited.unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update<T>(&self, ready: impl Fn(&Queue) -> bool, change: impl FnOnce(&mut Queue) -> T) -> T {
+        let outcome = change(&mut self.lock_when(ready));
+        self.changed.notify_all();
+        outcome
+    }
+}
+
+/// The commands of a session, in the order sent.
+pub(super) struct Inbox(Arc<Shared>);
+
+impl Inbox {
+    pub fn open(
+        input: impl Read + Send + 'static,
+        dialect: Option<Dialect>,
+        transcript: Option<Transcript>,
+    ) -> io::Result<Self> {
+        let shared = Arc::new(Shared::default());
+        let mut listener = Listener {
+            shared: shared.clone(),
+            dialect,
+            transcript,
+            stop: Stop::default(),
+            stop_infinite: Stop::default(),
+        };
+        thread::Builder::new().name("input".into()).spawn(move || {
+            let end = listener.listen(&mut BufReader::new(input));
+            listener.stop_infinite.stop();
+            (listener.shared).update(|_| true, |queue| queue.end = Some(end));
+        })?;
+        Ok(Self(shared))
+    }
+
+    /// Waits for the next command; `None` once the input has ended.
+    pub fn next(&self) -> io::Result<Option<Request>> {
+        let ready = |queue: &Queue| !queue.requests.is_empty() || queue.end.is_some();
+        self.0.update(ready, |queue| {
+            let Some(request) = queue.requests.pop_front() else {
+                return queue.end.replace(Ok(())).unwrap_or(Ok(())).map(|()| None);
+            };
+            queue.size -= request.size();
+            Ok(Some(request))
+        })
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        self.0.update(|_| true, |queue| queue.abandoned = true);
+    }
+}
+
+struct Listener {
+    shared: Arc<Shared>,
+    dialect: Option<Dialect>,
+    transcript: Option<Transcript>,
+    stop: Stop,
+    stop_infinite: Stop,
+}
+
+impl Listener {
+    fn listen(&mut self, input: &mut impl BufRead) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        loop {
+            bytes.clear();
+            let most = (MAX_LINE + "\r\n".len()) as u64;
+            if input.by_ref().take(most).read_until(b'\n', &mut bytes)? == 0 {
+                return Ok(());
+            }
+            let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+            let line = line.strip_suffix(b"\r").unwrap_or(line);
+            let text = (line.len() <= MAX_LINE).then(|| String::from_utf8_lossy(line));
+            if let Some(transcript) = &self.transcript {
+                transcript.received(text.as_deref().unwrap_or("(a line that is too long)"));
+            }
+            if !self.accept(text.map(|text| to_ascii(&text).trim().to_owned())) {
+                return Ok(());
+            }
+            if !bytes.ends_with(b"\n") && bytes.len() as u64 == most {
+                input.skip_until(b'\n')?;
+            }
+        }
+    }
+
+    /// Does what a line does on arrival and queues it. Says whether to read on.
+    fn accept(&mut self, line: Option<String>) -> bool {
+        if let Some(line) = &line
+            && Dialect::Native.urgency(line) != Urgency::Ignored
+        {
+            self.dialect.get_or_insert_with(|| Dialect::detect(line));
+        }
+        let dialect = self.dialect.unwrap_or(Dialect::Native);
+        let urgency = (line.as_ref()).map_or(Urgency::Queued, |line| dialect.urgency(line));
+        if urgency == Urgency::Ignored {
+            return true;
+        }
+        if urgency == Urgency::Interrupts {
+            std::mem::take(&mut self.stop).stop();
+        }
+        let is_full = self.shared.lock_when(|_| true).size >= MAX_QUEUED;
+        // While the queue is full no `stop` can be read, so an infinite search would never end.
+        if urgency != Urgency::Queued || is_full {
+            std::mem::take(&mut self.stop_infinite).stop();
+        }
+        let request = Request {
+            dialect,
+            line,
+            stop: self.stop.clone(),
+            stop_infinite: self.stop_infinite.clone(),
+        };
+        let has_room = |queue: &Queue| queue.size < MAX_QUEUED || queue.abandoned;
+        self.shared.update(has_room, |queue| {
+            queue.size += request.size();
+            queue.requests.push_back(request);
+            !queue.abandoned && urgency != Urgency::Quits
+        })
+    }
+}

@@ -1,0 +1,15 @@
+//! The three dialects in which programs talk to an engine. Each only translates.
+
+mod dialect;
+pub(crate) mod gtp;
+mod inbox;
+pub(crate) mod native;
+pub(crate) mod nboard;
+mod outbox;
+mod session;
+mod transcript;
+
+pub use dialect::Dialect;
+pub(crate) use session::Session;
+pub use session::serve;
+pub(crate) use transcript::Transcript;

@@ -1,0 +1,108 @@
+//! `hint` and `analyze`, whose scores NBoard takes to be in discs.
+
+use std::time::Instant;
+
+use crate::board::Score;
+use crate::engine::{Engine, EngineError};
+use crate::game::Game;
+use crate::notation::ggf::spell;
+use crate::player::Level;
+use crate::protocol::outbox::Outbox;
+use crate::search::{Choice, Limits};
+
+/// The level that scores in place of a player that counts in points, if the GUI has set no depth.
+const STAND_IN_DEPTH: u32 = 8;
+
+/// Scores positions with the engine's player or, where that does not count in discs, with a
+/// trained level in its place.
+#[derive(Default)]
+pub(super) struct Analyst {
+    stand_in: Option<Engine>,
+}
+
+impl Analyst {
+    /// Streams the best `count` moves.
+    pub fn hint(
+        &mut self,
+        engine: &mut Engine,
+        count: usize,
+        limits: &Limits,
+        out: &mut Outbox,
+    ) -> Result<(), EngineError> {
+        let started = Instant::now();
+        let show = |out: &mut Outbox, choices: &[Choice]| {
+            if let Some(best) = choices.first().filter(|_| in_discs(choices)) {
+                choices.iter().for_each(|choice| say_line(out, choice));
+                say_nodes(out, best, started);
+            }
+        };
+        if !in_discs(&out.stream_hint(engine, count, limits, show)?) {
+            out.stream_hint(self.stand_in(engine, limits), count, limits, show)?;
+        }
+        Ok(())
+    }
+
+    /// Scores each position of the game, from the end backwards so that the table helps. The
+    /// scores are Black's, as NBoard's graph draws them.
+    pub fn analyze(&mut self, engine: &mut Engine, limits: &Limits, out: &mut Outbox) {
+        let game = engine.game().clone();
+        for made in (0..=game.plies().len()).rev() {
+            engine.game_mut().truncate(made);
+            let score = self.blacks_score(engine, limits);
+            // An interrupted search would put a shallow guess in the graph.
+            if limits.stop.is_stopped() || !out.send() {
+                break;
+            }
+            if let Some(score) = score {
+                out.say(format_args!("analysis {made} {score:.2}"));
+                out.send();
+            }
+        }
+        *engine.game_mut() = game;
+    }
+
+    fn blacks_score(&mut self, engine: &mut Engine, limits: &Limits) -> Option<f32> {
+        if let Some(margin) = engine.game().margin() {
+            return Some(margin as f32);
+        }
+        let best = |engine: &mut Engine| discs(engine.hint(1, limits, &mut |_| {}).ok()?.first()?);
+        let score = best(engine).or_else(|| best(self.stand_in(engine, limits)))?;
+        // Adding zero turns -0 into 0.
+        Some(score * engine.game().position().turn().sign() as f32 + 0.0)
+    }
+
+    fn stand_in(&mut self, engine: &Engine, limits: &Limits) -> &mut Engine {
+        let level = Level::Trained(limits.depth.unwrap_or(STAND_IN_DEPTH) as u8);
+        let new = || Engine::new(level, engine.settings().clone());
+        let stand_in = self.stand_in.get_or_insert_with(new);
+        stand_in.set_level(level);
+        Game::clone_from(stand_in.game_mut(), engine.game());
+        stand_in
+    }
+}
+
+pub(super) fn discs(choice: &Choice) -> Option<f32> {
+    choice.score.and_then(Score::discs)
+}
+
+fn in_discs(choices: &[Choice]) -> bool {
+    choices.iter().all(|choice| discs(choice).is_some())
+}
+
+/// Adds a `search` or `book` line, if the choice has a score in discs.
+pub(super) fn say_line(out: &mut Outbox, choice: &Choice) {
+    let Some(score) = discs(choice) else { return };
+    let source = if choice.from_book { "book" } else { "search" };
+    let line: String = choice.pv.iter().map(|&mv| spell(mv)).collect();
+    let depth = match choice.confidence {
+        _ if choice.is_exact() => "100%".into(),
+        Some(percent) => format!("{}%", percent.min(99)),
+        None => choice.depth.to_string(),
+    };
+    out.say(format_args!("{source} {line} {score:.2} 0 {depth}"));
+}
+
+pub(super) fn say_nodes(out: &mut Outbox, choice: &Choice, started: Instant) {
+    let seconds = started.elapsed().as_secs_f64();
+    out.say(format_args!("nodestats {} {seconds:.3}", choice.nodes));
+}

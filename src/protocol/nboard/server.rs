@@ -1,0 +1,134 @@
+//! Carries out the commands of the NBoard protocol.
+
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+use super::analysis::{Analyst, discs, say_line, say_nodes};
+use super::command::{self, Command};
+use crate::board::{Color, Move};
+use crate::engine::{Engine, EngineError};
+use crate::game::Game;
+use crate::notation::ggf::{TimeControl, spell};
+use crate::player::Level;
+use crate::protocol::inbox::Request;
+use crate::protocol::outbox::Outbox;
+use crate::protocol::session::program_name;
+use crate::search::{Clock, Clocks, Limits};
+
+pub(in crate::protocol) struct Server {
+    /// Whether `set depth` picks the level. If not, the user has, and it only bounds the search.
+    depth_picks_level: bool,
+    depth: Option<u8>,
+    /// Black's and White's.
+    clocks: [Option<TimeControl>; 2],
+    analyst: Analyst,
+}
+
+impl Server {
+    pub fn new(depth_picks_level: bool) -> Self {
+        Self {
+            depth_picks_level,
+            depth: None,
+            clocks: [None; 2],
+            analyst: Analyst::default(),
+        }
+    }
+
+    pub fn answer(&mut self, engine: &mut Engine, request: &Request, out: &mut Outbox) {
+        match request.line.as_deref().map(command::parse) {
+            Some(Ok(Some(command))) => self.run(engine, command, request, out),
+            Some(Ok(None)) => {}
+            Some(Err(problem)) => complain(out, problem),
+            None => complain(out, "the line is too long"),
+        }
+    }
+
+    fn run(&mut self, engine: &mut Engine, command: Command, request: &Request, out: &mut Outbox) {
+        let limits = Limits {
+            depth: self.depth_limit(engine.level()),
+            stop: request.stop.clone(),
+            ..Limits::default()
+        };
+        match command {
+            Command::Greet => out.say(format_args!("set myname {}", program_name(engine))),
+            Command::SetDepth(depth) if self.depth_picks_level => {
+                engine.set_level(Level::Trained(depth));
+            }
+            Command::SetDepth(depth) => self.depth = Some(depth),
+            Command::SetGame(game, clocks) => {
+                // Some programs send the whole game again for every move.
+                if !game.plies().starts_with(engine.game().plies()) {
+                    engine.new_game();
+                }
+                (*engine.game_mut(), self.clocks) = (game, clocks);
+            }
+            Command::Move(mv, time) => self.play(engine.game_mut(), mv, time, out),
+            Command::Go => self.go(engine, limits, out),
+            Command::Hint(count) => {
+                if let Err(error) = self.analyst.hint(engine, count, &limits, out) {
+                    say_status(out, error);
+                }
+            }
+            Command::Analyze => self.analyst.analyze(engine, &limits, out),
+            Command::Ping(number) => out.say(format!("pong {number}").trim_end()),
+            Command::Learn => out.say("learned"),
+        }
+    }
+
+    /// The GUI's depth, unless that would take a level deeper than it goes by itself.
+    fn depth_limit(&self, level: Option<Level>) -> Option<u32> {
+        let is_bound = |&depth: &u8| match level {
+            Some(Level::Trained(own)) => depth < own,
+            Some(Level::Max) | None => true,
+            Some(_) => false,
+        };
+        self.depth.filter(is_bound).map(u32::from)
+    }
+
+    fn play(&mut self, game: &mut Game, mv: Move, time: Option<Duration>, out: &mut Outbox) {
+        if let Err(cause) = game.play(mv) {
+            return complain(out, cause);
+        }
+        if let Some(clock) = &mut self.clocks[!game.position().turn() as usize] {
+            clock.spend(time);
+        }
+    }
+
+    fn go(&self, engine: &mut Engine, mut limits: Limits, out: &mut Outbox) {
+        let started = Instant::now();
+        let own = self.clocks[engine.game().position().turn() as usize];
+        limits.clocks = own.map(|own| {
+            let clock = |color: Color| {
+                let time = self.clocks[color as usize].unwrap_or(own);
+                Clock::new(time.main, time.increment)
+            };
+            Clocks {
+                black: clock(Color::Black),
+                white: clock(Color::White),
+            }
+        });
+        match engine.choose(&limits) {
+            Ok(choice) => {
+                say_line(out, &choice);
+                say_nodes(out, &choice, started);
+                let score = discs(&choice).map(|score| format!("{score:.2}"));
+                let (mv, score) = (spell(choice.mv), score.unwrap_or_default());
+                let seconds = started.elapsed().as_secs_f64();
+                out.say(format_args!("=== {mv}/{score}/{seconds:.3}"));
+            }
+            // Whoever sent `go` is waiting for a move, and a pass is the only one left.
+            Err(EngineError::GameOver) => out.say("=== PA"),
+            Err(error) => complain(out, error),
+        }
+    }
+}
+
+/// The protocol has no errors, but the GUI shows the status line to the user.
+fn complain(out: &mut Outbox, cause: impl Display) {
+    say_status(out, format_args!("error: {cause}"));
+}
+
+fn say_status(out: &mut Outbox, text: impl Display) {
+    let in_ascii = |c: char| !c.is_ascii() || c.is_control();
+    out.say(format!("status {text}").replace(in_ascii, "?"));
+}
