@@ -5,11 +5,13 @@ mod cli;
 mod engine;
 mod eval;
 mod game;
+mod html;
 mod notation;
 mod player;
 mod protocol;
 mod random;
 mod search;
+mod tournament;
 mod tui;
 
 pub use board::{
@@ -24,3 +26,4 @@ pub use notation::{Format, Place, ReadError, Reader, Record, Termination};
 pub use player::{Fault, Level, Player, Settings, SettingsError};
 pub use protocol::{Dialect, serve};
 pub use search::{Choice, Clock, Clocks, Limits, Stop};
+pub use tournament::{Match, MatchError, Pairing, Summary};

@@ -2,9 +2,12 @@
 
 mod completions;
 mod convert;
+mod interrupt;
 mod man;
+mod matches;
 mod perft;
 mod play;
+mod players;
 mod serve;
 mod settings;
 
@@ -25,6 +28,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Match(Box<matches::Args>),
     Convert(convert::Args),
     Play(play::Args),
     Perft(perft::Args),
@@ -42,6 +46,7 @@ pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let cli = Cli::parse();
     let outcome = match cli.command {
+        Some(Command::Match(args)) => matches::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),

@@ -1,5 +1,6 @@
 //! The three dialects in which programs talk to an engine. Each only translates.
 
+pub(crate) mod client;
 mod dialect;
 pub(crate) mod gtp;
 mod inbox;

@@ -1,5 +1,6 @@
 //! The NBoard protocol, version 2.
 
 mod analysis;
+pub(crate) mod client;
 pub(super) mod command;
 pub(super) mod server;

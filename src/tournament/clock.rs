@@ -1,0 +1,107 @@
+//! Time controls, and how long the referee waits.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::board::{Color, ParseError};
+use crate::search::{Clock, Limits};
+
+/// The longest time that can be asked for anywhere, in seconds: about eleven days.
+const MOST_SECONDS: f64 = 1e6;
+
+/// A time of at least a millisecond, written in seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Seconds(pub Duration);
+
+/// A Fischer clock, written `SECONDS[+INCREMENT]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TimeControl(pub Clock);
+
+fn read_seconds(text: &str, least: f64) -> Option<Duration> {
+    let seconds = text.trim().parse().ok()?;
+    ((least..=MOST_SECONDS).contains(&seconds)).then(|| Duration::from_secs_f64(f64::abs(seconds)))
+}
+
+impl FromStr for Seconds {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let time = read_seconds(text, 0.001).map(Self);
+        time.ok_or_else(|| ParseError::new(text, "a number of seconds from 0.001 to 1000000"))
+    }
+}
+
+impl FromStr for TimeControl {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let times = read_seconds(main, 0.001).zip(read_seconds(increment, 0.0));
+        let expected = "SECONDS or SECONDS+INCREMENT, such as 10+0.1, with SECONDS above 0";
+        let (main, increment) = times.ok_or_else(|| ParseError::new(text, expected))?;
+        Ok(Self(Clock::new(main, increment)))
+    }
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [main, increment] = [self.0.remaining, self.0.increment].map(|time| time.as_secs_f64());
+        write!(f, "{main}+{increment}")
+    }
+}
+
+/// What a player may spend on its moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    pub clock: Option<Clock>,
+    pub movetime: Option<Duration>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+/// How long the referee waits before it calls a forfeit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patience {
+    /// How far a player may overstep: its clock over a whole game, and its time for each move.
+    pub margin: Duration,
+    /// For a move with no time control.
+    pub timeout: Duration,
+    /// For an outside engine to start, to obey a set-up command, or to begin a game.
+    pub ready: Duration,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self {
+            // Enough for a busy machine to get round to the engine and then to us.
+            margin: Duration::from_millis(100),
+            timeout: Duration::from_secs(60),
+            ready: Duration::from_secs(10),
+        }
+    }
+}
+
+impl Patience {
+    /// The longest that a move under these limits may take.
+    pub fn allowance(&self, limits: &Limits, turn: Color) -> Duration {
+        let clock = limits.clocks.map(|clocks| clocks.of(turn).remaining);
+        let time = clock.into_iter().chain(limits.movetime).min();
+        time.map_or(self.timeout, |time| time.saturating_add(self.margin))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_control_is_seconds_with_an_optional_increment() {
+        let read = |text: &str| text.parse::<TimeControl>().ok().map(|tc| tc.to_string());
+        assert_eq!(read("10").as_deref(), Some("10+0"));
+        assert_eq!(read(" 1.5 + 0.01").as_deref(), Some("1.5+0.01"));
+        for wrong in ["", "0", "-1", "1+", "1+-1", "nan", "inf", "1e99", "40/60"] {
+            assert_eq!(read(wrong), None, "{wrong}");
+        }
+    }
+}

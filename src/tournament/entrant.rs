@@ -1,0 +1,302 @@
+//! A player in a match, with its name and its options.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::clock::{Pace, Patience, Seconds, TimeControl};
+use super::digest;
+use super::outside::{Launch, Outside};
+use super::spec::PlayerSpec;
+use crate::eval::Weights;
+use crate::player::{Level, Player, Settings};
+use crate::protocol::Dialect;
+use crate::search::Stop;
+
+/// Every option that [`Entrant::set`] knows.
+const KEYS: &str = "name, tc, movetime, depth, nodes, timeout, dir, setup, start_timeout, \
+                    threads, hash, weights, book and ponder";
+/// In milliseconds.
+pub(crate) const MOVETIMES: RangeInclusive<u64> = 1..=1_000_000_000;
+
+#[derive(Clone)]
+pub(crate) struct Entrant {
+    /// Its name in the results; until [`name_all`] has run, only one that the user gave.
+    pub name: Option<String>,
+    pub pace: Pace,
+    pub patience: Patience,
+    source: Source,
+    /// What the folder records for options that name a place, which may differ between machines.
+    places: BTreeMap<&'static str, String>,
+}
+
+#[derive(Clone)]
+enum Source {
+    Level(Level, Settings),
+    Engine(Launch),
+    Own(Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>),
+}
+
+/// A player at one board. It is kept from game to game, until it fails.
+pub(super) enum Seat {
+    Inside(Box<dyn Player>),
+    Outside(Box<Outside>),
+}
+
+impl Seat {
+    pub fn player(&mut self) -> &mut dyn Player {
+        match self {
+            Self::Inside(player) => player.as_mut(),
+            Self::Outside(engine) => engine.as_mut(),
+        }
+    }
+}
+
+impl Entrant {
+    pub fn new(spec: PlayerSpec, settings: &Settings) -> Self {
+        Self::from_source(match spec {
+            PlayerSpec::Level(level) => Source::Level(level, settings.clone()),
+            PlayerSpec::Engine(command) => Source::Engine(Launch::new(command)),
+        })
+    }
+
+    /// A library user's player.
+    pub fn own(make: impl Fn() -> Box<dyn Player> + Send + Sync + 'static) -> Self {
+        Self::from_source(Source::Own(Arc::new(make)))
+    }
+
+    fn from_source(source: Source) -> Self {
+        Self {
+            name: None,
+            pace: Pace::default(),
+            patience: Patience::default(),
+            source,
+            places: BTreeMap::new(),
+        }
+    }
+
+    /// Sets an option from its text. Relative paths are taken from `base`.
+    pub fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
+        let (key, value) = (normal_key(key), value.trim());
+        let set = match key.as_str() {
+            "name" => check_name(value).map(|()| self.name = Some(value.to_owned())),
+            "tc" | "movetime" => self.set_time(&key, value),
+            "depth" | "nodes" if !self.obeys(&key) => Err("its protocol has no such limit: \
+                 use the engine's own flags, or `setup`"
+                .into()),
+            "depth" => number(value, 1..=60).map(|depth| self.pace.depth = Some(depth)),
+            "nodes" => number(value, 1..=u64::MAX).map(|nodes| self.pace.nodes = Some(nodes)),
+            "timeout" => parse(value).map(|Seconds(time)| self.patience.timeout = time),
+            "dir" | "setup" | "start_timeout" => self.set_for_engine(&key, value, base),
+            "threads" | "hash" | "weights" | "book" | "ponder" => {
+                self.set_for_level(&key, value, base)
+            }
+            _ => return Err(format!("{key:?} is not an option; they are {KEYS}")),
+        };
+        set.map_err(|cause| format!("{key}: {cause}"))
+    }
+
+    /// A player's own time control replaces the match's, of either kind.
+    fn set_time(&mut self, key: &str, value: &str) -> Result<(), String> {
+        (self.pace.clock, self.pace.movetime) = match key {
+            _ if value.eq_ignore_ascii_case("none") => (None, None),
+            "tc" => (Some(parse::<TimeControl>(value)?.0), None),
+            _ => (None, Some(Duration::from_millis(number(value, MOVETIMES)?))),
+        };
+        Ok(())
+    }
+
+    fn set_for_engine(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
+        let Source::Engine(launch) = &mut self.source else {
+            return Err("only an outside engine has this option".into());
+        };
+        match key {
+            "dir" => {
+                launch.folder = Some(base.join(value));
+                self.places.insert("dir", value.to_owned());
+            }
+            "setup" => {
+                let lines = value.lines().map(str::trim);
+                let commands = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+                launch.setup.extend(commands.map(str::to_owned));
+            }
+            _ => self.patience.ready = parse::<Seconds>(value)?.0,
+        }
+        Ok(())
+    }
+
+    fn set_for_level(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
+        let Source::Level(_, settings) = &mut self.source else {
+            return Err("only a level has this option; use the engine's flags, or `setup`".into());
+        };
+        match key {
+            "threads" => settings.threads = number(value, 1..=Settings::MAX_THREADS)?,
+            "hash" => settings.hash = number(value, 1..=Settings::MAX_HASH)?,
+            "book" => settings.book = switch(value)?,
+            "ponder" => settings.ponder = switch(value)?,
+            _ => {
+                let path = base.join(value);
+                let failed = |error: &dyn Display| format!("{}: {error}", path.display());
+                settings.weights = Weights::load(&path).map_err(|error| failed(&error))?;
+                let bytes = std::fs::read(&path).map_err(|error| failed(&error))?;
+                (self.places).insert("weights", format!("{:016x}", digest(bytes)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs an outside engine in this folder, unless it is given another.
+    pub fn default_folder(&mut self, folder: &Path) {
+        if let Source::Engine(launch) = &mut self.source {
+            launch.folder.get_or_insert_with(|| folder.to_owned());
+        }
+    }
+
+    /// Whether it can be given a limit of `depth` or `nodes`.
+    pub fn obeys(&self, limit: &str) -> bool {
+        let dialect = self.launch().map(|launch| launch.command.dialect);
+        !matches!(
+            (dialect, limit),
+            (Some(Dialect::Gtp), _) | (Some(Dialect::Nboard), "nodes")
+        )
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        match self.source {
+            Source::Level(level, _) => Some(level),
+            _ => None,
+        }
+    }
+
+    /// How to start it, if it is an outside engine.
+    pub fn launch(&self) -> Option<Launch> {
+        let Source::Engine(launch) = &self.source else {
+            return None;
+        };
+        Some(Launch {
+            patience: self.patience,
+            ..launch.clone()
+        })
+    }
+
+    /// How many cores a game of its needs, as far as we know.
+    pub fn cores(&self) -> usize {
+        match &self.source {
+            Source::Level(_, settings) => settings.threads * (1 + usize::from(settings.ponder)),
+            _ => 1,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.description())
+    }
+
+    fn description(&self) -> String {
+        match &self.source {
+            Source::Level(level, _) => level.to_string(),
+            Source::Engine(launch) => launch.command.to_string(),
+            Source::Own(make) => make().name(),
+        }
+    }
+
+    pub(super) fn seat(&self, stop: &Stop) -> Seat {
+        match &self.source {
+            Source::Level(level, settings) => Seat::Inside(level.player(settings)),
+            Source::Own(make) => Seat::Inside(make()),
+            Source::Engine(launch) => {
+                let (mut launch, stop) = (launch.clone(), stop.clone());
+                launch.patience = self.patience;
+                Seat::Outside(Box::new(Outside::new(launch, stop)))
+            }
+        }
+    }
+
+    /// All that bears on its play, for the folder to record.
+    pub(super) fn terms(&self) -> BTreeMap<String, String> {
+        fn text(value: Option<impl Display>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let pace = &self.pace;
+        let mut terms = vec![
+            ("name", Some(self.name())),
+            ("player", Some(self.description())),
+            ("tc", text(pace.clock.map(TimeControl))),
+            ("movetime", text(pace.movetime.map(|time| time.as_millis()))),
+            ("depth", text(pace.depth)),
+            ("nodes", text(pace.nodes)),
+        ];
+        match &self.source {
+            // The named levels play alike with any of these.
+            Source::Level(Level::Trained(_) | Level::Max, settings) => terms.extend([
+                ("threads", text(Some(settings.threads))),
+                ("hash", text(Some(settings.hash))),
+                ("book", text(Some(settings.book))),
+                ("ponder", text(Some(settings.ponder))),
+                ("weights", text(self.places.get("weights"))),
+            ]),
+            Source::Engine(Launch { setup, .. }) => terms.extend([
+                ("dir", text(self.places.get("dir"))),
+                ("setup", (!setup.is_empty()).then(|| setup.join("\n"))),
+            ]),
+            _ => {}
+        }
+        let given = |(key, value): (&str, _)| Some((key.to_owned(), value?));
+        terms.into_iter().filter_map(given).collect()
+    }
+}
+
+/// Gives every entrant a name of its own: a second `hard` becomes `hard-2`. Two of the user's own
+/// names that are alike are an error, which holds the name.
+pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
+    let mut taken = Vec::new();
+    for name in entrants.iter().filter_map(|entrant| entrant.name.clone()) {
+        if taken.contains(&name) {
+            return Err(name);
+        }
+        taken.push(name);
+    }
+    for entrant in entrants.iter_mut().filter(|entrant| entrant.name.is_none()) {
+        let plain = entrant.description().replace(char::is_control, " ");
+        let numbered = (2..).map(|number| format!("{plain}-{number}"));
+        let mut names = [plain.clone()].into_iter().chain(numbered);
+        entrant.name = names.find(|name| !taken.contains(name));
+        taken.extend(entrant.name.clone());
+    }
+    Ok(())
+}
+
+pub(super) fn normal_key(key: &str) -> String {
+    key.trim().to_ascii_lowercase().replace('-', "_")
+}
+
+fn check_name(name: &str) -> Result<(), String> {
+    if (1..=200).contains(&name.chars().count()) && !name.contains(char::is_control) {
+        return Ok(());
+    }
+    Err("it takes 1 to 200 characters, and no control character".into())
+}
+
+fn parse<T: FromStr<Err: Display>>(value: &str) -> Result<T, String> {
+    value.parse().map_err(|error: T::Err| error.to_string())
+}
+
+fn number<T: FromStr + PartialOrd + Display>(
+    value: &str,
+    range: RangeInclusive<T>,
+) -> Result<T, String> {
+    let number = value.parse().ok().filter(|number| range.contains(number));
+    let (least, most) = (range.start(), range.end());
+    number.ok_or_else(|| format!("{value:?} is not a whole number from {least} to {most}"))
+}
+
+fn switch(value: &str) -> Result<bool, String> {
+    match value.to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" => Ok(true),
+        "false" | "off" | "no" => Ok(false),
+        _ => Err(format!("{value:?} is not true or false")),
+    }
+}

@@ -1,0 +1,46 @@
+use super::folder::FolderError;
+use super::openings::OpeningsError;
+use super::outside::StartError;
+use super::schedule::Schedule;
+
+/// Why a match could not be played. A player's own faults are forfeits, and never this.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct MatchError(Box<Cause>);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(
+        "a match takes 2 to {} players, and 1 to {} games in all",
+        Schedule::MOST_PLAYERS,
+        Schedule::MOST_GAMES
+    )]
+    Size,
+    #[error("two players are named {0:?}")]
+    SameName(String),
+    #[error(
+        "{0} cannot start from a position: its GTP has no grhino-setup_board. Give the openings as moves"
+    )]
+    NoPositions(String),
+    #[error(transparent)]
+    Openings(#[from] OpeningsError),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error(transparent)]
+    Folder(#[from] FolderError),
+    #[error("cannot start a thread: {0}")]
+    Thread(std::io::Error),
+}
+
+impl From<Cause> for MatchError {
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(cause))
+    }
+}
+
+impl MatchError {
+    /// Whether the match was asked for wrongly, as opposed to failing.
+    pub(crate) fn is_wrong_call(&self) -> bool {
+        matches!(*self.0, Cause::Size | Cause::SameName(_))
+    }
+}

@@ -1,0 +1,331 @@
+//! A match's folder: its settings, its games and the last lines of engines that forfeited.
+
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::ledger::Ledger;
+use super::manifest::Manifest;
+use super::read_small_file;
+use crate::notation::{Format, Record, jsonl};
+
+const SETTINGS: &str = "match.json";
+const GAMES: &str = "games.jsonl";
+const FORFEITS: &str = "forfeits";
+const LOCK: &str = ".lock";
+/// The longest line of `games.jsonl`.
+const LINE_LIMIT: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
+pub(crate) struct FolderError {
+    path: PathBuf,
+    line: Option<u64>,
+    cause: String,
+}
+
+fn error(path: &Path, cause: impl Display) -> FolderError {
+    FolderError {
+        path: path.to_owned(),
+        line: None,
+        cause: cause.to_string(),
+    }
+}
+
+/// A folder that this runner alone may write to.
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// The system frees it however the process ends.
+    _lock: File,
+    stored: Option<Manifest>,
+}
+
+impl Folder {
+    pub fn lock(path: &Path) -> Result<Self, FolderError> {
+        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK)));
+        let lock = lock.map_err(|cause| error(path, cause))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                return Err(error(path, "another runner is using this folder"));
+            }
+            // Some network file systems have no locks, which is no reason not to play.
+            Err(TryLockError::Error(cause)) => log::warn!("cannot lock the folder: {cause}"),
+            Ok(()) => {}
+        }
+        let settings = path.join(SETTINGS).exists();
+        if !settings && length(&path.join(GAMES)) > 0 {
+            let cause = format!("it has a {GAMES} but no {SETTINGS}; choose another folder");
+            return Err(error(path, cause));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            _lock: lock,
+            stored: settings.then(|| read_manifest(path)).transpose()?,
+        })
+    }
+
+    /// The seed of the match that is already here.
+    pub fn seed(&self) -> Option<u64> {
+        self.stored.as_ref().map(|manifest| manifest.seed)
+    }
+
+    /// Enters the games that are already here, if they are of this very match.
+    pub fn resume(self, ledger: &mut Ledger) -> Result<Journal, FolderError> {
+        if let Some(stored) = &self.stored {
+            let differences = stored.differences(&ledger.manifest, true).join("; ");
+            if !differences.is_empty() {
+                let cause = format!(
+                    "it holds a match with other settings: {differences}. \
+                     Repeat that command to resume it, or choose another folder"
+                );
+                return Err(error(&self.path, cause));
+            }
+        }
+        let mut lines = Lines::open(&self.path)?;
+        while let Some(record) = lines.next_record()? {
+            let entered = record.and_then(|record| ledger.add(&record));
+            entered
+                .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
+        }
+        Ok(Journal {
+            folder: self,
+            file: None,
+            length: lines.sound_length,
+            unterminated: lines.unterminated,
+            unsynced: false,
+        })
+    }
+}
+
+/// Appends games to a folder.
+pub(crate) struct Journal {
+    folder: Folder,
+    file: Option<File>,
+    /// Of the whole lines in the file.
+    length: u64,
+    /// Whether the last game lacks only its newline.
+    unterminated: bool,
+    unsynced: bool,
+}
+
+impl Journal {
+    fn games(&self) -> PathBuf {
+        self.folder.path.join(GAMES)
+    }
+
+    /// Records the settings, and cuts off a line that was torn.
+    pub(super) fn begin(&mut self, manifest: &Manifest) -> Result<(), FolderError> {
+        if self.folder.stored.is_none() {
+            replace(&self.folder.path.join(SETTINGS), |file| {
+                serde_json::to_writer_pretty(&mut *file, manifest)?;
+                writeln!(file)
+            })?;
+        }
+        let path = self.games();
+        let file = File::options().create(true).append(true).open(&path);
+        let file = file.map_err(|cause| error(&path, cause))?;
+        if length(&path) > self.length {
+            (file.set_len(self.length)).map_err(|cause| error(&path, cause))?;
+        }
+        self.file = Some(file);
+        self.write(if self.unterminated { "\n" } else { "" })
+    }
+
+    /// One write for each game, so that the game is safe from then on even if we are killed.
+    pub(super) fn append(&mut self, record: &Record) -> Result<(), FolderError> {
+        self.write(&record.to_text(Format::Jsonl))
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), FolderError> {
+        let Some(file) = &mut self.file else {
+            return Ok(());
+        };
+        if let Err(cause) = file.write_all(text.as_bytes()) {
+            let _ = file.set_len(self.length);
+            return Err(cannot_save(&self.games(), &cause));
+        }
+        self.length += text.len() as u64;
+        self.unsynced = true;
+        Ok(())
+    }
+
+    pub(super) fn save_forfeit(&self, index: u64, text: &str) -> Result<(), FolderError> {
+        let folder = self.folder.path.join(FORFEITS);
+        let path = folder.join(format!("{index}.log"));
+        let saved = fs::create_dir_all(folder).and_then(|()| fs::write(&path, text));
+        saved.map_err(|cause| cannot_save(&path, &cause))
+    }
+
+    /// A job that makes the games so far safe from a power cut too, if there are new ones. It may
+    /// be slow, and so is not done here, where games would wait for it.
+    pub(super) fn sync_job(&mut self) -> Option<impl FnOnce() -> Result<(), FolderError> + use<>> {
+        let file = self.file.as_ref().filter(|_| self.unsynced)?.try_clone();
+        let path = self.games();
+        self.unsynced = false;
+        Some(move || match file.and_then(|file| file.sync_data()) {
+            Err(cause) if cause.kind() != ErrorKind::InvalidInput => {
+                Err(cannot_save(&path, &cause))
+            }
+            _ => Ok(()),
+        })
+    }
+
+    /// Ends the writing, and removes the games that the ledger has dropped.
+    pub(super) fn keep_only(&mut self, ledger: &Ledger) -> Result<(), FolderError> {
+        self.file = None;
+        let (path, mut lines) = (self.games(), Lines::open(&self.folder.path)?);
+        replace(&path, |file| {
+            while let Some(record) = lines.next_record().map_err(io::Error::other)? {
+                let index = record.map_err(io::Error::other)?.index;
+                if index.is_some_and(|index| ledger.holds(index)) {
+                    file.write_all(&lines.line)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn cannot_save(path: &Path, cause: &io::Error) -> FolderError {
+    let advice = "The games before it are safe, and the same command resumes";
+    error(path, format!("cannot write: {cause}. {advice}"))
+}
+
+/// Writes a file so that it is either whole or as it was.
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<(), FolderError> {
+    let draft = path.with_extension("partial");
+    let written = File::create(&draft).and_then(|file| {
+        let mut file = BufWriter::new(file);
+        fill(&mut file)?;
+        file.into_inner()?.sync_all()?;
+        fs::rename(&draft, path)
+    });
+    written.map_err(|cause| {
+        let _ = fs::remove_file(&draft);
+        error(path, format!("cannot write: {cause}"))
+    })
+}
+
+fn length(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+fn read_manifest(folder: &Path) -> Result<Manifest, FolderError> {
+    let path = folder.join(SETTINGS);
+    let text = read_small_file(&path).map_err(|cause| match cause.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => error(
+            folder,
+            format!("not a match's folder: it has no {SETTINGS}"),
+        ),
+        _ => error(&path, cause),
+    })?;
+    Manifest::parse(&text).map_err(|cause| error(&path, cause))
+}
+
+/// The games of several folders of one match. Each game goes to `visit` once, and each line that
+/// holds none of this match's to `damaged`.
+pub(crate) fn merge(
+    first: &Path,
+    others: &[PathBuf],
+    visit: &mut dyn FnMut(Record),
+    damaged: &mut dyn FnMut(FolderError),
+) -> Result<Ledger, FolderError> {
+    let mut manifest = read_manifest(first)?;
+    for other in others {
+        let differences = read_manifest(other)?.differences(&manifest, false);
+        if !differences.is_empty() {
+            let (first, differences) = (first.display(), differences.join("; "));
+            let cause = format!("not a part of the match in {first}: {differences}");
+            return Err(error(other, cause));
+        }
+    }
+    manifest.shard = None;
+    let ledger = Ledger::new(manifest);
+    let impossible = "there are too few or too many players or games";
+    let mut ledger = ledger.ok_or_else(|| error(&first.join(SETTINGS), impossible))?;
+    for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
+        let mut lines = Lines::open(folder)?;
+        while let Some(record) = lines.next_record()? {
+            match record.and_then(|record| Ok((ledger.add(&record)?, record))) {
+                Ok((true, record)) => visit(record),
+                Ok((false, _)) => {}
+                Err(cause) => damaged(lines.error(cause)),
+            }
+        }
+    }
+    Ok(ledger)
+}
+
+/// Reads `games.jsonl` as far as it went when it was opened; a runner may still be adding to it.
+struct Lines {
+    path: PathBuf,
+    reader: Box<dyn BufRead>,
+    line: Vec<u8>,
+    number: u64,
+    /// The bytes read, less a torn last line.
+    sound_length: u64,
+    unterminated: bool,
+}
+
+impl Lines {
+    fn open(folder: &Path) -> Result<Self, FolderError> {
+        let path = folder.join(GAMES);
+        let reader: Box<dyn BufRead> = match File::open(&path) {
+            Ok(file) => Box::new(BufReader::new(file.take(length(&path)))),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Box::new(io::empty()),
+            Err(cause) => return Err(error(&path, cause)),
+        };
+        Ok(Self {
+            path,
+            reader,
+            line: Vec::new(),
+            number: 0,
+            sound_length: 0,
+            unterminated: false,
+        })
+    }
+
+    /// The next game, or why its line holds none.
+    fn next_record(&mut self) -> Result<Option<Result<Record, String>>, FolderError> {
+        loop {
+            let at_end = self.read_line().map_err(|cause| self.error(cause))?;
+            let text = String::from_utf8_lossy(&self.line);
+            let text = text.trim_start_matches('\u{feff}').trim();
+            let record = (!text.is_empty()).then(|| jsonl::parse(text));
+            let is_json = || serde_json::from_str::<serde_json::Value>(text).is_ok();
+            if at_end && record.as_ref().is_none_or(|it| it.is_err() && !is_json()) {
+                return Ok(None);
+            }
+            self.sound_length += self.line.len() as u64;
+            self.unterminated = !self.line.ends_with(b"\n");
+            if let Some(record) = record {
+                return Ok(Some(record.map_err(|problem| problem.to_string())));
+            }
+        }
+    }
+
+    /// Says whether the line is the last.
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        let mut limited = self.reader.by_ref().take(LINE_LIMIT);
+        if limited.read_until(b'\n', &mut self.line)? as u64 == LINE_LIMIT {
+            return Err(io::Error::other("the line is longer than 1 MiB"));
+        }
+        if self.number == 1 && matches!(self.line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            return Err(io::Error::other("the file is in UTF-16; save it as UTF-8"));
+        }
+        Ok(self.reader.fill_buf()?.is_empty())
+    }
+
+    fn error(&self, cause: impl Display) -> FolderError {
+        FolderError {
+            line: Some(self.number),
+            ..error(&self.path, cause)
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The settings that make a match what it is, as its folder records them in `match.json`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::schedule::Schedule;
+use super::stats::Sprt;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    /// Of the folder's format.
+    pub version: u32,
+    /// The program that began the match. Another may finish it.
+    pub program: String,
+    pub seed: u64,
+    /// For each pairing.
+    pub games: u64,
+    pub gauntlet: bool,
+    pub openings: String,
+    pub openings_fingerprint: Option<String>,
+    pub sprt: Option<Sprt>,
+    pub shard: Option<String>,
+    /// In milliseconds.
+    pub time_margin: u64,
+    pub players: Vec<BTreeMap<String, String>>,
+}
+
+impl Manifest {
+    pub const VERSION: u32 = 1;
+
+    /// Reads and checks the text of a `match.json`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let invalid = |error| format!("not the settings of a match: {error}");
+        let value: Value = serde_json::from_str(text).map_err(invalid)?;
+        if let Some(version) = value["version"].as_u64()
+            && version > Self::VERSION.into()
+        {
+            let known = Self::VERSION;
+            return Err(format!(
+                "the folder is of version {version}, and this program reads up to version {known}"
+            ));
+        }
+        let manifest: Self = serde_json::from_value(value).map_err(invalid)?;
+        if let Some(sprt) = manifest.sprt {
+            (sprt.to_string().parse::<Sprt>()).map_err(|error| format!("sprt: {error}"))?;
+        }
+        Ok(manifest)
+    }
+
+    pub fn schedule(&self) -> Option<Schedule> {
+        Schedule::new(self.players.len(), self.gauntlet, self.games)
+    }
+
+    pub fn name(&self, player: usize) -> &str {
+        self.players[player].get("name").map_or("", String::as_str)
+    }
+
+    /// Each setting that differs, in words. Parts of one match may differ in their shard.
+    pub fn differences(&self, other: &Self, shard_too: bool) -> Vec<String> {
+        let (own, others) = (self.terms(), other.terms());
+        let keys: BTreeSet<_> = own.keys().chain(others.keys()).collect();
+        let value = |terms: &BTreeMap<String, Value>, key| match terms.get(key) {
+            None | Some(Value::Null) => "none".to_owned(),
+            Some(value) => value.to_string(),
+        };
+        let mut differing: Vec<_> = (keys.into_iter())
+            .filter(|&key| value(&own, key) != value(&others, key))
+            .filter(|&key| shard_too || key != "shard")
+            .collect();
+        // The fingerprint follows from these two, and would only hide the real difference.
+        if (self.seed, &self.openings) != (other.seed, &other.openings) {
+            differing.retain(|&key| key != "openings fingerprint");
+        }
+        let describe = |key| format!("{key} is {}, not {}", value(&own, key), value(&others, key));
+        differing.into_iter().map(describe).collect()
+    }
+
+    fn terms(&self) -> BTreeMap<String, Value> {
+        let whole = [
+            ("seed", self.seed.into()),
+            ("games", self.games.into()),
+            ("gauntlet", self.gauntlet.into()),
+            ("openings", self.openings.clone().into()),
+            (
+                "openings fingerprint",
+                self.openings_fingerprint.clone().into(),
+            ),
+            ("sprt", self.sprt.map(|sprt| sprt.to_string()).into()),
+            ("shard", self.shard.clone().into()),
+            ("time margin", self.time_margin.into()),
+        ];
+        let each = (1..).zip(&self.players).flat_map(|(number, terms)| {
+            let term = move |(key, value): (&String, &String)| match key.as_str() {
+                "player" => (format!("player {number}"), value.clone().into()),
+                _ => (format!("player {number}'s {key}"), value.clone().into()),
+            };
+            terms.iter().map(term)
+        });
+        let whole = whole.map(|(key, value): (&str, Value)| (key.to_owned(), value));
+        whole.into_iter().chain(each).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! Matches: the schedule, the referee, outside engines, the result folder and the statistics.
+//!
+//! A [`Plan`] says who plays which game from which opening. The runner gives each game to the
+//! referee, and enters the result in the [`Ledger`] and the [`Folder`]. A [`Summary`] is a function
+//! of the ledger alone, so a match, its resumption and the report of its shards all agree.
+
+mod builder;
+mod claim;
+mod clock;
+mod entrant;
+mod error;
+mod folder;
+mod ledger;
+mod manifest;
+mod openings;
+mod outside;
+mod plan;
+mod referee;
+mod roster;
+mod runner;
+mod schedule;
+mod spec;
+mod stats;
+mod summary;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use builder::Match;
+pub(crate) use clock::{Patience, Seconds, TimeControl};
+pub(crate) use entrant::{Entrant, MOVETIMES};
+pub use error::MatchError;
+pub(crate) use folder::{Folder, merge};
+pub(crate) use ledger::Ledger;
+pub(crate) use openings::OpeningChoice;
+pub(crate) use outside::{Orphans, quoted};
+pub(crate) use plan::{Plan, Terms};
+pub(crate) use roster::read_roster;
+pub(crate) use runner::{Observer, describe_forfeit, run};
+pub(crate) use schedule::{Schedule, Shard};
+pub(crate) use spec::PlayerSpec;
+pub(crate) use stats::Sprt;
+pub use summary::{Pairing, Summary};
+
+use crate::board::Color;
+use crate::game::Game;
+
+/// FNV-1a. Folders record it, so it must be the same on every machine and in every release.
+fn digest(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+fn game_digest(game: &Game) -> u64 {
+    let start = game.start();
+    let discs = [Color::Black, Color::White].map(|color| start.squares(color).bits().to_le_bytes());
+    let moves = game.squares().map(|square| square.index() as u8);
+    let start = discs.into_iter().flatten().chain([start.turn() as u8]);
+    digest(start.chain(moves))
+}
+
+/// A file of settings, in UTF-8 or, after a byte-order mark, UTF-16.
+fn read_small_file(path: &Path) -> io::Result<String> {
+    const LIMIT: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LIMIT + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > LIMIT {
+        return Err(io::Error::other("it is larger than 1 MiB"));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        _ => Err(io::Error::other("it is not in UTF-8; save it as that")),
+    }
+}

@@ -1,0 +1,25 @@
+//! The formulas behind a summary. `docs/statistics.md` states them.
+
+mod elo;
+mod margins;
+mod ratings;
+mod sprt;
+
+pub(crate) use elo::{Pentanomial, elo};
+pub(crate) use margins::{Counts, wilson_interval};
+pub(crate) use ratings::{Meeting, ratings};
+pub(crate) use sprt::{Decision, Sprt};
+
+/// A normal variable lies within this many standard deviations of its mean 95 times in 100.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+/// The 95% interval of an estimate with this standard error.
+fn interval(estimate: f64, error: f64) -> [f64; 2] {
+    [estimate - Z_95 * error, estimate + Z_95 * error]
+}
+
+#[cfg(test)]
+#[track_caller]
+fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-3, "{found} is not {expected}");
+}

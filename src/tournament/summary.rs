@@ -1,0 +1,303 @@
+//! The figures of a match, as `--json` prints them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::claim::Claim;
+use super::ledger::{Account, Ledger, Outcome};
+use super::schedule::Shard;
+use super::stats::{self, Counts, Decision, Meeting, Pentanomial, Sprt};
+
+/// A win by more than this many discs is a big one.
+pub(super) const BIG_WIN: i32 = 40;
+/// How many indexes of missing or duplicate games are listed.
+const LISTED: usize = 100;
+
+/// The results of a [`Match`](super::Match). It prints as the command line's summary does, and
+/// serialises as its JSON.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub(crate) version: u32,
+    /// The seed that repeats the match.
+    pub seed: u64,
+    pub(crate) openings: String,
+    pub(crate) shard: Option<String>,
+    /// Games played.
+    pub games: u64,
+    /// How many of them differ in their moves.
+    pub distinct_games: u64,
+    pub(crate) missing: u64,
+    pub(crate) missing_indexes: Vec<u64>,
+    pub(crate) duplicates: u64,
+    pub(crate) duplicate_indexes: Vec<u64>,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) players: Vec<Standing>,
+    /// The results of each two players that met, in the order in which they were entered.
+    pub pairings: Vec<Pairing>,
+    pub(crate) claim: Option<Claim>,
+    pub(crate) warnings: Vec<String>,
+    /// Whether the ratings needed an added draw.
+    #[serde(skip)]
+    pub(crate) drawn_in: bool,
+}
+
+/// The games between two players, as the first sees them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The first player's name.
+    pub first: String,
+    /// The second player's name.
+    pub second: String,
+    /// Games played.
+    pub games: u64,
+    /// Games won, forfeits included.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost, forfeits included.
+    pub losses: u64,
+    /// The mean margin in discs of the games that were played out.
+    pub mean_margin: Option<f64>,
+    /// Their median margin.
+    pub median_margin: Option<f64>,
+    /// Games won by more than 40 discs.
+    pub wins_over_40: u64,
+    /// The difference in Elo; `None` when one side took every point.
+    pub elo: Option<f64>,
+    pub(crate) score: Option<f64>,
+    pub(crate) elo_interval: Option<[Option<f64>; 2]>,
+    pub(crate) los: Option<f64>,
+    pub(crate) pentanomial: [u64; 5],
+    pub(crate) pair_margin: Option<f64>,
+    pub(crate) pair_margin_interval: Option<[f64; 2]>,
+    pub(crate) share_over_40: Option<f64>,
+    pub(crate) share_over_40_interval: Option<[f64; 2]>,
+    pub(crate) distinct_games: u64,
+    pub(crate) first_forfeits: Forfeits,
+    pub(crate) second_forfeits: Forfeits,
+    /// Each margin that occurred, with its number of games.
+    pub(crate) histogram: Vec<(i32, u64)>,
+    #[serde(flatten)]
+    pub(crate) test: Option<TestResult>,
+    /// The two players' places in the list.
+    #[serde(skip)]
+    pub(crate) players: [usize; 2],
+}
+
+/// How many games were forfeited in each way.
+pub(crate) type Forfeits = BTreeMap<&'static str, u64>;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct TestResult {
+    pub llr: f64,
+    pub llr_bounds: [f64; 2],
+    pub decision: Option<Decision>,
+    /// The pairs behind `llr`.
+    pub llr_pairs: u64,
+}
+
+/// One player's results against all of the others.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Standing {
+    pub name: String,
+    pub games: u64,
+    pub points: f64,
+    pub forfeits: u64,
+    /// With three or more players.
+    pub rating: Option<f64>,
+    /// Half the width of the rating's 95% interval.
+    pub rating_error: Option<f64>,
+}
+
+impl Ledger {
+    /// With a shard, only its own games can be missing.
+    pub fn summary(mut self, shard: Option<Shard>) -> Summary {
+        let (missing, missing_indexes) = self.missing(shard);
+        let (mut pairings, mut digests) = (Vec::new(), Vec::new());
+        let accounts = std::mem::take(&mut self.accounts);
+        for (mut account, &players) in accounts.into_iter().zip(self.schedule.pairings()) {
+            let mut distinct = take_distinct(&mut account);
+            pairings.push(self.pairing(&account, players, distinct.len() as u64));
+            // The longer list takes in the shorter, so that a million digests are never copied.
+            if distinct.len() > digests.len() {
+                std::mem::swap(&mut distinct, &mut digests);
+            }
+            digests.append(&mut distinct);
+        }
+        digests.sort_unstable();
+        digests.dedup();
+        let (players, drawn_in) = self.standings(&pairings);
+        let mut summary = Summary {
+            version: 1,
+            seed: self.manifest.seed,
+            openings: self.manifest.openings.clone(),
+            shard: self.manifest.shard.clone(),
+            games: pairings.iter().map(|pairing| pairing.games).sum(),
+            distinct_games: digests.len() as u64,
+            missing,
+            missing_indexes,
+            duplicates: self.duplicates.len() as u64,
+            duplicate_indexes: self.duplicates.keys().copied().take(LISTED).collect(),
+            sprt: self.manifest.sprt,
+            players,
+            claim: Claim::judge(&self.manifest, &pairings).filter(|_| missing == 0),
+            pairings,
+            warnings: Vec::new(),
+            drawn_in,
+        };
+        let conflicts = self.duplicates.values().filter(|&&differs| differs).count();
+        summary.warnings = super::text::warnings(&summary, conflicts);
+        summary
+    }
+
+    fn missing(&self, shard: Option<Shard>) -> (u64, Vec<u64>) {
+        let fixtures = self.schedule.fixtures();
+        let mut missing = fixtures
+            .filter(|fixture| self.wants(fixture) && shard.is_none_or(|it| it.holds(fixture)))
+            .map(|fixture| fixture.index);
+        let listed: Vec<_> = missing.by_ref().take(LISTED).collect();
+        ((listed.len() + missing.count()) as u64, listed)
+    }
+
+    fn pairing(&self, account: &Account, players: [usize; 2], distinct_games: u64) -> Pairing {
+        let tally = Tally::of(account);
+        let [losses, draws, wins] = tally.results;
+        let (games, played_out) = (wins + draws + losses, tally.margins.total());
+        let share = |part: f64, whole: u64| (whole > 0).then(|| part / whole as f64);
+        let score = share(wins as f64 + draws as f64 / 2.0, games);
+        let wins_over_40 = tally.margins.above(BIG_WIN);
+        let per_game = |sum: f64| sum / 2.0;
+        let [first_forfeits, second_forfeits] = tally.forfeits;
+        Pairing {
+            first: self.manifest.name(players[0]).to_owned(),
+            second: self.manifest.name(players[1]).to_owned(),
+            games,
+            wins,
+            draws,
+            losses,
+            mean_margin: tally.margins.mean(),
+            median_margin: tally.margins.median(),
+            wins_over_40,
+            elo: score.and_then(stats::elo),
+            score,
+            elo_interval: tally.pairs.elo_interval(),
+            los: tally.pairs.superiority(),
+            pentanomial: tally.pairs.0,
+            pair_margin: tally.pair_sums.mean().map(per_game),
+            pair_margin_interval: tally.pair_sums.mean_interval().map(|it| it.map(per_game)),
+            share_over_40: share(wins_over_40 as f64, played_out),
+            share_over_40_interval: stats::wilson_interval(wins_over_40, played_out),
+            distinct_games,
+            first_forfeits,
+            second_forfeits,
+            histogram: tally.margins.iter().collect(),
+            test: self.manifest.sprt.map(|sprt| {
+                let pairs = account.decision.map_or(tally.pairs, |_| account.tested);
+                TestResult {
+                    llr: sprt.llr(&pairs),
+                    llr_bounds: sprt.bounds(),
+                    decision: account.decision,
+                    llr_pairs: pairs.pairs(),
+                }
+            }),
+            players,
+        }
+    }
+
+    fn standings(&self, pairings: &[Pairing]) -> (Vec<Standing>, bool) {
+        let mut standings = vec![Standing::default(); self.manifest.players.len()];
+        for pairing in pairings {
+            let forfeits = [&pairing.first_forfeits, &pairing.second_forfeits];
+            for (side, player) in pairing.players.into_iter().enumerate() {
+                let standing = &mut standings[player];
+                self.manifest.name(player).clone_into(&mut standing.name);
+                standing.games += pairing.games;
+                standing.points += pairing.points()[side];
+                standing.forfeits += forfeits[side].values().sum::<u64>();
+            }
+        }
+        if standings.len() < 3 {
+            return (standings, false);
+        }
+        let meetings = pairings.iter().map(|pairing| Meeting {
+            players: pairing.players,
+            games: pairing.games as f64,
+            points: pairing.points()[0],
+        });
+        let ratings = stats::ratings(standings.len(), &meetings.collect::<Vec<_>>());
+        for (standing, (rating, error)) in standings.iter_mut().zip(ratings.players) {
+            (standing.rating, standing.rating_error) = (Some(rating), Some(error));
+        }
+        (standings, ratings.drawn_in)
+    }
+
+    /// A few words on the first pairing, to show beside a progress bar.
+    pub fn running_score(&self) -> String {
+        let [account] = &self.accounts[..] else {
+            return String::new();
+        };
+        let [losses, draws, wins] = account.results;
+        let llr = self.manifest.sprt.map(|sprt| sprt.llr(&account.tested));
+        let llr = llr.map_or(String::new(), |llr| format!(", LLR {llr:+.2}"));
+        format!("+{wins} ={draws} -{losses}{llr}")
+    }
+}
+
+impl Pairing {
+    /// The first and the second player's.
+    pub(super) fn points(&self) -> [f64; 2] {
+        [self.wins, self.losses].map(|won| won as f64 + self.draws as f64 / 2.0)
+    }
+}
+
+/// The digests of the games that were played, each once.
+fn take_distinct(account: &mut Account) -> Vec<u64> {
+    let (mut digests, mut outcomes) = (
+        std::mem::take(&mut account.digests),
+        account.outcomes.iter(),
+    );
+    digests.retain(|_| matches!(outcomes.next(), Some(Some(_))));
+    digests.sort_unstable();
+    digests.dedup();
+    digests
+}
+
+/// The counts behind a pairing's figures.
+#[derive(Default)]
+struct Tally {
+    /// Losses, draws and wins.
+    results: [u64; 3],
+    margins: Counts,
+    forfeits: [Forfeits; 2],
+    pairs: Pentanomial,
+    /// The two margins added, for each pair without a forfeit.
+    pair_sums: Counts,
+}
+
+impl Tally {
+    fn of(account: &Account) -> Self {
+        let mut tally = Self::default();
+        for &outcome in account.outcomes.iter().flatten() {
+            tally.results[outcome.half_points()] += 1;
+            let (side, cause) = match outcome {
+                Outcome::LostByForfeit(cause) => (0, cause),
+                Outcome::WonByForfeit(cause) => (1, cause),
+                Outcome::Margin(margin) => {
+                    tally.margins.add(margin.into());
+                    continue;
+                }
+            };
+            *tally.forfeits[side].entry(cause.name()).or_default() += 1;
+        }
+        for pair in account.pairs() {
+            tally.pairs.add(pair.map(Outcome::half_points));
+            if let [Outcome::Margin(first), Outcome::Margin(second)] = pair {
+                tally.pair_sums.add(i32::from(first) + i32::from(second));
+            }
+        }
+        tally
+    }
+}
