@@ -173,9 +173,17 @@ impl Engine {
     pub fn solve(&mut self, stop: &Stop) -> Result<Choice, EngineError> {
         let limits = Limits {
             stop: stop.clone(),
+            depth: Some(60),
             ..Limits::default()
         };
-        let mut solver = Level::Trained(60).player(&self.settings);
+        // A trained level is a solver already, and a second one would double the memory.
+        let mut separate;
+        let solver = if matches!(self.level, Some(Level::Trained(_) | Level::Max)) {
+            &mut self.player
+        } else {
+            separate = Level::Max.player(&self.settings);
+            &mut separate
+        };
         let best = rank(solver.as_mut(), &self.game, 1, &limits, &mut |_| {})?.pop();
         best.ok_or(EngineError::GameOver)
     }

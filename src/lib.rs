@@ -12,6 +12,7 @@ mod protocol;
 mod random;
 mod search;
 mod tournament;
+mod train;
 mod tui;
 
 pub use board::{

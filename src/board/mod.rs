@@ -4,11 +4,13 @@ mod bitboard;
 mod color;
 mod discs;
 pub(crate) mod kernel;
+pub(crate) mod lines;
 mod moves;
 mod perft;
 mod position;
 mod score;
 mod square;
+mod stability;
 
 pub use bitboard::{Bitboard, Squares};
 pub use color::Color;
@@ -19,6 +21,7 @@ pub(crate) use perft::perft;
 pub use position::{IllegalMove, Position};
 pub use score::Score;
 pub use square::Square;
+pub(crate) use stability::Stability;
 
 /// Text that does not spell a square, move, colour or position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,6 +10,7 @@ mod play;
 mod players;
 mod serve;
 mod settings;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -34,6 +35,7 @@ enum Command {
     Perft(perft::Args),
     Completions(completions::Args),
     Man(man::Args),
+    Train(train::Args),
 }
 
 /// A wrong call that clap cannot see by itself. It exits with 2, as clap's own errors do.
@@ -53,6 +55,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Completions(args)) => completions::run(&args),
         Some(Command::Man(args)) => man::run(&args),
         None => serve::run(&cli.engine),
+        Some(Command::Train(args)) => train::run(&args),
     };
     outcome.unwrap_or_else(|error| report(&error))
 }

@@ -1,8 +1,10 @@
 //! The values that `medium` and `hard` play by: corners, the squares beside them, mobility and
 //! frontier discs.
 
+use super::{Evaluation, Spreads};
 use crate::board::kernel::Kernel;
-use crate::board::{Bitboard, Discs};
+use crate::board::lines::{around, sideways, vertically};
+use crate::board::{Bitboard, Discs, Score, Square};
 
 const CORNER: i32 = 100;
 /// The diagonal neighbour of an empty corner.
@@ -18,46 +20,57 @@ const FRONTIER: i32 = -4;
 const WIN: i32 = 10_000;
 const WIN_PER_DISC: i32 = 100;
 
-const NOT_COLUMN_A: u64 = 0xfefe_fefe_fefe_fefe;
-const NOT_COLUMN_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+#[derive(Clone, Copy)]
+pub(crate) struct Classic;
 
-/// The worth of a finished game with this score.
-#[inline(always)]
-pub(crate) const fn final_value(score: i32) -> i32 {
-    score.signum() * WIN + score * WIN_PER_DISC
-}
+impl Evaluation for Classic {
+    type State = ();
 
-/// The worth of a board to the side to move, in points.
-#[inline(always)]
-pub(crate) fn evaluate(kernel: impl Kernel, discs: Discs) -> i32 {
-    let (own_moves, opp_moves) = (kernel.moves(discs), kernel.moves(discs.passed()));
-    if own_moves | opp_moves == 0 {
-        return final_value(discs.final_score());
+    const SALT: u64 = 0x2545_f491_4f6c_dd1d;
+    const UNIT: i32 = MOBILITY;
+
+    fn state(_: Discs) {}
+
+    #[inline(always)]
+    fn state_after((): &(), _: Square, _: u64) {}
+
+    #[inline(always)]
+    fn state_passed((): &()) {}
+
+    #[inline(always)]
+    fn evaluate(self, kernel: impl Kernel, discs: Discs, (): &()) -> i32 {
+        let [own_moves, opp_moves] = kernel.both_moves(discs);
+        if own_moves | opp_moves == 0 {
+            return Self::final_value(discs.final_score());
+        }
+        let corners = Bitboard::CORNERS.bits();
+        let open_corners = discs.empty() & corners;
+        let beside_open_corners = sideways(open_corners);
+
+        CORNER * lead(discs, corners)
+            + X_SQUARE * lead(discs, vertically(beside_open_corners))
+            + C_SQUARE * lead(discs, beside_open_corners | vertically(open_corners))
+            + FRONTIER * lead(discs, around(discs.empty()))
+            + MOBILITY * (own_moves.count_ones() as i32 - opp_moves.count_ones() as i32)
     }
-    let corners = Bitboard::CORNERS.bits();
-    let open_corners = discs.empty() & corners;
-    let beside_open_corners = sideways(open_corners);
-    let empty_or_beside = discs.empty() | sideways(discs.empty());
 
-    CORNER * lead(discs, corners)
-        + X_SQUARE * lead(discs, vertically(beside_open_corners))
-        + C_SQUARE * lead(discs, beside_open_corners | vertically(open_corners))
-        + FRONTIER * lead(discs, empty_or_beside | vertically(empty_or_beside))
-        + MOBILITY * (own_moves.count_ones() as i32 - opp_moves.count_ones() as i32)
+    #[inline(always)]
+    fn final_value(score: i32) -> i32 {
+        score.signum() * WIN + score * WIN_PER_DISC
+    }
+
+    fn score(value: i32) -> Score {
+        Score::Points(value)
+    }
+
+    #[inline(always)]
+    fn spreads(&self) -> Option<&Spreads> {
+        None
+    }
 }
 
 /// How many more of these squares the side to move holds than its opponent.
 #[inline(always)]
 const fn lead(discs: Discs, squares: u64) -> i32 {
     (discs.own & squares).count_ones() as i32 - (discs.opp & squares).count_ones() as i32
-}
-
-#[inline(always)]
-const fn sideways(squares: u64) -> u64 {
-    ((squares << 1) & NOT_COLUMN_A) | ((squares >> 1) & NOT_COLUMN_H)
-}
-
-#[inline(always)]
-const fn vertically(squares: u64) -> u64 {
-    (squares << 8) | (squares >> 8)
 }

@@ -1,7 +1,45 @@
-//! What a position is worth.
+//! What a position is worth: the classic terms, the table of squares and the trained patterns.
 
-pub(crate) mod classic;
+mod classic;
+pub(crate) mod features;
+mod patterns;
+mod spread;
 pub(crate) mod squares;
 mod weights;
 
+pub(crate) use classic::Classic;
+pub(crate) use patterns::{DISC, Patterns};
+pub(crate) use spread::{Spread, Spreads};
+pub(crate) use weights::{PHASES, Tables, phase};
 pub use weights::{Weights, WeightsError};
+
+use crate::board::kernel::Kernel;
+use crate::board::{Discs, Score, Square};
+
+/// An evaluation as the search uses it. Values are for the side to move, and fit in an `i16`.
+pub(crate) trait Evaluation: Copy + Send + Sync {
+    /// What is kept up to date move by move, to spare the leaves the work.
+    type State: Copy + Send + Sync;
+
+    /// Keeps this evaluation's entries in the transposition table apart from the others'.
+    const SALT: u64;
+    /// About what one disc, or one move of mobility, is worth: the scale for windows and ordering.
+    const UNIT: i32;
+
+    fn state(discs: Discs) -> Self::State;
+
+    fn state_after(state: &Self::State, square: Square, flips: u64) -> Self::State;
+
+    fn state_passed(state: &Self::State) -> Self::State;
+
+    fn evaluate(self, kernel: impl Kernel, discs: Discs, state: &Self::State) -> i32;
+
+    /// The value of a finished game with this score.
+    fn final_value(score: i32) -> i32;
+
+    /// A value as users see it.
+    fn score(value: i32) -> Score;
+
+    /// How far deep searches stray from shallow ones, if that has been measured.
+    fn spreads(&self) -> Option<&Spreads>;
+}

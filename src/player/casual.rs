@@ -3,7 +3,7 @@
 use super::{Fault, Level, Player, best_first};
 use crate::board::kernel::{Kernel, with_kernel};
 use crate::board::{Bitboard, Cpu, Discs, Position, Score, Square, Squares};
-use crate::eval::classic;
+use crate::eval::{Classic, Evaluation};
 use crate::game::Game;
 use crate::random::Random;
 use crate::search::{Choice, Limits};
@@ -123,11 +123,11 @@ fn two_ply_value(kernel: impl Kernel, discs: Discs, square: Square) -> (i32, u64
             }
             let replies = kernel.moves(board);
             let mut best = match replies {
-                0 => classic::final_value(board.final_score()),
+                0 => Classic::final_value(board.final_score()),
                 _ => i32::MIN,
             };
             for reply in Squares(replies) {
-                best = best.max(-classic::evaluate(kernel, board.play(kernel, reply)));
+                best = best.max(-Classic.evaluate(kernel, board.play(kernel, reply), &()));
             }
             (sign * best, 1 + u64::from(replies.count_ones()))
         },

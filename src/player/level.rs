@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::casual::Casual;
+use super::searching::Searching;
 use super::table::TablePlayer;
 use super::{Player, Settings};
 use crate::board::ParseError;
@@ -61,7 +62,7 @@ impl Level {
                 Box::new(Casual::new(self, settings.cpu, settings.seed))
             }
             Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
-            Self::Hard | Self::Trained(_) | Self::Max => Box::new(TablePlayer::new(self)),
+            Self::Hard | Self::Trained(_) | Self::Max => Box::new(Searching::new(self, settings)),
         }
     }
 

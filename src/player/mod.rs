@@ -1,7 +1,10 @@
 //! The [`Player`] trait, and the levels that implement it.
 
+pub(crate) mod book;
 mod casual;
+mod depth;
 mod level;
+mod searching;
 mod settings;
 mod table;
 

@@ -4,6 +4,7 @@ use std::thread;
 use crate::board::Cpu;
 use crate::eval::Weights;
 use crate::random::fresh_seed;
+use crate::search::Search;
 
 /// What a [`Level`](super::Level) may use.
 ///
@@ -59,6 +60,12 @@ impl Settings {
             return Err(SettingsError::Hash);
         }
         Ok(())
+    }
+
+    pub(crate) fn search(&self) -> Search {
+        let threads = self.threads.clamp(1, Self::MAX_THREADS);
+        let hash = self.hash.clamp(1, Self::MAX_HASH);
+        Search::new(self.cpu, threads, hash, self.weights.clone())
     }
 }
 

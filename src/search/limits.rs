@@ -32,6 +32,13 @@ pub struct Limits {
     pub stop: Stop,
 }
 
+impl Limits {
+    /// Whether time or nodes can end the search before its depth does.
+    pub(crate) fn is_rationed(&self) -> bool {
+        self.nodes.is_some() || self.movetime.is_some() || self.clocks.is_some()
+    }
+}
+
 /// One side's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -9,6 +9,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod cpu;
+mod memory;
 mod rays;
 mod scalar;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod tests;
 
 pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
+pub(crate) use memory::{prefer_huge_pages, prefetch};
 pub(crate) use scalar::Scalar;
 
 use super::{Discs, Square};
@@ -30,6 +32,12 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// The squares where the side to move may play.
     fn moves(self, discs: Discs) -> u64;
+
+    /// The moves of the side to move, and those of its opponent.
+    #[inline(always)]
+    fn both_moves(self, discs: Discs) -> [u64; 2] {
+        [self.moves(discs), self.moves(discs.passed())]
+    }
 
     /// The discs that a move on an empty square turns; 0 if it is illegal.
     fn flips(self, discs: Discs, square: Square) -> u64;

@@ -1,0 +1,150 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::settings::{SettingsArgs, up_to};
+use super::{UsageError, warn};
+use crate::random::fresh_seed;
+use crate::train::{BOOK_FILE, Folder, Progress, Recipe, Training, WEIGHTS_FILE, build_book};
+use crate::{Level, Settings};
+
+/// Make the evaluation's weights, or an opening book, from self-play
+///
+/// The same command again resumes. The result depends on the seed, the games and the rounds, and
+/// not on the machine or the threads.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The folder for the games and the result
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Games over all rounds [default: 3000000, or what the folder was begun with]
+    #[arg(long, value_name = "N", value_parser = up_to(100_000_000))]
+    games: Option<usize>,
+    /// Rounds of play and fitting, each twice as long as the last [default: 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=20))]
+    rounds: Option<u32>,
+    /// The seed for all chance [default: drawn afresh]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Make a book of this many positions, and no weights
+    #[arg(long, value_name = "N", value_parser = up_to(100_000), conflicts_with_all = ["games", "rounds", "seed"])]
+    book: Option<usize>,
+    /// The level that searches the book's positions
+    #[arg(long, value_name = "N", default_value_t = 18, requires = "book", value_parser = clap::value_parser!(u8).range(1..=40))]
+    book_level: u8,
+    /// Print an object for each round, and one for the result
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SettingsArgs,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.book.is_none() && args.search.weights.is_some() {
+        return Err(
+            UsageError("training starts from nothing; --weights goes with --book".into()).into(),
+        );
+    }
+    let settings = args.search.settings()?;
+    let folder = Folder::open(&args.out)?;
+    let style = ProgressStyle::with_template("{msg:10} {wide_bar} {human_pos}/{human_len} {eta}")?;
+    let bar = ProgressBar::new(0).with_style(style);
+    let progress = |event| show(event, &bar, args.json);
+    let result = match args.book {
+        Some(positions) => {
+            build_book(
+                &folder,
+                positions,
+                Level::Trained(args.book_level),
+                &settings,
+                &progress,
+            )?;
+            folder.file(BOOK_FILE)
+        }
+        None => {
+            train(args, &folder, &settings, &progress)?;
+            folder.file(WEIGHTS_FILE)
+        }
+    };
+    bar.finish_and_clear();
+    if args.json {
+        writeln!(
+            io::stdout(),
+            "{}",
+            json!({"file": result.to_string_lossy()})
+        )?;
+    } else {
+        writeln!(io::stdout(), "Finished: {}", result.display())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn train(
+    args: &Args,
+    folder: &Folder,
+    settings: &Settings,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> anyhow::Result<()> {
+    let usual = folder.recipe()?.unwrap_or(Recipe {
+        seed: fresh_seed(),
+        games: 3_000_000,
+        rounds: 8,
+    });
+    let recipe = Recipe {
+        seed: args.seed.unwrap_or(usual.seed),
+        games: args.games.unwrap_or(usual.games),
+        rounds: args.rounds.unwrap_or(usual.rounds),
+    };
+    if args.json {
+        writeln!(io::stdout(), "{}", json!(recipe))?;
+    } else {
+        writeln!(io::stdout(), "Training with {recipe}")?;
+    }
+    let training = Training {
+        folder,
+        recipe,
+        cpu: settings.cpu,
+        progress,
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(settings.threads)
+        .build()?;
+    Ok(pool.install(|| training.run())?)
+}
+
+fn show(event: Progress, bar: &ProgressBar, json: bool) {
+    match event {
+        Progress::Step { job, done, total } => {
+            if bar.message() != job {
+                bar.reset();
+                bar.set_message(job);
+            }
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+        Progress::Round {
+            round,
+            games,
+            errors,
+        } => {
+            let text = if json {
+                json!({"round": round, "games": games, "phases": errors}).to_string()
+            } else {
+                let phases = errors
+                    .iter()
+                    .map(|phase| format!(" {}:{:.2}", phase.empties.start(), phase.held_out_error));
+                format!(
+                    "Round {round}, {games} games. Held-out error in discs, by empties from:\n {}",
+                    phases.collect::<String>()
+                )
+            };
+            // Hours of training should not end because nobody reads its report.
+            if let Err(error) = bar.suspend(|| writeln!(io::stdout(), "{text}")) {
+                warn(error);
+            }
+        }
+    }
+}

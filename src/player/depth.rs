@@ -1,0 +1,61 @@
+//! How far each searching level looks.
+
+use super::Level;
+use crate::search::{Confidence, Goal, Limits};
+
+const HARD_DEPTH: u32 = 7;
+const HARD_EXACT_EMPTIES: u32 = 14;
+/// Asked to look to the end, `hard` uses the solver from here, and its own values before.
+const HARD_SOLVABLE_EMPTIES: u32 = 24;
+const PERFECT: u32 = 60;
+
+/// What `level` searches for with this many empty squares.
+pub(super) fn goal(level: Level, empties: u32, limits: &Limits) -> Goal {
+    let own_depth = match level {
+        _ if limits.infinite => PERFECT,
+        Level::Hard => HARD_DEPTH,
+        Level::Trained(depth) => depth.into(),
+        _ => PERFECT,
+    };
+    let depth = limits.depth.unwrap_or(own_depth).clamp(1, PERFECT);
+    match level {
+        Level::Hard if empties <= depth.clamp(HARD_EXACT_EMPTIES, HARD_SOLVABLE_EMPTIES) => {
+            Goal::Solve(Confidence::CERTAIN)
+        }
+        Level::Hard => Goal::Classic(depth.min(empties)),
+        _ => trained_goal(depth, empties),
+    }
+}
+
+/// The endgame starts where a solve costs about as much as a few midgame moves. Above level 10,
+/// each step down in confidence starts it a square and a half sooner still.
+fn trained_goal(level: u32, empties: u32) -> Goal {
+    let exact_empties = (2 * level).min(15 + level / 2).max(level);
+    if level == PERFECT || empties <= exact_empties {
+        return Goal::Solve(Confidence::CERTAIN);
+    }
+    let steps = (2 * (empties - exact_empties)).div_ceil(3);
+    match Confidence::below_certain(steps) {
+        Some(confidence) if steps <= level.saturating_sub(10) => Goal::Solve(confidence),
+        _ => Goal::Trained(level, Confidence::LOWEST),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_higher_level_never_solves_later_or_less_surely() {
+        let sureness = |level, empties| match trained_goal(level, empties) {
+            Goal::Solve(confidence) => Some(confidence),
+            _ => None,
+        };
+        for empties in 1..=62 {
+            for level in 1..PERFECT {
+                assert!(sureness(level, empties) <= sureness(level + 1, empties));
+            }
+            assert_eq!(sureness(PERFECT, empties), Some(Confidence::CERTAIN));
+        }
+    }
+}

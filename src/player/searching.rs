@@ -1,0 +1,165 @@
+//! The levels that run the search: `hard`, `1` to `60` and `max`.
+
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::book::Book;
+use super::depth::goal;
+use super::{Fault, Level, Player, Settings};
+use crate::board::{Move, Position};
+use crate::game::Game;
+use crate::random::Random;
+use crate::search::{Choice, Limits, Plan, Search, Stop};
+
+/// What `max` takes for a move when nothing else limits it.
+const MAX_MOVETIME: Duration = Duration::from_secs(1);
+/// With one legal move, a timed search is only for the score.
+const FORCED_MOVETIME: Duration = Duration::from_millis(2);
+/// Pondering gives up after this, in case the opponent has gone home.
+const PONDER_TIME: Duration = Duration::from_secs(120);
+
+pub(super) struct Searching {
+    level: Level,
+    settings: Settings,
+    random: Random,
+    /// Away while `pondering` has it, and before the first search.
+    search: Option<Search>,
+    pondering: Option<(Stop, JoinHandle<Search>)>,
+}
+
+impl Searching {
+    pub fn new(level: Level, settings: &Settings) -> Self {
+        Self {
+            level,
+            settings: settings.clone(),
+            random: Random::new(settings.seed),
+            search: None,
+            pondering: None,
+        }
+    }
+
+    /// The search, once any pondering has handed it back.
+    fn search(&mut self) -> &mut Search {
+        self.stop_pondering();
+        self.search.get_or_insert_with(|| self.settings.search())
+    }
+
+    fn stop_pondering(&mut self) {
+        if let Some((stop, thread)) = self.pondering.take() {
+            stop.stop();
+            self.search = thread.join().ok();
+        }
+    }
+
+    /// Searches the opponent's position, which fills the table for whichever move comes.
+    fn start_pondering(&mut self, position: Position) {
+        let Some(mut search) = self.search.take() else {
+            return;
+        };
+        let position = position.play(Move::Pass).unwrap_or(position);
+        let limits = Limits {
+            movetime: Some(PONDER_TIME),
+            depth: match self.level {
+                Level::Trained(depth) => Some(u32::from(depth) + 1),
+                _ => None,
+            },
+            ..Limits::default()
+        };
+        let (stop, plan) = (limits.stop.clone(), self.plan(position, &limits));
+        let thread = thread::Builder::new()
+            .stack_size(Search::STACK)
+            .spawn(move || {
+                search.run(position, plan, &limits, &mut |_| {});
+                search
+            });
+        self.pondering = thread.ok().map(|thread| (stop, thread));
+    }
+
+    fn plan(&self, position: Position, limits: &Limits) -> Plan {
+        Plan::best(goal(self.level, position.discs().empties(), limits))
+    }
+
+    fn with_default_time(&self, limits: &Limits) -> Limits {
+        let mut limits = limits.clone();
+        if self.level == Level::Max
+            && !limits.is_rationed()
+            && !limits.infinite
+            && limits.depth.is_none()
+        {
+            limits.movetime = Some(MAX_MOVETIME);
+        }
+        limits
+    }
+
+    /// The book is for games: someone who names a depth or a number of nodes wants a search. Level
+    /// 60 promises perfect play, which the book cannot.
+    fn book_move(&mut self, position: Position, limits: &Limits) -> Option<Choice> {
+        let wants_search = limits.infinite || limits.depth.is_some() || limits.nodes.is_some();
+        let uses_book =
+            self.settings.book && matches!(self.level, Level::Trained(..60) | Level::Max);
+        (uses_book && !wants_search).then(|| Book::built_in().choose(position, &mut self.random))?
+    }
+}
+
+impl Player for Searching {
+    fn name(&self) -> String {
+        self.level.to_string()
+    }
+
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        self.random = Random::new(seed);
+        self.search().forget();
+        Ok(())
+    }
+
+    fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
+        let position = game.position();
+        if let Some(choice) = self.book_move(position, limits) {
+            return Ok(choice);
+        }
+        let mut limits = self.with_default_time(limits);
+        let timed = limits.movetime.is_some() || limits.clocks.is_some();
+        if timed && self.level != Level::Hard && position.legal_moves().len() == 1 {
+            limits.movetime = Some(
+                limits
+                    .movetime
+                    .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
+            );
+        }
+        let plan = self.plan(position, &limits);
+        let best = self
+            .search()
+            .run(position, plan, &limits, &mut |_| {})
+            .pop();
+        let choice = best.ok_or(Fault::Resign)?;
+        if self.settings.ponder
+            && self.level != Level::Hard
+            && let Ok(next) = position.play(choice.mv)
+        {
+            self.start_pondering(next);
+        }
+        Ok(choice)
+    }
+
+    fn rank(
+        &mut self,
+        game: &Game,
+        count: usize,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Vec<Choice> {
+        let limits = self.with_default_time(limits);
+        let plan = Plan {
+            lines: count,
+            full_lines: true,
+            ..self.plan(game.position(), &limits)
+        };
+        self.search().run(game.position(), plan, &limits, progress)
+    }
+}
+
+impl Drop for Searching {
+    fn drop(&mut self) {
+        self.stop_pondering();
+    }
+}

@@ -1,0 +1,150 @@
+//! Decides when a search must end: its share of the clock, its nodes and its stop signal.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::{Clock, Limits, Stop};
+use crate::board::Position;
+
+/// Left on the clock for delays outside the search: pipes, a GUI, a busy machine.
+const RESERVE: Duration = Duration::from_millis(200);
+/// The most that is kept back from a time per move, for the same reason.
+const MOVETIME_RESERVE: Duration = Duration::from_millis(20);
+/// From about this many empty squares the game is solved, and moves cost next to nothing.
+const SOLVED_EMPTIES: u32 = 16;
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Budget {
+    /// No new depth is begun after this.
+    soft: Duration,
+    /// The search is cut off here.
+    hard: Duration,
+}
+
+impl Budget {
+    const UNLIMITED: Self = Self::flat(Duration::MAX);
+
+    const fn flat(time: Duration) -> Self {
+        Self {
+            soft: time,
+            hard: time,
+        }
+    }
+
+    fn for_movetime(time: Duration) -> Self {
+        Self::flat(time - (time / 20).min(MOVETIME_RESERVE))
+    }
+
+    fn for_clock(clock: Clock, empties: u32) -> Self {
+        let usable = clock
+            .remaining
+            .saturating_sub(RESERVE)
+            .max(clock.remaining / 20);
+        let thinking_moves = empties.saturating_sub(SOLVED_EMPTIES) / 2 + 2;
+        let moves = thinking_moves
+            .min(clock.moves_to_go.unwrap_or(u32::MAX))
+            .max(1);
+        let share = (usable / moves).saturating_add(clock.increment);
+        // A depth takes about as long as all those before it, so the mean comes out near `share`.
+        let hard = share.saturating_mul(2).min(usable / 3 * 2);
+        Self {
+            soft: (share / 3 * 2).min(hard),
+            hard,
+        }
+    }
+
+    fn tighter(self, other: Self) -> Self {
+        Self {
+            soft: self.soft.min(other.soft),
+            hard: self.hard.min(other.hard),
+        }
+    }
+}
+
+/// The limits of one search, shared by its threads.
+pub(super) struct Control {
+    started: Instant,
+    budget: Budget,
+    node_limit: u64,
+    stop: Stop,
+    nodes: AtomicU64,
+    ended: AtomicBool,
+}
+
+impl Control {
+    pub fn new(limits: &Limits, position: Position) -> Self {
+        let clock = limits.clocks.map(|clocks| clocks.of(position.turn()));
+        let by_clock = clock.map(|clock| Budget::for_clock(clock, position.discs().empties()));
+        let budgets = [by_clock, limits.movetime.map(Budget::for_movetime)];
+        Self {
+            started: Instant::now(),
+            budget: budgets
+                .into_iter()
+                .flatten()
+                .fold(Budget::UNLIMITED, Budget::tighter),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            stop: limits.stop.clone(),
+            nodes: AtomicU64::new(0),
+            ended: AtomicBool::new(false),
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub fn count(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// Whether the search must end now. Once it says so, it always does.
+    pub fn must_end(&self) -> bool {
+        if self.stop.is_stopped()
+            || self.nodes() >= self.node_limit
+            || self.is_past(self.budget.hard)
+        {
+            self.ended.store(true, Relaxed);
+        }
+        self.ended.load(Relaxed)
+    }
+
+    /// Whether another depth is worth beginning.
+    pub fn may_deepen(&self) -> bool {
+        !self.must_end() && !self.is_past(self.budget.soft)
+    }
+
+    fn is_past(&self, time: Duration) -> bool {
+        time != Duration::MAX && self.started.elapsed() >= time
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_game_of_worst_cases_leaves_time_on_the_clock() {
+        for (millis, increment) in [
+            (1, 0),
+            (100, 0),
+            (1000, 10),
+            (1000, 5000),
+            (u64::MAX, u64::MAX),
+        ] {
+            let mut clock = Clock::new(
+                Duration::from_millis(millis),
+                Duration::from_millis(increment),
+            );
+            for empties in (1..=60).rev() {
+                let budget = Budget::for_clock(clock, empties);
+                assert!(
+                    budget.soft <= budget.hard && budget.hard < clock.remaining,
+                    "{clock:?}"
+                );
+                clock.remaining = (clock.remaining - budget.hard).saturating_add(clock.increment);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Principal variation search to a fixed depth. A pass is not a ply.
+
+use super::Confidence;
+use super::ordering::{Candidate, MoveList, first, prefer};
+use super::searcher::{Node, Searcher};
+use super::table::{Draft, Entry, Key};
+use super::window::{Best, INFINITY, Window};
+use crate::board::Bitboard;
+use crate::board::kernel::Kernel;
+use crate::board::lines::BESIDE_CORNERS;
+use crate::eval::Evaluation;
+
+impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
+    /// The value of a node, or a bound on it if that is outside the window.
+    #[inline(always)]
+    pub fn midgame(&mut self, node: &Node<E>, window: Window, depth: u32) -> i32 {
+        match depth {
+            0 => self.evaluate(node),
+            1 => self.last_ply(node, window.beta),
+            _ => self.interior(node, window, depth),
+        }
+    }
+
+    fn last_ply(&mut self, node: &Node<E>, beta: i32) -> i32 {
+        let kernel = self.context.kernel;
+        kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                let moves = kernel.moves(node.discs);
+                if moves == 0 {
+                    return self.without_move(node, Window::new(-INFINITY, beta), 1);
+                }
+                let corners = Bitboard::CORNERS.bits();
+                let mut best = -INFINITY;
+                let mut left = moves;
+                while left != 0 && best < beta {
+                    let square = first(prefer(prefer(left, corners), !BESIDE_CORNERS));
+                    let child = node.after(square, kernel.flips(node.discs, square));
+                    best = best.max(-self.evaluate_inline(&child));
+                    left ^= square.bit();
+                }
+                best
+            },
+        )
+    }
+
+    #[cold]
+    fn without_move(&mut self, node: &Node<E>, window: Window, depth: u32) -> i32 {
+        let kernel = self.context.kernel;
+        kernel.enter(
+            #[inline(always)]
+            move || match kernel.moves(node.discs.passed()) {
+                0 => E::final_value(node.discs.final_score()),
+                _ => -self.midgame(&node.passed(), -window, depth),
+            },
+        )
+    }
+
+    fn interior(&mut self, node: &Node<E>, window: Window, depth: u32) -> i32 {
+        let (kernel, table) = (self.context.kernel, self.context.table);
+        kernel.enter(
+            #[inline(always)]
+            move || {
+                let key = Key::new(node.discs, E::SALT);
+                table.prefetch(key);
+                self.nodes += 1;
+                if self.interrupted() {
+                    return 0;
+                }
+                let moves = kernel.moves(node.discs);
+                if moves == 0 {
+                    return self.without_move(node, window, depth);
+                }
+                let confidence = self.context.midgame_confidence;
+                let draft = Draft { depth, confidence };
+                let entry = table.probe(key);
+                if let Some(entry) = entry
+                    && serves(entry.draft(), draft)
+                    && let Some(value) = entry.settles(window)
+                {
+                    return value;
+                }
+                if let Some(value) = self.midgame_probcut(node, window, depth) {
+                    return value;
+                }
+                let before = self.nodes;
+                let best = self.midgame_moves(node, moves, entry, window, depth);
+                if !self.aborted {
+                    table.store(key, draft, window, best, self.nodes - before);
+                }
+                best.value
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn midgame_moves(
+        &mut self,
+        node: &Node<E>,
+        mut moves: u64,
+        entry: Option<Entry>,
+        window: Window,
+        depth: u32,
+    ) -> Best {
+        let kernel = self.context.kernel;
+        let mut best = Best::NONE;
+        // The table's move is often enough, and then the others need not even be generated.
+        if let Some(square) = entry.and_then(|entry| entry.best_among(moves)) {
+            let child = node.after(square, kernel.flips(node.discs, square));
+            best.offer(square, -self.midgame(&child, -window, depth - 1));
+            if best.value >= window.beta {
+                return best;
+            }
+            moves ^= square.bit();
+        }
+        let mut list = MoveList::new();
+        list.fill(kernel, node.discs, moves);
+        if depth > 2 {
+            for candidate in list.candidates() {
+                let child = node.discs.after(candidate.square, candidate.flips);
+                self.context.table.prefetch(Key::new(child, E::SALT));
+            }
+        }
+        if depth < tune!(EVALORD, 3) as u32 {
+            self.order_by_mobility(node.discs, &mut list);
+        } else {
+            let ordering_depth =
+                depth.saturating_sub(tune!(ORDSUB, 5) as u32) / tune!(ORDDIV, 3) as u32;
+            self.order_by_search(
+                node,
+                &mut list,
+                ordering_depth,
+                window.alpha,
+                tune!(MIDREPLY, 8),
+            );
+        }
+        self.search_moves(
+            &mut list,
+            window,
+            best,
+            depth >= tune!(SPLITD, 5) as u32,
+            #[inline(always)]
+            |searcher, Candidate { square, flips, .. }, window, is_first| {
+                let child = node.after(square, flips);
+                // A later move is expected to be worse, which a null window proves fastest.
+                if !is_first && !window.is_null() && depth > 2 {
+                    let value = -searcher.midgame(&child, -Window::above(window.alpha), depth - 1);
+                    if value <= window.alpha || value >= window.beta {
+                        return value;
+                    }
+                }
+                -searcher.midgame(&child, -window, depth - 1)
+            },
+        )
+    }
+}
+
+/// Whether a stored search can stand for a wanted one. A full-width search accepts only its own
+/// depth, so that its value is the true minimax one whatever the table holds: that is what makes
+/// the named levels play the same on any number of threads.
+#[inline(always)]
+fn serves(stored: Draft, wanted: Draft) -> bool {
+    match wanted.confidence {
+        Confidence::CERTAIN => stored == wanted,
+        _ => stored.depth >= wanted.depth && stored.confidence >= wanted.confidence,
+    }
+}

@@ -1,0 +1,143 @@
+//! Measures how far deep searches stray from shallow ones, and fits Multi-ProbCut's model to it.
+
+use std::collections::BTreeMap;
+
+use super::selfplay::{Sample, minimax};
+use crate::board::{Bitboard, Color, Position};
+use crate::eval::{Patterns, Spread, Spreads, Weights};
+use crate::search::Search;
+
+/// The deepest full-width search that is measured.
+const DEEPEST: u32 = 10;
+/// The most empty squares with which a position is solved.
+const SOLVED_EMPTIES: u32 = 22;
+
+/// One position's value at depths from 0, and its exact score if that is known.
+pub(super) struct Measurement {
+    empties: u32,
+    by_depth: Vec<i32>,
+    exact: Option<i32>,
+}
+
+/// Whether a position is like those in which ProbCut decides anything.
+pub(super) fn is_typical(sample: &Sample) -> bool {
+    sample.label.abs() < 24.0 && (10..=52).contains(&sample.discs.empties())
+}
+
+pub(super) fn measure(
+    search: &mut Search,
+    weights: &Weights,
+    sample: &Sample,
+) -> Option<Measurement> {
+    let (discs, empties) = (sample.discs, sample.discs.empties());
+    let position = Position::new(
+        Bitboard::from_bits(discs.own),
+        Bitboard::from_bits(discs.opp),
+        Color::Black,
+    )?;
+    let mut by_depth = vec![Patterns::new(weights).estimate(discs)];
+    for depth in 1..=DEEPEST.min(empties - 2) {
+        by_depth.push(minimax(search, position, depth)?.1);
+    }
+    let exact = (empties <= SOLVED_EMPTIES).then(|| minimax(search, position, empties));
+    Some(Measurement {
+        empties,
+        by_depth,
+        exact: exact.flatten().map(|(_, value)| value),
+    })
+}
+
+pub(super) fn fit_spreads(measurements: &[Measurement]) -> Spreads {
+    let (mut midgame, mut endgame) = (Differences::default(), Differences::default());
+    for Measurement {
+        empties,
+        by_depth,
+        exact,
+    } in measurements
+    {
+        for (shallow, estimate) in (0..).zip(by_depth) {
+            for (deep, value) in (0..).zip(by_depth).filter(|&(deep, _)| deep >= shallow + 2) {
+                // ProbCut compares depths of one parity, and any depth with the bare evaluation.
+                if shallow == 0 || (deep - shallow) % 2 == 0 {
+                    midgame.add(
+                        Spread::midgame_terms(*empties, shallow, deep),
+                        value - estimate,
+                    );
+                }
+            }
+            if let Some(exact) = exact.filter(|_| shallow + 8 <= *empties) {
+                endgame.add(Spread::endgame_terms(*empties, shallow), exact - estimate);
+            }
+        }
+    }
+    Spreads {
+        midgame: midgame.fit(),
+        endgame: endgame.fit(),
+    }
+}
+
+const TERMS: usize = Spread::TERMS;
+
+/// For each kind of comparison, by the bits of its terms: how many, and their sum of squares.
+#[derive(Default)]
+struct Differences(BTreeMap<[u32; TERMS], (f64, f64)>);
+
+impl Differences {
+    fn add(&mut self, terms: [f32; TERMS], difference: i32) {
+        let (count, squares) = self.0.entry(terms.map(f32::to_bits)).or_default();
+        *count += 1.0;
+        *squares += f64::from(difference * difference);
+    }
+
+    /// Weighted least squares on each kind's root mean square, by Gauss-Jordan elimination.
+    fn fit(&self) -> Spread {
+        /// Keeps the system solvable when a term is unused or there is little data.
+        const RIDGE: f64 = 1e-3;
+        let mut rows = [[0.0; TERMS + 1]; TERMS];
+        for (terms, &(count, squares)) in &self.0 {
+            let terms = terms.map(|bits| f64::from(f32::from_bits(bits)));
+            for (row, factor) in rows.iter_mut().zip(terms) {
+                for (cell, term) in row
+                    .iter_mut()
+                    .zip(terms.into_iter().chain([(squares / count).sqrt()]))
+                {
+                    *cell += count * factor * term;
+                }
+            }
+        }
+        for (n, row) in rows.iter_mut().enumerate() {
+            row[n] += RIDGE;
+        }
+        for n in 0..TERMS {
+            let pivot = rows[n].map(|cell| cell / rows[n][n]);
+            for row in &mut rows {
+                *row = std::array::from_fn(|column| row[column] - row[n] * pivot[column]);
+            }
+            rows[n] = pivot;
+        }
+        Spread(rows.map(|row| row[TERMS] as f32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fit_recovers_a_known_spread() {
+        let truth = Spread([10.0, 32.0, -8.0, -6.0, 12.0, 4.0]);
+        let cases = || {
+            (10..50).flat_map(|e| {
+                (0..5)
+                    .flat_map(move |s| (2..6).map(move |gap| Spread::midgame_terms(e, s, s + gap)))
+            })
+        };
+        let mut differences = Differences::default();
+        for terms in cases() {
+            differences.add(terms, truth.at(terms));
+            differences.add(terms, -truth.at(terms));
+        }
+        let fitted = differences.fit();
+        assert!(cases().all(|terms| fitted.at(terms).abs_diff(truth.at(terms)) <= 1));
+    }
+}
