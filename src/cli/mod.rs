@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, which parses flags, calls the library and prints.
 
+mod check;
 mod completions;
 mod convert;
 mod interrupt;
@@ -8,6 +9,7 @@ mod matches;
 mod perft;
 mod play;
 mod players;
+mod report;
 mod serve;
 mod settings;
 mod train;
@@ -30,6 +32,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Match(Box<matches::Args>),
+    Report(report::Args),
+    Check(check::Args),
     Convert(convert::Args),
     Play(play::Args),
     Perft(perft::Args),
@@ -49,6 +53,8 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         Some(Command::Match(args)) => matches::run(&args),
+        Some(Command::Report(args)) => report::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),

@@ -20,9 +20,9 @@ pub(super) struct PlayersArgs {
     /// The search depth of every player that can be given one, which a GTP engine cannot
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
-    /// How long a move may take when there is no time control
-    #[arg(long, value_name = "SECONDS", default_value = "60")]
-    timeout: Seconds,
+    /// How long a move may take when there is no time control [default: 60; 10 in a check]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<Seconds>,
     /// How long an engine may take to start, to obey a set-up command or to begin a game
     /// [default: 10, or --timeout if that is less]
     #[arg(long, value_name = "SECONDS")]
@@ -91,10 +91,12 @@ impl PlayersArgs {
     }
 
     fn patience(&self) -> Patience {
-        let ready = self.timeout.0.min(Patience::default().ready);
+        let usual = Patience::default();
+        let timeout = self.timeout.map_or(usual.timeout, |Seconds(time)| time);
+        let ready = timeout.min(usual.ready);
         Patience {
             margin: Duration::from_millis(self.time_margin),
-            timeout: self.timeout.0,
+            timeout,
             ready: self.start_timeout.map_or(ready, |Seconds(time)| time),
         }
     }

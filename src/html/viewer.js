@@ -73,7 +73,7 @@ function boardViewer(root, onStep = () => {}) {
   const list = add(root, "div", "moves");
 
   document.addEventListener("keydown", (event) => {
-    const typing = event.target.matches("select, textarea, input:not([type=range])");
+    const typing = event.target.matches("select:not([size]), textarea, input:not([type=range])");
     if (!steps[event.key] || typing || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     go(steps[event.key][2]());

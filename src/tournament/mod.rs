@@ -5,6 +5,7 @@
 //! of the ledger alone, so a match, its resumption and the report of its shards all agree.
 
 mod builder;
+mod check;
 mod claim;
 mod clock;
 mod entrant;
@@ -16,6 +17,7 @@ mod openings;
 mod outside;
 mod plan;
 mod referee;
+mod report;
 mod roster;
 mod runner;
 mod schedule;
@@ -29,6 +31,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use builder::Match;
+pub(crate) use check::{Finding, Verdict, check};
 pub(crate) use clock::{Patience, Seconds, TimeControl};
 pub(crate) use entrant::{Entrant, MOVETIMES};
 pub use error::MatchError;
@@ -37,6 +40,7 @@ pub(crate) use ledger::Ledger;
 pub(crate) use openings::OpeningChoice;
 pub(crate) use outside::{Orphans, quoted};
 pub(crate) use plan::{Plan, Terms};
+pub(crate) use report::{Collection, html_report};
 pub(crate) use roster::read_roster;
 pub(crate) use runner::{Observer, describe_forfeit, run};
 pub(crate) use schedule::{Schedule, Shard};

@@ -91,7 +91,7 @@ impl Summary {
         self.drawn_in.then_some(note)
     }
 
-    fn overview(&self) -> Table {
+    pub(super) fn overview(&self) -> Table {
         let heading = ["Pairing", "W-D-L", "Elo (95%)", "Margin", "Over 40"];
         let mut heading = heading.map(str::to_owned).to_vec();
         heading.extend(self.sprt.map(|_| "SPRT".to_owned()));
@@ -212,10 +212,10 @@ pub(super) fn bar_label([low, high]: [i32; 2]) -> String {
 /// What the reader should know before trusting the figures.
 pub(super) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
     let mut warnings = Vec::new();
-    // Forfeits repeat the opening alone, and are reported as what they are.
-    let played_out = |it: &&Pairing| it.first_forfeits.is_empty() && it.second_forfeits.is_empty();
-    for pairing in summary.pairings.iter().filter(played_out) {
-        if 10 * pairing.distinct_games < 9 * pairing.games {
+    for pairing in &summary.pairings {
+        // Forfeits may well repeat the opening alone, and are reported as what they are.
+        let played_out: u64 = pairing.histogram.iter().map(|(_, games)| games).sum();
+        if 10 * pairing.distinct_games < 9 * played_out {
             let (title, distinct, games) = (pairing.title(), pairing.distinct_games, pairing.games);
             warnings.push(format!(
                 "{title}: games repeat ({distinct} distinct of {games}), so the intervals are too \

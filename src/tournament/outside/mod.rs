@@ -47,7 +47,7 @@ impl Launch {
         }
     }
 
-    fn spawn(&self) -> Result<Process, String> {
+    fn spawn(&self, stop: &Stop) -> Result<Process, String> {
         let program = PathBuf::from(&self.command.program);
         let mut command = Command::new(&program);
         if let Some(folder) = &self.folder {
@@ -59,7 +59,7 @@ impl Launch {
             command.current_dir(found);
         }
         command.args(&self.command.arguments);
-        Process::spawn(command).map_err(|error| format!("{}: {error}", program.display()))
+        Process::spawn(command, stop).map_err(|error| format!("{}: {error}", program.display()))
     }
 }
 
@@ -89,7 +89,7 @@ pub(crate) fn quoted(last_lines: &[String]) -> String {
 /// starts another.
 pub(crate) struct Outside {
     launch: Launch,
-    /// Ends the waits that have no [`Limits`] to carry a signal.
+    /// Ends any wait for the engine.
     stop: Stop,
     session: Option<Session>,
     /// The fault of a start that was tried ahead of the first game, which that game inherits.
@@ -193,7 +193,7 @@ impl Outside {
             Dialect::Native => Box::<native::client::NativeClient>::default(),
         };
         let session = self.session.insert(Session {
-            process: self.launch.spawn().map_err(Fault::Crash)?,
+            process: self.launch.spawn(&self.stop).map_err(Fault::Crash)?,
             client,
             identity: None,
         });

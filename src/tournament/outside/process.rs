@@ -39,11 +39,12 @@ pub(super) struct Process {
     last_command: String,
     started: Instant,
     allowed: Duration,
-    stop: Stop,
+    /// Either ends a wait: the first stays for good, and the second comes with the time allowed.
+    stops: [Stop; 2],
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, stop: &Stop) -> io::Result<Self> {
         let piped = Stdio::piped;
         command.stdin(piped()).stdout(piped()).stderr(piped());
         let mut family = Family::spawn(command)?;
@@ -57,13 +58,13 @@ impl Process {
             last_command: String::new(),
             started: Instant::now(),
             allowed: Duration::ZERO,
-            stop: Stop::default(),
+            stops: [stop.clone(), Stop::default()],
         })
     }
 
     /// Starts the time and the output limits for the next exchanges.
     pub fn allow(&mut self, time: Duration, stop: &Stop) {
-        (self.started, self.allowed, self.stop) = (Instant::now(), time, stop.clone());
+        (self.started, self.allowed, self.stops[1]) = (Instant::now(), time, stop.clone());
         (self.output.received, self.errors.received) = (0, 0);
     }
 
@@ -142,7 +143,7 @@ impl Process {
     }
 
     fn check_time(&self, failure: &str) -> Result<(), Fault> {
-        if self.started.elapsed() <= self.allowed && !self.stop.is_stopped() {
+        if self.started.elapsed() <= self.allowed && !self.stops.iter().any(Stop::is_stopped) {
             return Ok(());
         }
         let (command, time) = (excerpt(&self.last_command), self.allowed.as_secs_f64());

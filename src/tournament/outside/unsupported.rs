@@ -11,7 +11,7 @@ use crate::search::Stop;
 pub(super) enum Process {}
 
 impl Process {
-    pub fn spawn(_: Command) -> io::Result<Self> {
+    pub fn spawn(_: Command, _: &Stop) -> io::Result<Self> {
         Err(io::Error::other("outside engines need Linux or macOS"))
     }
 

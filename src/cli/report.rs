@@ -1,0 +1,63 @@
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use super::matches::print_summary;
+use super::warn;
+use crate::tournament::{Collection, html_report, merge};
+
+/// After this many, damaged lines are only counted.
+const DAMAGE_SHOWN: u64 = 10;
+
+/// Summarise a match from its folder, or from the folders of its shards
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Folders that `reversi match --out` wrote, all for one match
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Also write a page with charts and a board, which needs no other file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// The most games to put in the page
+    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "html")]
+    html_games: usize,
+    /// Exit with 1 if any game is missing or there twice
+    #[arg(long)]
+    strict: bool,
+    /// Print the summary as one object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (first, others) = args.folders.split_first().context("name a folder")?;
+    let mut collection = args.html.as_ref().map(|_| Collection::new(args.html_games));
+    let mut damaged = 0;
+    let mut visit = |record| {
+        if let Some(collection) = &mut collection {
+            collection.add(record);
+        }
+    };
+    let ledger = merge(first, others, &mut visit, &mut |error| {
+        damaged += 1;
+        if damaged <= DAMAGE_SHOWN {
+            warn(error);
+        }
+    })?;
+    if damaged > DAMAGE_SHOWN {
+        warn(format_args!("{damaged} lines in all are left out"));
+    }
+    let summary = match args.html.as_ref().zip(collection) {
+        Some((path, collection)) => {
+            let (summary, page) = html_report(ledger, &collection)?;
+            fs::write(path, page).with_context(|| path.display().to_string())?;
+            summary
+        }
+        None => ledger.summary(None),
+    };
+    print_summary(&summary, args.json)?;
+    let flawed = args.strict && summary.missing + summary.duplicates > 0;
+    Ok(ExitCode::from(u8::from(flawed || damaged > 0)))
+}

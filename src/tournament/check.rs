@@ -1,0 +1,298 @@
+//! Tries an outside engine on the cases that engines get wrong.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::clock::{Pace, Patience};
+use super::openings::play_at_random;
+use super::outside::{Launch, Outside};
+use super::referee::{self, Side, Watch};
+use crate::board::{Color, Move};
+use crate::game::{Game, Ply};
+use crate::player::{Fault, Level, Player, Settings};
+use crate::random::Random;
+use crate::search::{Clock, Limits, Stop};
+
+/// Keeps the untimed trials short, for an engine that takes a depth and was given none.
+const DEPTH: u32 = 4;
+const CLOCK: Clock = Clock::new(Duration::from_secs(3), Duration::from_millis(50));
+/// GTP cannot ask for less.
+const MOVETIME: Duration = Duration::from_secs(1);
+
+/// A verdict with its detail, which is empty when the task says it all.
+type Outcome = Result<(Verdict, String), Fault>;
+type Trial = fn(&mut Examiner) -> Outcome;
+
+/// Each trial's name, and what it asks of the engine.
+#[rustfmt::skip]
+const TRIALS: [(&str, &str, Trial); 12] = [
+    ("start", "answer the greeting and begin a game", Examiner::start),
+    ("whole games", "play a game with each colour", Examiner::whole_games),
+    ("opponent's pass", "move again after its opponent has passed", Examiner::opponents_pass),
+    ("own pass", "play on after a turn in which it had no move", Examiner::own_pass),
+    ("forced pass", "answer with a pass when it has no move", Examiner::forced_pass),
+    ("repeated passes", "play on after one side has passed twice running", Examiner::two_passes),
+    ("double pass", "take a game that ends early because neither side can move", Examiner::double_pass),
+    ("wipe-out", "take a game in which one side loses every disc", Examiner::wipe_out),
+    ("set-up position", "play from a position that it is given, with either side to move", Examiner::set_up),
+    ("clock", "play a game in 3 s plus 0.05 s a move", Examiner::clock),
+    ("time per move", "move within 1 s", Examiner::movetime),
+    ("quit", "exit when it is told to", Examiner::quit),
+];
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Finding {
+    pub check: &'static str,
+    pub verdict: Verdict,
+    pub detail: String,
+    /// To and from the engine, before a failure.
+    pub last_lines: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Ok,
+    /// Not as it should be, but no game would be lost for it.
+    Note,
+    Fail,
+    /// Not tried, after a failure that it would only repeat.
+    Skipped,
+}
+
+/// Runs the trials one by one as the findings are asked for, until `stop` is given.
+pub(crate) fn check(launch: Launch, pace: Pace, stop: &Stop) -> impl Iterator<Item = Finding> {
+    let mut examiner = Examiner {
+        patience: launch.patience,
+        engine: Outside::new(launch, stop.clone()),
+        pace,
+    };
+    let mut hopeless = false;
+    let findings = (TRIALS.into_iter().enumerate()).map(move |(number, (check, task, trial))| {
+        let mut last_lines = Vec::new();
+        let (verdict, detail) = match (!hopeless).then(|| trial(&mut examiner)) {
+            None => (Verdict::Skipped, String::new()),
+            Some(Ok((verdict, detail))) if detail.is_empty() => (verdict, format!("it can {task}")),
+            Some(Ok(outcome)) => outcome,
+            Some(Err(fault)) => {
+                hopeless = number == 0 || (number == 1 && matches!(fault, Fault::Timeout(_)));
+                last_lines = examiner.engine.last_lines();
+                (Verdict::Fail, format!("it should {task}, but: {fault}"))
+            }
+        };
+        Finding {
+            check,
+            verdict,
+            detail,
+            last_lines,
+        }
+    });
+    findings.take_while(|_| !stop.is_stopped())
+}
+
+struct Examiner {
+    engine: Outside,
+    pace: Pace,
+    patience: Patience,
+}
+
+const PASSED: Outcome = Ok((Verdict::Ok, String::new()));
+
+impl Examiner {
+    fn start(&mut self) -> Outcome {
+        self.engine.new_game(0)?;
+        let identity = self.engine.identity().map(|it| format!("it is {it}"));
+        Ok((Verdict::Ok, identity.unwrap_or_default()))
+    }
+
+    fn whole_games(&mut self) -> Outcome {
+        self.play_on(Game::new(), Color::Black, self.untimed())?;
+        self.play_on(Game::new(), Color::White, self.untimed())
+    }
+
+    fn opponents_pass(&mut self) -> Outcome {
+        self.play_from(sample(&[Pass, Disc], 1))
+    }
+
+    fn own_pass(&mut self) -> Outcome {
+        self.play_from(sample(&[Pass, Disc, Disc], 2))
+    }
+
+    fn forced_pass(&mut self) -> Outcome {
+        self.engine.new_game(0)?;
+        self.ask(&sample(&[Pass], 0), self.untimed())
+    }
+
+    fn two_passes(&mut self) -> Outcome {
+        let plies = [Pass, Disc, Pass, Disc, Disc];
+        self.play_from(sample(&plies, 3))?;
+        self.play_from(sample(&plies, 4))
+    }
+
+    fn double_pass(&mut self) -> Outcome {
+        self.ending(find_game(|game| {
+            let position = game.position();
+            let both = position.count(Color::Black) > 0 && position.count(Color::White) > 0;
+            (both && position.empty_squares().len() > 1).then_some(game)
+        }))
+    }
+
+    fn wipe_out(&mut self) -> Outcome {
+        self.ending(find_game(|game| {
+            (game.position().count(Color::White) == 0).then_some(game)
+        }))
+    }
+
+    fn set_up(&mut self) -> Outcome {
+        self.engine.new_game(0)?;
+        if !self.engine.takes_positions() {
+            let detail = "it has no `grhino-setup_board`, so its openings must be given as moves";
+            return Ok((Verdict::Note, detail.into()));
+        }
+        for discs in [30, 31] {
+            self.play_from(Game::from_position(middle_game(discs).position()))?;
+        }
+        PASSED
+    }
+
+    fn clock(&mut self) -> Outcome {
+        let pace = Pace {
+            clock: Some(CLOCK),
+            movetime: None,
+            ..self.pace
+        };
+        self.play_on(Game::new(), Color::Black, pace)
+    }
+
+    fn movetime(&mut self) -> Outcome {
+        let pace = Pace {
+            clock: None,
+            movetime: Some(MOVETIME),
+            ..self.pace
+        };
+        self.engine.new_game(0)?;
+        self.ask(&middle_game(24), pace)
+    }
+
+    fn quit(&mut self) -> Outcome {
+        self.engine.new_game(0)?;
+        if self.engine.quit() {
+            return PASSED;
+        }
+        let detail = "it stays after `quit` and the end of its input, and has to be killed";
+        Ok((Verdict::Note, detail.into()))
+    }
+
+    fn untimed(&self) -> Pace {
+        Pace {
+            clock: None,
+            depth: self.pace.depth.or(Some(DEPTH)),
+            ..self.pace
+        }
+    }
+
+    /// One legal move.
+    fn ask(&mut self, game: &Game, pace: Pace) -> Outcome {
+        let limits = Limits {
+            depth: pace.depth,
+            nodes: pace.nodes,
+            movetime: pace.movetime,
+            ..Limits::default()
+        };
+        self.engine.choose(game, &limits)?;
+        PASSED
+    }
+
+    /// The rest of a game as the side to move. A wrong board soon shows in an illegal move.
+    fn play_from(&mut self, game: Game) -> Outcome {
+        let color = game.position().turn();
+        self.play_on(game, color, self.untimed())
+    }
+
+    fn play_on(&mut self, mut game: Game, color: Color, pace: Pace) -> Outcome {
+        let mut opponent = Level::Random.player(&Settings::default());
+        let mut sides = [
+            Side::new(&mut self.engine, pace, self.patience, 0),
+            Side::new(opponent.as_mut(), Pace::default(), Patience::default(), 0),
+        ];
+        sides.rotate_left(color as usize);
+        match referee::play(&mut game, sides, &Watch::default()) {
+            Err(forfeit) if forfeit.fault != Fault::Resign => Err(forfeit.fault),
+            _ => PASSED,
+        }
+    }
+
+    /// The engine searches into the end, counts the result, and must then be fit for another game.
+    fn ending(&mut self, game: Game) -> Outcome {
+        let mut before = game.clone();
+        before.truncate(game.plies().len() - 1);
+        self.engine.new_game(0)?;
+        self.ask(&before, self.untimed())?;
+        let counted = self.engine.final_margin(&game)?;
+        self.engine.new_game(0)?;
+        self.ask(&Game::new(), self.untimed())?;
+        let (end, moves) = (game.position(), game.transcript());
+        let discs = end.count(Color::Black) as i32 - end.count(Color::White) as i32;
+        let Some(counted) = counted.filter(|&counted| counted != end.margin()) else {
+            return PASSED;
+        };
+        let wrong = format!(
+            "it scores {moves} as {counted:+} for Black, not {:+}",
+            end.margin()
+        );
+        Ok(match counted == discs {
+            true => (
+                Verdict::Note,
+                wrong + ": the empty squares go to the winner",
+            ),
+            false => (Verdict::Fail, wrong),
+        })
+    }
+}
+
+/// The kind of a ply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Disc,
+    Pass,
+}
+use Kind::{Disc, Pass};
+
+/// What `pick` makes of the first random game that it accepts. The games are the same every time.
+fn find_game(pick: impl Fn(Game) -> Option<Game>) -> Game {
+    let mut random = Random::new(0);
+    loop {
+        let mut game = Game::new();
+        while play_at_random(&mut game, &mut random) {}
+        if let Some(game) = pick(game) {
+            return game;
+        }
+    }
+}
+
+/// A game whose first pass begins plies of these kinds, with enough of the game left to expose a
+/// wrong board, cut after `kept` of them.
+fn sample(kinds: &[Kind], kept: usize) -> Game {
+    const LATEST: usize = 46;
+    let kind = |ply: &Ply| if ply.mv == Move::Pass { Pass } else { Disc };
+    find_game(|mut game| {
+        let all: Vec<_> = game.plies().iter().map(kind).collect();
+        let first = all.iter().take(LATEST).position(|&kind| kind == Pass)?;
+        game.truncate(first + kept);
+        all[first..].starts_with(kinds).then_some(game)
+    })
+}
+
+/// A game of this many discs placed, none of them after or before a pass.
+fn middle_game(discs: usize) -> Game {
+    find_game(|mut game| {
+        let plain = game
+            .plies()
+            .get(..=discs)?
+            .iter()
+            .all(|it| it.mv != Move::Pass);
+        game.truncate(discs);
+        plain.then_some(game)
+    })
+}

@@ -1,0 +1,164 @@
+//! The page's charts, in SVG.
+
+use std::fmt::{Formatter, Result};
+
+use crate::tournament::stats::Pentanomial;
+use crate::tournament::text::bar_label;
+
+/// The edges of the plot, inside a picture of 520 by 220.
+const LEFT: f64 = 48.0;
+const RIGHT: f64 = 500.0;
+const TOP: f64 = 16.0;
+const BOTTOM: f64 = 196.0;
+
+fn open(f: &mut Formatter<'_>, class: &str) -> Result {
+    write!(
+        f,
+        r#"<svg class="chart {class}" viewBox="0 0 520 220" role="img">"#
+    )
+}
+
+fn label(f: &mut Formatter<'_>, [x, y]: [f64; 2], anchor: &str, text: &str) -> Result {
+    write!(
+        f,
+        r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#
+    )
+}
+
+fn rule(f: &mut Formatter<'_>, class: &str, y: f64) -> Result {
+    write!(f, r#"<path class="{class}" d="M{LEFT} {y:.1}H{RIGHT}"/>"#)
+}
+
+/// Each bar is labelled with the margin at its far end.
+pub(super) fn histogram(f: &mut Formatter<'_>, bars: &[([i32; 2], u64)]) -> Result {
+    let most = bars
+        .iter()
+        .map(|&(_, games)| games)
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    let step = (RIGHT - LEFT) / bars.len() as f64;
+    open(f, "histogram")?;
+    for (place, &(margins, games)) in bars.iter().enumerate() {
+        let (x, width) = (LEFT + step * place as f64 + 1.0, step - 2.0);
+        let height = (BOTTOM - TOP) * games as f64 / most as f64;
+        let (y, middle, range) = (BOTTOM - height, x + width / 2.0, bar_label(margins));
+        let (class, far) = match margins {
+            [low @ ..0, _] => ("bad", low),
+            [0, _] => ("faint", 0),
+            [_, high] => ("good", high),
+        };
+        write!(
+            f,
+            r#"<rect class="{class}" x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}"><title>{range}: {games}</title></rect>"#
+        )?;
+        label(f, [middle, BOTTOM + 16.0], "middle", &far.to_string())?;
+        // Longer numbers would run into each other.
+        if games > 0 && (most < 10_000 || games == most) {
+            label(f, [middle, y - 4.0], "middle", &games.to_string())?;
+        }
+    }
+    rule(f, "grid", BOTTOM)?;
+    f.write_str("</svg>")
+}
+
+pub(super) struct Point {
+    games: f64,
+    value: f64,
+    band: [f64; 2],
+}
+
+impl Point {
+    pub fn new(pairs: &Pentanomial, value: f64, band: Option<[f64; 2]>) -> Self {
+        Self {
+            games: 2.0 * pairs.pairs() as f64,
+            value,
+            band: band.unwrap_or([-f64::INFINITY, f64::INFINITY]),
+        }
+    }
+
+    fn finite_band(&self) -> impl Iterator<Item = f64> {
+        self.band.into_iter().filter(|end| end.is_finite())
+    }
+}
+
+/// A value against the games played.
+pub(super) struct Course<'a> {
+    class: &'a str,
+    points: Vec<Point>,
+    /// Values to draw a dashed line at.
+    marks: &'a [f64],
+    range: [f64; 2],
+    games: f64,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(class: &'a str, points: Vec<Point>, marks: &'a [f64]) -> Self {
+        // The first estimates swing widely, and would flatten the rest.
+        let settled = &points[points.len() / 10..];
+        let values = (settled.iter()).flat_map(|point| point.finite_band().chain([point.value]));
+        let values = values.chain(marks.iter().copied());
+        let [low, high] = values.fold([0.0, 0.0], |[low, high], x| [x.min(low), x.max(high)]);
+        let room = ((high - low) / 20.0).max(0.5);
+        Self {
+            class,
+            games: points.last().map_or(0.0, |point| point.games),
+            points,
+            marks,
+            range: [low - room, high + room],
+        }
+    }
+
+    fn x(&self, games: f64) -> f64 {
+        LEFT + (RIGHT - LEFT) * games / self.games
+    }
+
+    fn y(&self, value: f64) -> f64 {
+        let [low, high] = self.range;
+        BOTTOM - (BOTTOM - TOP) * (value.clamp(low, high) - low) / (high - low)
+    }
+
+    pub fn write(&self, f: &mut Formatter<'_>) -> Result {
+        if self.points.is_empty() {
+            let note = "Nothing to draw: no pair is complete, or one side has every point.";
+            return write!(f, r#"<p class="faint">{note}</p>"#);
+        }
+        open(f, self.class)?;
+        for value in ticks(self.range) {
+            rule(f, "grid", self.y(value))?;
+            label(
+                f,
+                [LEFT - 6.0, self.y(value) + 4.0],
+                "end",
+                &value.to_string(),
+            )?;
+        }
+        for games in ticks([0.0, self.games]) {
+            label(
+                f,
+                [self.x(games), BOTTOM + 16.0],
+                "middle",
+                &games.to_string(),
+            )?;
+        }
+        (self.marks.iter()).try_for_each(|&mark| rule(f, "mark", self.y(mark)))?;
+        let at = |point: &Point, value| format!("{:.1},{:.1} ", self.x(point.games), self.y(value));
+        if self.points.iter().any(|it| it.finite_band().count() > 0) {
+            let lower = self.points.iter().map(|it| at(it, it.band[0]));
+            let upper = self.points.iter().rev().map(|it| at(it, it.band[1]));
+            let outline: String = lower.chain(upper).collect();
+            write!(f, r#"<polygon class="band" points="{outline}"/>"#)?;
+        }
+        let line: String = self.points.iter().map(|it| at(it, it.value)).collect();
+        write!(f, r#"<polyline class="line" points="{line}"/></svg>"#)
+    }
+}
+
+/// At most seven whole, round numbers in a range.
+fn ticks([low, high]: [f64; 2]) -> impl Iterator<Item = f64> {
+    let steps = (0..12).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    let step = { steps }
+        .find(|step| (high - low) / step <= 6.0)
+        .unwrap_or(high - low);
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(move |tick| tick as f64 * step)
+}

@@ -1,0 +1,216 @@
+//! A match as one HTML page.
+
+mod chart;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::ledger::{Account, Ledger, Outcome};
+use super::stats::{Pentanomial, Sprt, elo};
+use super::summary::{Pairing, Summary};
+use super::text::Table;
+use crate::board::Position;
+use crate::html::{Page, Text};
+use crate::notation::Record;
+use chart::{Course, Point};
+
+/// With more pairings than this, which is ten players', they get a table and no charts.
+const MOST_CHARTED: usize = 45;
+/// About as many points as a chart has room for.
+const MOST_POINTS: usize = 250;
+
+/// The games for a page: the earliest, up to a limit.
+pub(crate) struct Collection {
+    games: BTreeMap<u64, Entry>,
+    limit: usize,
+}
+
+/// A game as the page's script takes it.
+#[derive(Serialize)]
+struct Entry {
+    index: u64,
+    black: String,
+    white: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    moves: String,
+    margin: Option<i32>,
+    termination: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
+}
+
+impl Collection {
+    pub fn new(limit: usize) -> Self {
+        let games = BTreeMap::new();
+        Self { games, limit }
+    }
+
+    pub fn add(&mut self, record: Record) {
+        let (index, start) = (record.index.unwrap_or_default(), record.game.start());
+        let entry = Entry {
+            index,
+            black: record.black,
+            white: record.white,
+            start: (start != Position::START).then(|| start.to_string()),
+            moves: record.game.transcript(),
+            margin: record.margin,
+            termination: record.termination.name(),
+            cause: record.cause,
+        };
+        self.games.insert(index, entry);
+        if self.games.len() > self.limit {
+            self.games.pop_last();
+        }
+    }
+}
+
+/// The summary of a ledger, and the page that shows it.
+pub(crate) fn html_report(
+    ledger: Ledger,
+    collection: &Collection,
+) -> Result<(Summary, String), serde_json::Error> {
+    let accounts = ledger.accounts.iter().take(MOST_CHARTED);
+    let histories: Vec<_> = accounts.map(history).collect();
+    let summary = ledger.summary(None);
+    let title = match &summary.pairings[..] {
+        [only] => only.title(),
+        _ => format!("A tournament of {} players", summary.players.len()),
+    };
+    let body = Body {
+        title: &title,
+        summary: &summary,
+        histories: &histories,
+        shown: collection.games.len() as u64,
+    };
+    let page = Page {
+        title: &title,
+        body: &body.to_string(),
+        data: &collection.games.values().collect::<Vec<_>>(),
+        script: include_str!("games.js"),
+    };
+    let html = page.render()?;
+    Ok((summary, html))
+}
+
+/// The count of pairs as it stood at even steps through a pairing, and at its end.
+fn history(account: &Account) -> Vec<Pentanomial> {
+    let total = account.pairs().count();
+    let step = total.div_ceil(MOST_POINTS).max(1);
+    let mut counted = Pentanomial::default();
+    let points = (1..).zip(account.pairs()).filter_map(|(number, pair)| {
+        counted.add(pair.map(Outcome::half_points));
+        (number % step == 0 || number == total).then_some(counted)
+    });
+    points.collect()
+}
+
+struct Body<'a> {
+    title: &'a str,
+    summary: &'a Summary,
+    histories: &'a [Vec<Pentanomial>],
+    /// How many games the page holds.
+    shown: u64,
+}
+
+impl fmt::Display for Body<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let summary = self.summary;
+        writeln!(f, "<h1>{}</h1>", Text(self.title))?;
+        paragraph(f, "faint", &summary.headline())?;
+        if let Some(claim) = &summary.claim {
+            let class = if claim.holds { "good" } else { "bad" };
+            paragraph(f, class, &format!("{} {claim}", claim.verdict()))?;
+        }
+        (summary.warnings.iter()).try_for_each(|warning| paragraph(f, "bad", warning))?;
+        writeln!(f, "<h2>Crosstable</h2>")?;
+        write_table(f, "crosstable", &summary.crosstable())?;
+        let legend = "Each cell gives the wins, draws and losses of its row against its column.";
+        let note = summary.ratings_note().unwrap_or_default();
+        paragraph(f, "faint", &format!("{legend} {note}"))?;
+        self.write_games(f)?;
+        if summary.pairings.len() > MOST_CHARTED {
+            writeln!(f, "<h2>Pairings</h2>")?;
+            return write_table(f, "pairings", &summary.overview());
+        }
+        let mut pairings = summary.pairings.iter().zip(self.histories);
+        pairings.try_for_each(|(pairing, history)| write_pairing(f, pairing, history, summary.sprt))
+    }
+}
+
+impl Body<'_> {
+    fn write_games(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "<h2>Games</h2>")?;
+        if self.shown < self.summary.games {
+            let note = format!(
+                "The first {} games; --html-games sets how many.",
+                self.shown
+            );
+            paragraph(f, "faint", &note)?;
+        }
+        f.write_str(
+            r#"<div class="columns"><div id="viewer"></div><div class="picker">
+<input id="filter" type="search" placeholder="Filter by name, result or number" aria-label="Filter">
+<select id="games" size="16" aria-label="Games"></select>
+<p id="game"></p>
+<p class="faint">Keys: Left, Right, Home and End step through the game; N and P go to the next and the previous game.</p>
+</div></div>
+"#,
+        )
+    }
+}
+
+fn write_pairing(
+    f: &mut fmt::Formatter<'_>,
+    pairing: &Pairing,
+    history: &[Pentanomial],
+    sprt: Option<Sprt>,
+) -> fmt::Result {
+    writeln!(f, "<h2>{}</h2>", Text(pairing.title()))?;
+    f.write_str("<div class=\"columns\"><div><table>")?;
+    for (label, text) in pairing.facts() {
+        let text = Text(text);
+        writeln!(
+            f,
+            r#"<tr><th class="left">{label}</th><td class="left">{text}</td></tr>"#
+        )?;
+    }
+    f.write_str("</table></div><div><h3>Games by margin</h3>")?;
+    chart::histogram(f, &pairing.bars())?;
+    f.write_str("</div></div><div class=\"columns\"><div>")?;
+    f.write_str("<h3>Elo as the games went by, with its 95% interval</h3>")?;
+    let points = history.iter().filter_map(|pairs| {
+        let band = pairs
+            .elo_interval()
+            .map(|[low, high]| [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)]);
+        Some(Point::new(pairs, elo(pairs.score())?, band))
+    });
+    Course::new("elo", points.collect(), &[0.0]).write(f)?;
+    f.write_str("</div><div>")?;
+    if let Some(sprt) = sprt {
+        f.write_str("<h3>LLR as the games went by, with the bounds of the test</h3>")?;
+        let points = history.iter().map(|it| Point::new(it, sprt.llr(it), None));
+        Course::new("llr", points.collect(), &sprt.bounds()).write(f)?;
+    }
+    f.write_str("</div></div>\n")
+}
+
+fn paragraph(f: &mut fmt::Formatter<'_>, class: &str, text: &str) -> fmt::Result {
+    writeln!(f, r#"<p class="{class}">{}</p>"#, Text(text))
+}
+
+fn write_table(f: &mut fmt::Formatter<'_>, id: &str, table: &Table) -> fmt::Result {
+    write!(f, r#"<div class="scroll"><table id="{id}">"#)?;
+    for (number, row) in table.iter().enumerate() {
+        let tag = if number == 0 { "th" } else { "td" };
+        f.write_str("<tr>")?;
+        for (column, cell) in row.iter().enumerate() {
+            let class = if column == 0 { r#" class="left""# } else { "" };
+            write!(f, "<{tag}{class}>{}</{tag}>", Text(cell))?;
+        }
+        f.write_str("</tr>\n")?;
+    }
+    f.write_str("</table></div>\n")
+}
