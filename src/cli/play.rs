@@ -85,7 +85,7 @@ fn seat(text: &str) -> anyhow::Result<Seat> {
     if text.eq_ignore_ascii_case("human") {
         return Ok(Seat::Human);
     }
-    Ok(Seat::Level(text.parse()?))
+    Ok(Seat::Program(text.parse()?))
 }
 
 fn start(text: &str) -> anyhow::Result<Start> {
@@ -110,7 +110,7 @@ fn start(text: &str) -> anyhow::Result<Start> {
 
 impl Args {
     fn mode(&self) -> Result<Mode, UsageError> {
-        let computer = Seat::Level(self.level.unwrap_or_default());
+        let computer = Seat::from(self.level.unwrap_or_default());
         // With `--level`, a side that nobody named is the computer's, whoever plays the other.
         let opposite = |seat: &Seat| match *seat == Seat::Human || self.level.is_some() {
             true => computer.clone(),
@@ -145,13 +145,16 @@ impl Args {
 
 impl DisplayArgs {
     fn look(&self) -> Result<Look, UsageError> {
+        let term = env::var("TERM").unwrap_or_default();
         let look = Look {
             discs: [self.black_disc.clone(), self.white_disc.clone()],
             paints: [self.black_color, self.white_color],
             colored: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            blocks: term != "linux" && !term.starts_with("vt"),
         };
         let alike = || UsageError("both sides' discs would look the same".into());
-        look.is_legible().then_some(look).ok_or_else(alike)
+        let legible = look.is_legible(self.is_full_screen());
+        legible.then_some(look).ok_or_else(alike)
     }
 
     fn is_full_screen(&self) -> bool {

@@ -14,6 +14,8 @@ type Job = Box<dyn FnOnce(&mut Engine) + Send>;
 pub(super) struct Computer {
     /// `None` only while dropping.
     worker: Option<(Sender<Job>, JoinHandle<()>)>,
+    /// Ends the latest search.
+    stop: Stop,
 }
 
 impl Computer {
@@ -21,7 +23,8 @@ impl Computer {
         let (jobs, queue) = mpsc::channel::<Job>();
         let thread = thread::spawn(move || queue.into_iter().for_each(|job| job(&mut engine)));
         let worker = Some((jobs, thread));
-        Self { worker }
+        let stop = Stop::default();
+        Self { worker, stop }
     }
 
     fn send(&self, job: impl FnOnce(&mut Engine) + Send + 'static) {
@@ -36,9 +39,10 @@ impl Computer {
     }
 
     /// Starts to choose a move.
-    pub fn think(&self, game: Game, limits: Limits) -> Thought {
+    pub fn think(&mut self, game: Game, limits: Limits) -> Thought {
         let (reply, answer) = mpsc::channel();
         let stop = limits.stop.clone();
+        self.stop = stop.clone();
         self.send(move |engine| {
             if !limits.stop.is_stopped() {
                 *engine.game_mut() = game;
@@ -52,6 +56,7 @@ impl Computer {
 impl Drop for Computer {
     /// Waits for the engine to be dropped, since that is what ends an outside program.
     fn drop(&mut self) {
+        self.stop.stop();
         if let Some((jobs, thread)) = self.worker.take() {
             drop(jobs);
             thread.join().ok();

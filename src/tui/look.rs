@@ -49,6 +49,8 @@ pub(crate) struct Look {
     pub paints: [Option<Paint>; 2],
     /// Whether colour may be used at all.
     pub colored: bool,
+    /// Whether the terminal has the block characters that large discs are drawn with.
+    pub blocks: bool,
 }
 
 impl Look {
@@ -72,9 +74,12 @@ impl Look {
         })
     }
 
-    /// Whether a reader could tell the sides apart.
-    pub fn is_legible(&self) -> bool {
-        let paints = [Color::Black, Color::White].map(|color| self.chosen_paint(color));
+    /// Whether a reader could tell the sides apart. Only the full screen has default colours.
+    pub fn is_legible(&self, full_screen: bool) -> bool {
+        let paints = [Color::Black, Color::White].map(|color| match full_screen && self.colored {
+            true => Some(self.paint(color)),
+            false => self.chosen_paint(color),
+        });
         self.disc(Color::Black) != self.disc(Color::White) || paints[0] != paints[1]
     }
 

@@ -20,10 +20,12 @@ pub(crate) use session::{Options, Session};
 /// What ends a sitting early.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlayError {
-    #[error("the terminal")]
+    #[error("cannot use the terminal")]
     Io(#[from] std::io::Error),
     #[error("{}: {}", .0.display(), .1)]
     Export(std::path::PathBuf, std::io::Error),
+    #[error(transparent)]
+    Start(Box<dyn std::error::Error + Send + Sync>),
     #[error("{name}: {cause}")]
     Player {
         name: String,

@@ -1,17 +1,24 @@
 //! Who plays whom.
 
 use std::fmt;
+use std::path::Path;
 
 use super::round::Start;
 use crate::board::Color;
 use crate::player::Level;
-use crate::random::derive_seed;
+use crate::tournament::{self, PlayerSpec};
 
 /// Who plays one side.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Seat {
     Human,
-    Level(Level),
+    Program(PlayerSpec),
+}
+
+impl From<Level> for Seat {
+    fn from(level: Level) -> Self {
+        Self::Program(PlayerSpec::Level(level))
+    }
 }
 
 impl fmt::Display for Seat {
@@ -19,7 +26,7 @@ impl fmt::Display for Seat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Human => f.pad("human"),
-            Self::Level(level) => level.fmt(f),
+            Self::Program(spec) => spec.fmt(f),
         }
     }
 }
@@ -66,7 +73,7 @@ impl Mode {
     /// The level that the person plays, which is what records are kept for.
     pub(super) fn level(&self) -> Option<Level> {
         match self.seat(!self.you()?) {
-            Seat::Level(level) => Some(*level),
+            Seat::Program(PlayerSpec::Level(level)) => Some(*level),
             _ => None,
         }
     }
@@ -85,8 +92,12 @@ impl Mode {
         match self.seat(color) {
             Seat::Human if self.you().is_some() => "You".into(),
             Seat::Human => capitalized(color),
-            Seat::Level(level @ Level::Trained(_)) => format!("Level {level}"),
-            Seat::Level(level) => capitalized(level),
+            Seat::Program(PlayerSpec::Level(level @ Level::Trained(_))) => format!("Level {level}"),
+            Seat::Program(PlayerSpec::Level(level)) => capitalized(level),
+            Seat::Program(PlayerSpec::Engine(command)) => {
+                let name = Path::new(&command.program).file_name().unwrap_or_default();
+                name.to_string_lossy().replace(char::is_control, " ")
+            }
         }
     }
 
@@ -102,22 +113,24 @@ impl Mode {
     /// The name under which the game in progress is saved; games between programs are not.
     pub(super) fn save_name(&self, start: Start) -> Option<String> {
         let players = match self.you() {
-            Some(you) => format!("{}-as-{you}", self.seat(!you)),
+            Some(you) => match self.level() {
+                Some(level) => format!("{level}-as-{you}"),
+                None => format!("engine-{}-as-{you}", digest(self.seat(!you))),
+            },
             None if self.has_human() => "two-players".into(),
             None => return None,
         };
         Some(match start {
             Start::STANDARD => players,
             Start::Empty => format!("{players}-from-empty"),
-            Start::From(position) => format!("{players}-from-{}", digest(&position.to_string())),
+            Start::From(position) => format!("{players}-from-{}", digest(position)),
         })
     }
 }
 
 /// Sixteen hex digits that stand for a text in a file name, the same in every build.
-fn digest(text: &str) -> String {
-    let mixed = text.bytes().map(u64::from).fold(0, derive_seed);
-    format!("{mixed:016x}")
+fn digest(text: impl fmt::Display) -> String {
+    format!("{:016x}", tournament::digest(text.to_string().bytes()))
 }
 
 pub(super) fn capitalized(word: impl fmt::Display) -> String {

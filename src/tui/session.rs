@@ -16,6 +16,7 @@ use crate::engine::Engine;
 use crate::player::{Fault, Level, Settings};
 use crate::random::{Random, derive_seed};
 use crate::search::{Choice, Limits};
+use crate::tournament::PlayerSpec;
 
 /// Far stronger than the named levels, and still answers at once.
 const HINT_LEVEL: Level = Level::Trained(10);
@@ -194,7 +195,7 @@ impl Session {
 
     /// Starts the computer on its move, if it has the turn.
     pub(super) fn think(&mut self) -> Option<Thought> {
-        let computer = self.computers[self.turn()? as usize].as_ref()?;
+        let computer = self.computers[self.turn()? as usize].as_mut()?;
         let Some(game) = self.round.game() else {
             let square = self.random.pick(self.round.legal_moves())?;
             return Some(Thought::ready(square.into()));
@@ -349,7 +350,11 @@ fn computer(seat: &Seat, color: Color, settings: &Settings) -> Result<Option<Com
     };
     let engine = match seat {
         Seat::Human => return Ok(None),
-        Seat::Level(level) => Engine::new(*level, settings),
+        Seat::Program(PlayerSpec::Level(level)) => Engine::new(*level, settings),
+        Seat::Program(spec) => {
+            let player = spec.player(&settings);
+            Engine::with_player(player.map_err(|e| PlayError::Start(e.into()))?, settings)
+        }
     };
     Ok(Some(Computer::new(engine)))
 }

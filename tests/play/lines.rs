@@ -139,7 +139,7 @@ fn the_same_seed_gives_the_same_game() {
 #[test]
 fn a_hint_does_not_come_from_the_opponents_level() {
     let out = play(&["--level", "random", "--start", END], "hint\n").success();
-    assert_has(&out, &["Hint: a1"]);
+    assert_has(&out, &["Hint: a1 (+2 with perfect play)."]);
 }
 
 #[test]

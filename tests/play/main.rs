@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
+mod engines;
 mod lines;
 mod manuals;
 mod saves;

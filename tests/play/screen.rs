@@ -288,6 +288,13 @@ fn no_color_leaves_every_cell_uncoloured_and_the_game_playable() {
 }
 
 #[test]
+fn the_linux_console_gets_letters_for_discs() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::with_env(folder.path(), TWO, &[("TERM", "linux")]);
+    window.see("│ O │ X │").quit();
+}
+
+#[test]
 fn discs_take_any_character_and_colour() {
     let folder = tempdir().unwrap();
     let args = [

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -151,8 +151,12 @@ impl Window {
     /// Waits for a clean exit that leaves the terminal as it was found.
     #[track_caller]
     pub fn ends_restored(&mut self) -> &mut Self {
-        while let Ok(bytes) = self.output.recv_timeout(PATIENCE) {
-            self.emulator.process(&bytes);
+        loop {
+            match self.output.recv_timeout(PATIENCE) {
+                Ok(bytes) => self.emulator.process(&bytes),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => panic!("the game did not exit"),
+            }
         }
         let screen = self.emulator.screen();
         assert!(!screen.alternate_screen(), "{}", screen.contents());

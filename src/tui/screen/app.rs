@@ -49,7 +49,7 @@ impl App {
     pub fn new(session: Session) -> Self {
         let color = session.mode().you().unwrap_or(Color::Black);
         let mut opponents = [Level::Easy, Level::Medium, Level::Hard]
-            .map(Seat::Level)
+            .map(Seat::from)
             .to_vec();
         opponents.push(Seat::Human);
         let chosen = session.mode().seat(!color);
@@ -215,7 +215,10 @@ impl App {
         let mut legal = self.session.round().legal_moves().iter();
         let next = match forward {
             true => legal.clone().find(|&s| s > self.cursor).or(legal.next()),
-            false => legal.clone().rfind(|&s| s < self.cursor).or(legal.last()),
+            false => legal
+                .clone()
+                .rfind(|&s| s < self.cursor)
+                .or(legal.next_back()),
         };
         self.cursor = next.unwrap_or(self.cursor);
     }

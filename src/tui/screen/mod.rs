@@ -32,7 +32,7 @@ pub(crate) fn run(session: Session, look: &Look, warn: &dyn Fn(&str)) -> Result<
 fn play(mut screen: Screen, app: &mut App, theme: &Theme) -> io::Result<()> {
     let mut changed = true;
     let mut board = None;
-    while !screen.must_close() {
+    while screen.is_open()? {
         changed |= app.advance();
         if std::mem::take(&mut changed) {
             screen.draw(|frame| board = view::draw(frame, app, theme))?;

@@ -47,14 +47,15 @@ impl Screen {
         Ok(screen)
     }
 
-    pub fn must_close(&self) -> bool {
-        self.signalled.load(Ordering::SeqCst) || !TAKEN.load(Ordering::SeqCst)
+    /// Whether the game may go on: not after a signal, and an error after another thread's panic.
+    pub fn is_open(&self) -> io::Result<bool> {
+        if !TAKEN.load(Ordering::SeqCst) {
+            return Err(io::Error::other("the game ended on an internal error"));
+        }
+        Ok(!self.signalled.load(Ordering::SeqCst))
     }
 
     pub fn draw(&mut self, paint: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        if !TAKEN.load(Ordering::SeqCst) {
-            return Err(io::Error::other("the game was ended by an internal error"));
-        }
         self.terminal.draw(paint).map(drop)
     }
 

@@ -45,7 +45,10 @@ impl<'a> Theme<'a> {
         Self {
             look,
             felt: if green { WOOD } else { GREEN },
-            drawn: look.colored && look.discs == [None, None] && paints[0] != paints[1],
+            drawn: look.colored
+                && look.blocks
+                && look.discs == [None, None]
+                && paints[0] != paints[1],
         }
     }
 
