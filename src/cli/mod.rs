@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, which parses flags, calls the library and prints.
 
+mod analyze;
 mod check;
 mod completions;
 mod convert;
@@ -34,6 +35,7 @@ enum Command {
     Match(Box<matches::Args>),
     Report(report::Args),
     Check(check::Args),
+    Analyze(analyze::Args),
     Convert(convert::Args),
     Play(play::Args),
     Perft(perft::Args),
@@ -55,6 +57,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Match(args)) => matches::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),

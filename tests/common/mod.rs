@@ -1,6 +1,8 @@
 //! Runs the real binary for the integration tests.
 #![allow(dead_code, reason = "each test crate uses a part of this module")]
 
+pub mod browser;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::thread;

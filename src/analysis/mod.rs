@@ -1,0 +1,194 @@
+//! Reviews a game: what each move was worth, what the best move was, and the discs lost between them.
+
+mod json;
+mod page;
+mod summary;
+
+pub(crate) use page::page;
+pub(crate) use summary::Summary;
+
+use crate::board::{Color, Move, Position, Score};
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::notation::Record;
+use crate::player::{Level, Settings};
+use crate::search::{Choice, Limits};
+
+/// Losses from this many discs stand clear of the noise in a midgame search.
+pub(crate) const MISTAKE: f32 = 4.0;
+/// Losses from this many discs decide most games between equals.
+pub(crate) const BLUNDER: f32 = 10.0;
+
+/// The best move in a position.
+pub(crate) struct Best {
+    pub color: Color,
+    pub mv: Move,
+    /// For the side that would play it.
+    pub score: Score,
+    /// The expected play, from the move on.
+    pub line: Vec<Move>,
+}
+
+/// A move beside the best one, both scored for the mover by one search.
+pub(crate) struct Review {
+    pub mv: Move,
+    pub score: Score,
+    /// The move itself, if nothing scores higher.
+    pub best: Best,
+}
+
+impl Review {
+    pub fn is_best(&self) -> bool {
+        self.mv == self.best.mv
+    }
+
+    /// The discs that the move gave away, unless it was scored in points.
+    pub fn loss(&self) -> Option<f32> {
+        Some(as_shown(self.best.score.discs()? - self.score.discs()?))
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.score.is_exact() && self.best.score.is_exact()
+    }
+
+    /// `?` for a mistake and `??` for a blunder.
+    pub fn mark(&self) -> &'static str {
+        match self.loss() {
+            Some(BLUNDER..) => "??",
+            Some(MISTAKE..) => "?",
+            _ => "",
+        }
+    }
+}
+
+pub(crate) struct Analysis {
+    pub record: Record,
+    pub level: Level,
+    /// One for each disc played; a pass is no choice.
+    pub moves: Vec<Review>,
+    /// What to play where the record stops, if the game could go on.
+    pub next: Option<Best>,
+}
+
+impl Analysis {
+    pub fn summary(&self, color: Color) -> Summary {
+        let own = self.moves.iter().filter(|mv| mv.best.color == color);
+        own.map(Summary::of).fold(Summary::default(), Summary::plus)
+    }
+
+    /// The player's name; empty if the record has none.
+    pub fn name(&self, color: Color) -> &str {
+        match color {
+            Color::Black => &self.record.black,
+            Color::White => &self.record.white,
+        }
+    }
+}
+
+pub(crate) struct Analyst {
+    engine: Engine,
+    level: Level,
+}
+
+impl Analyst {
+    pub fn new(level: Level, settings: Settings) -> Self {
+        // The book scores only some moves, and by another measure than the search.
+        let settings = Settings {
+            book: false,
+            ..settings
+        };
+        let engine = Engine::new(level, settings);
+        Self { engine, level }
+    }
+
+    /// Calls `progress` after each move.
+    pub fn analyze(&mut self, record: Record, mut progress: impl FnMut()) -> Analysis {
+        self.engine.new_game();
+        let plies = record.game.plies().iter();
+        let moves = plies.filter(|ply| ply.mv != Move::Pass).map(|ply| {
+            let review = self.review(ply.before, ply.mv);
+            progress();
+            review
+        });
+        let moves = moves.collect();
+        let end = record.game.position();
+        let end = end.play(Move::Pass).unwrap_or(end);
+        let next = self.rank(end, 1).first().map(|choice| best(end, choice));
+        Analysis {
+            record,
+            level: self.level,
+            moves,
+            next,
+        }
+    }
+
+    fn review(&mut self, position: Position, mv: Move) -> Review {
+        let ranked = self.rank(position, position.legal_moves().len());
+        let played = ranked.iter().find(|choice| choice.mv == mv);
+        let played = played.expect("a level ranks every legal move");
+        let as_good = score(played).value() >= score(&ranked[0]).value();
+        Review {
+            mv,
+            score: score(played),
+            best: best(position, if as_good { played } else { &ranked[0] }),
+        }
+    }
+
+    /// The best moves, best first; none after the end, which is the one way for a level to fail.
+    fn rank(&mut self, position: Position, count: usize) -> Vec<Choice> {
+        *self.engine.game_mut() = Game::from_position(position);
+        let ranked = self.engine.hint(count, &Limits::default(), &mut |_| {});
+        ranked.unwrap_or_default()
+    }
+}
+
+fn score(choice: &Choice) -> Score {
+    match choice.score {
+        Some(Score::Discs(discs)) => Score::Discs(as_shown(discs)),
+        other => other.unwrap_or(Score::Points(0)),
+    }
+}
+
+/// Rounds to two decimals, so that losses, marks and sums agree with the figures beside them.
+/// Adding zero turns -0 into 0.
+fn as_shown(discs: f32) -> f32 {
+    (discs * 100.0).round() / 100.0 + 0.0
+}
+
+fn best(position: Position, choice: &Choice) -> Best {
+    Best {
+        color: position.turn(),
+        mv: choice.mv,
+        score: score(choice),
+        line: choice.pv.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn review(score: Score, best: Score) -> Review {
+        let mv = "a1".parse().unwrap();
+        let best = Best {
+            color: Color::Black,
+            mv: "b1".parse().unwrap(),
+            score: best,
+            line: Vec::new(),
+        };
+        Review { mv, score, best }
+    }
+
+    #[test]
+    fn marks_begin_at_4_and_10_discs() {
+        let mark = |loss: f32| review(Score::Discs(1.1 - loss), Score::Discs(1.1)).mark();
+        assert_eq!([3.99, 4.0, 9.99, 10.0].map(mark), ["", "?", "?", "??"]);
+    }
+
+    #[test]
+    fn points_are_never_taken_for_discs() {
+        assert_eq!(review(Score::Points(1), Score::Points(90)).loss(), None);
+        assert_eq!(review(Score::Points(1), Score::Exact(64)).loss(), None);
+        assert_eq!(review(Score::Discs(1.5), Score::Exact(4)).loss(), Some(2.5));
+    }
+}

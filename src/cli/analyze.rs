@@ -1,0 +1,252 @@
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::settings::SettingsArgs;
+use super::{UsageError, warn};
+use crate::analysis::{self, Analysis, Analyst, Review, Summary};
+use crate::{Color, Level, ReadError, Reader, Record, Termination};
+
+const SIDES: [Color; 2] = [Color::Black, Color::White];
+
+/// Score each move of each game, and show the best move and the discs lost
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Games or positions in any format that `convert` reads; - is stdin
+    file: PathBuf,
+    /// Who judges. 1 to 60 and max score in discs, the named levels mostly in points
+    #[arg(long, short, default_value = "10")]
+    level: Level,
+    /// Only the file's Nth game, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// Print an object for each game, one a line
+    #[arg(long)]
+    json: bool,
+    /// Also write a page with the board and the evaluation graph
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.level == Level::Random {
+        return Err(UsageError("level random has no opinion of a move".into()).into());
+    }
+    let mut analyst = Analyst::new(args.level, args.settings.settings()?);
+    let records = chosen(Reader::open(&args.file)?, args.game);
+    let mut output = Output::new(args)?;
+    let mut code = ExitCode::SUCCESS;
+    for record in records {
+        match record {
+            Ok(record) => output.add(with_progress(&mut analyst, record)?)?,
+            Err(error) => {
+                warn(error);
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+    match args.game {
+        _ if output.games > 0 => output.finish()?,
+        _ if code != ExitCode::SUCCESS => {}
+        Some(game) => bail!("{}: there is no game {game}", args.file.display()),
+        None => bail!("{}: there is no game in it", args.file.display()),
+    }
+    Ok(code)
+}
+
+/// Every record, or only the one with this number and any fault of the whole file before it.
+fn chosen(reader: Reader, game: Option<u64>) -> impl Iterator<Item = Result<Record, ReadError>> {
+    let wanted = reader.filter(move |record| {
+        let place = record.as_ref().map_or_else(ReadError::place, |r| &r.place);
+        game.is_none() || place.game.is_none() || place.game == game
+    });
+    wanted.take(game.map_or(usize::MAX, |_| 1))
+}
+
+fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analysis> {
+    let style = ProgressStyle::with_template("game {msg} {bar:30} move {pos} of {len}")?;
+    let bar = ProgressBar::new(record.game.squares().count() as u64).with_style(style);
+    bar.set_message(record.place.game.unwrap_or_default().to_string());
+    let analysis = analyst.analyze(record, || bar.inc(1));
+    bar.finish_and_clear();
+    Ok(analysis)
+}
+
+struct Output<'a> {
+    args: &'a Args,
+    games: u64,
+    /// Each player's summary over all of the games.
+    totals: BTreeMap<String, Summary>,
+    /// Kept only for the page.
+    analyses: Vec<Analysis>,
+}
+
+impl<'a> Output<'a> {
+    fn new(args: &'a Args) -> anyhow::Result<Self> {
+        if let Some(page) = &args.html {
+            check_page(page, &args.file).with_context(|| page.display().to_string())?;
+        }
+        Ok(Self {
+            args,
+            games: 0,
+            totals: BTreeMap::new(),
+            analyses: Vec::new(),
+        })
+    }
+
+    fn add(&mut self, analysis: Analysis) -> io::Result<()> {
+        let out = &mut io::stdout().lock();
+        let printed = if self.args.json {
+            writeln!(out, "{}", analysis.to_json())
+        } else {
+            print_game(out, &analysis, self.games == 0)
+        };
+        self.games += 1;
+        for color in SIDES {
+            let total = self.totals.entry(player(&analysis, color)).or_default();
+            *total = total.plus(analysis.summary(color));
+        }
+        if self.args.html.is_none() {
+            return printed;
+        }
+        self.analyses.push(analysis);
+        // The page is still wanted when a reader such as `head` has seen enough of the text.
+        printed.or_else(|e| {
+            (e.kind() == io::ErrorKind::BrokenPipe)
+                .then_some(())
+                .ok_or(e)
+        })
+    }
+
+    fn finish(self) -> anyhow::Result<()> {
+        if let Some(page) = &self.args.html {
+            let source = Path::new(&*self.analyses[0].record.place.file);
+            let name = source.file_name().unwrap_or_default().to_string_lossy();
+            let html = analysis::page(&name, &self.analyses)?;
+            fs::write(page, html).with_context(|| page.display().to_string())?;
+        }
+        let any_moves = self.totals.values().any(|total| total.moves > 0);
+        if self.games > 1 && any_moves && !self.args.json {
+            let out = &mut io::stdout().lock();
+            writeln!(out, "\nAll {} games", self.games)?;
+            print_summaries(out, self.totals.into_iter().collect())?;
+        }
+        Ok(())
+    }
+}
+
+/// Finds out before the analysis, which may be long, whether the page can be written.
+fn check_page(page: &Path, source: &Path) -> anyhow::Result<()> {
+    match page.canonicalize() {
+        Ok(page) if source.canonicalize().is_ok_and(|source| source == page) => {
+            bail!(UsageError("the page would overwrite the games".into()))
+        }
+        Ok(_) => drop(File::options().append(true).open(page)?),
+        Err(_) => File::create_new(page).and_then(|_| fs::remove_file(page))?,
+    }
+    Ok(())
+}
+
+/// A name that is safe to print on a terminal, or the side's if the record has none.
+fn player(analysis: &Analysis, color: Color) -> String {
+    match (analysis.name(color), color) {
+        ("", Color::Black) => "Black".into(),
+        ("", Color::White) => "White".into(),
+        (name, _) => name.replace(char::is_control, "\u{fffd}"),
+    }
+}
+
+fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Result<()> {
+    let [black, white] = SIDES.map(|color| player(analysis, color));
+    let record = &analysis.record;
+    let (number, level) = (record.place.game.unwrap_or_default(), analysis.level);
+    let gap = if first { "" } else { "\n" };
+    writeln!(
+        out,
+        "{gap}Game {number}: {black} against {white}, {} (level {level})",
+        result(record)
+    )?;
+    if !analysis.moves.is_empty() {
+        print_moves(out, &analysis.moves)?;
+        let rows = SIDES.map(|color| (player(analysis, color), analysis.summary(color)));
+        print_summaries(out, rows.into())?;
+    }
+    if let Some(next) = &analysis.next {
+        writeln!(
+            out,
+            "\nBest for {} now: {} ({})",
+            next.color, next.mv, next.score
+        )?;
+    }
+    Ok(())
+}
+
+fn result(record: &Record) -> String {
+    let outcome = record.margin.map(|margin| match record.winner() {
+        Some(winner) => format!("{winner} won by {}", margin.abs()),
+        None => "drawn".into(),
+    });
+    let unusual = Some(record.termination).filter(|&how| how != Termination::Normal);
+    let notes = outcome
+        .into_iter()
+        .chain(unusual.map(|how| how.to_string()));
+    notes.collect::<Vec<_>>().join(", ")
+}
+
+fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
+    let scores = moves.iter().flat_map(|mv| [mv.score, mv.best.score]);
+    let width = scores.map(|s| s.to_string().len()).fold(6, usize::max);
+    writeln!(
+        out,
+        "\nNo.  Side   Move  {0:>width$}  Best  {0:>width$}    Lost",
+        "Score"
+    )?;
+    for (number, review) in (1..).zip(moves) {
+        let Review { mv, score, best } = review;
+        let played = format!("{mv}{}", review.mark());
+        let decimals = if review.is_exact() { 0 } else { 2 };
+        let loss = review
+            .loss()
+            .map_or("-".into(), |loss| format!("{loss:.decimals$}"));
+        writeln!(
+            out,
+            "{number:3}  {}  {played:4}  {score:>width$}  {:4}  {:>width$}  {loss:>6}",
+            best.color, best.mv, best.score
+        )?;
+    }
+    Ok(())
+}
+
+fn print_summaries(out: &mut impl Write, rows: Vec<(String, Summary)>) -> io::Result<()> {
+    writeln!(
+        out,
+        "\nMoves   Best  Discs lost  Per move  Mistakes  Blunders  Player"
+    )?;
+    for (name, summary) in &rows {
+        let losses = [
+            summary.mean_loss().map(|_| summary.discs_lost),
+            summary.mean_loss(),
+        ];
+        let [lost, mean] = losses.map(|loss| loss.map_or("-".into(), |loss| format!("{loss:.2}")));
+        writeln!(
+            out,
+            "{:5}  {:5}  {lost:>10}  {mean:>8}  {:8}  {:8}  {name}",
+            summary.moves, summary.best_moves, summary.mistakes, summary.blunders
+        )?;
+    }
+    let unmeasured: u64 = rows.iter().map(|(_, s)| s.moves - s.measured_moves).sum();
+    if unmeasured > 0 {
+        writeln!(
+            out,
+            "Losses leave out {unmeasured} moves scored in points; levels 1 to 60 score all in discs."
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::common::browser::evaluate;
+use crate::common::json_lines;
+use crate::{GAME, analyze, from_end};
+
+/// Uses the page as a reader would, and notes what it shows after each step.
+const VISIT: &str = r##"
+const one = (selector) => document.querySelector(selector);
+const look = () => ({
+  status: one(".status").textContent,
+  played: one("#played").textContent,
+  row: one("#moves .current")?.cells[0].textContent,
+  marked: [...document.querySelectorAll(".square")].findIndex((s) => s.matches(".marked")),
+  cursor: Number(one("#cursor").getAttribute("x1")),
+  points: one("#graph polyline").points.length,
+  summary: [...one("#summary tbody tr").cells].map((cell) => cell.textContent),
+});
+const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+const seen = {};
+const [board, graph] = [".board", "#graph"].map((part) => one(part).getBoundingClientRect());
+seen.beside = graph.left >= board.right && graph.top < board.bottom;
+press("End");
+seen.end = look();
+const dot = document.querySelectorAll("#graph circle")[30].getBoundingClientRect();
+one("#graph").dispatchEvent(new MouseEvent("click", { clientX: dot.x + dot.width / 2, clientY: dot.y }));
+seen.clicked = look();
+one("#moves tbody tr").click();
+seen.first = look();
+one("#games").selectedIndex = 1;
+one("#games").dispatchEvent(new Event("change"));
+seen.other = look();
+press("ArrowRight");
+seen.blunder = look();
+seen.injected = document.querySelectorAll("img").length;
+seen.fetched = performance.getEntriesByType("resource").length;
+return seen;
+"##;
+
+#[test]
+fn the_page_steps_through_each_game_with_its_graph_and_scores() {
+    let name = "</script><img src=x>&amp;";
+    let games =
+        json!({"black": name, "white": "Bo", "moves": GAME}).to_string() + "\n" + &from_end("a6");
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let args = ["--level", "7", "--json", "--html", page.to_str().unwrap()];
+    let game = &json_lines(&analyze(&args, &games).success())[0];
+    let Some(seen) = evaluate(&fs::read_to_string(page).unwrap(), VISIT) else {
+        return;
+    };
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+
+    assert_eq!(seen["beside"], true);
+    assert_eq!([&seen["injected"], &seen["fetched"]], [0, 0]);
+    assert!(
+        text(&seen["end"]["status"]).contains("Black 42, White 22; game over"),
+        "{seen}"
+    );
+    assert_eq!(seen["end"]["points"], 61);
+    assert_eq!(seen["end"]["summary"][0], format!("{name} (Black)"));
+    let lost = game["summary"]["black"]["discs_lost"].as_f64().unwrap();
+    assert_eq!(seen["end"]["summary"][2], format!("{lost:.2}"));
+
+    assert_eq!(
+        [&seen["clicked"]["row"], &seen["first"]["row"]],
+        ["30", "1"]
+    );
+    let cursors = ["first", "clicked", "end"].map(|step| seen[step]["cursor"].as_f64().unwrap());
+    assert!(cursors[0] < cursors[1] && cursors[1] < cursors[2], "{seen}");
+
+    assert_eq!(seen["other"]["marked"], 0, "a1 is the best move");
+    let blunder = "1. Black played a6?? (-16), losing 18 discs. Best was a1 (+2).";
+    assert_eq!(seen["blunder"]["played"], blunder);
+}

@@ -1,0 +1,59 @@
+//! Opens a page in headless Chromium.
+
+use std::process::Command;
+use std::{env, fs, io};
+
+use serde_json::Value;
+
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+    --disable-background-networking --disable-component-update --window-size=1200,900 --dump-dom";
+
+/// Runs `script` as the body of a function at the end of the page, and gives what it returns.
+/// Without Chromium it gives `None`, or fails if `REVERSI_REQUIRE_PEERS` is 1.
+pub fn evaluate(html: &str, script: &str) -> Option<Value> {
+    // The answer is hex, so that the dump's own escapes cannot change it.
+    let probe = format!(
+        r#"<script>
+        let answer;
+        try {{ answer = {{ value: (() => {{ {script} }})() }}; }} catch (e) {{ answer = {{ error: e.stack }}; }}
+        const bytes = [...new TextEncoder().encode(JSON.stringify(answer))];
+        document.body.dataset.answer = bytes.map((b) => b.toString(16).padStart(2, "0")).join("");
+        </script>"#
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    fs::write(&page, format!("{html}{probe}")).unwrap();
+
+    let mut chromium = Command::new("chromium");
+    chromium.args(FLAGS.split_whitespace());
+    chromium.arg(format!(
+        "--user-data-dir={}",
+        folder.path().join("profile").display()
+    ));
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&fs::metadata(&page).unwrap()) == 0 {
+        chromium.arg("--no-sandbox");
+    }
+    let required = env::var("REVERSI_REQUIRE_PEERS").is_ok_and(|value| value == "1");
+    let output = match chromium.arg(&page).output() {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound && !required => {
+            eprintln!("skipped: chromium is not installed");
+            return None;
+        }
+        output => output.expect("chromium"),
+    };
+
+    let dump = String::from_utf8_lossy(&output.stdout);
+    let hex = dump
+        .split("data-answer=\"")
+        .nth(1)
+        .and_then(|rest| rest.split('"').next());
+    let hex =
+        hex.unwrap_or_else(|| panic!("no answer: {}", String::from_utf8_lossy(&output.stderr)));
+    let bytes = (0..hex.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap());
+    let answer: Value = serde_json::from_slice(&bytes.collect::<Vec<_>>()).unwrap();
+    assert_eq!(answer["error"], Value::Null);
+    Some(answer["value"].clone())
+}
