@@ -236,7 +236,7 @@ impl Balancer {
             return None;
         }
         let score = self.judge.choose(&game, &Limits::default()).ok()?.score;
-        let lead = score.and_then(|score| score.discs()).unwrap_or(0.0);
+        let lead = score?.discs()?;
         (lead.abs() <= Self::TOLERANCE && self.seen.insert(key)).then(|| Line::of(&game))
     }
 }

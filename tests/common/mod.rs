@@ -61,3 +61,16 @@ pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
     let parse = |line| serde_json::from_str(line).unwrap_or_else(|e| panic!("{line}: {e}"));
     text.lines().map(parse).collect()
 }
+
+/// Whether an outside program is installed. CI sets `REVERSI_REQUIRE_PEERS=1`, under which a
+/// missing one fails the test and does not skip it.
+pub fn has_peer(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    let required = std::env::var_os("REVERSI_REQUIRE_PEERS").is_some_and(|value| value == "1");
+    assert!(found || !required, "{program} is not installed");
+    if !found {
+        eprintln!("skipped: {program} is not installed");
+    }
+    found
+}

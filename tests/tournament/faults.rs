@@ -1,0 +1,157 @@
+//! The referee against engines that misbehave.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::{Sandbox, finish, mock, signal, wait_until};
+
+/// The engine loses both games of a match that ends by itself.
+#[track_caller]
+fn forfeits(flaw: &str, flags: &str, termination: &str, cause: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let engine = mock(&format!("{flaw} pids"));
+    let line =
+        format!("match random {engine} --games 2 --seed 1 --out out --concurrency 1 {flags}");
+    let pairing = &sandbox.json(&line)["pairings"][0];
+    assert_eq!(pairing["wins"], 2);
+    assert_eq!(pairing["second_forfeits"][termination], 2, "{pairing}");
+    assert_eq!(
+        [&pairing["mean_margin"], &pairing["elo"]],
+        [&Value::Null; 2]
+    );
+    assert_eq!(pairing["wins_over_40"], 0);
+    for game in sandbox.games("out") {
+        assert_eq!(game["termination"], termination);
+        let recorded = game["cause"].as_str().unwrap_or_default();
+        assert!(recorded.contains(cause), "{game}");
+    }
+    assert_eq!(survivors(&sandbox), [""; 0]);
+    sandbox
+}
+
+/// The processes that the engines noted and that still run.
+fn survivors(sandbox: &Sandbox) -> Vec<String> {
+    let runs = |id: &&str| {
+        let state = Command::new("ps").args(["-o", "stat=", "-p", id]).output();
+        !matches!(
+            state.unwrap().stdout.trim_ascii().first(),
+            None | Some(b'Z')
+        )
+    };
+    let ids = sandbox.read("pids");
+    ids.lines().filter(runs).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_crash_forfeits_saves_the_last_lines_and_restarts() {
+    let sandbox = forfeits("crash", "", "crash", "exited with code 3 at `genmove");
+    let log = sandbox.read("out/forfeits/1.log");
+    assert!(log.contains("> genmove black\n! my last words"), "{log}");
+    assert_eq!(sandbox.read("pids").lines().count(), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_crash_is_seen_although_children_hold_the_pipes() {
+    forfeits("crash-with-children", "", "crash", "exited with code 3");
+}
+
+#[test]
+fn a_hang_forfeits_with_a_clock_or_without() {
+    for flags in [
+        "--timeout 0.3 --start-timeout 30",
+        "--tc 0.2",
+        "--movetime 200",
+    ] {
+        forfeits("hangs", flags, "timeout", "within 0.");
+    }
+}
+
+#[test]
+fn an_engine_that_never_reads_forfeits() {
+    forfeits(
+        "deaf",
+        "--start-timeout 0.3",
+        "timeout",
+        "`protocol_version`",
+    );
+}
+
+#[test]
+fn an_engine_that_answers_without_reading_cannot_block_the_runner() {
+    let sandbox = Sandbox::new();
+    sandbox.write("blind.sh", "yes '=\n' | head -n 20; exec sleep 600");
+    let setup = format!("--set 2:setup={}", "x".repeat(100_000));
+    let line = "match random 'gtp:sh blind.sh' --games 1 --start-timeout 2 --out out";
+    sandbox.json(&format!("{line} {setup}"));
+    let cause = sandbox.games("out")[0]["cause"].to_string();
+    assert!(cause.contains("did not read `xxx"), "{cause}");
+}
+
+#[test]
+fn a_flood_forfeits() {
+    forfeits("floods", "", "crash", "flooded its output");
+    forfeits("endless-line", "", "crash", "a line over 64 KiB");
+}
+
+#[test]
+fn a_wrong_move_or_a_refusal_of_a_right_one_forfeits() {
+    forfeits("illegal", "", "illegal", "d4 is already taken");
+    forfeits("passes", "", "illegal", "cannot pass");
+    forfeits("babbles", "", "illegal", "` [2Jz9`, which is no move");
+    let line = format!("match random {} --games 1", mock("refuses"));
+    Sandbox::new().fails(&line, 0, "forfeits (illegal): refused `play black");
+}
+
+#[test]
+fn a_clock_runs_down_over_the_moves() {
+    forfeits("slow", "--tc 0.5+0.01", "timeout", " s");
+}
+
+#[test]
+fn an_engine_that_resigns_is_not_restarted() {
+    let sandbox = forfeits("resign", "", "resign", "");
+    assert_eq!(sandbox.read("pids").lines().count(), 1);
+}
+
+#[test]
+fn an_engine_that_cannot_start_fails_the_match_and_claims_no_folder() {
+    let sandbox = Sandbox::new();
+    for (player, message) in [
+        ("gtp:./absent", "cannot start gtp:./absent: ./absent"),
+        ("\"nboard:sh -c 'echo no weights >&2'\"", "! no weights"),
+        ("native:reversi --set 3:dir=absent", "folder absent"),
+        ("native:reversi --set 3:setup=dance", "refused `dance`"),
+    ] {
+        sandbox.fails(&format!("match easy random {player} --out out"), 1, message);
+    }
+    assert_eq!(sandbox.json("match easy random --out out")["games"], 100);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nothing_outlives_a_match_that_ends() {
+    let sandbox = Sandbox::new();
+    sandbox.json(&format!("match random {} --games 1", mock("stays pids")));
+    assert_eq!(sandbox.read("pids").lines().count(), 3);
+    assert_eq!(survivors(&sandbox), [""; 0]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn nothing_outlives_a_runner_that_is_interrupted_or_killed() {
+    for (name, flaw, processes) in [
+        ("INT", "hangs-with-children", 3),
+        ("TERM", "hangs-with-children", 3),
+        ("KILL", "hangs-with-child", 2),
+    ] {
+        let sandbox = Sandbox::new();
+        let engine = mock(&format!("{flaw} pids"));
+        let runner = sandbox.spawn(&format!("match random {engine} --games 1"));
+        wait_until(|| survivors(&sandbox).len() == processes);
+        signal(&runner, name);
+        finish(runner);
+        wait_until(|| survivors(&sandbox).is_empty());
+    }
+}

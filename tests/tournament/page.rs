@@ -1,0 +1,67 @@
+//! `report --html`, in a real browser.
+
+use reversi::{Reader, Record};
+use serde_json::json;
+
+use crate::browser::{Browser, END, HOME, LEFT, RIGHT};
+use crate::{Sandbox, common};
+
+const NAME: &str = "</script><img src=x onerror=alert(1)>&amp;\"";
+const BOARD: &str = "document.querySelector('.board').dataset.board";
+
+fn board_after(record: &Record, discs: usize) -> String {
+    let mut game = record.game.clone();
+    game.undo(game.squares().count() - discs).unwrap();
+    game.position().board()
+}
+
+#[test]
+fn the_page_steps_through_every_game_and_keeps_names_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "book.txt",
+        format!("f5\n{}\n{}\n", common::PASS, common::END),
+    );
+    let flags = "--games 6 --seed 1 --openings book.txt --sprt 0,5 --concurrency 1";
+    sandbox.json(&format!(
+        "match random random {flags} --set '1:name={NAME}' --out out"
+    ));
+    sandbox.json("report out --html report.html");
+    assert!(!sandbox.read("report.html").contains("http"));
+    let Some(browser) = Browser::open(&sandbox.path("report.html")) else {
+        return;
+    };
+    let count = |what: &str| browser.eval(&format!("document.querySelectorAll('{what}').length"));
+    assert_eq!(count("img"), 0);
+    assert_eq!(count("#crosstable tr"), 3);
+    assert_eq!(count(".histogram rect"), 17);
+    assert_eq!(count(".elo polyline, .llr polyline"), 2);
+    for place in ["h1", "#crosstable", "#games", "#game"] {
+        let text = browser.eval(&format!("document.querySelector('{place}').textContent"));
+        assert!(text.as_str().unwrap().contains(NAME), "{place}: {text}");
+    }
+    for record in Reader::open(sandbox.path("out/games.jsonl")).unwrap() {
+        let record = record.unwrap();
+        let last = record.game.squares().count();
+        let steps: [(&[&str], _); 3] = [(&[END], last), (&[LEFT], last - 1), (&[HOME, RIGHT], 1)];
+        for (keys, discs) in steps {
+            browser.press(keys);
+            assert_eq!(browser.eval(BOARD), json!(board_after(&record, discs)));
+        }
+        browser.press(&["n"]);
+    }
+    browser.eval("document.getElementById('filter').focus()");
+    browser.press(&["3", ".", " "]);
+    assert_eq!(count("#games option"), 1);
+    assert_eq!(browser.eval("location.hash"), "#3");
+}
+
+#[test]
+fn a_page_holds_no_more_games_than_it_is_asked_to() {
+    let sandbox = Sandbox::new();
+    sandbox.json("match easy random medium --games 4 --out out");
+    sandbox.json("report out --html report.html --html-games 5");
+    let page = sandbox.read("report.html");
+    assert_eq!(page.matches("\"index\":").count(), 5);
+    assert!(page.contains("The first 5 games"));
+}

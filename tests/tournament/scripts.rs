@@ -1,0 +1,52 @@
+//! The scripts that drive matches.
+
+use crate::common::{BINARY, Outcome, has_peer};
+use crate::{Sandbox, finish};
+
+fn script(sandbox: &Sandbox, name: &str, line: &str, variables: &[(&str, &str)]) -> Outcome {
+    let path = format!("{}/scripts/{name}", env!("CARGO_MANIFEST_DIR"));
+    let mut command = sandbox.command(path, line);
+    command
+        .env("REVERSI", BINARY)
+        .envs(variables.iter().copied());
+    finish(command.spawn().unwrap())
+}
+
+#[test]
+fn the_claim_script_fails_when_the_claim_does() {
+    let sandbox = Sandbox::new();
+    // Games that are all but over when Hard takes them up cannot all be won.
+    let outcome = script(&sandbox, "claim.sh", "--games 4 --openings random:56", &[]);
+    assert_eq!(outcome.code, Some(1), "{outcome:?}");
+    assert!(outcome.stdout.contains("does not hold"));
+}
+
+#[test]
+fn gnu_parallel_runs_the_shards_and_merges_them() {
+    if !has_peer("parallel") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let line = "'native:reversi --level easy' random --games 10 --seed 1 --set '2:name=a {} $b'";
+    let merged = script(
+        &sandbox,
+        "shards-parallel.sh",
+        &format!("3 'o ut' {line}"),
+        &[],
+    );
+    assert_eq!(
+        merged.success(),
+        sandbox.run(&format!("match {line}")).success()
+    );
+}
+
+#[test]
+fn a_task_of_a_slurm_array_plays_its_shard() {
+    let sandbox = Sandbox::new();
+    for task in ["1", "2"] {
+        let variables = [("SLURM_ARRAY_TASK_ID", task), ("SLURM_CPUS_PER_TASK", "1")];
+        let line = "--task 2 out easy random --games 4 --seed 1";
+        script(&sandbox, "shards-slurm.sh", line, &variables).success();
+    }
+    assert_eq!(sandbox.json("report out/1 out/2 --strict")["games"], 4);
+}
