@@ -2,7 +2,8 @@
 # Builds the examples in a new crate outside the checkout that depends on this one, and runs them:
 # a player of its own finishes a match, and another answers in all three protocols.
 #
-# It shares the checkout's lock file, profile and target folder, so little is compiled twice.
+# It shares the checkout's lock file, profile and target folder, so after `cargo build` only this
+# library is compiled again. That is done unoptimised, as in a user's first `cargo run`.
 set -eu
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -23,6 +24,10 @@ edition = "2024"
 
 [dependencies]
 reversi = { path = '$root' }
+
+[profile.dev.package.reversi]
+opt-level = 0
+incremental = false
 
 TOML
 sed -n '/^\[profile\.dev\]/,/^$/p' "$root/Cargo.toml" >> "$crate/Cargo.toml"
