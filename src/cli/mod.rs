@@ -37,7 +37,7 @@ enum Command {
     Check(check::Args),
     Analyze(analyze::Args),
     Convert(convert::Args),
-    Play(play::Args),
+    Play(Box<play::Args>),
     Perft(perft::Args),
     Completions(completions::Args),
     Man(man::Args),
