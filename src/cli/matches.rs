@@ -69,9 +69,9 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    players: PlayersArgs,
-    #[command(flatten)]
     playing: PlayingArgs,
+    #[command(flatten)]
+    players: PlayersArgs,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {

@@ -5,6 +5,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::IgnoredAny;
+
 use super::ledger::Ledger;
 use super::manifest::Manifest;
 use super::read_small_file;
@@ -295,15 +297,13 @@ impl Lines {
             let at_end = self.read_line().map_err(|cause| self.error(cause))?;
             let text = String::from_utf8_lossy(&self.line);
             let text = text.trim_start_matches('\u{feff}').trim();
-            let record = (!text.is_empty()).then(|| jsonl::parse(text));
-            let is_json = || serde_json::from_str::<serde_json::Value>(text).is_ok();
-            if at_end && record.as_ref().is_none_or(|it| it.is_err() && !is_json()) {
+            if at_end && is_torn(text) {
                 return Ok(None);
             }
             self.sound_length += self.line.len() as u64;
             self.unterminated = !self.line.ends_with(b"\n");
-            if let Some(record) = record {
-                return Ok(Some(record.map_err(|problem| problem.to_string())));
+            if !text.is_empty() {
+                return Ok(Some(jsonl::parse(text).map_err(|it| it.to_string())));
             }
         }
     }
@@ -328,4 +328,10 @@ impl Lines {
             ..error(&self.path, cause)
         }
     }
+}
+
+/// A line that begins with a whole value was written out, and must not be cut off as torn.
+fn is_torn(line: &str) -> bool {
+    let mut values = serde_json::Deserializer::from_str(line).into_iter::<IgnoredAny>();
+    !matches!(values.next(), Some(Ok(_)))
 }

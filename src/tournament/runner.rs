@@ -102,6 +102,15 @@ fn start_engines(plan: &Plan, ledger: &Ledger, stop: &Stop) -> Result<Seats, Cau
     seats.collect()
 }
 
+/// Gets rid of a player that has failed, and gives its last lines.
+fn dismiss(seat: Option<Seat>) -> Result<Vec<String>, Cause> {
+    let Some(Seat::Outside(mut engine)) = seat else {
+        return Ok(Vec::new());
+    };
+    engine.check_runnable()?;
+    Ok(engine.last_lines())
+}
+
 impl<'a> Runner<'a> {
     fn books(&self) -> MutexGuard<'_, Books<'a>> {
         self.books.lock().unwrap_or_else(PoisonError::into_inner)
@@ -157,12 +166,20 @@ impl<'a> Runner<'a> {
 
     fn work(&self, seats: &mut Seats, watch: &Watch) {
         while let Some(fixture) = self.next_fixture() {
-            let (record, last_lines) = self.play(&fixture, seats, watch);
+            let (mut record, ending) = self.play(&fixture, seats, watch);
             // A stopped search plays another move than it would have, or none.
             if self.stop.is_stopped() {
                 return;
             }
-            let entered = self.books().enter(&fixture, &record, &last_lines);
+            let mut last_lines = Ok(Vec::new());
+            if let Err(Forfeit { loser, fault }) = ending {
+                record = record.forfeited(loser, termination(&fault));
+                if fault != Fault::Resign {
+                    record.cause = Some(fault.to_string());
+                    last_lines = dismiss(seats[fixture.players[loser as usize]].take());
+                }
+            }
+            let entered = last_lines.and_then(|it| self.books().enter(&fixture, &record, &it));
             entered.unwrap_or_else(|cause| self.fail(cause));
         }
     }
@@ -179,7 +196,12 @@ impl<'a> Runner<'a> {
         None
     }
 
-    fn play(&self, fixture: &Fixture, seats: &mut Seats, watch: &Watch) -> (Record, Vec<String>) {
+    fn play(
+        &self,
+        fixture: &Fixture,
+        seats: &mut Seats,
+        watch: &Watch,
+    ) -> (Record, Result<(), Forfeit>) {
         let entrants = fixture.players.map(|player| &self.plan.entrants[player]);
         let mut playing = fixture.players.map(|player| {
             let seat = seats[player].take();
@@ -197,16 +219,7 @@ impl<'a> Runner<'a> {
         }
         let mut record = Record::new(entrants[0].name(), entrants[1].name(), game);
         record.index = Some(fixture.index);
-        let Err(Forfeit { loser, fault }) = ending else {
-            return (record, Vec::new());
-        };
-        let mut record = record.forfeited(loser, termination(&fault));
-        let failed = seats[fixture.players[loser as usize]].take_if(|_| fault != Fault::Resign);
-        record.cause = failed.is_some().then(|| fault.to_string());
-        match failed {
-            Some(Seat::Outside(mut engine)) => (record, engine.last_lines()),
-            _ => (record, Vec::new()),
-        }
+        (record, ending)
     }
 
     /// A decided test drops the games past its last pair, so that the result is the same at any

@@ -11,7 +11,7 @@ use super::stats::{self, Counts, Decision, Meeting, Pentanomial, Sprt};
 
 /// A win by more than this many discs is a big one.
 pub(super) const BIG_WIN: i32 = 40;
-/// How many indexes of missing or duplicate games are listed.
+/// How many runs of missing or duplicate games are listed.
 const LISTED: usize = 100;
 
 /// The results of a [`Match`](super::Match). It prints as the command line's summary does, and
@@ -29,9 +29,9 @@ pub struct Summary {
     /// How many of them differ in their moves.
     pub distinct_games: u64,
     pub(crate) missing: u64,
-    pub(crate) missing_indexes: Vec<u64>,
+    pub(crate) missing_ranges: Vec<[u64; 2]>,
     pub(crate) duplicates: u64,
-    pub(crate) duplicate_indexes: Vec<u64>,
+    pub(crate) duplicate_ranges: Vec<[u64; 2]>,
     pub(crate) sprt: Option<Sprt>,
     pub(crate) players: Vec<Standing>,
     /// The results of each two players that met, in the order in which they were entered.
@@ -115,7 +115,8 @@ pub(crate) struct Standing {
 impl Ledger {
     /// With a shard, only its own games can be missing.
     pub fn summary(mut self, shard: Option<Shard>) -> Summary {
-        let (missing, missing_indexes) = self.missing(shard);
+        let (missing, missing_ranges) = self.missing(shard);
+        let (duplicates, duplicate_ranges) = count_runs(self.duplicates.keys().copied());
         let (mut pairings, mut digests) = (Vec::new(), Vec::new());
         let accounts = std::mem::take(&mut self.accounts);
         for (mut account, &players) in accounts.into_iter().zip(self.schedule.pairings()) {
@@ -138,9 +139,9 @@ impl Ledger {
             games: pairings.iter().map(|pairing| pairing.games).sum(),
             distinct_games: digests.len() as u64,
             missing,
-            missing_indexes,
-            duplicates: self.duplicates.len() as u64,
-            duplicate_indexes: self.duplicates.keys().copied().take(LISTED).collect(),
+            missing_ranges,
+            duplicates,
+            duplicate_ranges,
             sprt: self.manifest.sprt,
             players,
             claim: Claim::judge(&self.manifest, &pairings).filter(|_| missing == 0),
@@ -153,13 +154,10 @@ impl Ledger {
         summary
     }
 
-    fn missing(&self, shard: Option<Shard>) -> (u64, Vec<u64>) {
+    fn missing(&self, shard: Option<Shard>) -> (u64, Vec<[u64; 2]>) {
         let fixtures = self.schedule.fixtures();
-        let mut missing = fixtures
-            .filter(|fixture| self.wants(fixture) && shard.is_none_or(|it| it.holds(fixture)))
-            .map(|fixture| fixture.index);
-        let listed: Vec<_> = missing.by_ref().take(LISTED).collect();
-        ((listed.len() + missing.count()) as u64, listed)
+        let missing = fixtures.filter(|it| self.wants(it) && shard.is_none_or(|s| s.holds(it)));
+        count_runs(missing.map(|fixture| fixture.index))
     }
 
     fn pairing(&self, account: &Account, players: [usize; 2], distinct_games: u64) -> Pairing {
@@ -234,7 +232,7 @@ impl Ledger {
         (standings, ratings.drawn_in)
     }
 
-    /// A few words on the first pairing, to show beside a progress bar.
+    /// A few words on a match of two players, to show beside a progress bar.
     pub fn running_score(&self) -> String {
         let [account] = &self.accounts[..] else {
             return String::new();
@@ -251,6 +249,20 @@ impl Pairing {
     pub(super) fn points(&self) -> [f64; 2] {
         [self.wins, self.losses].map(|won| won as f64 + self.draws as f64 / 2.0)
     }
+}
+
+/// How many rising indexes there are, and the first and the last of each of their earliest runs.
+fn count_runs(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
+    let (mut count, mut runs) = (0, Vec::<[u64; 2]>::new());
+    for index in indexes {
+        count += 1;
+        if let Some([_, last]) = runs.last_mut().filter(|[_, last]| last + 1 == index) {
+            *last = index;
+        } else if runs.len() < LISTED {
+            runs.push([index, index]);
+        }
+    }
+    (count, runs)
 }
 
 /// The digests of the games that were played, each once.

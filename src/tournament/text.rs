@@ -224,11 +224,11 @@ pub(super) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
         }
     }
     if summary.missing > 0 {
-        let listed = ranges(&summary.missing_indexes, summary.missing);
+        let listed = ranges(&summary.missing_ranges);
         warnings.push(format!("{} missing: {listed}", count(summary.missing)));
     }
     if summary.duplicates > 0 {
-        let listed = ranges(&summary.duplicate_indexes, summary.duplicates);
+        let listed = ranges(&summary.duplicate_ranges);
         warnings.push(format!(
             "{} found in duplicate ({conflicts} with differences) and counted once: {listed}",
             count(summary.duplicates)
@@ -237,17 +237,15 @@ pub(super) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
     warnings
 }
 
-/// `0-3, 8, ...` for the first of `total` indexes.
-fn ranges(indexes: &[u64], total: u64) -> String {
+/// `0-3, 8, ...`
+fn ranges(runs: &[[u64; 2]]) -> String {
     const MOST: usize = 10;
-    let runs: Vec<_> = indexes.chunk_by(|a, b| a + 1 == *b).take(MOST).collect();
-    let listed: usize = runs.iter().map(|run| run.len()).sum();
-    let runs = runs.iter().map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
+    let listed = runs.iter().take(MOST).map(|run| match run {
+        [first, last] if first < last => format!("{first}-{last}"),
+        [only, _] => only.to_string(),
     });
-    let more = (total > listed as u64).then(|| "...".to_owned());
-    runs.chain(more).collect::<Vec<_>>().join(", ")
+    let more = (runs.len() > MOST).then(|| "...".to_owned());
+    listed.chain(more).collect::<Vec<_>>().join(", ")
 }
 
 fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {

@@ -129,6 +129,16 @@ fn an_engine_that_cannot_start_fails_the_match_and_claims_no_folder() {
     assert_eq!(sandbox.json("match easy random --out out")["games"], 100);
 }
 
+#[test]
+fn a_program_that_is_gone_at_a_restart_stops_the_match_and_forfeits_nothing_more() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("/bin/sh", sandbox.path("sh")).unwrap();
+    sandbox.write("once.sh", "rm sh; read -r _; echo ok; read -r _");
+    let line = "match random 'native:./sh once.sh' --concurrency 1 --out out";
+    sandbox.fails(line, 1, "cannot start native:./sh once.sh");
+    assert_eq!(sandbox.games("out").len(), 1);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn nothing_outlives_a_match_that_ends() {

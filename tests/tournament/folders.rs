@@ -6,10 +6,19 @@ use crate::{HERE, Sandbox, finish, mock, signal, wait_until};
 
 const SHORT: &str = "match easy random --games 10 --seed 1 --out out";
 
+/// Easy, which stalls in its fourth game for as long as there is a file `gate`.
+const GATED: &str = r#"while read -r line; do
+    [ "$line" = newgame ] && games=$((games + 1))
+    [ "$games" = 4 ] && [ -e gate ] && sleep 600
+    echo "$line"
+done | reversi --level easy"#;
+
 #[test]
 fn a_match_that_is_interrupted_and_killed_resumes_to_the_same_games() {
     let sandbox = Sandbox::new();
-    let line = "match medium easy --games 3000";
+    sandbox.write("gated.sh", GATED);
+    sandbox.write("gate", "");
+    let line = "match medium 'native:sh gated.sh' --games 30 --concurrency 2 --start-timeout 600";
     let saved = || sandbox.read("out/games.jsonl").lines().count();
     for (name, code) in [("INT", Some(130)), ("KILL", None), ("TERM", Some(143))] {
         let (before, runner) = (saved(), sandbox.spawn(&format!("{line} --out out")));
@@ -17,7 +26,7 @@ fn a_match_that_is_interrupted_and_killed_resumes_to_the_same_games() {
         signal(&runner, name);
         assert_eq!(finish(runner).code, code);
     }
-    assert!(saved() < 3000);
+    fs::remove_file(sandbox.path("gate")).unwrap();
     let resumed = sandbox.json(&format!("{line} --out out"));
     let unbroken = format!("{line} --seed {} --out whole", resumed["seed"]);
     assert_eq!(resumed, sandbox.json(&unbroken));
@@ -58,6 +67,7 @@ fn a_damaged_line_stops_a_resumption_and_is_left_out_of_a_report() {
     let text = sandbox.read("out/games.jsonl");
     for (damaged, message) in [
         (text.replacen('\n', "\nnonsense\n", 1), "line 2: not a game"),
+        (text.replace('\n', "\r"), "line 1: not a game"),
         (text.replacen("easy", "hard", 1), "line 1: game"),
         (text.replace("\"index\":9", "\"index\":10"), "no game 10"),
     ] {

@@ -39,8 +39,8 @@ fn missing_and_duplicate_games_are_reported() {
     play_shards(&sandbox, "match easy random --games 12 --seed 1");
     let summary = sandbox.json("report s1 s3 s3");
     assert_eq!(summary["games"], 8);
-    assert_eq!(summary["missing_indexes"], json!([2, 3, 8, 9]));
-    assert_eq!(summary["duplicate_indexes"], json!([4, 5, 10, 11]));
+    assert_eq!(summary["missing_ranges"], json!([[2, 3], [8, 9]]));
+    assert_eq!(summary["duplicate_ranges"], json!([[4, 5], [10, 11]]));
     sandbox.fails("report s1 s3 --strict", 1, "4 games missing: 2-3, 8-9");
     sandbox.fails(
         "report s1 s2 s3 s3 --strict",

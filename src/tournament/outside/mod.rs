@@ -95,6 +95,8 @@ pub(crate) struct Outside {
     /// The fault of a start that was tried ahead of the first game, which that game inherits.
     pending: Option<Fault>,
     last_lines: Vec<String>,
+    /// Why the system would not run the program, the last time that it was asked to.
+    refusal: Option<String>,
 }
 
 struct Session {
@@ -112,6 +114,7 @@ impl Outside {
             session: None,
             pending: None,
             last_lines: Vec::new(),
+            refusal: None,
         }
     }
 
@@ -129,6 +132,18 @@ impl Outside {
                 Ok(())
             }
         }
+    }
+
+    /// Fails if the last fault was the system's, which would not run the program: it has been
+    /// removed, say, or there are too many processes. The engine is not to blame for that.
+    pub fn check_runnable(&self) -> Result<(), StartError> {
+        self.refusal.clone().map_or(Ok(()), |cause| {
+            Err(StartError {
+                name: self.name(),
+                cause,
+                last_lines: Vec::new(),
+            })
+        })
     }
 
     pub fn identity(&self) -> Option<&str> {
@@ -192,8 +207,10 @@ impl Outside {
             Dialect::Nboard => Box::<nboard::client::NboardClient>::default(),
             Dialect::Native => Box::<native::client::NativeClient>::default(),
         };
+        let spawned = self.launch.spawn(&self.stop);
+        self.refusal = spawned.as_ref().err().cloned();
         let session = self.session.insert(Session {
-            process: self.launch.spawn(&self.stop).map_err(Fault::Crash)?,
+            process: spawned.map_err(Fault::Crash)?,
             client,
             identity: None,
         });
