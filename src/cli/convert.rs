@@ -69,5 +69,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     out.flush()?;
+    if written == 0 && code == ExitCode::SUCCESS {
+        warn("the input is empty");
+    }
     Ok(code)
 }

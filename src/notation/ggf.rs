@@ -4,12 +4,12 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::record::{parse_margin, replay};
-use super::tree::{Tree, write_refinements};
+use super::tree::{Tree, letter, write_refinements};
 use super::{Problem, Record, Termination, parse_position};
-use crate::board::{Color, Move, Position};
+use crate::board::{Move, Position, Square};
 use crate::game::Game;
 
-/// GGF has no escapes, so in names we write the characters that would end a value or a game as URLs do.
+/// GGF has no escapes, so what would end a value or a game is written as in a URL.
 const ESCAPES: [(&str, &str); 5] = [
     ("%", "%25"),
     ("[", "%5B"),
@@ -73,12 +73,7 @@ pub(super) fn record(tree: &Tree) -> Result<Record, Problem> {
     check_variant(tree)?;
     let start = tree.get("BO").map(parse_board).transpose()?;
     let mut game = Game::from_position(start.unwrap_or_default());
-    let moves = tree.properties().filter_map(|(name, value)| match name {
-        "B" => Some((Color::Black, value)),
-        "W" => Some((Color::White, value)),
-        _ => None,
-    });
-    for (number, (side, value)) in (1..).zip(moves) {
+    for (number, (side, value)) in (1..).zip(tree.moves()) {
         let mv = value.split('/').next().unwrap_or(value).trim().parse();
         let mv = mv.map_err(|error| Problem::from(error).at_move(number))?;
         replay(&mut game, number, Some(side), mv)?;
@@ -135,10 +130,12 @@ fn parse_result(text: &str) -> (Termination, Option<i32>) {
 
 /// A move as GGF, NBoard and OBF write it: `F5`, or `PA`.
 pub(crate) fn spell(mv: Move) -> String {
-    match mv {
-        Move::Place(square) => square.to_string().to_ascii_uppercase(),
-        Move::Pass => "PA".into(),
-    }
+    letters(mv).into_iter().collect()
+}
+
+fn letters(mv: Move) -> [char; 2] {
+    let name = |square: Square| [b'A' + square.column() as u8, b'1' + square.row() as u8];
+    mv.square().map_or(*b"PA", name).map(char::from)
 }
 
 /// A record on one line, with its passes written.
@@ -168,12 +165,8 @@ pub(crate) fn write_timed(
     let board = record.game.start().to_string().replace('X', "*");
     let _ = write!(text, "TY[8]BO[8 {board}]");
     for (index, ply) in record.game.plies().iter().enumerate() {
-        let side = if ply.before.turn() == Color::Black {
-            'B'
-        } else {
-            'W'
-        };
-        let _ = write!(text, "{side}[{}", spell(ply.mv));
+        text.extend([letter(ply.before.turn()), '[']);
+        text.extend(letters(ply.mv));
         if let Some(time) = times.get(index) {
             let _ = write!(text, "//{:.3}", time.as_secs_f64());
         }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::record::replay_all;
 use super::{Problem, Record, Termination, parse_moves, parse_position};
@@ -60,7 +61,7 @@ pub(crate) fn write(record: &Record) -> String {
 /// Reads a line, and replays its game.
 pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
     check_version(text)?;
-    let line: Line = serde_json::from_str(text).map_err(|error| {
+    let line: Line = parse_fields(text).map_err(|error| {
         let message = error
             .to_string()
             .replace(" at line 1 column ", " at column ");
@@ -90,6 +91,22 @@ pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
         ))),
         _ => Ok(record),
     }
+}
+
+fn parse_fields(text: &str) -> serde_json::Result<Line<'static>> {
+    serde_json::from_str(text).or_else(|error| parse_loosely(text).ok_or(error))
+}
+
+/// The slow way, for a line that has been through another tool: capitals, `64.0` or `"64"`.
+fn parse_loosely(text: &str) -> Option<Line<'static>> {
+    let fields: Map<_, _> = serde_json::from_str(&text.replace(":NULL", ":null")).ok()?;
+    let tidy = |(key, value): (String, Value)| {
+        let key = key.to_lowercase();
+        let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
+        let whole = number.filter(|n| n.fract() == 0.0 && matches!(&*key, "index" | "margin"));
+        (key, whole.map_or(value, |n| Value::from(n as i64)))
+    };
+    serde_json::from_value(fields.into_iter().map(tidy).collect()).ok()
 }
 
 fn check_version(text: &str) -> Result<(), Problem> {

@@ -30,7 +30,7 @@ struct Gathered {
     result: Option<String>,
     in_comment: bool,
     variations: usize,
-    length: usize,
+
     /// The first fault, which is reported once the game's lines have all been passed.
     problem: Option<Problem>,
 }
@@ -38,14 +38,20 @@ struct Gathered {
 /// Reads the game whose first tag is on the current line.
 pub(super) fn read(source: &mut Source) -> Result<Record, Problem> {
     let mut gathered = Gathered::default();
+    let mut length = 0;
     while gathered.result.is_none() {
-        match source.peek_line() {
-            Ok(Some(line)) if !gathered.ends_before(&line) => gathered.take(&line),
-            Ok(_) => break,
-            Err(problem @ Problem::Limit(_)) => gathered.problem = Some(problem),
-            Err(problem) => return Err(problem),
-        }
+        let Some(line) = source
+            .peek_line()?
+            .filter(|line| !gathered.ends_before(line))
+        else {
+            break;
+        };
         source.finish_piece();
+        length += line.len() + 1;
+        if length > MAX_GAME {
+            return Err(game_too_long());
+        }
+        gathered.take(&line);
     }
     gathered.into_record()
 }
@@ -67,11 +73,6 @@ impl Gathered {
     }
 
     fn take(&mut self, mut line: &str) {
-        self.length += line.len();
-        if self.length > MAX_GAME {
-            self.problem.get_or_insert_with(game_too_long);
-            return;
-        }
         while !self.in_comment && is_tag_line(line) {
             let Some((name, value, rest)) = split_tag(line) else {
                 self.problem = Some(Problem::not(line, "a tag such as [Black \"name\"]"));
@@ -224,6 +225,10 @@ fn write_fen(position: Position) -> String {
     format!("{fen} {side} - - 0 1")
 }
 
+fn name_or_unknown(name: &str) -> &str {
+    if name.is_empty() { "?" } else { name }
+}
+
 /// A record with a newline after its last line, so that a blank line parts it from the next.
 pub(super) fn write(record: &Record) -> String {
     let result = record.margin.map_or("*".into(), |margin| {
@@ -237,8 +242,8 @@ pub(super) fn write(record: &Record) -> String {
     for (name, value) in [
         ("Event", record.event.as_deref().or(Some("?"))),
         ("Date", record.date.as_deref()),
-        ("Black", Some(record.black.as_str())),
-        ("White", Some(record.white.as_str())),
+        ("Black", Some(name_or_unknown(&record.black))),
+        ("White", Some(name_or_unknown(&record.white))),
         ("Result", Some(result.as_str())),
         ("Termination", forfeit.map(Termination::name)),
         ("FEN", fen.as_deref()),

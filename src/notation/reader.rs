@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::source::{Input, Source};
+use super::source::{Input, Source, decode};
 use super::tree::{self, Tree};
 use super::wthor::{self, Database};
 use super::{Place, Problem, ReadError, Record, ggf, jsonl, pgn, sgf, text};
@@ -33,7 +33,7 @@ const MAX_TITLE_LINES: u32 = 20;
 pub struct Reader {
     file: Arc<str>,
     games: u64,
-    /// `None` once nothing more can be read.
+    /// `None` after a fault of the whole file.
     content: Option<Content>,
 }
 
@@ -105,19 +105,11 @@ impl Iterator for Reader {
             game: None,
         };
         let record = match outcome {
-            Ok(Some(record)) if !matches!(record, Err(Problem::Io(_))) => record,
-            Ok(None) => {
-                self.content = None;
-                return None;
-            }
-            Ok(Some(fatal)) => {
-                self.content = None;
-                fatal
-            }
-            Err(problem) => {
+            Err(problem) | Ok(Some(Err(problem @ Problem::Io(_)))) => {
                 self.content = None;
                 return Some(Err(ReadError { place, problem }));
             }
+            Ok(record) => record?,
         };
         self.games += 1;
         place.game = Some(self.games);
@@ -138,8 +130,8 @@ struct Text {
     line: u64,
     /// Lines of words so far, while no record has come.
     titles: Option<u32>,
-    /// Whether the lines belong to a GGF or SGF game that was refused before its end.
-    in_refused_tree: bool,
+    /// After a game that was refused before its end: how to know the line that starts the next.
+    resumes_at: Option<fn(&[u8]) -> bool>,
 }
 
 impl Text {
@@ -148,22 +140,21 @@ impl Text {
             source,
             line: 1,
             titles: Some(0),
-            in_refused_tree: false,
+            resumes_at: None,
         }
     }
 
     fn read(&mut self) -> Outcome {
         while let Some(piece) = self.source.peek()? {
-            let (binary, opens_tree) = (piece.contains(&0), tree::opening(piece).is_some());
-            let opens_game = tree::opens_game(piece);
+            let misfit = self.titles.and_then(|_| misfit(piece));
+            let opens_tree = tree::opening(piece).is_some();
+            self.resumes_at.take_if(|starts_game| starts_game(piece));
             self.line = self.source.line();
-            if binary && self.titles.is_some() {
-                return Err(Problem::syntax(
-                    "the file is neither text nor a WTHOR database",
-                ));
+            if let Some(message) = misfit {
+                return Err(Problem::syntax(message));
             }
-            self.in_refused_tree &= !opens_game;
-            let record = if self.in_refused_tree {
+
+            let record = if self.resumes_at.is_some() {
                 self.source.finish_piece();
                 None
             } else if opens_tree {
@@ -190,7 +181,9 @@ impl Text {
 
     fn read_tree(&mut self) -> Result<Record, Problem> {
         let tree = Tree::read(&mut self.source);
-        self.in_refused_tree = matches!(tree, Err(Problem::Limit(_)));
+        if let Err(Problem::Limit(_)) = tree {
+            self.resumes_at = Some(tree::opens_game);
+        }
         match tree? {
             tree if tree.is_ggf() => ggf::record(&tree),
             tree => sgf::record(&tree),
@@ -201,7 +194,11 @@ impl Text {
     fn read_line(&mut self) -> Result<Option<Record>, Problem> {
         let line = self.source.peek_line()?.unwrap_or_default();
         if pgn::is_tag_line(&line) {
-            return pgn::read(&mut self.source).map(Some);
+            let record = pgn::read(&mut self.source);
+            if let Err(Problem::Limit(_)) = record {
+                self.resumes_at = Some(|line| pgn::is_tag_line(&decode(line)));
+            }
+            return record.map(Some);
         }
         self.source.finish_piece();
         if text::is_filler(&line) {
@@ -217,5 +214,18 @@ impl Text {
             return Ok(None);
         }
         text::read(&line, &mut self.source).map(Some)
+    }
+}
+
+/// Why a file with this line before its first record is of no use, where that is plain.
+fn misfit(line: &[u8]) -> Option<&'static str> {
+    match line.trim_ascii() {
+        line if line.contains(&0) => {
+            Some("the file has zero bytes, so it is neither text nor WTHOR")
+        }
+        b"[" | b"{" | [b'[', b'{', ..] => Some(
+            "JSON must have one game on each line, as `jq -c` writes it, and no array around them",
+        ),
+        _ => None,
     }
 }

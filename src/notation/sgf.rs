@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::ggf::check_size;
 use super::record::{FORFEIT_MARGIN, parse_margin, replay};
-use super::tree::{Tree, write_refinements};
+use super::tree::{Tree, letter, mover, write_refinements};
 use super::{Problem, Record, Termination};
 use crate::board::{Bitboard, Color, Move, Position, Square};
 use crate::game::Game;
@@ -18,7 +18,7 @@ pub(super) fn record(tree: &Tree) -> Result<Record, Problem> {
     check_game(tree)?;
     let (start, symmetry) = read_start(tree)?;
     let mut game = Game::from_position(start);
-    for (number, (side, value)) in (1..).zip(moves(tree)) {
+    for (number, (side, value)) in (1..).zip(tree.moves()) {
         let mv = match value.trim().to_ascii_lowercase().as_str() {
             "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
             point => {
@@ -50,19 +50,6 @@ fn check_game(tree: &Tree) -> Result<(), Problem> {
     }
 }
 
-fn mover(property: &str) -> Option<Color> {
-    match property {
-        "B" => Some(Color::Black),
-        "W" => Some(Color::White),
-        _ => None,
-    }
-}
-
-fn moves(tree: &Tree) -> impl Iterator<Item = (Color, &str)> {
-    let properties = tree.properties();
-    properties.filter_map(|(name, value)| Some((mover(name)?, value)))
-}
-
 /// The starting position, and the symmetry that takes the file's squares to ours.
 fn read_start(tree: &Tree) -> Result<(Position, usize), Problem> {
     let application = tree.get("AP").unwrap_or("").to_ascii_lowercase();
@@ -84,7 +71,7 @@ fn read_start(tree: &Tree) -> Result<(Position, usize), Problem> {
         .take_while(|&(name, _)| mover(name).is_none());
     let turn = match before_moves.find(|&(name, _)| name == "PL") {
         Some((_, side)) => side.trim().parse()?,
-        None => moves(tree).next().map_or(Color::Black, |(side, _)| side),
+        None => tree.moves().next().map_or(Color::Black, |(side, _)| side),
     };
     let start = position(
         Bitboard::from_bits(board.own),
@@ -217,13 +204,6 @@ fn write_result(record: &Record) -> String {
         Termination::Crash | Termination::Illegal => "F".into(),
     };
     format!("{}+{how}", letter(winner))
-}
-
-fn letter(side: Color) -> char {
-    match side {
-        Color::Black => 'B',
-        Color::White => 'W',
-    }
 }
 
 fn point(square: Square) -> [char; 4] {

@@ -24,6 +24,8 @@ pub(super) struct Source {
     spent: bool,
     /// Whether the line goes on after the piece.
     cut: bool,
+    /// Whether the rest of the line is to be dropped, which waits so that its error does not.
+    skipping: bool,
     after_carriage_return: bool,
     line: u64,
 }
@@ -59,6 +61,7 @@ impl Source {
             used: 0,
             spent: true,
             cut: false,
+            skipping: false,
             after_carriage_return: false,
             line: 0,
         }
@@ -76,8 +79,13 @@ impl Source {
 
     /// What is left of the current piece, without a line end; `None` at the end of the file.
     pub fn peek(&mut self) -> io::Result<Option<&[u8]>> {
-        if self.spent && !self.load()? {
-            return Ok(None);
+        while self.spent {
+            if !self.load()? {
+                return Ok(None);
+            }
+            if self.skipping {
+                (self.spent, self.skipping) = (true, self.cut);
+            }
         }
         Ok(Some(&self.piece[self.used..]))
     }
@@ -88,14 +96,14 @@ impl Source {
             return Ok(None);
         }
         if self.cut {
-            self.skip_line()?;
+            (self.spent, self.skipping) = (true, true);
             let limit = MAX_LINE >> 10;
             return Err(Problem::Limit(format!(
                 "the line is longer than {limit} KiB"
             )));
         }
         let text = decode(&self.piece[self.used..]);
-        // Files that were joined end to end keep their byte-order marks and DOS's end-of-file marks.
+        // Joined files keep their byte-order marks, and DOS's end-of-file marks.
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
         Ok(Some(text.trim_matches(is_padding).to_owned()))
     }
@@ -103,17 +111,14 @@ impl Source {
     /// Uses the first bytes of what [`peek`](Self::peek) showed.
     pub fn advance(&mut self, bytes: usize) {
         self.used += bytes;
+        // What parts two games must not be taken for the start of an overlong line.
+        let parts_games = |byte: &u8| byte.is_ascii_whitespace() || byte.is_ascii_digit();
+        self.spent = self.cut && self.piece[self.used..].iter().all(parts_games);
     }
 
     /// Uses all that [`peek`](Self::peek) showed.
     pub fn finish_piece(&mut self) {
         self.spent = true;
-    }
-
-    fn skip_line(&mut self) -> io::Result<()> {
-        while self.cut && self.load()? {}
-        self.finish_piece();
-        Ok(())
     }
 
     fn load(&mut self) -> io::Result<bool> {

@@ -10,20 +10,25 @@ use super::{Problem, Record, to_ascii};
 use crate::board::{Move, Position};
 use crate::game::{Game, MoveListError};
 
-/// No game needs more lines, even with one for each move and each pass.
-const MAX_LINES: usize = 128;
+/// The start of a line that is enough to tell a title from a record.
+const TELLING_CHARS: usize = 256;
+/// A numbered list that is already this long, remarks and all, takes no further lines.
+const MAX_NUMBERED_TEXT: usize = 4096;
 
-/// Whether a line is blank, a comment, a rule under a title or a spreadsheet's empty row.
+/// Whether a line is blank, a comment, a rule, a Markdown fence or a spreadsheet's empty row.
 pub(super) fn is_filler(line: &str) -> bool {
     let line = to_ascii(line);
     let is_rule = line.chars().all(|c| "-=_,;\" \t".contains(c));
     let is_rows = count_squares(&line).is_some_and(|count| matches!(count, 8 | 64));
-    line.starts_with(['#', '%']) || line.starts_with("//") || (is_rule && !is_rows)
+    line.starts_with(['#', '%'])
+        || line.starts_with("//")
+        || line.starts_with("```")
+        || (is_rule && !is_rows)
 }
 
 /// Whether a line is words, as opposed to a record, however faulty.
 pub(super) fn is_title(line: &str) -> bool {
-    let line = to_ascii(line);
+    let line: String = to_ascii(line).chars().take(TELLING_CHARS).collect();
     let (moves, rest) = scan(&line);
     let mut tails = line.char_indices().map(|(index, _)| &line[index..]);
     let holds_row = tails.any(|tail| starts_with_row(tail) && tail.contains(['X', 'x', 'O', 'o']));
@@ -116,7 +121,7 @@ fn parse_scores(position: Position, fields: &str) -> Result<Vec<(Move, i32)>, Pr
 /// The moves of a line and, if they are numbered, of the lines that carry the numbering on.
 fn parse_numbered_lines(first: &str, source: &mut Source) -> Result<Vec<Move>, Problem> {
     let mut text = first.to_owned();
-    for _ in 0..MAX_LINES {
+    while text.len() < MAX_NUMBERED_TEXT {
         let Some(last) = numbers(&text).last().filter(|_| text.starts_with("1.")) else {
             break;
         };

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::record::parse_margin;
 use super::source::{MAX_GAME, Source, decode, game_too_long};
 use super::{Problem, Record, Termination};
+use crate::board::Color;
 
 /// The deepest nesting of variations. A branch at every turn of a game nests about 120 deep.
 const MAX_DEPTH: usize = 1000;
@@ -82,6 +83,12 @@ impl Tree {
         properties.map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    /// The moves as they are written, each with its side.
+    pub fn moves(&self) -> impl Iterator<Item = (Color, &str)> {
+        let properties = self.properties();
+        properties.filter_map(|(name, value)| Some((mover(name)?, value)))
+    }
+
     /// A property's first value, unless it is blank.
     pub fn get(&self, name: &str) -> Option<&str> {
         let (_, value) = self.properties().find(|&(other, _)| other == name)?;
@@ -93,6 +100,23 @@ impl Tree {
         let termination = self.get(TERMINATION).and_then(|name| name.parse().ok());
         let margin = self.get(MARGIN).and_then(parse_margin);
         record.with_result(termination.unwrap_or(stated.0), margin.or(stated.1))
+    }
+}
+
+/// The side whose move a property holds, if it holds one.
+pub(super) fn mover(property: &str) -> Option<Color> {
+    match property {
+        "B" => Some(Color::Black),
+        "W" => Some(Color::White),
+        _ => None,
+    }
+}
+
+/// The property that holds a side's move.
+pub(super) fn letter(side: Color) -> char {
+    match side {
+        Color::Black => 'B',
+        Color::White => 'W',
     }
 }
 

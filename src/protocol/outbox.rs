@@ -34,7 +34,7 @@ impl<'a> Outbox<'a> {
     /// Sends the lines so far, and says whether anyone is still there to read them.
     pub fn send(&mut self) -> bool {
         if self.failure.is_none() && !self.pending.is_empty() {
-            // Logged first, so that the log never shows a command ahead of the reply that led to it.
+            // Logged first, so that no command appears ahead of the reply that led to it.
             if let Some(transcript) = &self.transcript {
                 self.pending.lines().for_each(|line| transcript.sent(line));
             }

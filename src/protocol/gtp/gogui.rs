@@ -81,7 +81,7 @@ pub(super) fn draw_scores(ranked: &[Choice]) -> String {
 
 /// Shows the expected line of play as numbered discs.
 pub(super) fn draw_line(best: &Choice, turn: Color) -> String {
-    let sides = [turn, !turn].into_iter().cycle();
+    let sides = ['b', 'w'].into_iter().cycle().skip(turn as usize);
     let moves = (sides.zip(&best.pv)).map(|(side, &mv)| format!(" {side} {}", vertex(mv)));
     format!("VAR{}\n{}", moves.collect::<String>(), caption(best))
 }

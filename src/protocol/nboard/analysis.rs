@@ -4,19 +4,21 @@ use std::time::Instant;
 
 use crate::board::Score;
 use crate::engine::{Engine, EngineError};
-use crate::game::Game;
+
 use crate::notation::ggf::spell;
 use crate::player::Level;
 use crate::protocol::outbox::Outbox;
 use crate::search::{Choice, Limits};
 
 /// The level that scores in place of a player that counts in points, if the GUI has set no depth.
-const STAND_IN_DEPTH: u32 = 8;
+const STAND_IN_DEPTH: u8 = 8;
 
 /// Scores positions with the engine's player or, where that does not count in discs, with a
 /// trained level in its place.
 #[derive(Default)]
 pub(super) struct Analyst {
+    /// The depth that the GUI has set.
+    pub depth: Option<u8>,
     stand_in: Option<Engine>,
 }
 
@@ -37,7 +39,7 @@ impl Analyst {
             }
         };
         if !in_discs(&out.stream_hint(engine, count, limits, show)?) {
-            out.stream_hint(self.stand_in(engine, limits), count, limits, show)?;
+            out.stream_hint(self.stand_in(engine), count, limits, show)?;
         }
         Ok(())
     }
@@ -66,17 +68,17 @@ impl Analyst {
             return Some(margin as f32);
         }
         let best = |engine: &mut Engine| discs(engine.hint(1, limits, &mut |_| {}).ok()?.first()?);
-        let score = best(engine).or_else(|| best(self.stand_in(engine, limits)))?;
+        let score = best(engine).or_else(|| best(self.stand_in(engine)))?;
         // Adding zero turns -0 into 0.
         Some(score * engine.game().position().turn().sign() as f32 + 0.0)
     }
 
-    fn stand_in(&mut self, engine: &Engine, limits: &Limits) -> &mut Engine {
-        let level = Level::Trained(limits.depth.unwrap_or(STAND_IN_DEPTH) as u8);
+    fn stand_in(&mut self, engine: &Engine) -> &mut Engine {
+        let level = Level::Trained(self.depth.unwrap_or(STAND_IN_DEPTH));
         let new = || Engine::new(level, engine.settings().clone());
         let stand_in = self.stand_in.get_or_insert_with(new);
         stand_in.set_level(level);
-        Game::clone_from(stand_in.game_mut(), engine.game());
+        stand_in.game_mut().clone_from(engine.game());
         stand_in
     }
 }

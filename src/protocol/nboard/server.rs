@@ -18,7 +18,7 @@ use crate::search::{Clock, Clocks, Limits};
 pub(in crate::protocol) struct Server {
     /// Whether `set depth` picks the level. If not, the user has, and it only bounds the search.
     depth_picks_level: bool,
-    depth: Option<u8>,
+
     /// Black's and White's.
     clocks: [Option<TimeControl>; 2],
     analyst: Analyst,
@@ -28,7 +28,7 @@ impl Server {
     pub fn new(depth_picks_level: bool) -> Self {
         Self {
             depth_picks_level,
-            depth: None,
+
             clocks: [None; 2],
             analyst: Analyst::default(),
         }
@@ -51,10 +51,12 @@ impl Server {
         };
         match command {
             Command::Greet => out.say(format_args!("set myname {}", program_name(engine))),
-            Command::SetDepth(depth) if self.depth_picks_level => {
-                engine.set_level(Level::Trained(depth));
+            Command::SetDepth(depth) => {
+                self.analyst.depth = Some(depth);
+                if self.depth_picks_level {
+                    engine.set_level(Level::Trained(depth));
+                }
             }
-            Command::SetDepth(depth) => self.depth = Some(depth),
             Command::SetGame(game, clocks) => {
                 // Some programs send the whole game again for every move.
                 if !game.plies().starts_with(engine.game().plies()) {
@@ -82,7 +84,7 @@ impl Server {
             Some(Level::Max) | None => true,
             Some(_) => false,
         };
-        self.depth.filter(is_bound).map(u32::from)
+        self.analyst.depth.filter(is_bound).map(u32::from)
     }
 
     fn play(&mut self, game: &mut Game, mv: Move, time: Option<Duration>, out: &mut Outbox) {

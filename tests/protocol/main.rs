@@ -1,0 +1,15 @@
+//! The engine, as scripts and GUIs see it.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/mutate.rs"]
+mod mutate;
+
+mod dialects;
+mod gtp;
+mod manual;
+mod native;
+mod nboard;
+mod own_player;
+mod peer;
+mod robustness;
