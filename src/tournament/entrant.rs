@@ -242,7 +242,9 @@ impl Entrant {
                 ("dir", text(self.places.get("dir"))),
                 ("setup", (!setup.is_empty()).then(|| setup.join("\n"))),
             ]),
-            _ => {}
+            // Its name may be that of a level, which it must not be taken for.
+            Source::Own(_) => terms.push(("own", text(Some(true)))),
+            Source::Level(..) => {}
         }
         let given = |(key, value): (&str, _)| Some((key.to_owned(), value?));
         terms.into_iter().filter_map(given).collect()

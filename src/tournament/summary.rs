@@ -131,6 +131,7 @@ impl Ledger {
         digests.sort_unstable();
         digests.dedup();
         let (players, drawn_in) = self.standings(&pairings);
+        let is_whole = missing == 0 && shard.is_none();
         let mut summary = Summary {
             version: 1,
             seed: self.manifest.seed,
@@ -144,7 +145,7 @@ impl Ledger {
             duplicate_ranges,
             sprt: self.manifest.sprt,
             players,
-            claim: Claim::judge(&self.manifest, &pairings).filter(|_| missing == 0),
+            claim: Claim::judge(&self.manifest, &pairings).filter(|_| is_whole),
             pairings,
             warnings: Vec::new(),
             drawn_in,

@@ -117,6 +117,19 @@ fn a_changed_file_of_openings_is_another_match() {
 }
 
 #[test]
+fn weights_are_known_by_their_contents() {
+    let sandbox = Sandbox::new();
+    let weights = fs::read(format!("{HERE}/../../src/eval/weights.bin")).unwrap();
+    sandbox.write("a.bin", &weights);
+    sandbox.write("b.bin", &weights);
+    let line = "match 1 1 --games 2 --out out";
+    sandbox.json(&format!("{line} --set 2:weights=a.bin"));
+    sandbox.json(&format!("{line} --set 2:weights=b.bin"));
+    sandbox.fails(line, 1, "player 2's weights");
+    sandbox.fails(&format!("{line} --weights a.bin"), 1, "player 1's weights");
+}
+
+#[test]
 fn a_second_runner_is_refused() {
     let sandbox = Sandbox::new();
     let line = format!("match easy {} --out out", mock("hangs"));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::common::{END, WIPE};
+use crate::common::{END, WIPE, run};
 use crate::{Sandbox, moves};
 
 #[test]
@@ -69,8 +69,10 @@ fn the_claim_gets_a_verdict_whichever_level_comes_first() {
     let verdict = if holds { "holds" } else { "does not hold" };
     let text = sandbox.run("report out").success();
     assert!(text.ends_with(&format!("40+\" {verdict}.\n")), "{text}");
-    let handicapped = sandbox.json("match hard medium --games 2 --depth 1");
-    assert_eq!(handicapped["claim"], Value::Null);
+    for other in ["--depth 1", "--seed 1 --shard 1/2"] {
+        let summary = sandbox.json(&format!("match hard medium --games 2 {other}"));
+        assert_eq!(summary["claim"], Value::Null);
+    }
 }
 
 #[test]
@@ -82,6 +84,25 @@ fn players_without_chance_get_balanced_openings_in_pairs() {
     let openings: Vec<_> = games.iter().map(|game| &moves(game)[..16]).collect();
     assert!(openings.chunks(2).all(|pair| pair[0] == pair[1]));
     assert_eq!(openings.iter().collect::<HashSet<_>>().len(), 10);
+}
+
+#[test]
+fn a_deeper_search_finds_balanced_openings_more_even_than_random_ones() {
+    let sandbox = Sandbox::new();
+    let total_lead = |openings: &str, out: &str| -> f32 {
+        let flags = format!("--games 80 --seed 1 --openings {openings} --out {out}");
+        sandbox.json(&format!("match random random {flags}"));
+        let games = sandbox.games(out);
+        let ask = |game| format!("setboard start moves {}\ngo\n", &moves(game)[..16]);
+        let script: String = games.iter().step_by(2).map(ask).collect();
+        let replies = run(&["--level=7", "--threads=1", "--no-book"], script).success();
+        let scores = replies
+            .split(' ')
+            .filter_map(|it| it.strip_prefix("score="));
+        scores.map(|it| it.parse::<f32>().unwrap().abs()).sum()
+    };
+    let (balanced, random) = (total_lead("balanced", "a"), total_lead("random:8", "b"));
+    assert!(balanced < 0.7 * random, "{balanced} {random}");
 }
 
 #[test]
