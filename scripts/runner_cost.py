@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what the match runner itself costs, and exits 1 if it misses a target.
+"""Measures what the match runner itself costs, on Linux, and exits 1 if it misses a target.
 
 Usage: scripts/runner_cost.py [REVERSI]    (default: target/release/reversi)
 """
@@ -30,15 +30,20 @@ class Cost:
 
 
 def measure(reversi: str, arguments: list[str]) -> Cost:
-    """The CPU time and the peak memory take in the engines that a match starts."""
+    """The CPU time is the runner's alone. The peak memory is never less than this script's."""
     started = time.perf_counter()
     process = subprocess.Popen([reversi, *arguments], stdout=subprocess.DEVNULL)
+    # Once the runner is reaped, its time can no longer be told from that of its engines.
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    wall = time.perf_counter() - started
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    user, system = fields[11:13]
+    cpu = (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
         sys.exit(f"{shlex.join(arguments)} exited with {process.returncode}")
-    mib = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, mib)
+    return Cost(wall, cpu, usage.ru_maxrss / 1024)
 
 
 def verdict(text: str, met: bool) -> bool:
@@ -47,7 +52,7 @@ def verdict(text: str, met: bool) -> bool:
 
 
 def move_cost(reversi: str, scratch: Path, dialect: str) -> bool:
-    """Both engines answer at once, and their own share is left in: this is an upper bound."""
+    """The wall time takes in the engines, and the waits for the system to wake each side."""
     engine = f"{dialect}:{shlex.quote(reversi)} --level random"
     out = scratch / dialect
     flags = f"--games {ENGINE_GAMES} --seed 1 --openings start --tc 60 --concurrency 1"
@@ -60,8 +65,8 @@ def move_cost(reversi: str, scratch: Path, dialect: str) -> bool:
         sys.exit(f"{dialect}: a game was forfeited")
     moves = sum(len(game["moves"]) // 2 for game in games)
     wall, cpu = 1000 * cost.wall / moves, 1000 * cost.cpu / moves
-    text = f"{dialect:<7} {wall:.3f} ms a move, {cpu:.3f} ms of CPU, over {moves} moves"
-    return verdict(text, wall < MOST_MS_PER_MOVE)
+    text = f"{dialect:<7} {cpu:.3f} ms of CPU a move, {wall:.3f} ms of wall time"
+    return verdict(text, cpu < MOST_MS_PER_MOVE)
 
 
 def scaling(reversi: str, scratch: Path) -> bool:
