@@ -4,7 +4,7 @@
 //! number in base 3, pick one weight from a table that the pattern's reflections share. Any change
 //! here changes the meaning of a weights file, and so needs a new version of that format.
 
-use crate::board::lines::{BESIDE_CORNERS, around, odd_quadrants};
+use crate::board::lines::{odd_quadrants, sideways, vertically};
 use crate::board::{Bitboard, Discs, Square, Squares};
 
 /// The symmetries that take a shape round the board; see [`Discs::transformed`].
@@ -159,7 +159,7 @@ pub(crate) fn mirror_classes() -> Vec<u32> {
     classes
 }
 
-pub(crate) const COUNTS: usize = 6;
+pub(crate) const COUNTS: usize = 4;
 /// The values that one count can take.
 const COUNT_RANGE: usize = 64;
 /// The weights of all the counts, for one number of empty squares.
@@ -170,16 +170,17 @@ pub(crate) const COUNT_WEIGHTS: usize = COUNTS * COUNT_RANGE;
 pub(crate) fn counts(discs: Discs, [own_moves, opp_moves]: [u64; 2]) -> [usize; COUNTS] {
     let count = |squares: u64, most: u32| squares.count_ones().min(most) as usize;
     let mobility = |moves: u64| count(moves, 20) * 3 + count(moves & Bitboard::CORNERS.bits(), 2);
-    let odd = odd_quadrants(discs.empty());
-    let frontier = around(discs.empty());
-    let safe = !BESIDE_CORNERS;
+    let empty = discs.empty();
+    let odd = odd_quadrants(empty);
+    // An empty square on its own: whoever can play there gets a move that gives nothing away.
+    let holes = empty & !(sideways(empty) | vertically(empty | sideways(empty)));
+    let (own_holes, opp_holes) = (holes & own_moves, holes & opp_moves);
+    let shared = own_holes & opp_holes;
     let mut counts = [
         mobility(own_moves),
         mobility(opp_moves),
-        count(own_moves & !opp_moves, 7) * 8 + count(opp_moves & !own_moves, 7),
         count(own_moves & odd, 7) * 8 + count(opp_moves & odd, 7),
-        count(own_moves & safe, 7) * 8 + count(opp_moves & safe, 7),
-        (32 + count(discs.own & frontier, 31)) - count(discs.opp & frontier, 31),
+        count(own_holes ^ shared, 3) * 16 + count(opp_holes ^ shared, 3) * 4 + count(shared, 3),
     ];
     for (n, count) in counts.iter_mut().enumerate() {
         *count = *count % COUNT_RANGE + n * COUNT_RANGE;

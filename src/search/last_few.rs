@@ -1,9 +1,9 @@
 //! The last six empty squares: no table and no sorting, only parity. A move in a quarter of the
 //! board with an odd number of empty squares tends to get the last word there, so it goes first.
 
-use super::near_end::{Finisher, NO_SCORE};
+use super::near_end::{Finisher, NO_SCORE, cost};
 use super::ordering::{first, prefer};
-use crate::board::kernel::Kernel;
+use crate::board::kernel::{Children, Kernel};
 use crate::board::lines::{BESIDE_CORNERS, last_flip_count, odd_quadrants};
 use crate::board::{Discs, Square};
 
@@ -38,6 +38,22 @@ impl<K: Kernel> Finisher<'_, K> {
                 {
                     return bound;
                 }
+                if K::WIDE && EMPTIES >= tune!(WIDEMIN, 5) as u32 {
+                    let mut children = Children::new();
+                    kernel.expand(discs, moves, &mut children, cost(discs, 0));
+                    let (mut best, mut cursor, mut left) = (NO_SCORE, 0, moves);
+                    loop {
+                        let child = children.next(discs, &mut cursor);
+                        best = best.max(-match EMPTIES {
+                            6 => self.by_parity::<5>(child.discs, child.replies, -alpha - 1),
+                            _ => self.by_parity::<4>(child.discs, child.replies, -alpha - 1),
+                        });
+                        left ^= child.bit;
+                        if best > alpha || left == 0 {
+                            return best;
+                        }
+                    }
+                }
                 let odd = odd_quadrants(discs.empty());
                 let (mut left, mut best) = (moves, NO_SCORE);
                 loop {
@@ -66,6 +82,16 @@ impl<K: Kernel> Finisher<'_, K> {
         let odd = odd_quadrants(empty);
         let mut sign = 1;
         self.nodes += 1;
+        if K::WIDE {
+            for sign in [1, -1] {
+                if let Some((score, nodes)) = kernel.last_three(discs) {
+                    self.nodes += nodes;
+                    return sign * score;
+                }
+                discs = discs.passed();
+            }
+            return discs.final_score();
+        }
         let mut left = kernel.moves(discs);
         if left == 0 {
             left = kernel.moves(discs.passed());

@@ -2,11 +2,10 @@
 //! short to need interrupting or sharing out.
 
 use super::endgame::endgame_key;
-use super::ordering::{square_merit, weighted_mobility};
 use super::table::NearTable;
-use crate::board::kernel::Kernel;
-use crate::board::lines::{around, odd_quadrants};
-use crate::board::{Discs, Square, Squares, Stability};
+use crate::board::kernel::{Child, Children, Kernel};
+use crate::board::lines::{around, odd_quadrants, sideways, vertically};
+use crate::board::{Bitboard, Discs, Stability};
 
 /// Below every score.
 pub(super) const NO_SCORE: i32 = -65;
@@ -85,9 +84,9 @@ impl<'a, K: Kernel> Finisher<'a, K> {
                 if known.upper <= alpha {
                     return known.upper;
                 }
-                let (value, square) = self.best_of(discs, moves, known.best, alpha);
+                let (value, bit) = self.best_of(discs, moves, known.best, alpha);
                 if value > alpha {
-                    (known.lower, known.best) = (value, square.bit());
+                    (known.lower, known.best) = (value, bit);
                 } else {
                     known.upper = value;
                 }
@@ -99,37 +98,44 @@ impl<'a, K: Kernel> Finisher<'a, K> {
 
     /// The best value, and the last move tried: the one that cut off, if any did.
     #[inline(always)]
-    fn best_of(&mut self, discs: Discs, moves: u64, hint: u64, alpha: i32) -> (i32, Square) {
-        let kernel = self.kernel;
-        let odd = odd_quadrants(discs.empty());
-        // A priority carries its move's place in `children` and its square in its low bits.
-        let mut priorities = [0; 16];
-        let mut children = [(0, 0); 16];
-        let mut count = 0;
-        for square in Squares(moves) {
-            let flips = kernel.flips(discs, square);
-            let child = discs.after(square, flips);
-            let replies = kernel.moves(child);
-            let priority = 4096
-                + tune!(NSQ, 2) * square_merit(square)
-                + tune!(NODD, 8) * i32::from(odd & square.bit() != 0)
-                + 2048 * i32::from(hint == square.bit())
-                - tune!(NPOT, 4) * (around(child.opp) & child.empty()).count_ones() as i32
-                - 32 * weighted_mobility(replies);
-            priorities[count % 16] = priority << 10 | (square.index() << 4 | count) as i32;
-            children[count % 16] = (flips, replies);
-            count += 1;
-        }
-        let mut best = NO_SCORE;
+    fn best_of(&mut self, discs: Discs, moves: u64, hint: u64, alpha: i32) -> (i32, u64) {
+        let mut children = Children::new();
+        self.kernel.expand(discs, moves, &mut children, cost(discs, hint));
+        let (mut best, mut cursor, mut left) = (NO_SCORE, 0, moves);
         loop {
-            let top = priorities.into_iter().fold(0, i32::max) as usize;
-            let (square, (flips, replies)) = (Square::wrapping(top >> 4), children[top % 16]);
-            best = best.max(-self.solve_with(discs.after(square, flips), replies, -alpha - 1));
-            count -= 1;
-            if best > alpha || count == 0 {
-                return (best, square);
+            let child = children.next(discs, &mut cursor);
+            best = best.max(-self.solve_with(child.discs, child.replies, -alpha - 1));
+            left ^= child.bit;
+            if best > alpha || left == 0 {
+                return (best, child.bit);
             }
-            priorities[top % 16] = 0;
         }
+    }
+}
+
+/// How late to try a move: `hint` first, and then mostly by the replies that it leaves. It has no
+/// branches and no tables, so that a wide kernel can price eight moves at once.
+#[inline(always)]
+pub(super) fn cost(discs: Discs, hint: u64) -> impl Fn(Child) -> u64 {
+    let corners = Bitboard::CORNERS.bits();
+    let empty = discs.empty();
+    let even = !odd_quadrants(empty);
+    let crowded = sideways(empty) | vertically(empty | sideways(empty));
+    let risky = around(empty & corners) & !corners;
+    let w = [tune!(NCR, 32), tune!(NODD, 12), tune!(NHOLE, 12), tune!(NCORNER, 16), tune!(NRISK, 8), tune!(NPOT, 4), tune!(NFLIP, 0), tune!(NEDGE, 0)].map(|w| w as u64);
+    #[inline(always)]
+    move |child| {
+        let count = |squares: u64| u64::from(squares.count_ones());
+        let on = |squares: u64, cost: u64| if child.bit & squares != 0 { cost } else { 0 };
+        32 * count(child.replies)
+            + w[0] * count(child.replies & corners)
+            + on(even, w[1])
+            + on(crowded, w[2])
+            + on(!corners, w[3])
+            + on(risky, w[4])
+            + w[5] * count(around(child.discs.opp) & child.discs.empty())
+            + w[6] * count(child.discs.own)
+            + w[7] * count(child.discs.own & 0xff81_8181_8181_81ff)
+            + on(!hint, 1024)
     }
 }

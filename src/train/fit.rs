@@ -130,8 +130,8 @@ impl<K: Kernel> Model<K> {
         random.shuffle(samples);
         self.set_rates(samples);
         let (epochs, rate, clip) = (
-            env("EPOCHS", 3.0) as usize,
-            env("RATE", 0.005),
+            env("EPOCHS", 2.0) as usize,
+            env("RATE", 0.008),
             env("CLIP", 8.0),
         );
         let limit = f32::from(i8::MAX) / DISC as f32;
@@ -164,7 +164,7 @@ impl<K: Kernel> Model<K> {
                 seen[index as usize] += 8;
             }
         }
-        let common = env("COMMON", 300.0);
+        let common = env("COMMON", 1000.0);
         for (parameter, seen) in self.parameters.iter_mut().zip(seen) {
             parameter.rate = (common / (common + seen as f32)).sqrt();
         }

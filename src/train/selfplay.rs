@@ -10,7 +10,7 @@ use crate::random::Random;
 use crate::search::{Confidence, Goal, Limits, Plan, Search};
 
 /// Positions are solved from this many empty squares.
-const EXACT_EMPTIES: u32 = 13;
+const EXACT_EMPTIES: u32 = 12;
 /// A game opens with a number of random moves in this range.
 const RANDOM_OPENING: std::ops::Range<usize> = 2..11;
 /// Later moves are random this many times in 100. The leader errs more often, which keeps most

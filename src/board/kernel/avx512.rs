@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Kernel;
+use super::{Child, Children, Kernel};
 use super::avx2::Avx2;
-use super::rays::RAYS;
+use super::rays::{INNER, RAYS, STEPS};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,16 +19,20 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vpopcntdq");
         Avx2::detect().filter(|_| present).map(Self)
     }
 }
 
 impl Kernel for Avx512 {
+    const WIDE: bool = true;
+
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        #[target_feature(enable = "avx512f,avx512vl,avx512cd,avx512bw,avx512dq,avx512vpopcntdq")]
+        #[target_feature(enable = "avx512f,avx512vl,avx512cd,avx512bw,avx512dq")]
+        #[target_feature(enable = "avx512vbmi2,avx512vpopcntdq")]
         #[inline(never)]
         fn run<R>(body: impl FnOnce() -> R) -> R {
             body()
@@ -41,6 +45,51 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn moves(self, discs: Discs) -> u64 {
         self.0.moves(discs)
+    }
+
+    /// Each side in one half of a 512-bit vector.
+    #[inline(always)]
+    fn both_moves(self, discs: Discs) -> [u64; 2] {
+        // SAFETY: `self` exists, so the CPU has AVX-512 F.
+        unsafe {
+            let (own, opp) = (_mm512_set1_epi64(discs.own as i64), _mm512_set1_epi64(discs.opp as i64));
+            let movers = _mm512_mask_mov_epi64(own, 0xf0, opp);
+            let others = _mm512_and_si512(_mm512_mask_mov_epi64(opp, 0xf0, own), cast([INNER; 2]));
+            let ends = self.run_ends(movers, others, cast([STEPS; 2]));
+            let halves = [_mm512_castsi512_si256(ends), _mm512_extracti64x4_epi64::<1>(ends)];
+            [self.0.union(halves[0]) & discs.empty(), self.0.union(halves[1]) & discs.empty()]
+        }
+    }
+
+    #[inline(always)]
+    fn expand(self, discs: Discs, mut moves: u64, children: &mut Children, cost: impl Fn(Child) -> u64) {
+        for start in [0, 8] {
+            let batch = self.batch(discs, moves);
+            let mut keys = [0; 8];
+            for (lane, key) in keys.iter_mut().enumerate() {
+                let child = Child::new(discs, batch.bits[lane], batch.flips[lane], batch.replies[lane]);
+                *key = cost(child) << 4 | (start + lane) as u64;
+            }
+            let count = moves.count_ones();
+            // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.
+            unsafe {
+                let used = _bzhi_u32(0xff, count) as u8;
+                let keys: [u16; 8] = cast(_mm512_mask_cvtepi64_epi16(_mm_set1_epi16(-1), used, cast(keys)));
+                children.keys[start..start + 8].copy_from_slice(&keys);
+                moves = _pdep_u64(!0xff, moves);
+            }
+            children.bits[start..start + 8].copy_from_slice(&batch.bits);
+            children.flips[start..start + 8].copy_from_slice(&batch.flips);
+            children.replies[start..start + 8].copy_from_slice(&batch.replies);
+            if count <= 8 {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn last_three(self, discs: Discs) -> Option<(i32, u64)> {
+        self.six_orders(discs)
     }
 
     #[inline(always)]

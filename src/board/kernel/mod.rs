@@ -8,22 +8,29 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod children;
 mod cpu;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
 mod memory;
 mod rays;
 mod scalar;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use children::{Child, Children};
 pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
 pub(crate) use memory::{prefer_huge_pages, prefetch};
 pub(crate) use scalar::Scalar;
 
-use super::{Discs, Square};
+use super::{Discs, Square, Squares};
 
 /// The board operations that the search spends its time in.
 pub(crate) trait Kernel: Copy + Send + Sync + 'static {
+    /// Whether it makes eight moves in about the time of two, so that it pays to make them all.
+    const WIDE: bool = false;
+
     /// Runs `body` in a function compiled for this kernel's instructions.
     ///
     /// Only what is inlined into that function gets them, and recursion cannot be inlined. So every
@@ -41,4 +48,24 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// The discs that a move on an empty square turns; 0 if it is illegal.
     fn flips(self, discs: Discs, square: Square) -> u64;
+
+    /// Makes each of `moves`, which are at most 16, and prices it by `cost`.
+    #[inline(always)]
+    fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Fn(Child) -> u64) {
+        for (index, square) in (0..16).zip(Squares(moves)) {
+            let flips = self.flips(discs, square);
+            let replies = self.moves(discs.after(square, flips));
+            children.bits[index] = square.bit();
+            children.flips[index] = flips;
+            children.replies[index] = replies;
+            children.keys[index] = Children::key(cost(Child::new(discs, square.bit(), flips, replies)), index);
+        }
+    }
+
+    /// For a kernel that is [`WIDE`](Self::WIDE): the exact score with three empty squares and the
+    /// positions visited, unless the side to move has no move.
+    #[inline(always)]
+    fn last_three(self, _: Discs) -> Option<(i32, u64)> {
+        None
+    }
 }
