@@ -218,15 +218,7 @@ fn rank(
     }
     let mut passed = game.clone();
     passed.play(Move::Pass).map_err(|_| EngineError::GameOver)?;
-    let as_pass = |replies: &[Choice]| {
-        let Some(mut choice) = replies.first().cloned() else {
-            return vec![Choice::new(Move::Pass)];
-        };
-        choice.mv = Move::Pass;
-        choice.pv.insert(0, Move::Pass);
-        choice.score = choice.score.map(|score| -score);
-        vec![choice]
-    };
+    let as_pass = |replies: &[Choice]| vec![Choice::pass_before(replies)];
     let mut report = |replies: &[Choice]| progress(&as_pass(replies));
     Ok(as_pass(&player.rank(&passed, 1, limits, &mut report)))
 }

@@ -82,6 +82,7 @@
 //! ```
 
 mod analysis;
+mod bench;
 mod board;
 mod cli;
 mod engine;
@@ -93,6 +94,8 @@ mod player;
 mod protocol;
 mod random;
 mod search;
+#[cfg(test)]
+mod testing;
 mod tournament;
 mod train;
 mod tui;

@@ -11,6 +11,8 @@ mod position;
 mod score;
 mod square;
 mod stability;
+#[cfg(test)]
+mod tests;
 
 pub use bitboard::{Bitboard, Squares};
 pub use color::Color;

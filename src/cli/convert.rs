@@ -48,14 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let mut code = ExitCode::SUCCESS;
     let mut written = 0;
-    let records = args.files.iter().flat_map(|path| {
-        let (reader, error) = match Reader::open(path) {
-            Ok(reader) => (Some(reader), None),
-            Err(error) => (None, Some(Err(error))),
-        };
-        error.into_iter().chain(reader.into_iter().flatten())
-    });
-    for record in records {
+    for record in Reader::open_all(&args.files) {
         match record {
             Ok(mut record) => {
                 record.index.get_or_insert(written);

@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand, which parses flags, calls the library and prints.
 
 mod analyze;
+mod bench;
 mod check;
 mod completions;
 mod convert;
@@ -13,6 +14,7 @@ mod players;
 mod report;
 mod serve;
 mod settings;
+mod solve;
 mod train;
 
 use std::io::{self, Write};
@@ -38,7 +40,9 @@ enum Command {
     Analyze(analyze::Args),
     Convert(convert::Args),
     Play(Box<play::Args>),
+    Solve(solve::Args),
     Perft(perft::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
     Man(man::Args),
     Train(train::Args),
@@ -61,6 +65,8 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Solve(args)) => solve::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),
         Some(Command::Man(args)) => man::run(&args),
         None => serve::run(&cli.engine),

@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// The folder for the games and the result
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Games over all rounds [default: 3000000, or what the folder was begun with]
+    /// Games over all rounds [default: 2200000, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(100_000_000))]
     games: Option<usize>,
     /// Rounds of play and fitting, each twice as long as the last [default: 8]
@@ -90,7 +90,7 @@ fn train(
 ) -> anyhow::Result<()> {
     let usual = folder.recipe()?.unwrap_or(Recipe {
         seed: fresh_seed(),
-        games: 3_000_000,
+        games: 2_200_000,
         rounds: 8,
     });
     let recipe = Recipe {
@@ -135,7 +135,7 @@ fn show(event: Progress, bar: &ProgressBar, json: bool) {
             } else {
                 let phases = errors
                     .iter()
-                    .map(|phase| format!(" {}:{:.2}", phase.empties.start(), phase.held_out_error));
+                    .map(|phase| format!(" {}:{:.2}", phase.empties[0], phase.held_out_error));
                 format!(
                     "Round {round}, {games} games. Held-out error in discs, by empties from:\n {}",
                     phases.collect::<String>()

@@ -1,36 +1,42 @@
 //! What the trained evaluation looks at: 64 patterns of squares, and a few counts.
 //!
 //! The method is Michael Buro's, from Logistello: the discs on a pattern's squares, read as a
-//! number in base 3, pick one weight from a table that the pattern's reflections share. Any change
-//! here changes the meaning of a weights file, and so needs a new version of that format.
+//! number in base 3, pick one row from a table that the pattern's rotations share. Any change here
+//! changes the meaning of a weights file, and so needs a new version of that format.
 
 use crate::board::lines::{odd_quadrants, sideways, vertically};
 use crate::board::{Bitboard, Discs, Square, Squares};
 
-/// The symmetries that take a shape round the board; see [`Discs::transformed`].
-const TURNS: &[usize] = &[0, 5, 3, 6];
-const TURNS_AND_MIRRORS: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7];
+/// The symmetries that take a1 to each corner, clockwise; see [`Discs::transformed`].
+const TURNS: [usize; 4] = [0, 6, 3, 5];
+/// The symmetry that swaps rows for columns.
+const TRANSPOSE: usize = 4;
 
-/// Each shape's squares, and where else it lies.
-const SHAPES: [(&str, &[usize]); 15] = [
-    ("a1 b1 c1 d1 e1 f1 g1 h1 b2 g2", TURNS),
-    ("a1 b1 c1 d1 e1 a2 b2 c2 d2 e2", TURNS_AND_MIRRORS),
-    ("a1 b1 c1 d1 a2 b2 c2 a3 b3 a4", TURNS),
-    ("a1 c1 d1 e1 f1 h1 c2 d2 e2 f2", TURNS),
-    ("a1 b1 c1 d1 e1 a2 a3 a4 a5 b2", TURNS),
-    ("a1 b2 c3 d4 e5 f6 g7 h8 b1 a2", TURNS),
-    ("a1 b1 c1 a2 b2 c2 a3 b3 c3", TURNS),
-    ("b2 c2 d2 b3 c3 d3 b4 c4 d4", TURNS),
-    ("b1 c2 d3 e4 f5 g6 h7 a1 h8", TURNS),
-    ("c1 d2 e3 f4 g5 h6 b1 h7", TURNS),
-    ("d1 e2 f3 g4 h5 c1 h6 g2", TURNS),
-    ("a2 b2 c2 d2 e2 f2 g2 h2", TURNS),
-    ("a3 b3 c3 d3 e3 f3 g3 h3", TURNS),
-    ("a4 b4 c4 d4 e4 f4 g4 h4", TURNS),
-    ("c2 d2 e2 f2 c3 d3 e3 f3", TURNS),
+/// The shapes round the a1 corner and then along the top edge. The first is used twice, the second
+/// time transposed; each of the others is its own mirror image.
+const SHAPES: [&str; QUARTER_PATTERNS - 1] = [
+    "a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
+    "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4",
+    "a1 b1 c1 d1 e1 a2 a3 a4 a5 b2",
+    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+    "b2 c2 d2 b3 c3 d3 b4 c4 d4",
+    "a1 b2 c3 d4 e5 f6 g7 h8 b1 a2",
+    "g1 f2 e3 d4 c5 b6 a7 h1 a8",
+    "f1 e2 d3 c4 b5 a6 g1 a7",
+    "e1 d2 c3 b4 a5 f1 a6 b2",
+    "a2 b2 c2 d2 e2 f2 g2 h2",
+    "a3 b3 c3 d3 e3 f3 g3 h3",
+    "a4 b4 c4 d4 e4 f4 g4 h4",
+    "c2 d2 e2 f2 c3 d3 e3 f3",
+    "a1 c1 d1 e1 f1 h1 c2 d2 e2 f2",
+    "a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
 ];
 
-pub(crate) const PATTERNS: usize = 64;
+/// The patterns of one corner and the edge clockwise from it.
+pub(crate) const QUARTER_PATTERNS: usize = 16;
+/// How many of those belong to the corner.
+pub(crate) const CORNER_PATTERNS: usize = 10;
+pub(crate) const PATTERNS: usize = 4 * QUARTER_PATTERNS;
 
 const fn cells(shape: &str) -> usize {
     shape.len().div_ceil(3)
@@ -41,49 +47,61 @@ const fn cell(shape: &str, n: usize) -> Square {
     Square::wrapping((name[3 * n] - b'a' + 8 * (name[3 * n + 1] - b'1')) as usize)
 }
 
-struct Layout {
-    /// By square: its place value in each pattern, or 0.
-    places: [Indexes; 64],
-    /// By pattern: its highest index, at which every square is the mover's.
-    full: Indexes,
-    /// By pattern: where its shape's table starts.
-    offsets: [usize; PATTERNS],
-    size: usize,
+const fn states(shape: &str) -> usize {
+    3_usize.pow(cells(shape) as u32)
 }
 
-const fn layout() -> Layout {
-    let mut layout = Layout {
-        places: [Indexes([0; PATTERNS]); 64],
-        full: Indexes([0; PATTERNS]),
-        offsets: [0; PATTERNS],
-        size: 0,
-    };
-    let (mut shape, mut pattern) = (0, 0);
-    while shape < SHAPES.len() {
-        let (squares, symmetries) = SHAPES[shape];
-        let states = 3_u16.pow(cells(squares) as u32);
-        let mut n = 0;
-        while n < symmetries.len() * cells(squares) {
-            let (copy, digit) = (n / cells(squares), n % cells(squares));
-            let square = cell(squares, digit).transformed(symmetries[copy]);
-            layout.places[square.index()].0[pattern + copy] = 3_u16.pow(digit as u32);
-            layout.full.0[pattern + copy] = states - 1;
-            layout.offsets[pattern + copy] = layout.size;
-            n += 1;
-        }
-        layout.size += states as usize;
-        pattern += symmetries.len();
-        shape += 1;
+const fn shape_of(pattern: usize) -> &'static str {
+    SHAPES[(pattern % QUARTER_PATTERNS).saturating_sub(1)]
+}
+
+/// By pattern of a quarter: where its shape's table starts.
+pub(crate) const OFFSETS: [usize; QUARTER_PATTERNS] = {
+    let mut offsets = [0; QUARTER_PATTERNS];
+    let mut pattern = 2;
+    while pattern < QUARTER_PATTERNS {
+        offsets[pattern] = offsets[pattern - 1] + states(shape_of(pattern - 1));
+        pattern += 1;
     }
-    assert!(pattern == PATTERNS);
-    layout
-}
+    offsets
+};
 
-static PLACES: [Indexes; 64] = layout().places;
-const FULL: Indexes = layout().full;
-pub(crate) const OFFSETS: [usize; PATTERNS] = layout().offsets;
-/// The weights in all the shapes' tables, for one phase of the game.
-pub(crate) const PATTERN_WEIGHTS: usize = layout().size;
+/// The rows of all the tables, and enough after them that no 16-bit index needs a bounds check.
+pub(super) const ADDRESSABLE_ROWS: usize =
+    (OFFSETS[QUARTER_PATTERNS - 1] + (1 << 16)).next_multiple_of(4);
+
+/// By square: its place value in each pattern, or 0.
+static PLACES: [Indexes; 64] = {
+    let mut places = [Indexes([0; PATTERNS]); 64];
+    let mut pattern = 0;
+    while pattern < PATTERNS {
+        let mirror = if pattern % QUARTER_PATTERNS == 1 {
+            TRANSPOSE
+        } else {
+            0
+        };
+        let mut digit = 0;
+        while digit < cells(shape_of(pattern)) {
+            let square = cell(shape_of(pattern), digit).transformed(mirror);
+            let square = square.transformed(TURNS[pattern / QUARTER_PATTERNS]);
+            places[square.index()].0[pattern] = 3_u16.pow(digit as u32);
+            digit += 1;
+        }
+        pattern += 1;
+    }
+    places
+};
+
+/// By pattern: its highest index, at which every square is the mover's.
+const FULL: Indexes = {
+    let mut full = Indexes([0; PATTERNS]);
+    let mut pattern = 0;
+    while pattern < PATTERNS {
+        full.0[pattern] = states(shape_of(pattern)) as u16 - 1;
+        pattern += 1;
+    }
+    full
+};
 
 /// Each pattern's index: a digit is 0 for the opponent's disc, 1 for none and 2 for the mover's.
 /// The loops over it compile to a few vector instructions.
@@ -133,10 +151,10 @@ impl Indexes {
     }
 }
 
-/// For each pattern weight, the lowest one that must equal it because its shape is symmetric.
+/// For each row of the tables, the lowest one that must equal it because its shape is symmetric.
 pub(crate) fn mirror_classes() -> Vec<u32> {
-    let mut classes = Vec::with_capacity(PATTERN_WEIGHTS);
-    for (shape, _) in SHAPES {
+    let mut classes = Vec::new();
+    for shape in SHAPES {
         let squares: Vec<_> = (0..cells(shape)).map(|n| cell(shape, n)).collect();
         let digit_order = |symmetry| -> Option<Vec<usize>> {
             let digit = |square: &Square| {
@@ -148,7 +166,7 @@ pub(crate) fn mirror_classes() -> Vec<u32> {
         };
         let orders: Vec<_> = (0..8).filter_map(digit_order).collect();
         let offset = classes.len() as u32;
-        classes.extend((0..3_u32.pow(squares.len() as u32)).map(|index| {
+        classes.extend((0..states(shape) as u32).map(|index| {
             let reorder = |order: &Vec<usize>| {
                 let digits = order.iter().map(|&n| index / 3_u32.pow(n as u32) % 3);
                 digits.rev().fold(0, |number, digit| number * 3 + digit)
@@ -159,13 +177,13 @@ pub(crate) fn mirror_classes() -> Vec<u32> {
     classes
 }
 
-pub(crate) const COUNTS: usize = 4;
+pub(crate) const COUNTS: usize = 5;
 /// The values that one count can take.
 const COUNT_RANGE: usize = 64;
-/// The weights of all the counts, for one number of empty squares.
-pub(crate) const COUNT_WEIGHTS: usize = COUNTS * COUNT_RANGE;
+/// Each count has one table for an even number of empty squares, and one for an odd number.
+pub(crate) const COUNT_ROWS: usize = 2 * COUNTS * COUNT_RANGE;
 
-/// What no pattern can see, as indexes into the counts' weights.
+/// What no pattern can see, as rows of the counts' tables.
 #[inline(always)]
 pub(crate) fn counts(discs: Discs, [own_moves, opp_moves]: [u64; 2]) -> [usize; COUNTS] {
     let count = |squares: u64, most: u32| squares.count_ones().min(most) as usize;
@@ -177,13 +195,14 @@ pub(crate) fn counts(discs: Discs, [own_moves, opp_moves]: [u64; 2]) -> [usize; 
     let (own_holes, opp_holes) = (holes & own_moves, holes & opp_moves);
     let shared = own_holes & opp_holes;
     let mut counts = [
+        discs.empties() as usize,
         mobility(own_moves),
         mobility(opp_moves),
         count(own_moves & odd, 7) * 8 + count(opp_moves & odd, 7),
         count(own_holes ^ shared, 3) * 16 + count(opp_holes ^ shared, 3) * 4 + count(shared, 3),
     ];
     for (n, count) in counts.iter_mut().enumerate() {
-        *count = *count % COUNT_RANGE + n * COUNT_RANGE;
+        *count = *count % COUNT_RANGE + (2 * n + discs.empties() as usize % 2) * COUNT_RANGE;
     }
     counts
 }

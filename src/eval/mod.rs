@@ -5,12 +5,14 @@ pub(crate) mod features;
 mod patterns;
 mod spread;
 pub(crate) mod squares;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 pub(crate) use classic::Classic;
-pub(crate) use patterns::{DISC, Patterns};
+pub(crate) use patterns::{DISC, OUTPUT_BITS, Patterns};
 pub(crate) use spread::{Spread, Spreads};
-pub(crate) use weights::{PHASES, Tables, phase};
+pub(crate) use weights::{PHASES, phase};
 pub use weights::{Weights, WeightsError};
 
 use crate::board::kernel::Kernel;

@@ -1,6 +1,4 @@
 //! The weights file, which is used in place: starting up reads none of its tables.
-//!
-//! `docs/training.md` gives the layout.
 
 use std::fmt;
 use std::fs::File;
@@ -8,43 +6,57 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::features::{COUNT_WEIGHTS, PATTERN_WEIGHTS};
+use super::features::{ADDRESSABLE_ROWS, COUNT_ROWS};
 use super::{DISC, Patterns, Spreads};
-use crate::board::{Move, Position};
+use crate::board::Position;
+use crate::board::kernel::{LANES, Layer, Words};
 
-const MAGIC: &[u8; 8] = b"RVWEIGHT";
+#[cfg(target_endian = "big")]
+compile_error!("the weights are little-endian, and are used in place");
+
+const MAGIC: [u8; 8] = *b"RVWEIGHT";
 const VERSION: u32 = 1;
+/// The magic, the version and the checksum, which covers all that follows it.
+const HEADER_BYTES: usize = 16;
 
-/// The stages of the game that have pattern weights of their own.
-pub(crate) const PHASES: usize = 14;
+/// The stages of the game that have a layer of their own.
+pub(crate) const PHASES: usize = 8;
 
-const VERSION_AT: usize = MAGIC.len();
-const CHECKSUM_AT: usize = VERSION_AT + 4;
-const SPREADS_AT: usize = CHECKSUM_AT + 4;
-const PATTERNS_AT: usize = SPREADS_AT + size_of::<Spreads>();
-const COUNTS_AT: usize = PATTERNS_AT + PHASES * PATTERN_WEIGHTS;
-const COUNT_BYTES: usize = 2 * COUNT_WEIGHTS;
-const FILE_BYTES: usize = COUNTS_AT + 64 * COUNT_BYTES + PADDING;
-/// Room for the last [`PhaseWindow`] to end inside the file.
-const PADDING: usize = (1_usize << 16).saturating_sub(64 * COUNT_BYTES);
-
-static BUILT_IN: &[u8; FILE_BYTES] = include_bytes!("weights.bin");
-
-/// One phase's pattern weights and what follows them: so long that no 16-bit index needs a check.
-pub(super) type PhaseWindow = [u8; PATTERN_WEIGHTS + (1 << 16)];
-
-/// The phase for a number of empty squares: four to each, and more at the two ends of the game.
 #[inline(always)]
-pub(crate) fn phase(empties: u32) -> usize {
-    (empties.saturating_sub(3) as usize / 4).min(PHASES - 1)
+pub(crate) const fn phase(empties: u32) -> usize {
+    empties as usize / 8 % PHASES
 }
 
+/// A weights file, byte for byte.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Tables {
+    magic: [u8; 8],
+    version: u32,
+    checksum: u32,
+    pub spreads: Spreads,
+    pub layers: [Layer; PHASES],
+    pub counts: [Words; COUNT_ROWS],
+    pub patterns: [[i8; LANES]; ADDRESSABLE_ROWS],
+}
+
+impl Tables {
+    fn computed_checksum(&self) -> u32 {
+        crc32fast::hash(&bytemuck::bytes_of(self)[HEADER_BYTES..])
+    }
+}
+
+#[repr(align(64))]
+struct Aligned([u8; size_of::<Tables>()]);
+
+static BUILT_IN: Aligned = Aligned(*include_bytes!("weights.bin"));
+
 /// The tables of the trained evaluation. The default is the set inside the binary; clones share.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Weights {
-    /// `None` for the built-in set.
-    loaded: Option<Arc<Box<[u8; FILE_BYTES]>>>,
-    spreads: Spreads,
+    /// `None` for the built-in set. The box keeps megabytes off the stack on their way to the `Arc`.
+    #[allow(clippy::redundant_allocation)]
+    loaded: Option<Arc<Box<Tables>>>,
 }
 
 /// A weights file that cannot be used.
@@ -65,44 +77,26 @@ pub enum WeightsError {
     Damaged,
 }
 
-/// Weights as training produces them, in sixteenths of a disc.
-pub(crate) struct Tables {
-    /// [`PATTERN_WEIGHTS`] for each phase.
-    pub patterns: Vec<i8>,
-    /// [`COUNT_WEIGHTS`] for each number of empty squares from 0 to 63.
-    pub counts: Vec<i16>,
-    pub spreads: Spreads,
-}
-
-impl Default for Tables {
-    fn default() -> Self {
-        Self {
-            patterns: vec![0; PHASES * PATTERN_WEIGHTS],
-            counts: vec![0; 64 * COUNT_WEIGHTS],
-            spreads: Spreads::default(),
-        }
-    }
-}
-
 impl Weights {
     /// Reads a file that `reversi train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        let mut bytes = Vec::with_capacity(FILE_BYTES + 1);
-        File::open(path)?
-            .take(FILE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)?;
-        if !bytes.starts_with(MAGIC) {
+        let mut file = File::open(path)?;
+        let mut tables: Box<Tables> = bytemuck::zeroed_box();
+        let mut room = bytemuck::bytes_of_mut(&mut *tables);
+        let length = std::io::copy(&mut (&mut file).take(size_of::<Tables>() as u64), &mut room)?;
+        if tables.magic != MAGIC {
             return Err(WeightsError::NotWeights);
         }
-        let version = word(&bytes, VERSION_AT).ok_or(WeightsError::Damaged)?;
-        if version != VERSION {
-            return Err(WeightsError::Version(version));
+        if length >= HEADER_BYTES as u64 && tables.version != VERSION {
+            return Err(WeightsError::Version(tables.version));
         }
-        let bytes: Box<[u8; FILE_BYTES]> = bytes.try_into().map_err(|_| WeightsError::Damaged)?;
-        if word(&*bytes, CHECKSUM_AT) != Some(crc32fast::hash(&bytes[SPREADS_AT..])) {
+        let whole = length == size_of::<Tables>() as u64 && file.read(&mut [0])? == 0;
+        if !whole || tables.checksum != tables.computed_checksum() {
             return Err(WeightsError::Damaged);
         }
-        Ok(Self::from_bytes(bytes))
+        Ok(Self {
+            loaded: Some(Arc::new(tables)),
+        })
     }
 
     /// What a position is worth to the side to move, in discs, with no search.
@@ -115,87 +109,44 @@ impl Weights {
         Patterns::new(self).estimate(position.discs()) as f32 / DISC as f32
     }
 
-    fn from_bytes(bytes: Box<[u8; FILE_BYTES]>) -> Self {
+    /// Weights that start as all 0 and are then filled in.
+    pub(crate) fn build(fill: impl FnOnce(&mut Tables)) -> Self {
+        let mut tables: Box<Tables> = bytemuck::zeroed_box();
+        fill(&mut tables);
+        (tables.magic, tables.version) = (MAGIC, VERSION);
+        tables.checksum = tables.computed_checksum();
         Self {
-            spreads: read_spreads(&bytes),
-            loaded: Some(Arc::new(bytes)),
+            loaded: Some(Arc::new(tables)),
         }
     }
 
-    pub(crate) fn from_tables(tables: &Tables) -> Self {
-        let mut bytes: Box<[u8; FILE_BYTES]> = bytemuck::zeroed_box();
-        let spreads: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&tables.spreads));
-        let body = (spreads.iter().flat_map(|weight| weight.to_le_bytes()))
-            .chain(tables.patterns.iter().map(|&weight| weight as u8))
-            .chain(tables.counts.iter().flat_map(|weight| weight.to_le_bytes()));
-        for (byte, value) in bytes[SPREADS_AT..].iter_mut().zip(body) {
-            *byte = value;
+    pub(crate) fn with_spreads(&self, spreads: Spreads) -> Self {
+        Self::build(|tables| {
+            bytemuck::bytes_of_mut(tables).copy_from_slice(self.bytes());
+            tables.spreads = spreads;
+        })
+    }
+
+    pub(super) fn tables(&self) -> &Tables {
+        match &self.loaded {
+            Some(tables) => tables,
+            None => bytemuck::from_bytes(&BUILT_IN.0),
         }
-        let checksum = crc32fast::hash(&bytes[SPREADS_AT..]);
-        let header = [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes()].concat();
-        bytes[..SPREADS_AT].copy_from_slice(&header);
-        Self::from_bytes(bytes)
     }
 
     /// The contents of the file.
-    pub(crate) fn bytes(&self) -> &[u8; FILE_BYTES] {
-        self.loaded.as_ref().map_or(BUILT_IN, |bytes| bytes)
+    pub(crate) fn bytes(&self) -> &[u8] {
+        bytemuck::bytes_of(self.tables())
     }
 
     /// Tells one set of weights from another.
     pub(crate) fn checksum(&self) -> u32 {
-        word(self.bytes(), CHECKSUM_AT).unwrap_or_default()
-    }
-
-    pub(super) fn view(&self) -> View<'_> {
-        View(self.bytes())
-    }
-
-    pub(crate) fn spreads(&self) -> &Spreads {
-        &self.spreads
-    }
-}
-
-impl Default for Weights {
-    fn default() -> Self {
-        Self {
-            loaded: None,
-            spreads: read_spreads(BUILT_IN),
-        }
+        self.tables().checksum
     }
 }
 
 impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Weights({:08x})", self.checksum())
-    }
-}
-
-fn word(bytes: &[u8], at: usize) -> Option<u32> {
-    Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
-}
-
-fn read_spreads(bytes: &[u8; FILE_BYTES]) -> Spreads {
-    let (words, _) = bytes[SPREADS_AT..].as_chunks();
-    let weights: [f32; size_of::<Spreads>() / 4] =
-        std::array::from_fn(|n| f32::from_le_bytes(words[n]));
-    bytemuck::cast(weights)
-}
-
-/// The tables of a [`Weights`], without the indirection.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a>(&'a [u8; FILE_BYTES]);
-
-impl<'a> View<'a> {
-    #[inline(always)]
-    pub fn patterns(self, empties: u32) -> &'a PhaseWindow {
-        let start = PATTERNS_AT + phase(empties) * PATTERN_WEIGHTS;
-        bytemuck::from_bytes(&self.0[start..start + size_of::<PhaseWindow>()])
-    }
-
-    #[inline(always)]
-    pub fn counts(self, empties: u32) -> &'a [[u8; 2]; COUNT_WEIGHTS] {
-        let start = COUNTS_AT + empties as usize % 64 * COUNT_BYTES;
-        bytemuck::from_bytes(&self.0[start..start + COUNT_BYTES])
     }
 }

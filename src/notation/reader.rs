@@ -55,6 +55,19 @@ impl Reader {
         Self::with_folder(&name, Box::new(file), path.parent())
     }
 
+    /// The records of several files in turn. A file that cannot be opened gives one error.
+    pub(crate) fn open_all(
+        paths: &[impl AsRef<Path>],
+    ) -> impl Iterator<Item = Result<Record, ReadError>> {
+        paths.iter().flat_map(|path| {
+            let (reader, error) = match Self::open(path) {
+                Ok(reader) => (Some(reader), None),
+                Err(error) => (None, Some(Err(error))),
+            };
+            error.into_iter().chain(reader.into_iter().flatten())
+        })
+    }
+
     /// Reads from anything. Errors call it by this name.
     pub fn new(name: &str, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
         Self::with_folder(name, Box::new(input), None)

@@ -20,7 +20,7 @@ pub(super) fn goal(level: Level, empties: u32, limits: &Limits) -> Goal {
     let depth = limits.depth.unwrap_or(own_depth).clamp(1, PERFECT);
     match level {
         Level::Hard if empties <= depth.clamp(HARD_EXACT_EMPTIES, HARD_SOLVABLE_EMPTIES) => {
-            Goal::Solve(Confidence::CERTAIN)
+            Goal::EXACT
         }
         Level::Hard => Goal::Classic(depth.min(empties)),
         _ => trained_goal(depth, empties),
@@ -32,7 +32,7 @@ pub(super) fn goal(level: Level, empties: u32, limits: &Limits) -> Goal {
 fn trained_goal(level: u32, empties: u32) -> Goal {
     let exact_empties = (2 * level).min(15 + level / 2).max(level);
     if level == PERFECT || empties <= exact_empties {
-        return Goal::Solve(Confidence::CERTAIN);
+        return Goal::EXACT;
     }
     let steps = (2 * (empties - exact_empties)).div_ceil(3);
     match Confidence::below_certain(steps) {

@@ -42,6 +42,17 @@ impl Choice {
         self
     }
 
+    /// A forced pass, which is worth what the best of the replies to it is, negated.
+    pub(crate) fn pass_before(replies: &[Self]) -> Self {
+        let Some(mut choice) = replies.first().cloned() else {
+            return Self::new(Move::Pass);
+        };
+        choice.mv = Move::Pass;
+        choice.pv.insert(0, Move::Pass);
+        choice.score = choice.score.map(|score| -score);
+        choice
+    }
+
     /// Whether the score is the proven final margin.
     pub fn is_exact(&self) -> bool {
         self.score.is_some_and(Score::is_exact)

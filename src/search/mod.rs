@@ -31,6 +31,8 @@ mod root;
 mod searcher;
 mod split;
 mod table;
+#[cfg(test)]
+mod tests;
 mod variation;
 mod window;
 
@@ -45,8 +47,8 @@ use self::control::Control;
 use self::searcher::Context;
 use self::table::{NearTable, Table};
 use crate::board::kernel::with_kernel;
-use crate::board::{Cpu, Position};
-use crate::eval::{Classic, Evaluation, Patterns, Weights};
+use crate::board::{Cpu, Move, Position};
+use crate::eval::{Classic, Patterns, Weights};
 
 /// The threads and tables that searches run on. They are made when first needed.
 pub(crate) struct Search {
@@ -82,7 +84,7 @@ impl Search {
         self.near_tables.clear();
     }
 
-    /// The best moves, best first; none if the side to move has none. Of `limits`, the depth is
+    /// The best moves, best first; none if the game is over. Of `limits`, the depth is
     /// the plan's business. However soon it is stopped, it finishes a search of one ply.
     pub fn run(
         &mut self,
@@ -92,17 +94,17 @@ impl Search {
         progress: &mut (dyn FnMut(&[Choice]) + Send),
     ) -> Vec<Choice> {
         if position.legal_moves().is_empty() {
-            return Vec::new();
+            let Ok(passed) = position.play(Move::Pass) else {
+                return Vec::new();
+            };
+            let replies = self.run(passed, Plan { lines: 1, ..plan }, limits, &mut |_| {});
+            return vec![Choice::pass_before(&replies)];
         }
         let control = Control::new(limits, position);
         let discs = position.discs();
         self.start_threads();
         self.near_tables.resize_with(self.threads, NearTable::new);
-        let size = if plan.goal.is_light(discs.empties()) {
-            1
-        } else {
-            self.hash
-        };
+        let size = plan.goal.table_mebibytes(discs.empties()).min(self.hash);
         self.table.take_if(|table| table.mebibytes() < size);
         let table = self.table.get_or_insert_with(|| Table::new(size));
         table.grow_older();

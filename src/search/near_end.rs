@@ -4,7 +4,7 @@
 use super::endgame::endgame_key;
 use super::table::NearTable;
 use crate::board::kernel::{Child, Children, Kernel};
-use crate::board::lines::{around, odd_quadrants, sideways, vertically};
+use crate::board::lines::{around, odd_quadrants};
 use crate::board::{Bitboard, Discs, Stability};
 
 /// Below every score.
@@ -100,7 +100,8 @@ impl<'a, K: Kernel> Finisher<'a, K> {
     #[inline(always)]
     fn best_of(&mut self, discs: Discs, moves: u64, hint: u64, alpha: i32) -> (i32, u64) {
         let mut children = Children::new();
-        self.kernel.expand(discs, moves, &mut children, cost(discs, hint));
+        self.kernel
+            .expand(discs, moves, &mut children, cost(discs, hint));
         let (mut best, mut cursor, mut left) = (NO_SCORE, 0, moves);
         loop {
             let child = children.next(discs, &mut cursor);
@@ -114,28 +115,24 @@ impl<'a, K: Kernel> Finisher<'a, K> {
 }
 
 /// How late to try a move: `hint` first, and then mostly by the replies that it leaves. It has no
-/// branches and no tables, so that a wide kernel can price eight moves at once.
+/// branches and no tables, so that a wide kernel can price eight moves at once. The weights
+/// were tuned for the fewest nodes, on positions from self-play.
 #[inline(always)]
 pub(super) fn cost(discs: Discs, hint: u64) -> impl Fn(Child) -> u64 {
     let corners = Bitboard::CORNERS.bits();
     let empty = discs.empty();
     let even = !odd_quadrants(empty);
-    let crowded = sideways(empty) | vertically(empty | sideways(empty));
     let risky = around(empty & corners) & !corners;
-    let w = [tune!(NCR, 32), tune!(NODD, 12), tune!(NHOLE, 12), tune!(NCORNER, 16), tune!(NRISK, 8), tune!(NPOT, 4), tune!(NFLIP, 0), tune!(NEDGE, 0)].map(|w| w as u64);
     #[inline(always)]
     move |child| {
         let count = |squares: u64| u64::from(squares.count_ones());
         let on = |squares: u64, cost: u64| if child.bit & squares != 0 { cost } else { 0 };
         32 * count(child.replies)
-            + w[0] * count(child.replies & corners)
-            + on(even, w[1])
-            + on(crowded, w[2])
-            + on(!corners, w[3])
-            + on(risky, w[4])
-            + w[5] * count(around(child.discs.opp) & child.discs.empty())
-            + w[6] * count(child.discs.own)
-            + w[7] * count(child.discs.own & 0xff81_8181_8181_81ff)
+            + 24 * count(child.replies & corners)
+            + 4 * count(around(child.discs.opp) & child.discs.empty())
+            + on(even, 12)
+            + on(!corners, 16)
+            + on(risky, 8)
             + on(!hint, 1024)
     }
 }

@@ -44,6 +44,8 @@ pub(super) enum Pass {
 }
 
 impl Goal {
+    pub const EXACT: Self = Self::Solve(Confidence::CERTAIN);
+
     /// The passes, each of which orders the moves for the next. A search that may be cut short
     /// (`gradual`) takes smaller steps, to have more to show when it is.
     pub(super) fn passes(self, empties: u32, gradual: bool) -> Vec<Pass> {
@@ -89,12 +91,17 @@ impl Goal {
         passes
     }
 
-    /// Whether the search is so short that a table of one mebibyte serves it.
-    pub(super) fn is_light(self, empties: u32) -> bool {
-        match self {
-            Self::Classic(depth) | Self::Trained(depth, _) => depth <= 8,
-            Self::Solve(_) | Self::Outcome => empties <= 16,
-        }
+    /// The most table that the search can use, in mebibytes. A smaller one stays in the cache, and
+    /// is sooner made.
+    pub(super) fn table_mebibytes(self, empties: u32) -> usize {
+        let doublings = match self {
+            Self::Classic(depth) | Self::Trained(depth, Confidence::CERTAIN) => {
+                depth.saturating_sub(8) * 3 / 2
+            }
+            Self::Trained(depth, _) => depth.saturating_sub(11) * 2 / 3,
+            Self::Solve(_) | Self::Outcome => empties.saturating_sub(18),
+        };
+        1 << doublings.min(24)
     }
 
     /// Whether equal moves are told apart by their squares, so that the choice does not depend on

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
-use super::plan::{Goal, Pass, Plan};
+use super::plan::{Pass, Plan};
 use super::searcher::{Context, Node, Searcher};
 use super::split::lock;
 use super::window::{INFINITY, Window};

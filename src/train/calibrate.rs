@@ -7,10 +7,25 @@ use crate::board::{Bitboard, Color, Position};
 use crate::eval::{Patterns, Spread, Spreads, Weights};
 use crate::search::Search;
 
-/// The deepest full-width search that is measured.
-const DEEPEST: u32 = 10;
-/// The most empty squares with which a position is solved.
-const SOLVED_EMPTIES: u32 = 22;
+/// How far a measurement goes.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    /// The deepest full-width search.
+    depth: u32,
+    /// The most empty squares with which a position is solved.
+    solved_empties: u32,
+}
+
+impl Reach {
+    /// A trial run should not spend longer on this than on its games.
+    pub fn for_games(games: usize) -> Self {
+        let (depth, solved_empties) = if games < 50_000 { (5, 15) } else { (10, 22) };
+        Self {
+            depth,
+            solved_empties,
+        }
+    }
+}
 
 /// One position's value at depths from 0, and its exact score if that is known.
 pub(super) struct Measurement {
@@ -28,6 +43,7 @@ pub(super) fn measure(
     search: &mut Search,
     weights: &Weights,
     sample: &Sample,
+    reach: Reach,
 ) -> Option<Measurement> {
     let (discs, empties) = (sample.discs, sample.discs.empties());
     let position = Position::new(
@@ -36,10 +52,10 @@ pub(super) fn measure(
         Color::Black,
     )?;
     let mut by_depth = vec![Patterns::new(weights).estimate(discs)];
-    for depth in 1..=DEEPEST.min(empties - 2) {
+    for depth in 1..=reach.depth.min(empties - 2) {
         by_depth.push(minimax(search, position, depth)?.1);
     }
-    let exact = (empties <= SOLVED_EMPTIES).then(|| minimax(search, position, empties));
+    let exact = (empties <= reach.solved_empties).then(|| minimax(search, position, empties));
     Some(Measurement {
         empties,
         by_depth,

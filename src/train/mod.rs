@@ -8,6 +8,7 @@ mod book;
 mod calibrate;
 mod fit;
 mod folder;
+mod network;
 mod selfplay;
 
 use std::fmt;
@@ -17,13 +18,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 pub(crate) use self::book::{BOOK_FILE, build_book};
-pub(crate) use self::fit::PhaseError;
+pub(crate) use self::fit::HeldOutError;
 pub(crate) use self::folder::Folder;
 use self::folder::invalid;
 use self::selfplay::Step;
 use crate::board::Cpu;
 use crate::board::kernel::{Scalar, with_kernel};
-use crate::eval::{PHASES, Tables, Weights};
+use crate::eval::{Spreads, Weights};
 use crate::random::{Random, derive_seed};
 use crate::search::Search;
 
@@ -33,8 +34,10 @@ pub(crate) const WEIGHTS_FILE: &str = "weights.bin";
 const BATCH: usize = 2000;
 /// A fit uses the games of this many rounds; older ones were played and labelled too badly.
 const REMEMBERED_ROUNDS: u32 = 3;
+/// Passes over the games in the last round; the others make one.
+const LAST_EPOCHS: usize = 3;
 /// ProbCut is fitted on one position for this many games.
-const GAMES_PER_MEASUREMENT: usize = 1000;
+const GAMES_PER_MEASUREMENT: usize = 1500;
 const FEWEST_MEASUREMENTS: usize = 12;
 
 /// All that decides the weights.
@@ -64,7 +67,7 @@ pub(crate) enum Progress {
     Round {
         round: u32,
         games: usize,
-        errors: Vec<PhaseError>,
+        errors: Vec<HeldOutError>,
     },
 }
 
@@ -118,7 +121,7 @@ impl Training<'_> {
     /// Does whatever the folder still lacks, up to [`WEIGHTS_FILE`].
     pub fn run(&self) -> Result<(), TrainError> {
         self.folder.begin(self.recipe)?;
-        let mut weights = Weights::from_tables(&Tables::default());
+        let mut weights = Weights::build(|_| {});
         for round in 1..=self.recipe.rounds {
             let last = round == self.recipe.rounds;
             let name = if last {
@@ -141,17 +144,19 @@ impl Training<'_> {
                 }
             }
             let mut random = self.recipe.random(round, u64::MAX);
-            let mut report = |done| (self.progress)(Progress::step("fitting", done, PHASES));
-            let (mut tables, errors) = with_kernel!(self.cpu, |kernel| fit::fit(
+            let report = |done| (self.progress)(Progress::step("fitting", done, fit::PARTS));
+            let epochs = if last { LAST_EPOCHS } else { 1 };
+            let errors;
+            (weights, errors) = with_kernel!(self.cpu, |kernel| fit::fit(
                 kernel,
                 &steps,
+                epochs,
                 &mut random,
-                &mut report
+                &report
             ));
-            if last && std::env::var("NOCAL").is_err() {
-                self.calibrate(&mut tables, &steps, &mut random);
+            if last {
+                weights = weights.with_spreads(self.calibrate(&weights, &steps, &mut random));
             }
-            weights = Weights::from_tables(&tables);
             self.folder.write(&name, weights.bytes())?;
             let games = steps.iter().filter(|step| step.ends_game()).count();
             (self.progress)(Progress::Round {
@@ -188,13 +193,12 @@ impl Training<'_> {
     }
 
     /// Fits ProbCut's model for the finished tables, on a position from each of the latest games.
-    fn calibrate(&self, tables: &mut Tables, steps: &[Step], random: &mut Random) {
-        let weights = Weights::from_tables(tables);
+    fn calibrate(&self, weights: &Weights, steps: &[Step], random: &mut Random) -> Spreads {
         let mut samples = Vec::new();
         let pick = |game| {
-            selfplay::label(Scalar, game, 0.0, &mut samples);
+            selfplay::label(Scalar, game, &mut samples);
             samples.retain(calibrate::is_typical);
-            // The lower of two draws: the endgame has a model of its own to fit.
+            // The later of two draws: the endgame has a model of its own to fit.
             let draw = random.below(samples.len()).max(random.below(samples.len()));
             samples.get(draw).copied()
         };
@@ -205,12 +209,15 @@ impl Training<'_> {
         let measure = |search: &mut Search, sample| {
             let done = done.fetch_add(1, Ordering::Relaxed);
             (self.progress)(Progress::step("ProbCut", done, chosen.len()));
-            calibrate::measure(search, &weights, sample)
+            calibrate::measure(
+                search,
+                weights,
+                sample,
+                calibrate::Reach::for_games(self.recipe.games),
+            )
         };
-        let measured = chosen
-            .par_iter()
-            .map_init(|| self.search(&weights), measure);
-        tables.spreads = calibrate::fit_spreads(&measured.flatten().collect::<Vec<_>>());
+        let measured = chosen.par_iter().map_init(|| self.search(weights), measure);
+        calibrate::fit_spreads(&measured.flatten().collect::<Vec<_>>())
     }
 }
 

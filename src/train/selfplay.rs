@@ -13,16 +13,11 @@ use crate::search::{Confidence, Goal, Limits, Plan, Search};
 const EXACT_EMPTIES: u32 = 12;
 /// A game opens with a number of random moves in this range.
 const RANDOM_OPENING: std::ops::Range<usize> = 2..11;
-/// Later moves are random this many times in 100. The leader errs more often, which keeps most
-/// games as close as real ones while the search still meets the positions that follow blunders.
-const LEADER_ERRS: usize = 12;
-const OTHERS_ERR: usize = 2;
-const LEAD: i32 = 12 * DISC;
+/// Later moves are random this many times in 100, since a search meets mostly bad moves.
+const ERRORS: usize = 3;
 /// How much of a label comes from later in the game, and not from the position's own search: the
-/// λ of temporal-difference learning. Chosen for the least error against exact scores.
-pub(super) fn hindsight() -> f32 {
-    std::env::var("LAMBDA").map_or(0.8, |v| v.parse().unwrap())
-}
+/// λ of temporal-difference learning. Less is less noisy, but pulls every label towards 0.
+const HINDSIGHT: f32 = 0.9;
 
 /// One move of a game, as it is stored.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -54,7 +49,7 @@ pub(super) struct Sample {
 /// The value of a position and its best move, by plain minimax to `depth` or to the end.
 pub(super) fn minimax(search: &mut Search, position: Position, depth: u32) -> Option<(Move, i32)> {
     let goal = if depth >= position.discs().empties() {
-        Goal::Solve(Confidence::CERTAIN)
+        Goal::EXACT
     } else {
         Goal::Trained(depth, Confidence::CERTAIN)
     };
@@ -101,12 +96,7 @@ fn advance(
         _ => 2,
     };
     let (best, value) = minimax(search, before, depth)?;
-    let errs = if value > LEAD {
-        LEADER_ERRS
-    } else {
-        OTHERS_ERR
-    };
-    let square = if opening || random.below(100) < errs {
+    let square = if opening || random.below(100) < ERRORS {
         random.pick(before.legal_moves())?
     } else {
         best.square()?
@@ -125,7 +115,7 @@ fn advance(
 
 /// Replays a game into `samples`, labelled from its end backwards.
 #[inline(always)]
-pub(super) fn label(kernel: impl Kernel, game: &[Step], hindsight: f32, samples: &mut Vec<Sample>) {
+pub(super) fn label(kernel: impl Kernel, game: &[Step], samples: &mut Vec<Sample>) {
     samples.clear();
     let mut discs = Position::START.discs();
     // Bit n is set if the same side made moves n - 1 and n.
@@ -144,7 +134,7 @@ pub(super) fn label(kernel: impl Kernel, game: &[Step], hindsight: f32, samples:
         if game[n - 1].flagged_square & Step::STRAYED == 0 && sample.discs.empties() > EXACT_EMPTIES
         {
             let later = if passes >> n & 1 == 1 { later } else { -later };
-            sample.label += hindsight * (later - sample.label);
+            sample.label += HINDSIGHT * (later - sample.label);
         }
     }
 }

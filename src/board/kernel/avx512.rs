@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Child, Children, Kernel};
 use super::avx2::Avx2;
 use super::rays::{INNER, RAYS, STEPS};
+use super::{Child, Children, Kernel};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,29 +52,53 @@ impl Kernel for Avx512 {
     fn both_moves(self, discs: Discs) -> [u64; 2] {
         // SAFETY: `self` exists, so the CPU has AVX-512 F.
         unsafe {
-            let (own, opp) = (_mm512_set1_epi64(discs.own as i64), _mm512_set1_epi64(discs.opp as i64));
+            let (own, opp) = (
+                _mm512_set1_epi64(discs.own as i64),
+                _mm512_set1_epi64(discs.opp as i64),
+            );
             let movers = _mm512_mask_mov_epi64(own, 0xf0, opp);
             let others = _mm512_and_si512(_mm512_mask_mov_epi64(opp, 0xf0, own), cast([INNER; 2]));
             let ends = self.run_ends(movers, others, cast([STEPS; 2]));
-            let halves = [_mm512_castsi512_si256(ends), _mm512_extracti64x4_epi64::<1>(ends)];
-            [self.0.union(halves[0]) & discs.empty(), self.0.union(halves[1]) & discs.empty()]
+            let halves = [
+                _mm512_castsi512_si256(ends),
+                _mm512_extracti64x4_epi64::<1>(ends),
+            ];
+            [
+                self.0.union(halves[0]) & discs.empty(),
+                self.0.union(halves[1]) & discs.empty(),
+            ]
         }
     }
 
     #[inline(always)]
-    fn expand(self, discs: Discs, mut moves: u64, children: &mut Children, cost: impl Fn(Child) -> u64) {
+    fn expand(
+        self,
+        discs: Discs,
+        mut moves: u64,
+        children: &mut Children,
+        cost: impl Fn(Child) -> u64,
+    ) {
         for start in [0, 8] {
             let batch = self.batch(discs, moves);
             let mut keys = [0; 8];
             for (lane, key) in keys.iter_mut().enumerate() {
-                let child = Child::new(discs, batch.bits[lane], batch.flips[lane], batch.replies[lane]);
+                let child = Child::new(
+                    discs,
+                    batch.bits[lane],
+                    batch.flips[lane],
+                    batch.replies[lane],
+                );
                 *key = cost(child) << 4 | (start + lane) as u64;
             }
             let count = moves.count_ones();
             // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.
             unsafe {
                 let used = _bzhi_u32(0xff, count) as u8;
-                let keys: [u16; 8] = cast(_mm512_mask_cvtepi64_epi16(_mm_set1_epi16(-1), used, cast(keys)));
+                let keys: [u16; 8] = cast(_mm512_mask_cvtepi64_epi16(
+                    _mm_set1_epi16(-1),
+                    used,
+                    cast(keys),
+                ));
                 children.keys[start..start + 8].copy_from_slice(&keys);
                 moves = _pdep_u64(!0xff, moves);
             }

@@ -26,7 +26,11 @@ impl Child {
             own: parent.opp ^ flips,
             opp: parent.own | flips | bit,
         };
-        Self { bit, discs, replies }
+        Self {
+            bit,
+            discs,
+            replies,
+        }
     }
 }
 
@@ -51,7 +55,10 @@ impl Children {
     /// 0. Moving it, and not striking the child out, keeps the keys in a register.
     #[inline(always)]
     pub fn next(&self, parent: Discs, cursor: &mut u16) -> Child {
-        let least = |keys: &[u16]| keys.iter().fold(u16::MAX, |least, key| least.min(key.wrapping_sub(*cursor)));
+        let least = |keys: &[u16]| {
+            keys.iter()
+                .fold(u16::MAX, |least, key| least.min(key.wrapping_sub(*cursor)))
+        };
         let mut key = least(&self.keys[..8]);
         if self.keys[8] != u16::MAX {
             key = key.min(least(&self.keys[8..]));
@@ -59,6 +66,11 @@ impl Children {
         key = key.wrapping_add(*cursor);
         *cursor = key.wrapping_add(1);
         let index = usize::from(key % 16);
-        Child::new(parent, self.bits[index], self.flips[index], self.replies[index])
+        Child::new(
+            parent,
+            self.bits[index],
+            self.flips[index],
+            self.replies[index],
+        )
     }
 }

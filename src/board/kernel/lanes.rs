@@ -63,7 +63,10 @@ impl Avx512 {
         // SAFETY: `self` exists, so the CPU has AVX-512 F, BW, VL and VPOPCNTDQ.
         unsafe {
             let squares = self.indexes(discs.empty());
-            let first = self.targets(_mm512_cvtepu8_epi64(_mm_shuffle_epi8(squares, cast(ORDERS[0]))));
+            let first = self.targets(_mm512_cvtepu8_epi64(_mm_shuffle_epi8(
+                squares,
+                cast(ORDERS[0]),
+            )));
             let (us, them) = (self.splat(discs.own), self.splat(discs.opp));
             let flips = self.lane_flips(us, them, &first);
             let legal = _mm512_test_epi64_mask(flips, flips);
@@ -72,8 +75,14 @@ impl Avx512 {
             }
             let us = _mm512_ternarylogic_epi64::<{ A | B | C }>(us, flips, first.bit);
             let them = _mm512_xor_si512(them, flips);
-            let second = self.targets(_mm512_cvtepu8_epi64(_mm_shuffle_epi8(squares, cast(ORDERS[1]))));
-            let third = self.targets(_mm512_cvtepu8_epi64(_mm_shuffle_epi8(squares, cast(ORDERS[2]))));
+            let second = self.targets(_mm512_cvtepu8_epi64(_mm_shuffle_epi8(
+                squares,
+                cast(ORDERS[1]),
+            )));
+            let third = self.targets(_mm512_cvtepu8_epi64(_mm_shuffle_epi8(
+                squares,
+                cast(ORDERS[2]),
+            )));
             let (scores, played) = self.two_orders(us, them, &second, &third);
 
             let losses = _mm512_mask_sub_epi64(self.splat(128), legal, self.splat(64), scores);
@@ -86,10 +95,19 @@ impl Avx512 {
     /// Our score with two empty squares and `them` to move, where neighbouring lanes hold one board
     /// and try the squares in opposite orders. Also gives the lanes whose first move is played.
     #[inline(always)]
-    fn two_orders(self, us: __m512i, them: __m512i, first: &Targets, last: &Targets) -> (__m512i, u8) {
+    fn two_orders(
+        self,
+        us: __m512i,
+        them: __m512i,
+        first: &Targets,
+        last: &Targets,
+    ) -> (__m512i, u8) {
         // SAFETY: `self` exists, so the CPU has AVX-512 F.
         unsafe {
-            let (theirs, ours) = (self.lane_flips(them, us, first), self.lane_flips(us, them, first));
+            let (theirs, ours) = (
+                self.lane_flips(them, us, first),
+                self.lane_flips(us, them, first),
+            );
             let they_move = _mm512_or_si512(theirs, self.swap_pairs(theirs));
             let they_move = _mm512_test_epi64_mask(they_move, they_move);
             let flips = _mm512_mask_mov_epi64(ours, they_move, theirs);
@@ -100,11 +118,15 @@ impl Avx512 {
             let played = _mm512_test_epi64_mask(flips, flips);
             let scores = _mm512_mask_mov_epi64(self.swap_pairs(scores), played, scores);
             let other = self.swap_pairs(scores);
-            let best = _mm512_mask_min_epi64(_mm512_max_epi64(scores, other), they_move, scores, other);
+            let best =
+                _mm512_mask_min_epi64(_mm512_max_epi64(scores, other), they_move, scores, other);
 
             let either = _mm512_or_si512(flips, self.swap_pairs(flips));
             let over = _mm512_testn_epi64_mask(either, either);
-            (_mm512_mask_mov_epi64(best, over, self.final_score(us, 2)), played)
+            (
+                _mm512_mask_mov_epi64(best, over, self.final_score(us, 2)),
+                played,
+            )
         }
     }
 
@@ -114,12 +136,18 @@ impl Avx512 {
         // SAFETY: `self` exists, so the CPU has AVX-512 F and VPOPCNTDQ.
         unsafe {
             let them = _mm512_ternarylogic_epi64::<{ !(A | B) & 0xff }>(us, last.bit, us);
-            let (ours, theirs) = (self.lane_flips(us, them, last), self.lane_flips(them, us, last));
+            let (ours, theirs) = (
+                self.lane_flips(us, them, last),
+                self.lane_flips(them, us, last),
+            );
             let they_can = _mm512_test_epi64_mask(theirs, theirs);
             let we_move = _mm512_mask_test_epi64_mask(our_turn | !they_can, ours, ours);
             let lost = _mm512_xor_si512(us, theirs);
             let ended = _mm512_mask_or_epi64(lost, we_move, us, _mm512_or_si512(ours, last.bit));
-            let full = _mm512_sub_epi64(_mm512_slli_epi64::<1>(_mm512_popcnt_epi64(ended)), self.splat(64));
+            let full = _mm512_sub_epi64(
+                _mm512_slli_epi64::<1>(_mm512_popcnt_epi64(ended)),
+                self.splat(64),
+            );
             _mm512_mask_mov_epi64(self.final_score(us, 1), we_move | they_can, full)
         }
     }
@@ -130,8 +158,12 @@ impl Avx512 {
         // SAFETY: `self` exists, so the CPU has AVX-512 F and VPOPCNTDQ.
         unsafe {
             let (zero, bonus) = (_mm512_setzero_si512(), self.splat(empties));
-            let lead = _mm512_sub_epi64(_mm512_slli_epi64::<1>(_mm512_popcnt_epi64(us)), self.splat(64 - empties));
-            let score = _mm512_mask_add_epi64(lead, _mm512_cmpgt_epi64_mask(lead, zero), lead, bonus);
+            let lead = _mm512_sub_epi64(
+                _mm512_slli_epi64::<1>(_mm512_popcnt_epi64(us)),
+                self.splat(64 - empties),
+            );
+            let score =
+                _mm512_mask_add_epi64(lead, _mm512_cmpgt_epi64_mask(lead, zero), lead, bonus);
             _mm512_mask_sub_epi64(score, _mm512_cmplt_epi64_mask(lead, zero), lead, bonus)
         }
     }
@@ -139,7 +171,12 @@ impl Avx512 {
     #[inline(always)]
     fn targets(self, squares: __m512i) -> Targets {
         /// The rays up from a1, as if the board had no sides; reversed, those down from h8.
-        const UP: [u64; 4] = [0xfe, 0x0101_0101_0101_0100, 0x8040_2010_0804_0200, 0x0002_0408_1020_4080];
+        const UP: [u64; 4] = [
+            0xfe,
+            0x0101_0101_0101_0100,
+            0x8040_2010_0804_0200,
+            0x0002_0408_1020_4080,
+        ];
         // SAFETY: `self` exists, so the CPU has AVX-512 F.
         unsafe {
             let from_end = _mm512_xor_si512(squares, self.splat(63));
@@ -164,15 +201,24 @@ impl Avx512 {
 
                 let ray = targets.up[n];
                 let stops = _mm512_andnot_si512(opp, ray);
-                let reach = _mm512_ternarylogic_epi64::<{ (A ^ B) & C }>(_mm512_add_epi64(stops, ones), stops, ray);
+                let reach = _mm512_ternarylogic_epi64::<{ (A ^ B) & C }>(
+                    _mm512_add_epi64(stops, ones),
+                    stops,
+                    ray,
+                );
                 let anchored = _mm512_test_epi64_mask(reach, own);
-                flips[0] = _mm512_mask_ternarylogic_epi64::<{ A | (B & C) }>(flips[0], anchored, reach, opp);
+                flips[0] = _mm512_mask_ternarylogic_epi64::<{ A | (B & C) }>(
+                    flips[0], anchored, reach, opp,
+                );
 
                 let ray = targets.down[n];
                 let stops = _mm512_andnot_si512(opp, ray);
-                let reach = _mm512_and_si512(_mm512_srav_epi64(top, _mm512_lzcnt_epi64(stops)), ray);
+                let reach =
+                    _mm512_and_si512(_mm512_srav_epi64(top, _mm512_lzcnt_epi64(stops)), ray);
                 let anchored = _mm512_test_epi64_mask(reach, own);
-                flips[1] = _mm512_mask_ternarylogic_epi64::<{ A | (B & C) }>(flips[1], anchored, reach, opp);
+                flips[1] = _mm512_mask_ternarylogic_epi64::<{ A | (B & C) }>(
+                    flips[1], anchored, reach, opp,
+                );
             }
             _mm512_or_si512(flips[0], flips[1])
         }
@@ -183,8 +229,14 @@ impl Avx512 {
         // SAFETY: `self` exists, so the CPU has AVX-512 F.
         unsafe {
             let inner = _mm512_and_si512(opp, self.splat(INNER[0]));
-            let straight = _mm512_or_si512(self.run_ends(own, inner, self.splat(1)), self.run_ends(own, opp, self.splat(8)));
-            let (falling, rising) = (self.run_ends(own, inner, self.splat(9)), self.run_ends(own, inner, self.splat(7)));
+            let straight = _mm512_or_si512(
+                self.run_ends(own, inner, self.splat(1)),
+                self.run_ends(own, opp, self.splat(8)),
+            );
+            let (falling, rising) = (
+                self.run_ends(own, inner, self.splat(9)),
+                self.run_ends(own, inner, self.splat(7)),
+            );
             let ends = _mm512_ternarylogic_epi64::<{ A | B | C }>(straight, falling, rising);
             _mm512_ternarylogic_epi64::<{ A & !(B | C) }>(ends, own, opp)
         }
@@ -200,11 +252,27 @@ impl Avx512 {
             let down_pairs = _mm512_srlv_epi64(up_pairs, step);
             let mut up = _mm512_and_si512(opp, _mm512_sllv_epi64(own, step));
             let mut down = _mm512_and_si512(opp, _mm512_srlv_epi64(own, step));
-            up = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(up, up_pairs, _mm512_sllv_epi64(own, double));
-            down = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(down, down_pairs, _mm512_srlv_epi64(own, double));
+            up = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(
+                up,
+                up_pairs,
+                _mm512_sllv_epi64(own, double),
+            );
+            down = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(
+                down,
+                down_pairs,
+                _mm512_srlv_epi64(own, double),
+            );
             for _ in 0..2 {
-                up = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(up, up_pairs, _mm512_sllv_epi64(up, double));
-                down = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(down, down_pairs, _mm512_srlv_epi64(down, double));
+                up = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(
+                    up,
+                    up_pairs,
+                    _mm512_sllv_epi64(up, double),
+                );
+                down = _mm512_ternarylogic_epi64::<{ A | (B & C) }>(
+                    down,
+                    down_pairs,
+                    _mm512_srlv_epi64(down, double),
+                );
             }
             _mm512_or_si512(_mm512_sllv_epi64(up, step), _mm512_srlv_epi64(down, step))
         }

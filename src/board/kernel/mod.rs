@@ -17,17 +17,21 @@ mod rays;
 mod scalar;
 #[cfg(test)]
 mod tests;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod vector_x86;
 
 pub(crate) use children::{Child, Children};
 pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
 pub(crate) use memory::{prefer_huge_pages, prefetch};
 pub(crate) use scalar::Scalar;
+pub(crate) use vector::{Floats, LANES, Layer, Vectors, Words};
 
 use super::{Discs, Square, Squares};
 
 /// The board operations that the search spends its time in.
-pub(crate) trait Kernel: Copy + Send + Sync + 'static {
+pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
     /// Whether it makes eight moves in about the time of two, so that it pays to make them all.
     const WIDE: bool = false;
 
@@ -51,14 +55,21 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// Makes each of `moves`, which are at most 16, and prices it by `cost`.
     #[inline(always)]
-    fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Fn(Child) -> u64) {
+    fn expand(
+        self,
+        discs: Discs,
+        moves: u64,
+        children: &mut Children,
+        cost: impl Fn(Child) -> u64,
+    ) {
         for (index, square) in (0..16).zip(Squares(moves)) {
             let flips = self.flips(discs, square);
             let replies = self.moves(discs.after(square, flips));
             children.bits[index] = square.bit();
             children.flips[index] = flips;
             children.replies[index] = replies;
-            children.keys[index] = Children::key(cost(Child::new(discs, square.bit(), flips, replies)), index);
+            children.keys[index] =
+                Children::key(cost(Child::new(discs, square.bit(), flips, replies)), index);
         }
     }
 

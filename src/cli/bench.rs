@@ -1,0 +1,161 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use serde::Serialize;
+
+use super::settings::{SettingsArgs, up_to};
+use crate::bench::{WORKLOADS, Workload, seconds_per_game};
+use crate::{Cpu, Settings};
+
+const GAMES: u32 = 20;
+
+/// Measure the search's speed with each kernel and number of threads
+///
+/// The signature is the nodes of the first workload on one thread. It is the same on every machine
+/// and kernel, and changes only when the search does.
+#[derive(clap::Args)]
+#[command(mut_arg("cpu", |cpu| cpu.help("The fastest kernel to measure: auto, scalar, avx2 or avx512")))]
+#[command(mut_arg("threads", |threads| threads.help("The most threads to measure [default: one for each core, up to 16]")))]
+pub(super) struct Args {
+    /// Runs of each measurement, of which the fastest counts
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = up_to(100))]
+    runs: usize,
+    /// Print one object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SettingsArgs,
+}
+
+#[derive(Serialize)]
+struct Row {
+    workload: &'static str,
+    cpu: String,
+    threads: usize,
+    nodes: u64,
+    seconds: f64,
+    nodes_per_second: f64,
+    /// By time: against the scalar kernel on one thread, and against one thread on more.
+    speedup: f64,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let settings = args.search.settings()?;
+    let mut out = io::stdout().lock();
+    if !args.json {
+        writeln!(
+            out,
+            "workload           kernel  threads       nodes  seconds  Mnodes/s  speed"
+        )?;
+    }
+    let mut rows = Vec::new();
+    for workload in &WORKLOADS {
+        let measured = measure(workload, &settings, args.runs);
+        if !args.json {
+            measured
+                .iter()
+                .try_for_each(|row| writeln!(out, "{}", row.text()))?;
+        }
+        rows.extend(measured);
+    }
+    let signature = rows[0].nodes;
+    for row in rows
+        .iter()
+        .filter(|row| row.workload == rows[0].workload && row.threads == 1)
+    {
+        ensure!(
+            row.nodes == signature,
+            "the {} kernel searches a different tree from the scalar one",
+            row.cpu
+        );
+    }
+    let single = Settings {
+        threads: 1,
+        ..settings
+    };
+    let games = (0..args.runs).map(|_| seconds_per_game(GAMES, &single));
+    let game_ms = 1000.0 * games.fold(f64::INFINITY, f64::min);
+    if args.json {
+        writeln!(
+            out,
+            "{}",
+            serde_json::json!({"signature": signature, "game_ms": game_ms, "rows": rows})
+        )?;
+    } else {
+        writeln!(
+            out,
+            "\nA game of hard against medium on one thread: {game_ms:.1} ms"
+        )?;
+        writeln!(out, "Signature: {signature}")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Every kernel on one thread, then the fastest on more. The runs take turns, so that a noisy
+/// moment does not fall on one row alone.
+fn measure(workload: &Workload, settings: &Settings, runs: usize) -> Vec<Row> {
+    let mut setups: Vec<_> = Cpu::available()
+        .into_iter()
+        .take_while(|&cpu| cpu != settings.cpu)
+        .map(|cpu| (cpu, 1))
+        .collect();
+    let one_thread = setups.len();
+    let doubling = std::iter::successors(Some(1), |&n| {
+        (n < settings.threads).then(|| settings.threads.min(2 * n))
+    });
+    setups.extend(doubling.map(|threads| (settings.cpu, threads)));
+
+    let positions = workload.positions();
+    let time = |&(cpu, threads): &(Cpu, usize)| {
+        workload.run(
+            &positions,
+            &Settings {
+                cpu,
+                threads,
+                ..settings.clone()
+            },
+        )
+    };
+    let mut best: Vec<_> = setups.iter().map(time).collect();
+    for _ in 1..runs {
+        for (best, timing) in best.iter_mut().zip(setups.iter().map(time)) {
+            if timing.seconds < best.seconds {
+                *best = timing;
+            }
+        }
+    }
+    let row = |(&(cpu, threads), timing): (&(Cpu, usize), &crate::bench::Timing)| Row {
+        workload: workload.name,
+        cpu: cpu.to_string(),
+        threads,
+        nodes: timing.nodes,
+        seconds: timing.seconds,
+        nodes_per_second: timing.nodes as f64 / timing.seconds,
+        speedup: best[if threads == 1 { 0 } else { one_thread }].seconds / timing.seconds,
+    };
+    setups.iter().zip(&best).map(row).collect()
+}
+
+impl Row {
+    fn text(&self) -> String {
+        let Self {
+            workload,
+            cpu,
+            threads,
+            nodes,
+            seconds,
+            speedup,
+            ..
+        } = self;
+        let millions = self.nodes_per_second / 1e6;
+        let baseline = if *threads == 1 {
+            "scalar"
+        } else {
+            "one thread"
+        };
+        format!(
+            "{workload:18} {cpu:7} {threads:7} {nodes:11} {seconds:8.3} {millions:9.1}  {speedup:.2} x {baseline}"
+        )
+    }
+}

@@ -1,0 +1,185 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::settings::SettingsArgs;
+use super::warn;
+use crate::search::{Goal, Plan, Search};
+use crate::{Choice, Game, Limits, Position, Reader, Score};
+
+/// Solves are long, so they get more memory than an engine does unasked.
+const DEFAULT_HASH: usize = 512;
+
+/// Find the score of positions with perfect play
+///
+/// Scores are final margins for the side to move. 20 empty squares take a moment, and each one
+/// more takes two to three times as long.
+#[derive(clap::Args)]
+#[command(mut_arg("hash", |hash| hash.help("The most memory for the transposition table [default: 512]")))]
+pub(super) struct Args {
+    /// A board and the side to move on each line, or games in any format; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Find only whether it is a win (+1), a draw (0) or a loss (-1), which is faster
+    #[arg(long)]
+    wld: bool,
+    /// Score every move, and not only the best
+    #[arg(long)]
+    all: bool,
+    /// Take each game at this many empty squares and not at its end; skip those that stop sooner
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=64))]
+    empties: Option<u8>,
+    /// Print an object for each position
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SettingsArgs,
+}
+
+struct Solution {
+    /// Best first; none if the game is over.
+    choices: Vec<Choice>,
+    score: i32,
+    nodes: u64,
+    seconds: f64,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut settings = args.search.settings()?;
+    settings.hash = args.search.hash.unwrap_or(DEFAULT_HASH);
+    let mut search = settings.search();
+    let mut out = io::stdout().lock();
+    let mut code = ExitCode::SUCCESS;
+    let (mut solved, mut nodes, mut seconds) = (0, 0, 0.0);
+    for record in Reader::open_all(&args.files) {
+        let position = match record.map(|record| args.position_in(&record.game)) {
+            Ok(Some(position)) => position,
+            Ok(None) => continue,
+            Err(error) => {
+                warn(error);
+                code = ExitCode::FAILURE;
+                continue;
+            }
+        };
+        let solution = args.solve(&mut search, position);
+        (solved, nodes, seconds) = (
+            solved + 1,
+            nodes + solution.nodes,
+            seconds + solution.seconds,
+        );
+        if args.json {
+            let estimate = settings.weights.evaluate(position);
+            writeln!(out, "{}", args.json(position, &solution, estimate))?;
+        } else {
+            if solved == 1 {
+                writeln!(
+                    out,
+                    "   # empties move score          nodes   seconds  line"
+                )?;
+            }
+            write!(out, "{}", args.text(solved, position, &solution))?;
+        }
+    }
+    if !args.json && solved > 1 {
+        let speed = nodes as f64 / seconds.max(1e-9) / 1e6;
+        writeln!(
+            out,
+            "{:<23} {nodes:>14} {seconds:9.3}  {speed:.1} million nodes a second",
+            "total"
+        )?;
+    }
+    Ok(code)
+}
+
+impl Args {
+    fn position_in(&self, game: &Game) -> Option<Position> {
+        let Some(empties) = self.empties else {
+            return Some(game.position());
+        };
+        let positions = game
+            .plies()
+            .iter()
+            .map(|ply| ply.before)
+            .chain([game.position()]);
+        positions
+            .filter(|position| position.empty_squares().len() == usize::from(empties))
+            .last()
+    }
+
+    fn solve(&self, search: &mut Search, position: Position) -> Solution {
+        let plan = Plan {
+            goal: if self.wld { Goal::Outcome } else { Goal::EXACT },
+            lines: if self.all { usize::MAX } else { 1 },
+            full_lines: true,
+        };
+        // Each position starts afresh, so its figures do not depend on the lines above it.
+        search.forget();
+        let started = Instant::now();
+        let choices = search.run(position, plan, &Limits::default(), &mut |_| {});
+        let ended = self.shown(position.margin() * position.turn().sign());
+        Solution {
+            score: choices.first().map_or(ended, |best| self.score(best)),
+            nodes: choices.first().map_or(0, |best| best.nodes),
+            seconds: started.elapsed().as_secs_f64(),
+            choices,
+        }
+    }
+
+    fn score(&self, choice: &Choice) -> i32 {
+        self.shown(choice.score.map_or(0.0, Score::value) as i32)
+    }
+
+    fn shown(&self, score: i32) -> i32 {
+        if self.wld { score.signum() } else { score }
+    }
+
+    fn json(&self, position: Position, solution: &Solution, estimate: f32) -> serde_json::Value {
+        let best = solution.choices.first();
+        let outcome = ["loss", "draw", "win"][(solution.score.signum() + 1) as usize];
+        let mut object = json!({
+            "position": position.to_string(),
+            "empties": position.empty_squares().len(),
+            "move": best.map(|best| best.mv.to_string()),
+            "score": solution.score,
+            "exact": !self.wld,
+            "outcome": outcome,
+            "estimate": estimate,
+            "pv": best.map(line).unwrap_or_default(),
+            "nodes": solution.nodes,
+            "seconds": solution.seconds,
+        });
+        if self.all {
+            let scored = |choice: &Choice| json!({"move": choice.mv.to_string(), "score": self.score(choice), "pv": line(choice)});
+            object["moves"] = solution.choices.iter().map(scored).collect();
+        }
+        object
+    }
+
+    fn text(&self, number: usize, position: Position, solution: &Solution) -> String {
+        let Solution {
+            choices,
+            score,
+            nodes,
+            seconds,
+        } = solution;
+        let empties = position.empty_squares().len();
+        let (mv, pv) = match choices.first() {
+            Some(best) => (best.mv.to_string(), line(best).join(" ")),
+            None => ("-".into(), "the game is over".into()),
+        };
+        let mut text =
+            format!("{number:4} {empties:7} {mv:>4} {score:+5} {nodes:14} {seconds:9.3}  {pv}\n");
+        for choice in choices.iter().skip(1) {
+            let (mv, score, pv) = (choice.mv, self.score(choice), line(choice).join(" "));
+            text += &format!("{mv:>17} {score:+5} {:25} {pv}\n", "");
+        }
+        text
+    }
+}
+
+fn line(choice: &Choice) -> Vec<String> {
+    choice.pv.iter().map(ToString::to_string).collect()
+}

@@ -1,0 +1,38 @@
+//! Seeded positions, and plain statements of the search, for the unit tests to compare with.
+
+use crate::board::{Move, Position};
+use crate::random::Random;
+
+/// Positions from random games, with this many empty squares and a move to play.
+pub fn positions(empties: usize, seed: u64) -> impl Iterator<Item = Position> {
+    let mut random = Random::new(seed);
+    let game = move || {
+        let mut position = Position::START;
+        while position.empty_squares().len() > empties {
+            position = position
+                .play(random.pick(position.legal_moves())?.into())
+                .ok()?;
+            position = position.play(Move::Pass).unwrap_or(position);
+        }
+        (!position.is_over()).then_some(position)
+    };
+    std::iter::repeat_with(game).flatten()
+}
+
+/// Minimax with no pruning. A pass is not a ply, and `leaf` also values finished games.
+pub fn minimax(position: Position, depth: u32, leaf: &impl Fn(Position) -> i32) -> i32 {
+    if depth == 0 || position.is_over() {
+        return leaf(position);
+    }
+    if let Ok(passed) = position.play(Move::Pass) {
+        return -minimax(passed, depth, leaf);
+    }
+    let value =
+        |square: crate::Square| -minimax(position.play(square.into()).unwrap(), depth - 1, leaf);
+    position.legal_moves().iter().map(value).max().unwrap()
+}
+
+/// The score with perfect play.
+pub fn exact(position: Position) -> i32 {
+    minimax(position, 64, &|end| end.margin() * end.turn().sign())
+}

@@ -1,0 +1,8 @@
+//! The levels, the solver, the benchmarks and training, mostly through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod figures;
+mod levels;
+mod solve;
+mod training;

@@ -1,0 +1,163 @@
+use std::fs;
+use std::path::Path;
+
+use reversi::{Weights, WeightsError};
+
+use crate::common::{END, Outcome, json_lines, run};
+
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/samples");
+
+fn train(folder: &Path, flags: &str) -> Outcome {
+    let args = ["train", "--json", "--out", folder.to_str().unwrap()];
+    run(
+        &[&args[..], &flags.split_whitespace().collect::<Vec<_>>()].concat(),
+        "",
+    )
+}
+
+#[test]
+fn a_broken_off_run_ends_in_the_weights_of_a_whole_one() {
+    let (whole, broken) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let report =
+        json_lines(&train(whole.path(), "--seed 3 --games 600 --rounds 2 --threads 1").success());
+    let error = report[2]["phases"][0]["held_out_error"].as_f64().unwrap();
+    assert!(0.0 < error && error < 10.0, "{error}");
+
+    for name in ["training.json", "games-01-00000.bin"] {
+        fs::copy(whole.path().join(name), broken.path().join(name)).unwrap();
+    }
+    fs::write(broken.path().join("weights-01.bin.part"), "torn").unwrap();
+    train(broken.path(), "--threads 2 --cpu scalar").success();
+    let weights = whole.path().join("weights.bin");
+    assert!(fs::read(&weights).unwrap() == fs::read(broken.path().join("weights.bin")).unwrap());
+
+    let solve = |flags: &[&str]| {
+        json_lines(&run(&[&["solve", "-", "--json"], flags].concat(), END).success()).remove(0)
+    };
+    let (trained, built_in) = (solve(&["--weights", weights.to_str().unwrap()]), solve(&[]));
+    assert_eq!(trained["score"], 2);
+    assert_ne!(trained["estimate"], built_in["estimate"]);
+}
+
+fn sample_folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for entry in fs::read_dir(format!("{SAMPLES}/training-1"))
+        .unwrap()
+        .flatten()
+    {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
+    let folder = sample_folder();
+    let refused = train(folder.path(), "--games 41");
+    assert_eq!(refused.code, Some(1));
+    assert!(
+        refused.stderr.contains("--games 40") && refused.stderr.contains("--games 41"),
+        "{refused:?}"
+    );
+    assert_eq!(
+        json_lines(&train(folder.path(), "").success())[1]["games"],
+        40
+    );
+
+    let folder = sample_folder();
+    fs::write(folder.path().join("games-01-00000.bin"), "1234567").unwrap();
+    assert!(
+        train(folder.path(), "")
+            .stderr
+            .contains("games-01-00000.bin: these games are damaged")
+    );
+    fs::write(folder.path().join("training.json"), r#"{"version":2}"#).unwrap();
+    assert!(train(folder.path(), "").stderr.contains("its version is 2"));
+}
+
+#[test]
+fn a_version_1_book_grows_as_an_unbroken_one_would() {
+    let folder = sample_folder();
+    let book = |folder: &Path| fs::read_to_string(folder.join("book.txt")).unwrap();
+    let before = book(folder.path());
+    train(folder.path(), "--book 9 --book-level 4").success();
+    assert!(book(folder.path()).starts_with(&before));
+    assert_eq!(book(folder.path()).lines().count(), 10);
+
+    let (stepped, whole) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for (folder, size) in [(&stepped, 4), (&stepped, 12), (&whole, 12)] {
+        train(
+            folder.path(),
+            &format!("--book {size} --book-level 6 --threads 1"),
+        )
+        .success();
+    }
+    assert_eq!(book(stepped.path()), book(whole.path()));
+}
+
+/// A version 1 weights file, kept as `OFFSET HEX` lines because all but a few of its bytes are 0.
+fn sample_weights() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for line in include_str!("samples/weights-1.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+    {
+        let (offset, hex) = line.split_once(' ').unwrap();
+        bytes.resize(offset.parse().unwrap(), 0);
+        bytes.extend(
+            (0..hex.len())
+                .step_by(2)
+                .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()),
+        );
+    }
+    bytes
+}
+
+fn load(bytes: &[u8]) -> Result<Weights, WeightsError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    Weights::load(&file)
+}
+
+#[test]
+fn version_1_weights_mean_what_they_always_meant() {
+    let weights = load(&sample_weights()).unwrap();
+    assert_eq!(weights.evaluate(END.parse().unwrap()), 19.375);
+}
+
+#[test]
+fn the_built_in_weights_are_a_whole_file() {
+    let loaded =
+        Weights::load(concat!(env!("CARGO_MANIFEST_DIR"), "/src/eval/weights.bin")).unwrap();
+    let position = END.parse().unwrap();
+    assert_eq!(
+        loaded.evaluate(position),
+        Weights::default().evaluate(position)
+    );
+}
+
+#[test]
+fn weights_that_are_not_whole_are_refused_by_cause() {
+    let good = sample_weights();
+    let changed = |at: usize| {
+        let mut bytes = good.clone();
+        bytes[at] ^= 2;
+        load(&bytes)
+    };
+    assert!(matches!(changed(0), Err(WeightsError::NotWeights)));
+    assert!(matches!(changed(8), Err(WeightsError::Version(3))));
+    assert!(matches!(changed(100_000), Err(WeightsError::Damaged)));
+    assert!(matches!(
+        load(&good[..good.len() - 1]),
+        Err(WeightsError::Damaged)
+    ));
+    assert!(matches!(
+        load(&[&good[..], b"\n"].concat()),
+        Err(WeightsError::Damaged)
+    ));
+    let missing = run(&["--weights", "no-such-file"], "");
+    assert!(
+        missing.code == Some(1) && missing.stderr.contains("no-such-file"),
+        "{missing:?}"
+    );
+}
