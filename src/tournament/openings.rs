@@ -6,12 +6,12 @@ use std::str::FromStr;
 use std::sync::{Mutex, PoisonError};
 
 use super::digest;
-use crate::board::{Discs, Move, ParseError, Position, Square};
+use crate::board::{Cpu, Discs, Move, ParseError, Position, Square};
+use crate::eval::Weights;
 use crate::game::Game;
 use crate::notation::{Place, ReadError, Reader};
-use crate::player::{Level, Player, Settings};
 use crate::random::{Random, derive_seed};
-use crate::search::Limits;
+use crate::search::{Confidence, Goal, Limits, Plan, Search};
 
 /// The value of `--openings`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -185,7 +185,7 @@ fn random_game(random: &mut Random, plies: usize) -> Game {
 /// Draws random openings and keeps those that are new and about even. It makes them as they are
 /// needed, since a match that a test stops early may be scheduled for a great many.
 struct Balancer {
-    judge: Box<dyn Player>,
+    judge: Search,
     random: Random,
     plies: usize,
     lines: Vec<Line>,
@@ -195,23 +195,17 @@ struct Balancer {
 impl Balancer {
     /// As in the XOT lists: varied enough, with the whole middle game still to come.
     const PLIES: usize = 8;
-    /// Deep enough to see a gross mistake, at well under a millisecond for a candidate.
-    const JUDGE: Level = Level::Trained(4);
+    /// Deep enough to see a gross mistake, at well under a millisecond for a candidate. It is full
+    /// width, so a seed's openings depend on the built-in weights and not on the search's tuning.
+    const JUDGE: Plan = Plan::best(Goal::Trained(4, Confidence::CERTAIN));
     /// The most, in discs, by which either side may lead.
     const TOLERANCE: f32 = 2.0;
     /// This many candidates in vain mean that few of this length are left.
     const PATIENCE: usize = 300;
 
     fn new(seed: u64) -> Self {
-        let settings = Settings {
-            threads: 1,
-            hash: 1,
-            seed: 0,
-            book: false,
-            ..Settings::default()
-        };
         Self {
-            judge: Self::JUDGE.player(&settings),
+            judge: Search::new(Cpu::default(), 1, 1, Weights::default()),
             random: Random::new(seed),
             plies: Self::PLIES,
             lines: Vec::new(),
@@ -235,8 +229,8 @@ impl Balancer {
         if game.position().must_pass() || self.seen.contains(&key) {
             return None;
         }
-        let score = self.judge.choose(&game, &Limits::default()).ok()?.score;
-        let lead = score?.discs()?;
+        let mut best = self.judge.run(game.position(), Self::JUDGE, &Limits::default(), &mut |_| {});
+        let lead = best.pop()?.score?.discs()?;
         (lead.abs() <= Self::TOLERANCE && self.seen.insert(key)).then(|| Line::of(&game))
     }
 }
