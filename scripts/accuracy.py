@@ -53,10 +53,15 @@ def moves(args: argparse.Namespace, flags: list[str]) -> None:
     for (position, scores), answer in zip(problems, answers, strict=True):
         if answer["move"] not in scores:
             sys.exit(f"{args.file}: {position} has no score for {answer['move']}")
-        losses.append(max(scores.values()) - scores[answer["move"]])
+        best = max(scores.values())
+        losses.append(best - scores[answer["move"]])
+        if answer["exact"] == "true" and (losses[-1] or int(answer["score"]) != best):
+            sys.exit(f"{position}: {answer['move']} {answer['score']} is not exact")
     milliseconds = statistics.mean(int(answer["time"]) for answer in answers)
     print(f"{len(losses)} positions at level {args.level}, {milliseconds:.0f} ms each")
     print(f"best move {losses.count(0) / len(losses):.1%}")
+    exact = sum(answer["exact"] == "true" for answer in answers)
+    print(f"solved {exact}, all to the file's scores")
     print(f"mean loss {statistics.mean(losses):.2f} discs")
 
 

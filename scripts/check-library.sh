@@ -30,7 +30,7 @@ opt-level = 0
 incremental = false
 
 TOML
-sed -n '/^\[profile\.dev\]/,/^$/p' "$root/Cargo.toml" >> "$crate/Cargo.toml"
+sed -n '/^\[profile\.dev/,/^$/p' "$root/Cargo.toml" >> "$crate/Cargo.toml"
 cargo build --quiet --manifest-path "$crate/Cargo.toml" --target-dir "$target"
 
 # expect EXAMPLE INPUT PATTERN

@@ -206,7 +206,7 @@ def measure(
 def default_engines() -> list[str]:
     search_path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
     rhino = shutil.which("gtp-rhino", path=search_path)
-    return [f"gtp:{shlex.quote(rhino)} -b 0 -e 30 -w 30"] if rhino else []
+    return [f"gtp:{shlex.quote(rhino)} -b 0 -e 20 -w 20"] if rhino else []
 
 
 def arguments() -> argparse.Namespace:

@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use crate::board::{Color, Move, Position};
+use crate::board::{Color, Cpu, Move, Position};
 use crate::game::Game;
 use crate::player::{Level, Player, Settings};
 use crate::search::Limits;
@@ -23,30 +23,32 @@ pub(crate) const WORKLOADS: [Workload; 3] = [
         name: "hard, depth 10",
         level: Level::Hard,
         depth: 10,
-        empties: &[48, 46, 44, 42, 40, 38, 36, 34, 32, 30, 28, 26],
+        empties: &[
+            46, 44, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32, 31, 30, 28,
+        ],
     },
     Workload {
-        name: "trained, depth 16",
+        name: "trained, depth 20",
         level: Level::Max,
-        depth: 16,
-        empties: &[46, 44, 42, 40, 38, 36, 34, 32],
+        depth: 20,
+        empties: &[48, 46, 44, 42, 40, 38],
     },
     Workload {
         name: "solve, 20 empties",
         level: Level::Max,
         depth: 60,
-        empties: &[20; 4],
+        empties: &[20; 3],
     },
 ];
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Timing {
+struct Timing {
     pub nodes: u64,
     pub seconds: f64,
 }
 
 impl Workload {
-    pub fn positions(&self) -> Vec<Game> {
+    fn positions(&self) -> Vec<Game> {
         let mut medium = Level::Medium.player(&Settings::default());
         let mut seeds = 0..;
         let mut reach = |&empties: &u32| loop {
@@ -63,7 +65,7 @@ impl Workload {
     }
 
     /// Searches each of `positions` from an empty table.
-    pub fn run(&self, positions: &[Game], settings: &Settings) -> Timing {
+    fn run(&self, positions: &[Game], settings: &Settings) -> Timing {
         let limits = Limits {
             depth: Some(self.depth),
             ..Limits::default()
@@ -82,6 +84,63 @@ impl Workload {
         let seconds = started.elapsed().as_secs_f64();
         Timing { nodes, seconds }
     }
+}
+
+#[derive(serde::Serialize)]
+pub(crate) struct Row {
+    pub workload: &'static str,
+    pub cpu: String,
+    pub threads: usize,
+    pub nodes: u64,
+    pub seconds: f64,
+    pub nodes_per_second: f64,
+    /// By time: against the scalar kernel on one thread, and against one thread on more.
+    pub speedup: f64,
+}
+
+/// Every kernel on one thread, then the fastest on more. The runs take turns, so that a noisy
+/// moment does not fall on one row alone.
+pub(crate) fn measure(workload: &Workload, settings: &Settings, runs: usize) -> Vec<Row> {
+    let mut setups: Vec<_> = Cpu::available()
+        .into_iter()
+        .take_while(|&cpu| cpu != settings.cpu)
+        .map(|cpu| (cpu, 1))
+        .collect();
+    let one_thread = setups.len();
+    let doubling = std::iter::successors(Some(1), |&n| {
+        (n < settings.threads).then(|| settings.threads.min(2 * n))
+    });
+    setups.extend(doubling.map(|threads| (settings.cpu, threads)));
+
+    let positions = workload.positions();
+    let time = |&(cpu, threads): &(Cpu, usize)| {
+        workload.run(
+            &positions,
+            &Settings {
+                cpu,
+                threads,
+                ..settings.clone()
+            },
+        )
+    };
+    let mut best: Vec<_> = setups.iter().map(time).collect();
+    for _ in 1..runs {
+        for (best, timing) in best.iter_mut().zip(setups.iter().map(time)) {
+            if timing.seconds < best.seconds {
+                *best = timing;
+            }
+        }
+    }
+    let row = |(&(cpu, threads), timing): (&(Cpu, usize), &Timing)| Row {
+        workload: workload.name,
+        cpu: cpu.to_string(),
+        threads,
+        nodes: timing.nodes,
+        seconds: timing.seconds,
+        nodes_per_second: timing.nodes as f64 / timing.seconds,
+        speedup: best[if threads == 1 { 0 } else { one_thread }].seconds / timing.seconds,
+    };
+    setups.iter().zip(&best).map(row).collect()
 }
 
 /// The mean seconds for a game of Hard against Medium.

@@ -30,7 +30,7 @@ pub struct Engine {
     /// `None` while the player is the user's own.
     level: Option<Level>,
     settings: Settings,
-    /// Games begun since the seed was set: each gets chance of its own.
+    /// Games and players begun since the seed was set: each gets chance of its own.
     games: u64,
     /// Whether the player has been told of the current game.
     player_ready: bool,
@@ -81,9 +81,13 @@ impl Engine {
     /// Starts again from the standard position, keeping the player and the settings.
     pub fn new_game(&mut self) {
         self.game = Game::new();
-        // A game in which the player never moved has used none of its chance.
-        self.games += u64::from(self.player_ready);
-        self.player_ready = false;
+        self.retire_chance();
+        self.rest();
+    }
+
+    /// Ends any thinking that the player does between searches.
+    pub fn rest(&mut self) {
+        self.player.rest();
     }
 
     /// The level, unless the player is not one.
@@ -113,8 +117,8 @@ impl Engine {
     pub fn configure(&mut self, settings: Settings) -> Result<(), SettingsError> {
         settings.validate()?;
         self.settings = settings;
-        self.games = 0;
         self.rebuild_player();
+        self.games = 0;
         Ok(())
     }
 
@@ -122,6 +126,12 @@ impl Engine {
         if let Some(level) = self.level {
             self.player = level.player(&self.settings);
         }
+        self.retire_chance();
+    }
+
+    /// Moves on to the next seed, unless the player has not drawn on this one.
+    fn retire_chance(&mut self) {
+        self.games += u64::from(self.player_ready);
         self.player_ready = false;
     }
 
@@ -139,7 +149,7 @@ impl Engine {
         if position.legal_moves().is_empty() {
             let mut limits = limits.clone();
             let timed = limits.clocks.take().is_some() || limits.movetime.is_some();
-            if timed || self.level == Some(Level::Max) {
+            if timed || (self.level == Some(Level::Max) && limits.is_open()) {
                 limits.movetime = Some(PASS_TIME);
             }
             return Ok(self.hint(1, &limits, &mut |_| {})?.swap_remove(0));

@@ -2,18 +2,17 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use serde::Serialize;
 
 use super::settings::{SettingsArgs, up_to};
-use crate::bench::{WORKLOADS, Workload, seconds_per_game};
-use crate::{Cpu, Settings};
+use crate::Settings;
+use crate::bench::{Row, WORKLOADS, measure, seconds_per_game};
 
 const GAMES: u32 = 20;
 
 /// Measure the search's speed with each kernel and number of threads
 ///
 /// The signature is the nodes of the first workload on one thread. It is the same on every machine
-/// and kernel, and changes only when the search does.
+/// and kernel, and changes only when the search does, or with a --hash below 8.
 #[derive(clap::Args)]
 #[command(mut_arg("cpu", |cpu| cpu.help("The fastest kernel to measure: auto, scalar, avx2 or avx512")))]
 #[command(mut_arg("threads", |threads| threads.help("The most threads to measure [default: one for each core, up to 16]")))]
@@ -26,18 +25,6 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     search: SettingsArgs,
-}
-
-#[derive(Serialize)]
-struct Row {
-    workload: &'static str,
-    cpu: String,
-    threads: usize,
-    nodes: u64,
-    seconds: f64,
-    nodes_per_second: f64,
-    /// By time: against the scalar kernel on one thread, and against one thread on more.
-    speedup: f64,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -90,51 +77,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(out, "Signature: {signature}")?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Every kernel on one thread, then the fastest on more. The runs take turns, so that a noisy
-/// moment does not fall on one row alone.
-fn measure(workload: &Workload, settings: &Settings, runs: usize) -> Vec<Row> {
-    let mut setups: Vec<_> = Cpu::available()
-        .into_iter()
-        .take_while(|&cpu| cpu != settings.cpu)
-        .map(|cpu| (cpu, 1))
-        .collect();
-    let one_thread = setups.len();
-    let doubling = std::iter::successors(Some(1), |&n| {
-        (n < settings.threads).then(|| settings.threads.min(2 * n))
-    });
-    setups.extend(doubling.map(|threads| (settings.cpu, threads)));
-
-    let positions = workload.positions();
-    let time = |&(cpu, threads): &(Cpu, usize)| {
-        workload.run(
-            &positions,
-            &Settings {
-                cpu,
-                threads,
-                ..settings.clone()
-            },
-        )
-    };
-    let mut best: Vec<_> = setups.iter().map(time).collect();
-    for _ in 1..runs {
-        for (best, timing) in best.iter_mut().zip(setups.iter().map(time)) {
-            if timing.seconds < best.seconds {
-                *best = timing;
-            }
-        }
-    }
-    let row = |(&(cpu, threads), timing): (&(Cpu, usize), &crate::bench::Timing)| Row {
-        workload: workload.name,
-        cpu: cpu.to_string(),
-        threads,
-        nodes: timing.nodes,
-        seconds: timing.seconds,
-        nodes_per_second: timing.nodes as f64 / timing.seconds,
-        speedup: best[if threads == 1 { 0 } else { one_thread }].seconds / timing.seconds,
-    };
-    setups.iter().zip(&best).map(row).collect()
 }
 
 impl Row {

@@ -1,17 +1,20 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::settings::SettingsArgs;
 use super::warn;
 use crate::search::{Goal, Plan, Search};
-use crate::{Choice, Game, Limits, Position, Reader, Score};
+use crate::{Choice, Game, Limits, Place, Position, Reader, Score};
 
 /// Solves are long, so they get more memory than an engine does unasked.
 const DEFAULT_HASH: usize = 512;
+/// A solve that takes longer than this shows its passes on a terminal.
+const QUIET_TIME: Duration = Duration::from_millis(100);
 
 /// Find the score of positions with perfect play
 ///
@@ -53,26 +56,31 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut search = settings.search();
     let mut out = io::stdout().lock();
     let mut code = ExitCode::SUCCESS;
-    let (mut solved, mut nodes, mut seconds) = (0, 0, 0.0);
+    let (mut solved, mut skipped, mut nodes, mut seconds) = (0, 0, 0, 0.0);
     for record in Reader::open_all(&args.files) {
-        let position = match record.map(|record| args.position_in(&record.game)) {
-            Ok(Some(position)) => position,
-            Ok(None) => continue,
+        let record = match record {
+            Ok(record) => record,
             Err(error) => {
                 warn(error);
                 code = ExitCode::FAILURE;
                 continue;
             }
         };
-        let solution = args.solve(&mut search, position);
-        (solved, nodes, seconds) = (
-            solved + 1,
-            nodes + solution.nodes,
-            seconds + solution.seconds,
-        );
+        let Some(position) = args.position_in(&record.game) else {
+            skipped += 1;
+            continue;
+        };
+        let solution = args.solve(&mut search, position, &record.place);
+        solved += 1;
+        nodes += solution.nodes;
+        seconds += solution.seconds;
         if args.json {
             let estimate = settings.weights.evaluate(position);
-            writeln!(out, "{}", args.json(position, &solution, estimate))?;
+            writeln!(
+                out,
+                "{}",
+                args.json(&record.place, position, &solution, estimate)
+            )?;
         } else {
             if solved == 1 {
                 writeln!(
@@ -80,7 +88,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                     "   # empties move score          nodes   seconds  line"
                 )?;
             }
-            write!(out, "{}", args.text(solved, position, &solution))?;
+            write!(
+                out,
+                "{}",
+                args.text(record.place.game.unwrap_or(solved), position, &solution)
+            )?;
         }
     }
     if !args.json && solved > 1 {
@@ -91,6 +103,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "total"
         )?;
     }
+    if let Some(empties) = args.empties.filter(|_| skipped > 0) {
+        warn(format_args!(
+            "skipped {skipped} that never had {empties} empty squares"
+        ));
+    }
     Ok(code)
 }
 
@@ -99,17 +116,15 @@ impl Args {
         let Some(empties) = self.empties else {
             return Some(game.position());
         };
-        let positions = game
+        let mut positions = game
             .plies()
             .iter()
             .map(|ply| ply.before)
             .chain([game.position()]);
-        positions
-            .filter(|position| position.empty_squares().len() == usize::from(empties))
-            .last()
+        positions.rfind(|position| position.empty_squares().len() == usize::from(empties))
     }
 
-    fn solve(&self, search: &mut Search, position: Position) -> Solution {
+    fn solve(&self, search: &mut Search, position: Position, place: &Place) -> Solution {
         let plan = Plan {
             goal: if self.wld { Goal::Outcome } else { Goal::EXACT },
             lines: if self.all { usize::MAX } else { 1 },
@@ -118,7 +133,22 @@ impl Args {
         // Each position starts afresh, so its figures do not depend on the lines above it.
         search.forget();
         let started = Instant::now();
-        let choices = search.run(position, plan, &Limits::default(), &mut |_| {});
+        let status = ProgressBar::new_spinner();
+        let mut show = |choices: &[Choice]| {
+            if let Some(best) = choices.first().filter(|_| started.elapsed() > QUIET_TIME) {
+                let sureness = best
+                    .confidence
+                    .map_or(String::new(), |percent| format!(" at {percent}%"));
+                let (empties, depth, score) =
+                    (position.discs().empties(), best.depth, self.score(best));
+                status.set_message(format!(
+                    "{place}, {empties} empties: {} {score:+} from depth {depth}{sureness}",
+                    best.mv
+                ));
+            }
+        };
+        let choices = search.run(position, plan, &Limits::default(), &mut show);
+        status.finish_and_clear();
         let ended = self.shown(position.margin() * position.turn().sign());
         Solution {
             score: choices.first().map_or(ended, |best| self.score(best)),
@@ -136,10 +166,18 @@ impl Args {
         if self.wld { score.signum() } else { score }
     }
 
-    fn json(&self, position: Position, solution: &Solution, estimate: f32) -> serde_json::Value {
+    fn json(
+        &self,
+        place: &Place,
+        position: Position,
+        solution: &Solution,
+        estimate: f32,
+    ) -> serde_json::Value {
         let best = solution.choices.first();
         let outcome = ["loss", "draw", "win"][(solution.score.signum() + 1) as usize];
         let mut object = json!({
+            "file": &*place.file,
+            "number": place.game,
             "position": position.to_string(),
             "empties": position.empty_squares().len(),
             "move": best.map(|best| best.mv.to_string()),
@@ -158,7 +196,7 @@ impl Args {
         object
     }
 
-    fn text(&self, number: usize, position: Position, solution: &Solution) -> String {
+    fn text(&self, number: u64, position: Position, solution: &Solution) -> String {
         let Solution {
             choices,
             score,

@@ -5,15 +5,15 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::UsageError;
 use super::settings::{SettingsArgs, up_to};
-use super::{UsageError, warn};
 use crate::random::fresh_seed;
 use crate::train::{BOOK_FILE, Folder, Progress, Recipe, Training, WEIGHTS_FILE, build_book};
 use crate::{Level, Settings};
 
 /// Make the evaluation's weights, or an opening book, from self-play
 ///
-/// The same command again resumes. The result depends on the seed, the games and the rounds, and
+/// The same command again resumes. The weights depend on the seed, the games and the rounds, and
 /// not on the machine or the threads.
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,10 +21,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Games over all rounds [default: 2200000, or what the folder was begun with]
-    #[arg(long, value_name = "N", value_parser = up_to(100_000_000))]
+    #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
     /// Rounds of play and fitting, each twice as long as the last [default: 8]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=20))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Recipe::MAX_ROUNDS)))]
     rounds: Option<u32>,
     /// The seed for all chance [default: drawn afresh]
     #[arg(long, value_name = "N")]
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = up_to(100_000), conflicts_with_all = ["games", "rounds", "seed"])]
     book: Option<usize>,
     /// The level that searches the book's positions
-    #[arg(long, value_name = "N", default_value_t = 18, requires = "book", value_parser = clap::value_parser!(u8).range(1..=40))]
+    #[arg(long, value_name = "N", default_value_t = 22, requires = "book", value_parser = clap::value_parser!(u8).range(1..=40))]
     book_level: u8,
     /// Print an object for each round, and one for the result
     #[arg(long)]
@@ -43,10 +43,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    if args.book.is_none() && args.search.weights.is_some() {
-        return Err(
-            UsageError("training starts from nothing; --weights goes with --book".into()).into(),
-        );
+    if args.book.is_none() && (args.search.weights.is_some() || args.search.hash.is_some()) {
+        return Err(UsageError("--weights and --hash go with --book".into()).into());
     }
     let settings = args.search.settings()?;
     let folder = Folder::open(&args.out)?;
@@ -98,11 +96,11 @@ fn train(
         games: args.games.unwrap_or(usual.games),
         rounds: args.rounds.unwrap_or(usual.rounds),
     };
-    if args.json {
-        writeln!(io::stdout(), "{}", json!(recipe))?;
+    say(&if args.json {
+        json!(recipe).to_string()
     } else {
-        writeln!(io::stdout(), "Training with {recipe}")?;
-    }
+        format!("Training with {recipe}")
+    });
     let training = Training {
         folder,
         recipe,
@@ -137,14 +135,18 @@ fn show(event: Progress, bar: &ProgressBar, json: bool) {
                     .iter()
                     .map(|phase| format!(" {}:{:.2}", phase.empties[0], phase.held_out_error));
                 format!(
-                    "Round {round}, {games} games. Held-out error in discs, by empties from:\n {}",
+                    "Round {round}, fitted to {games} games. Held-out error in discs, by empties from:\n {}",
                     phases.collect::<String>()
                 )
             };
-            // Hours of training should not end because nobody reads its report.
-            if let Err(error) = bar.suspend(|| writeln!(io::stdout(), "{text}")) {
-                warn(error);
-            }
+            bar.suspend(|| say(&text));
         }
+    }
+}
+
+/// An hour of training should not end because nobody reads its report.
+fn say(text: &str) {
+    if let Err(error) = writeln!(io::stdout(), "{text}") {
+        log::warn!("cannot report: {error}");
     }
 }

@@ -28,6 +28,7 @@ impl Evaluation for Classic {
 
     const SALT: u64 = 0x2545_f491_4f6c_dd1d;
     const UNIT: i32 = MOBILITY;
+    const ORDERING_DEPTH: u32 = 5;
 
     fn state(_: Discs) {}
 

@@ -27,6 +27,8 @@ pub(crate) trait Evaluation: Copy + Send + Sync {
     const SALT: u64;
     /// About what one disc, or one move of mobility, is worth: the scale for windows and ordering.
     const UNIT: i32;
+    /// The depth from which it orders moves better than mobility does, for what it costs.
+    const ORDERING_DEPTH: u32;
 
     fn state(discs: Discs) -> Self::State;
 

@@ -99,6 +99,7 @@ impl Evaluation for Patterns<'_> {
 
     const SALT: u64 = 0x9e37_79b9_7f4a_7c15;
     const UNIT: i32 = DISC;
+    const ORDERING_DEPTH: u32 = 3;
 
     #[inline(always)]
     fn state(discs: Discs) -> Indexes {

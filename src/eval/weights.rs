@@ -4,12 +4,12 @@ use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::features::{ADDRESSABLE_ROWS, COUNT_ROWS};
 use super::{DISC, Patterns, Spreads};
 use crate::board::Position;
-use crate::board::kernel::{LANES, Layer, Words};
+use crate::board::kernel::{LANES, Layer, Pages, Words};
 
 #[cfg(target_endian = "big")]
 compile_error!("the weights are little-endian, and are used in place");
@@ -54,9 +54,8 @@ static BUILT_IN: Aligned = Aligned(*include_bytes!("weights.bin"));
 /// The tables of the trained evaluation. The default is the set inside the binary; clones share.
 #[derive(Clone, Default)]
 pub struct Weights {
-    /// `None` for the built-in set. The box keeps megabytes off the stack on their way to the `Arc`.
-    #[allow(clippy::redundant_allocation)]
-    loaded: Option<Arc<Box<Tables>>>,
+    /// `None` for the built-in set where it lies in the binary.
+    loaded: Option<Arc<Pages<u8>>>,
 }
 
 /// A weights file that cannot be used.
@@ -81,9 +80,12 @@ impl Weights {
     /// Reads a file that `reversi train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
         let mut file = File::open(path)?;
-        let mut tables: Box<Tables> = bytemuck::zeroed_box();
-        let mut room = bytemuck::bytes_of_mut(&mut *tables);
-        let length = std::io::copy(&mut (&mut file).take(size_of::<Tables>() as u64), &mut room)?;
+        let mut bytes = Pages::essential(size_of::<Tables>());
+        let length = std::io::copy(
+            &mut (&mut file).take(bytes.len() as u64),
+            &mut &mut bytes[..],
+        )?;
+        let tables: &Tables = bytemuck::from_bytes(&bytes);
         if tables.magic != MAGIC {
             return Err(WeightsError::NotWeights);
         }
@@ -95,7 +97,7 @@ impl Weights {
             return Err(WeightsError::Damaged);
         }
         Ok(Self {
-            loaded: Some(Arc::new(tables)),
+            loaded: Some(Arc::new(bytes)),
         })
     }
 
@@ -111,12 +113,13 @@ impl Weights {
 
     /// Weights that start as all 0 and are then filled in.
     pub(crate) fn build(fill: impl FnOnce(&mut Tables)) -> Self {
-        let mut tables: Box<Tables> = bytemuck::zeroed_box();
-        fill(&mut tables);
+        let mut bytes = Pages::essential(size_of::<Tables>());
+        let tables: &mut Tables = bytemuck::from_bytes_mut(&mut bytes);
+        fill(tables);
         (tables.magic, tables.version) = (MAGIC, VERSION);
         tables.checksum = tables.computed_checksum();
         Self {
-            loaded: Some(Arc::new(tables)),
+            loaded: Some(Arc::new(bytes)),
         }
     }
 
@@ -127,16 +130,24 @@ impl Weights {
         })
     }
 
+    /// Switches the built-in set to a copy on huge pages, which the whole process shares. That
+    /// takes milliseconds, and so is worth it only for a long search.
+    pub(crate) fn make_resident(&mut self) {
+        static COPY: LazyLock<Arc<Pages<u8>>> = LazyLock::new(|| {
+            let mut bytes = Pages::essential(BUILT_IN.0.len());
+            bytes.copy_from_slice(&BUILT_IN.0);
+            Arc::new(bytes)
+        });
+        self.loaded.get_or_insert_with(|| Arc::clone(&COPY));
+    }
+
     pub(super) fn tables(&self) -> &Tables {
-        match &self.loaded {
-            Some(tables) => tables,
-            None => bytemuck::from_bytes(&BUILT_IN.0),
-        }
+        bytemuck::from_bytes(self.bytes())
     }
 
     /// The contents of the file.
     pub(crate) fn bytes(&self) -> &[u8] {
-        bytemuck::bytes_of(self.tables())
+        self.loaded.as_ref().map_or(&BUILT_IN.0, |bytes| bytes)
     }
 
     /// Tells one set of weights from another.

@@ -39,7 +39,8 @@ impl Book {
 
     pub fn parse(text: &str) -> Result<Self, BookError> {
         let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-        let mut lines = lines.filter(|(_, line)| !line.trim().is_empty());
+        let mut lines =
+            lines.filter(|(_, line)| !matches!(line.trim().chars().next(), None | Some('#')));
         if !lines
             .next()
             .is_some_and(|(_, line)| line.trim().eq_ignore_ascii_case(HEADER))

@@ -54,8 +54,8 @@ pub trait Player: Send {
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault>;
 
     /// Scores the best `count` moves, best first, and shows each finished depth to `progress`. It
-    /// must not change what [`choose`](Self::choose) plays later, and is called under the same
-    /// condition. The default gives no moves, which means that the player cannot rank them.
+    /// is called under the same condition as [`choose`](Self::choose), and should draw on no chance.
+    /// The default gives no moves, which means that the player cannot rank them.
     fn rank(
         &mut self,
         game: &Game,
@@ -66,6 +66,9 @@ pub trait Player: Send {
         let _ = (game, count, limits, progress);
         Vec::new()
     }
+
+    /// Asks a player that thinks between its moves to stop until it is next called.
+    fn rest(&mut self) {}
 }
 
 /// Why a player gave no legal move. In a match it forfeits the game.

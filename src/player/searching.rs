@@ -25,6 +25,8 @@ pub(super) struct Searching {
     /// Away while `pondering` has it, and before the first search.
     search: Option<Search>,
     pondering: Option<(Stop, JoinHandle<Search>)>,
+    /// The table holds a hint that went deeper than the level, which must not strengthen its play.
+    knows_too_much: bool,
 }
 
 impl Searching {
@@ -35,6 +37,7 @@ impl Searching {
             random: Random::new(settings.seed),
             search: None,
             pondering: None,
+            knows_too_much: false,
         }
     }
 
@@ -81,11 +84,7 @@ impl Searching {
 
     fn with_default_time(&self, limits: &Limits) -> Limits {
         let mut limits = limits.clone();
-        if self.level == Level::Max
-            && !limits.is_rationed()
-            && !limits.infinite
-            && limits.depth.is_none()
-        {
+        if self.level == Level::Max && limits.is_open() {
             limits.movetime = Some(MAX_MOVETIME);
         }
         limits
@@ -126,6 +125,9 @@ impl Player for Searching {
                     .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
             );
         }
+        if std::mem::take(&mut self.knows_too_much) {
+            self.search().forget();
+        }
         let plan = self.plan(position, &limits);
         let best = self
             .search()
@@ -148,6 +150,9 @@ impl Player for Searching {
         limits: &Limits,
         progress: &mut (dyn FnMut(&[Choice]) + Send),
     ) -> Vec<Choice> {
+        if let Level::Trained(own) = self.level {
+            self.knows_too_much |= limits.infinite || limits.depth > Some(own.into());
+        }
         let limits = self.with_default_time(limits);
         let plan = Plan {
             lines: count,
@@ -155,6 +160,10 @@ impl Player for Searching {
             ..self.plan(game.position(), &limits)
         };
         self.search().run(game.position(), plan, &limits, progress)
+    }
+
+    fn rest(&mut self) {
+        self.stop_pondering();
     }
 }
 

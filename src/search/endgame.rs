@@ -1,7 +1,9 @@
 //! The search to the end of the game, where the end is still far: with the shared table, the
 //! evaluation and other threads. Scores are in discs, and every window is null.
 
-use super::ordering::{Candidate, MoveList};
+use std::ops::RangeInclusive;
+
+use super::ordering::{Candidate, MoveList, PRIORITY_SCALE};
 use super::searcher::{Node, Searcher};
 use super::table::{Draft, Entry, Key};
 use super::window::{Best, Window};
@@ -17,17 +19,27 @@ pub(super) fn endgame_key(discs: Discs) -> Key {
     Key::new(discs, SALT)
 }
 
-/// From this many empty squares down, `near_end` takes over.
-#[inline(always)]
-pub(super) fn near_end() -> u32 {
-    tune!(NEAR, 11) as u32
-}
+// These were tuned for time, on positions from self-play with 20 to 24 empty squares.
+
+/// From this many empty squares down, the [`Finisher`](super::near_end::Finisher) takes over.
+pub(super) const NEAR_END: u32 = 12;
+/// With fewer empty squares, a node is over before another thread could join in.
+const SPLIT_EMPTIES: u32 = 15;
+/// Outside this range of the evaluation's lead over `alpha`, in discs, the outcome is foregone.
+const IN_DOUBT: RangeInclusive<i32> = -10..=26;
+/// Below this many empty squares, a foregone node is not worth evaluating the moves of.
+const ALWAYS_EVALUATED: u32 = 15;
+/// The discs that a move gains in the order if a less careful pass found it good enough.
+const EARLIER_VERDICT: i32 = 4;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// A lower bound on the score if that is above `alpha`, and otherwise an upper bound.
     pub fn endgame(&mut self, node: &Node<E>, alpha: i32) -> i32 {
-        // No plan solves with an evaluation in points, and this spares compiling a solver for it.
-        if const { E::UNIT != DISC } || node.discs.empties() <= near_end() {
+        // No plan solves with an evaluation in points, so no solver is compiled for one.
+        if const { E::UNIT != DISC } {
+            unreachable!("only the trained evaluation is used to solve");
+        }
+        if node.discs.empties() <= NEAR_END {
             return self.near_end(node.discs, alpha);
         }
         self.far_from_end(node, alpha)
@@ -36,7 +48,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// The mover's score after a move.
     #[inline(always)]
     fn endgame_after(&mut self, node: &Node<E>, square: Square, flips: u64, alpha: i32) -> i32 {
-        if node.discs.empties() <= near_end() + 1 {
+        if node.discs.empties() <= NEAR_END + 1 {
             return -self.near_end(node.discs.after(square, flips), -alpha - 1);
         }
         -self.far_from_end(&node.after(square, flips), -alpha - 1)
@@ -98,7 +110,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let mut list = MoveList::new();
         list.fill(self.context.kernel, node.discs, moves);
         let mut ceiling = Best::NONE.value;
-        if empties > near_end() + 1
+        if empties > NEAR_END + 1
             && let Some(best) = self.transposition_cut(node.discs, &mut list, alpha, &mut ceiling)
         {
             return best;
@@ -123,29 +135,19 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 return best;
             }
         }
-        // Where every move is likely to fail, their order hardly matters.
-        let hopeless = estimate < (alpha - tune!(HOPELESS, 10)) * DISC;
-        let depth = (empties.saturating_sub(tune!(ESUB, 14) as u32) * tune!(EMUL, 5) as u32 / 16)
-            .saturating_sub(if hopeless {
-                tune!(HOPERED, 2) as u32
-            } else {
-                0
-            });
-        let reply_cost = if depth == 0 {
-            tune!(EREPLY0, 32)
+        let foregone = !IN_DOUBT.contains(&(estimate / DISC - alpha));
+        if foregone && empties < ALWAYS_EVALUATED {
+            self.order_fastest_first(node.discs, &mut list);
         } else {
-            tune!(EREPLY, 20)
-        };
-        if hopeless && empties < tune!(HOPEMOB, 15) as u32 {
-            self.order_by_mobility(node.discs, &mut list);
-        } else {
-            self.order_by_search(node, &mut list, depth, alpha * DISC, reply_cost);
+            // One more ply of ordering for every four empty squares past 12.
+            let depth = (empties.saturating_sub(12) / 4).saturating_sub(2 * u32::from(foregone));
+            self.order_for_proof(node, &mut list, depth, alpha);
         }
         best = self.search_moves(
             &mut list,
             Window::above(alpha),
             best,
-            empties >= tune!(SPLITE, 15) as u32,
+            empties >= SPLIT_EMPTIES,
             #[inline(always)]
             |searcher, Candidate { square, flips, .. }, _, _| {
                 searcher.endgame_after(node, square, flips, alpha)
@@ -180,7 +182,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 // A less careful pass is still a better guide than the evaluation.
                 let verdict =
                     i32::from(-entry.upper() > alpha) - i32::from(-entry.lower() <= alpha);
-                candidate.priority = verdict * tune!(VERDICT, 4) * 16 * DISC;
+                candidate.priority = verdict * EARLIER_VERDICT * DISC * PRIORITY_SCALE;
             } else if -entry.upper() > alpha {
                 let (value, square) = (-entry.upper(), Some(candidate.square));
                 return Some(Best { value, square });

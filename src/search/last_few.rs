@@ -1,9 +1,9 @@
 //! The last six empty squares: no table and no sorting, only parity. A move in a quarter of the
 //! board with an odd number of empty squares tends to get the last word there, so it goes first.
 
-use super::near_end::{Finisher, NO_SCORE, cost};
+use super::near_end::{Finisher, NO_SCORE};
 use super::ordering::{first, prefer};
-use crate::board::kernel::{Children, Kernel};
+use crate::board::kernel::Kernel;
 use crate::board::lines::{BESIDE_CORNERS, last_flip_count, odd_quadrants};
 use crate::board::{Discs, Square};
 
@@ -33,26 +33,8 @@ impl<K: Kernel> Finisher<'_, K> {
                         replies => -self.by_parity::<EMPTIES>(discs.passed(), replies, -alpha - 1),
                     };
                 }
-                if EMPTIES >= tune!(STABMIN, 4) as u32
-                    && let Some(bound) = self.stability_cut(discs, alpha)
-                {
+                if let Some(bound) = self.stability_cut(discs, alpha) {
                     return bound;
-                }
-                if K::WIDE && EMPTIES >= tune!(WIDEMIN, 5) as u32 {
-                    let mut children = Children::new();
-                    kernel.expand(discs, moves, &mut children, cost(discs, 0));
-                    let (mut best, mut cursor, mut left) = (NO_SCORE, 0, moves);
-                    loop {
-                        let child = children.next(discs, &mut cursor);
-                        best = best.max(-match EMPTIES {
-                            6 => self.by_parity::<5>(child.discs, child.replies, -alpha - 1),
-                            _ => self.by_parity::<4>(child.discs, child.replies, -alpha - 1),
-                        });
-                        left ^= child.bit;
-                        if best > alpha || left == 0 {
-                            return best;
-                        }
-                    }
                 }
                 let odd = odd_quadrants(discs.empty());
                 let (mut left, mut best) = (moves, NO_SCORE);

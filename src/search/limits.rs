@@ -18,7 +18,8 @@ use crate::board::Color;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Plies to search, in place of the level's own depth (`hard`, `1` to `60` and `max`).
+    /// Plies to search, in place of the level's own depth (`hard`, `1` to `60` and `max`). Near
+    /// the end a level still solves: `hard` from 14 empty squares, and the others as that level does.
     pub depth: Option<u32>,
     /// Positions to visit.
     pub nodes: Option<u64>,
@@ -33,6 +34,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Whether everything is left to the level.
+    pub(crate) fn is_open(&self) -> bool {
+        !self.is_rationed() && !self.infinite && self.depth.is_none()
+    }
+
     /// Whether time or nodes can end the search before its depth does.
     pub(crate) fn is_rationed(&self) -> bool {
         self.nodes.is_some() || self.movetime.is_some() || self.clocks.is_some()

@@ -10,6 +10,9 @@ use crate::board::kernel::Kernel;
 use crate::board::lines::BESIDE_CORNERS;
 use crate::eval::Evaluation;
 
+/// A shallower node is over before another thread could join in.
+const SPLIT_DEPTH: u32 = 6;
+
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// The value of a node, or a bound on it if that is outside the window.
     #[inline(always)]
@@ -122,24 +125,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 self.context.table.prefetch(Key::new(child, E::SALT));
             }
         }
-        if depth < tune!(EVALORD, 3) as u32 {
-            self.order_by_mobility(node.discs, &mut list);
-        } else {
-            let ordering_depth =
-                depth.saturating_sub(tune!(ORDSUB, 5) as u32) / tune!(ORDDIV, 3) as u32;
-            self.order_by_search(
-                node,
-                &mut list,
-                ordering_depth,
-                window.alpha,
-                tune!(MIDREPLY, 8),
-            );
-        }
+        self.order_midgame(node, &mut list, depth, window.alpha);
         self.search_moves(
             &mut list,
             window,
             best,
-            depth >= tune!(SPLITD, 5) as u32,
+            depth >= SPLIT_DEPTH,
             #[inline(always)]
             |searcher, Candidate { square, flips, .. }, window, is_first| {
                 let child = node.after(square, flips);

@@ -1,22 +1,5 @@
 //! Looks ahead: one search, generic over the kernels and the evaluations.
 
-macro_rules! tune {
-    ($name:ident, $default:expr) => {{
-        #[cfg(feature = "tune")]
-        {
-            static V: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
-                std::env::var(stringify!($name)).map_or($default, |v| v.parse().unwrap())
-            });
-            *V
-        }
-        #[cfg(not(feature = "tune"))]
-        {
-            let v: i32 = $default;
-            v
-        }
-    }};
-}
-
 mod choice;
 mod control;
 mod endgame;
@@ -45,7 +28,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::control::Control;
 use self::searcher::Context;
-use self::table::{NearTable, Table};
+use self::table::{NearTable, TableMemory};
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
 use crate::eval::{Classic, Patterns, Weights};
@@ -57,7 +40,7 @@ pub(crate) struct Search {
     hash: usize,
     weights: Weights,
     pool: Option<ThreadPool>,
-    table: Option<Table>,
+    table: Option<TableMemory>,
     near_tables: Vec<NearTable>,
 }
 
@@ -105,12 +88,17 @@ impl Search {
         self.start_threads();
         self.near_tables.resize_with(self.threads, NearTable::new);
         let size = plan.goal.table_mebibytes(discs.empties()).min(self.hash);
-        self.table.take_if(|table| table.mebibytes() < size);
-        let table = self.table.get_or_insert_with(|| Table::new(size));
-        table.grow_older();
+        self.table.take_if(|table| table.mebibytes < size);
+        let table = self
+            .table
+            .get_or_insert_with(|| TableMemory::new(size))
+            .next_search();
+        if size > 1 && !matches!(plan.goal, Goal::Classic(_)) {
+            self.weights.make_resident();
+        }
 
         let gradual = limits.infinite || limits.is_rationed();
-        let (table, near_tables, control) = (&*table, &self.near_tables[..], &control);
+        let (near_tables, control) = (&self.near_tables[..], &control);
         macro_rules! deepen_with {
             ($eval:expr, $confidence:expr) => {
                 with_kernel!(self.cpu, |kernel| {

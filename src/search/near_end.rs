@@ -39,7 +39,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
 
     #[inline(always)]
     fn solve_with(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
-        if discs.empties() <= tune!(PARITY, 6) as u32 {
+        if discs.empties() <= 6 {
             return self.last_few(discs, moves, alpha);
         }
         self.fastest_first(discs, moves, alpha)
@@ -48,11 +48,13 @@ impl<'a, K: Kernel> Finisher<'a, K> {
     /// An upper bound no greater than `alpha`, if the opponent's stable discs give one.
     #[inline(always)]
     pub fn stability_cut(&self, discs: Discs, alpha: i32) -> Option<i32> {
-        // Most discs are not stable, so it is only worth counting when far fewer would do.
-        let at_best = 64 - 2 * discs.opp.count_ones() as i32;
-        if alpha < at_best + tune!(STABA, 8) + tune!(STABB, 2) * discs.empties() as i32 / 2
-            || alpha < tune!(STABC, -10) + 2 * discs.empties() as i32
-        {
+        // Most discs are not stable, so counting pays only when far fewer would do. Both margins
+        // were tuned for time.
+        let (at_best, empties) = (
+            64 - 2 * discs.opp.count_ones() as i32,
+            discs.empties() as i32,
+        );
+        if alpha < at_best + 24 + empties || alpha < 2 * empties {
             return None;
         }
         let bound = 64 - 2 * self.stability.discs(discs.passed()).count_ones() as i32;

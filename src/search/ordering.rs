@@ -3,11 +3,16 @@
 
 use arrayvec::ArrayVec;
 
+use super::near_end;
 use super::searcher::{Node, Searcher};
 use super::window::{INFINITY, Window};
-use crate::board::kernel::Kernel;
+use crate::board::kernel::{Child, Kernel};
+use crate::board::lines::around;
 use crate::board::{Bitboard, Discs, Square, Squares};
 use crate::eval::Evaluation;
+
+/// Priorities are this much finer than values.
+pub(super) const PRIORITY_SCALE: i32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -15,6 +20,19 @@ pub(super) struct Candidate {
     /// Higher is searched sooner.
     pub priority: i32,
     pub square: Square,
+}
+
+impl Candidate {
+    #[inline(always)]
+    fn child(&self, kernel: impl Kernel, parent: Discs) -> Child {
+        let discs = parent.after(self.square, self.flips);
+        let (bit, replies) = (self.square.bit(), kernel.moves(discs));
+        Child {
+            bit,
+            discs,
+            replies,
+        }
+    }
 }
 
 pub(super) struct MoveList(ArrayVec<Candidate, 64>);
@@ -78,65 +96,107 @@ pub(super) fn first(squares: u64) -> Square {
     Square::wrapping(squares.trailing_zeros() as usize)
 }
 
-/// How good a square tends to be to play on, from 0 for an X-square to 9 for a corner.
+/// How good a square tends to be to play on, from 0 for an X-square to 17 for a corner.
 #[inline(always)]
-pub(super) fn square_merit(square: Square) -> i32 {
+fn square_merit(square: Square) -> i32 {
     #[rustfmt::skip]
     static MERIT: [u8; 64] = [
-        9, 2, 8, 6, 6, 8, 2, 9,
+       17, 2, 8, 6, 6, 8, 2,17,
         2, 0, 3, 4, 4, 3, 0, 2,
         8, 3, 7, 5, 5, 7, 3, 8,
         6, 4, 5, 5, 5, 5, 4, 6,
         6, 4, 5, 5, 5, 5, 4, 6,
         8, 3, 7, 5, 5, 7, 3, 8,
         2, 0, 3, 4, 4, 3, 0, 2,
-        9, 2, 8, 6, 6, 8, 2, 9,
+       17, 2, 8, 6, 6, 8, 2,17,
     ];
     MERIT[square.index()].into()
 }
 
 /// The number of moves, with corners counted twice.
 #[inline(always)]
-pub(super) fn weighted_mobility(moves: u64) -> i32 {
+fn weighted_mobility(moves: u64) -> i32 {
     (moves.count_ones() + (moves & Bitboard::CORNERS.bits()).count_ones()) as i32
 }
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    /// Puts first the moves that leave the fewest replies.
+    /// For a midgame node with `depth` plies to go. Near the leaves, evaluating every move would
+    /// cost more than it saves, so those that leave the fewest replies go first.
     #[inline(always)]
-    pub fn order_by_mobility(&mut self, discs: Discs, list: &mut MoveList) {
+    pub fn order_midgame(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
+        if depth >= E::ORDERING_DEPTH {
+            let reply_cost = PRIORITY_SCALE * E::UNIT * 3 / 4;
+            return self.order_by_search(
+                node,
+                list,
+                depth.saturating_sub(9) / 3,
+                alpha,
+                #[inline(always)]
+                |value, child| {
+                    PRIORITY_SCALE * value - reply_cost * weighted_mobility(child.replies)
+                },
+            );
+        }
         for candidate in list.candidates() {
-            let replies = self
-                .context
-                .kernel
-                .moves(discs.after(candidate.square, candidate.flips));
-            let corner = i32::from(Bitboard::CORNERS.contains(candidate.square));
-            candidate.priority = square_merit(candidate.square) + tune!(CORNER, 24) * corner
-                - tune!(MOB, 4) * weighted_mobility(replies);
+            let child = candidate.child(self.context.kernel, node.discs);
+            candidate.priority =
+                square_merit(candidate.square) - 5 * weighted_mobility(child.replies);
         }
     }
 
-    /// Orders by a search of `depth` after each move. A move that leaves few replies is cheap to
-    /// prove, so each reply counts against it by `reply_cost` sixteenths of the evaluation's unit.
-    /// Moves far below `alpha` are not told apart.
+    /// For an endgame node, by a search of `depth` after each move. Any move that beats `alpha` will
+    /// do, so a small tree counts for much, and a lead of over ten discs for less.
     #[inline(always)]
-    pub fn order_by_search(
+    pub fn order_for_proof(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
+        let boundary = (alpha | 1) * E::UNIT;
+        let reply_cost = if depth == 0 { 48 } else { 20 };
+        self.order_by_search(
+            node,
+            list,
+            depth,
+            boundary,
+            #[inline(always)]
+            |value, child| {
+                let surplus = (value - boundary - 10 * E::UNIT).max(0);
+                let openings = (around(child.discs.opp) & child.discs.empty()).count_ones() as i32;
+                let tree = reply_cost * weighted_mobility(child.replies) + 5 * openings;
+                PRIORITY_SCALE * (value - boundary) - 6 * surplus - tree * E::UNIT
+            },
+        );
+    }
+
+    /// As the last few squares are ordered, with no evaluation.
+    #[inline(always)]
+    pub fn order_fastest_first(&mut self, discs: Discs, list: &mut MoveList) {
+        let cost = near_end::cost(discs, 0);
+        for candidate in list.candidates() {
+            candidate.priority -=
+                PRIORITY_SCALE * cost(candidate.child(self.context.kernel, discs)) as i32;
+        }
+    }
+
+    /// Adds to each move's priority by its value after `depth` more plies. Values far below `alpha`
+    /// are not told apart.
+    #[inline(always)]
+    fn order_by_search(
         &mut self,
         node: &Node<E>,
         list: &mut MoveList,
         depth: u32,
         alpha: i32,
-        reply_cost: i32,
+        priority: impl Fn(i32, Child) -> i32,
     ) {
         if list.len() < 2 {
             return;
         }
-        let floor = (alpha - tune!(FLOOR, 10) * E::UNIT).max(-INFINITY);
+        let window = Window::new((alpha - 10 * E::UNIT).max(-INFINITY), INFINITY);
         for candidate in list.candidates() {
-            let child = node.after(candidate.square, candidate.flips);
-            let value = -self.midgame(&child, -Window::new(floor, INFINITY), depth);
-            let replies = weighted_mobility(self.context.kernel.moves(child.discs));
-            candidate.priority += 16 * value - reply_cost * E::UNIT * replies;
+            let value = -self.midgame(
+                &node.after(candidate.square, candidate.flips),
+                -window,
+                depth,
+            );
+            candidate.priority += priority(value, candidate.child(self.context.kernel, node.discs));
         }
     }
 }

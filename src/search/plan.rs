@@ -43,6 +43,10 @@ pub(super) enum Pass {
     Outcome,
 }
 
+/// The selective passes before a solve: steps below certainty, and the empty squares from which each
+/// saves more than it costs.
+const LADDER: [(u32, u32); 3] = [(5, 18), (3, 23), (2, 26)];
+
 impl Goal {
     pub const EXACT: Self = Self::Solve(Confidence::CERTAIN);
 
@@ -58,25 +62,10 @@ impl Goal {
         let depths = (1..=depth.max(1)).filter(|d| *d == 1 || (depth - d).is_multiple_of(step));
         let mut passes: Vec<_> = depths.map(Pass::Midgame).collect();
         if let Some(last) = last {
-            let wanted = |steps: &u32| {
-                if gradual {
-                    empties >= 18 && *steps != 1
-                } else {
-                    empties as i32
-                        >= [
-                            0,
-                            tune!(P1, 99),
-                            tune!(P2, 27),
-                            tune!(P3, 24),
-                            tune!(P4, 99),
-                            tune!(P5, 18),
-                        ][*steps as usize]
-                }
-            };
-            let selective = (1..=5)
-                .rev()
-                .filter(wanted)
-                .filter_map(Confidence::below_certain);
+            let ladder = LADDER
+                .iter()
+                .filter(|&&(_, from)| empties >= if gradual { from.min(20) } else { from });
+            let selective = ladder.filter_map(|&(steps, _)| Confidence::below_certain(steps));
             passes.extend(
                 selective
                     .filter(|&confidence| confidence < last)
@@ -117,6 +106,6 @@ impl Goal {
 
 /// How deep the midgame passes go before a solve: to where they cost about as much as its first pass.
 fn lead_in_depth(empties: u32, gradual: bool) -> u32 {
-    let gap = if gradual { 10 } else { tune!(LEAD, 12) as u32 };
+    let gap = if gradual { 10 } else { 14 };
     empties.saturating_sub(gap).max(1)
 }

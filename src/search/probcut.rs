@@ -51,13 +51,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     #[inline(always)]
     pub fn midgame_probcut(&mut self, node: &Node<E>, window: Window, depth: u32) -> Option<i32> {
         let confidence = self.context.midgame_confidence;
-        if confidence == Confidence::CERTAIN || depth < tune!(MPCMIN, 3) as u32 || !window.is_null()
-        {
+        if confidence == Confidence::CERTAIN || depth < 3 || !window.is_null() {
             return None;
         }
         let spread = self.context.eval.spreads()?.midgame;
         // About half the depth, and of the same parity, since the side that moves last is flattered.
-        let shallow = depth / tune!(MPCDIV, 4) as u32 * 2 + depth % 2;
+        let shallow = depth / 4 * 2 + depth % 2;
         let terms = |shallow| Spread::midgame_terms(node.discs.empties(), shallow, depth);
         let margins = [0, shallow].map(|depth| confidence.margin(spread.at(terms(depth))));
         let estimate = self.evaluate(node);
@@ -74,8 +73,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
         let spread = self.context.eval.spreads()?.endgame;
         let empties = node.discs.empties();
-        let shallow =
-            (empties - tune!(EMPCSUB, 8) as u32) / tune!(EMPCDIV, 5) as u32 * 2 + empties % 2;
+        let shallow = (empties - 8) / 5 * 2 + empties % 2;
         let terms = |shallow| Spread::endgame_terms(empties, shallow);
         let margins = [0, shallow].map(|depth| confidence.margin(spread.at(terms(depth))));
         // Scores are even, so the question is on which side of an odd number this one lies.
@@ -100,8 +98,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         shallow: u32,
         [static_margin, margin]: [i32; 2],
     ) -> Option<bool> {
-        let static_margin = static_margin * tune!(STATICM, 16) / 16;
-        let slack = margin * tune!(SLACK, 4) / 16;
+        let slack = margin / 4;
         if estimate >= window.beta + static_margin {
             return Some(true);
         }

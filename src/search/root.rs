@@ -41,6 +41,9 @@ impl Standings {
     }
 
     fn admit(&mut self, line: Line) {
+        // A selective search can put a challenger below its own lower bound.
+        self.challenger
+            .take_if(|challenger| challenger.square == line.square);
         self.leaders.push(line);
         let break_ties = self.break_ties;
         self.leaders
@@ -48,6 +51,21 @@ impl Standings {
         if self.leaders.len() > self.lines {
             self.rest.extend(self.leaders.pop());
         }
+    }
+
+    /// The order for the next pass: the leaders, then the rest by their bounds and their old order.
+    fn into_order(mut self, before: &[Line]) -> Vec<Line> {
+        let old_place = |line: &Line| before.iter().position(|old| old.square == line.square);
+        self.rest
+            .sort_by_key(|line| (Reverse(line.value), old_place(line)));
+        self.leaders.append(&mut self.rest);
+        self.leaders
+    }
+
+    /// In a pass that was cut short, the move that has done best so far.
+    fn front_runner(&self) -> Option<Line> {
+        let candidates = self.leaders.first().into_iter().chain(&self.challenger);
+        candidates.max_by_key(|line| line.value).copied()
     }
 }
 
@@ -67,11 +85,10 @@ pub(super) fn deepen<K: Kernel, E: Evaluation>(
         if !choices.is_empty() && !context.control.may_deepen() {
             break;
         }
-        if let Pass::Endgame(confidence) = pass {
-            context.endgame_confidence = confidence;
-        } else {
-            context.endgame_confidence = Confidence::CERTAIN;
-        }
+        context.endgame_confidence = match pass {
+            Pass::Endgame(confidence) => confidence,
+            _ => Confidence::CERTAIN,
+        };
         if !in_discs && !matches!(pass, Pass::Midgame(_)) {
             in_discs = true;
             for line in &mut order {
@@ -82,22 +99,16 @@ pub(super) fn deepen<K: Kernel, E: Evaluation>(
         let standings = searcher.root_pass(discs, &order, pass, plan);
         if searcher.aborted {
             // A move that has already beaten the old best one in this pass is the better bet.
-            let candidates = standings
-                .leaders
-                .first()
-                .into_iter()
-                .chain(&standings.challenger);
-            if let (Some(line), [choice]) =
-                (candidates.max_by_key(|line| line.value), &mut choices[..])
+            if let (Some(line), [choice]) = (standings.front_runner(), &mut choices[..])
                 && choice.mv != line.square.into()
             {
-                let score = if in_discs {
+                choice.mv = line.square.into();
+                choice.pv = vec![choice.mv];
+                choice.score = Some(if in_discs {
                     Score::Discs(line.value as f32)
                 } else {
                     E::score(line.value)
-                };
-                (choice.mv, choice.pv, choice.score) =
-                    (line.square.into(), vec![line.square.into()], Some(score));
+                });
             }
             searcher.report_nodes();
             break;
@@ -117,26 +128,6 @@ pub(super) fn deepen<K: Kernel, E: Evaluation>(
         choice.nodes = context.control.nodes();
     }
     choices
-}
-
-impl Standings {
-    /// The order for the next pass: the leaders, then the rest as they were. Upper bounds say too
-    /// little to sort by, except that the first pass gives true values.
-    fn into_order(mut self, before: &[Line]) -> Vec<Line> {
-        if tune!(ROOTSORT, 1) == 1 {
-            self.rest.sort_by_key(|line| {
-                (
-                    Reverse(line.value),
-                    before.iter().position(|old| old.square == line.square),
-                )
-            });
-        } else {
-            self.rest
-                .sort_by_key(|line| before.iter().position(|old| old.square == line.square));
-        }
-        self.leaders.append(&mut self.rest);
-        self.leaders
-    }
 }
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
@@ -220,7 +211,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// The value of the move that led to `child`, from a window round `guess` that widens as needed.
     fn aspire(&mut self, child: &Node<E>, guess: i32, depth: u32) -> i32 {
-        let mut width = tune!(ASPIRE, 2) * E::UNIT;
+        let mut width = E::UNIT;
         let mut window = if depth < 4 {
             Window::ALL
         } else {

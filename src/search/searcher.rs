@@ -17,7 +17,7 @@ const POLL_INTERVAL: u64 = 2048;
 pub(super) struct Context<'a, K, E> {
     pub kernel: K,
     pub eval: E,
-    pub table: &'a Table,
+    pub table: Table<'a>,
     /// One for each thread.
     pub near_tables: &'a [NearTable],
     pub control: &'a Control,

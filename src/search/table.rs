@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Confidence;
 use super::window::{Best, INFINITY, Window};
-use crate::board::kernel::{prefer_huge_pages, prefetch};
+use crate::board::kernel::{Pages, prefetch};
 use crate::board::{Discs, Square};
 
 /// Four entries, which fill one cache line.
@@ -96,51 +96,47 @@ impl Entry {
     }
 }
 
-pub(super) struct Table {
-    words: Box<[AtomicU64]>,
-    /// The first word that starts a cache line.
-    start: usize,
-    buckets: usize,
-    mebibytes: usize,
+/// Owns a [`Table`] between searches.
+pub(super) struct TableMemory {
+    words: Pages<AtomicU64>,
+    pub mebibytes: usize,
     age: u8,
 }
 
-impl Table {
-    /// A table of this size, or of as much of it as the system grants. Its pages cost nothing until
-    /// they are written.
+impl TableMemory {
+    /// Of this size, or of as much of it as the system grants.
     pub fn new(mebibytes: usize) -> Self {
-        let mut buckets = mebibytes
-            .saturating_mul((1 << 20) / size_of::<Bucket>())
-            .max(1);
-        let words: Box<[AtomicU64]> = loop {
-            match bytemuck::try_zeroed_slice_box((buckets + 1).saturating_mul(8)) {
-                Ok(words) => break words,
-                Err(()) => buckets = buckets.div_ceil(2),
-            }
-        };
-        prefer_huge_pages(&words);
+        const WORDS_PER_MEBIBYTE: usize = 1 << 17;
+        let mut sizes =
+            std::iter::successors(Some(mebibytes), |size| (*size > 1).then_some(size / 2));
+        let granted = sizes.find_map(|size| Pages::new(size.checked_mul(WORDS_PER_MEBIBYTE)?));
         Self {
-            start: words.as_ptr().align_offset(size_of::<Bucket>()).min(8),
-            words,
-            buckets,
+            words: granted.unwrap_or_else(|| Pages::essential(WORDS_PER_MEBIBYTE)),
             mebibytes,
             age: 0,
         }
     }
 
-    pub fn mebibytes(&self) -> usize {
-        self.mebibytes
-    }
-
-    /// Marks what is stored as the first to be replaced.
-    pub fn grow_older(&mut self) {
+    /// The table for a new search, in which what earlier ones stored is the first to be replaced.
+    pub fn next_search(&mut self) -> Table<'_> {
         self.age = self.age.wrapping_add(1);
+        Table {
+            buckets: self.words.as_chunks().0.as_chunks().0,
+            age: self.age,
+        }
     }
+}
 
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    buckets: &'a [Bucket],
+    age: u8,
+}
+
+impl Table<'_> {
     #[inline(always)]
-    fn bucket(&self, key: Key) -> &[[AtomicU64; 2]] {
-        let at = self.start + 8 * key.index(self.buckets);
-        self.words[at..at + 8].as_chunks().0
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets[key.index(self.buckets.len())]
     }
 
     #[inline(always)]

@@ -129,6 +129,35 @@ fn longer_solves_agree_with_the_midgame_search_and_their_own_lines() {
     }
 }
 
+/// Long enough for selective passes and splits. The scores are Zebra's.
+#[test]
+fn selective_passes_leave_the_exact_score_exact() {
+    #[rustfmt::skip]
+    let endings = [
+        ("--XX-----OXX-X---XXXXXXOOOOOXXO-OOOXXOXXOOOOOOXX--OOOO-X-OOOOO-- X", 2),
+        ("---OOX----OOXX---OOOXXX-XXOOXXXX-XOXOXXXXXXOXOXX-XXXOOO---X-OOO- X", -24),
+        ("--OXO---X--XOO--X-XXOOO-XXXXXXO-XOOXOX-OXOOOOOO-XXOOOO----OOOOO- O", -8),
+        ("---OOOO---OOOO-O-XOOXOOO-XXXXOOO--XOXOOO-XXXXOOO--XOOXX----OXXX- O", -16),
+        ("---O--------OX--OOOXXOOOOOXOXOO-OXXXXOOOOXXXXXXXOOXXXX----XXXX-- X", 16),
+    ];
+    for threads in [1, 3] {
+        let mut search = Search::new(Cpu::default(), threads, 4, Weights::default());
+        for (board, score) in endings {
+            let position = board.parse().unwrap();
+            let outcome = run(&mut search, position, Goal::Outcome, 1)[0]
+                .score
+                .unwrap();
+            assert_eq!(
+                (outcome.value() as i32).signum(),
+                i32::signum(score),
+                "{board}"
+            );
+            let best = run(&mut search, position, Goal::EXACT, 1).remove(0);
+            assert_eq!(best.score, Some(Score::Exact(score)), "{board}");
+        }
+    }
+}
+
 #[test]
 fn a_search_cut_off_at_any_point_answers_and_leaves_the_table_sound() {
     let position = positions(17, 5).next().unwrap();
@@ -174,4 +203,22 @@ fn boards_that_no_game_reaches_are_searched_too() {
         1,
     );
     assert_eq!(wiped_out[0].score, Some(Score::Exact(64)));
+}
+
+#[test]
+fn a_search_cut_off_at_its_very_end_keeps_its_move() {
+    let mut search = Search::new(Cpu::default(), 1, 4, Weights::default());
+    let mut within = |position, nodes| {
+        search.forget();
+        let limits = Limits {
+            nodes: Some(nodes),
+            ..Limits::default()
+        };
+        let plan = Plan::best(Goal::Trained(6, Confidence::LOWEST));
+        search.run(position, plan, &limits, &mut |_| {}).remove(0)
+    };
+    for position in positions(40, 6).take(150) {
+        let whole = within(position, u64::MAX);
+        assert_eq!(within(position, whole.nodes).mv, whole.mv, "{position}");
+    }
 }

@@ -1,6 +1,6 @@
 //! Recovers the expected line of play after a search, mostly from the table.
 
-use super::endgame::{endgame_key, near_end};
+use super::endgame::{NEAR_END, endgame_key};
 use super::searcher::{Node, Searcher};
 use super::table::Key;
 use crate::board::kernel::{Kernel, Scalar};
@@ -29,7 +29,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let table = self.context.table;
         follow(discs, line, |discs, moves, sign| {
             let score = sign * score;
-            if discs.empties() > near_end() {
+            if discs.empties() > NEAR_END {
                 let entry = self.trusted(table.probe(endgame_key(discs)))?;
                 return entry.best_among(moves).filter(|_| entry.lower() >= score);
             }

@@ -229,7 +229,12 @@ impl Balancer {
         if game.position().must_pass() || self.seen.contains(&key) {
             return None;
         }
-        let mut best = self.judge.run(game.position(), Self::JUDGE, &Limits::default(), &mut |_| {});
+        let mut best = self.judge.run(
+            game.position(),
+            Self::JUDGE,
+            &Limits::default(),
+            &mut |_| {},
+        );
         let lead = best.pop()?.score?.discs()?;
         (lead.abs() <= Self::TOLERANCE && self.seen.insert(key)).then(|| Line::of(&game))
     }

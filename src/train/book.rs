@@ -29,10 +29,28 @@ pub(crate) fn build_book(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<(), TrainError> {
     let path = folder.file(BOOK_FILE);
+    let maker = format!(
+        "# level {level}, weights {:08x}",
+        settings.weights.checksum()
+    );
     let mut text = folder
         .read_text(BOOK_FILE)?
-        .unwrap_or_else(|| HEADER.into());
+        .unwrap_or_else(|| format!("{HEADER}\n{maker}"));
     let mut book = Book::parse(&text).map_err(|error| invalid(&path, error))?;
+    if let Some(other) = text
+        .lines()
+        .map(str::trim)
+        .find(|line| line.starts_with("# level") && *line != maker)
+    {
+        return Err(invalid(
+            &path,
+            format!(
+                "this book was begun with{}, not{}",
+                &other[1..],
+                &maker[1..]
+            ),
+        ));
+    }
     text = format!("{}\n", text.trim_end());
     let mut player = level.player(settings);
     while book.len() < positions

@@ -26,8 +26,12 @@ pub(crate) struct Folder {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self, TrainError> {
         fs::create_dir_all(path).map_err(at(path))?;
-        let lock_path = path.join("lock");
-        let lock = File::create(&lock_path).map_err(at(&lock_path))?;
+        let lock_path = path.join(".lock");
+        let lock = File::options()
+            .append(true)
+            .create(true)
+            .open(&lock_path)
+            .map_err(at(&lock_path))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self {
                 path: path.into(),
@@ -61,6 +65,11 @@ impl Folder {
         }
         let stored: Stored =
             serde_json::from_value(value).map_err(|error| invalid(&path, error))?;
+        let Recipe { games, rounds, .. } = stored.recipe;
+        if !(1..=Recipe::MAX_GAMES).contains(&games) || !(1..=Recipe::MAX_ROUNDS).contains(&rounds)
+        {
+            return Err(invalid(&path, "its games or rounds are out of range"));
+        }
         Ok(Some(stored.recipe))
     }
 
@@ -74,6 +83,18 @@ impl Folder {
                 format!("this run was begun with {begun}, not {recipe}"),
             )),
             None => {
+                let mut names = fs::read_dir(&self.path)
+                    .map_err(at(&self.path))?
+                    .flatten()
+                    .map(|entry| entry.path());
+                if let Some(stray) =
+                    names.find(|name| name.extension().is_some_and(|it| it == "bin"))
+                {
+                    return Err(invalid(
+                        &stray,
+                        "this is from no run of this folder; train in a folder without .bin files",
+                    ));
+                }
                 let stored = Stored {
                     version: VERSION,
                     recipe,

@@ -78,6 +78,9 @@ impl Progress {
 }
 
 impl Recipe {
+    pub const MAX_GAMES: usize = 100_000_000;
+    pub const MAX_ROUNDS: u32 = 20;
+
     /// The number of games in each of a round's batches. Rounds count from 1.
     fn batches(self, round: u32) -> Vec<usize> {
         let until = |round: u32| {
@@ -121,51 +124,54 @@ impl Training<'_> {
     /// Does whatever the folder still lacks, up to [`WEIGHTS_FILE`].
     pub fn run(&self) -> Result<(), TrainError> {
         self.folder.begin(self.recipe)?;
-        let mut weights = Weights::build(|_| {});
+        // The weights that each round plays with.
+        let mut weights = vec![Weights::build(|_| {})];
         for round in 1..=self.recipe.rounds {
-            let last = round == self.recipe.rounds;
-            let name = if last {
-                WEIGHTS_FILE.into()
-            } else {
-                format!("weights-{round:02}.bin")
+            let name = match self.recipe.rounds - round {
+                0 => WEIGHTS_FILE.into(),
+                _ => format!("weights-{round:02}.bin"),
             };
             let path = self.folder.file(&name);
-            if path.exists() {
-                weights = Weights::load(&path).map_err(|error| invalid(&path, error))?;
-                continue;
-            }
-            let first_remembered = round.saturating_sub(REMEMBERED_ROUNDS) + 1;
-            self.play(round, &weights)?;
-            let mut steps = Vec::new();
-            for old in first_remembered..=round {
-                for batch in 0..self.recipe.batches(old).len() {
-                    self.folder
-                        .read_games(&games_file(old, batch), &mut steps)?;
-                }
-            }
-            let mut random = self.recipe.random(round, u64::MAX);
-            let report = |done| (self.progress)(Progress::step("fitting", done, fit::PARTS));
-            let epochs = if last { LAST_EPOCHS } else { 1 };
-            let errors;
-            (weights, errors) = with_kernel!(self.cpu, |kernel| fit::fit(
-                kernel,
-                &steps,
-                epochs,
-                &mut random,
-                &report
-            ));
-            if last {
-                weights = weights.with_spreads(self.calibrate(&weights, &steps, &mut random));
-            }
-            self.folder.write(&name, weights.bytes())?;
-            let games = steps.iter().filter(|step| step.ends_game()).count();
-            (self.progress)(Progress::Round {
-                round,
-                games,
-                errors,
+            weights.push(if path.exists() {
+                Weights::load(&path).map_err(|error| invalid(&path, error))?
+            } else {
+                self.round(round, &weights, &name)?
             });
         }
         Ok(())
+    }
+
+    fn round(&self, round: u32, earlier: &[Weights], name: &str) -> Result<Weights, TrainError> {
+        let mut steps = Vec::new();
+        for remembered in round.saturating_sub(REMEMBERED_ROUNDS) + 1..=round {
+            self.play(remembered, &earlier[remembered as usize - 1])?;
+            for batch in 0..self.recipe.batches(remembered).len() {
+                self.folder
+                    .read_games(&games_file(remembered, batch), &mut steps)?;
+            }
+        }
+        let last = round == self.recipe.rounds;
+        let epochs = if last { LAST_EPOCHS } else { 1 };
+        let mut random = self.recipe.random(round, u64::MAX);
+        let report = |done| (self.progress)(Progress::step("fitting", done, fit::PARTS));
+        let (mut weights, errors) = with_kernel!(self.cpu, |kernel| fit::fit(
+            kernel,
+            &steps,
+            epochs,
+            &mut random,
+            &report
+        ));
+        if last {
+            weights = weights.with_spreads(self.calibrate(&weights, &steps, &mut random));
+        }
+        self.folder.write(name, weights.bytes())?;
+        let games = steps.iter().filter(|step| step.ends_game()).count();
+        (self.progress)(Progress::Round {
+            round,
+            games,
+            errors,
+        });
+        Ok(weights)
     }
 
     fn search(&self, weights: &Weights) -> Search {

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::board::Discs;
-use crate::board::kernel::{Floats, Kernel, LANES, Layer, prefer_huge_pages, prefetch};
+use crate::board::kernel::{Floats, Kernel, LANES, Layer, Pages, prefetch};
 use crate::eval::features::{
     CORNER_PATTERNS, COUNT_ROWS, COUNTS, Indexes, OFFSETS, PATTERNS, QUARTER_PATTERNS, counts,
     mirror_classes,
@@ -46,11 +46,6 @@ pub(super) struct Active {
     phase: usize,
 }
 
-/// Aligned, so that a row is one cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row(Floats);
-
 /// For each input and then the bias: its weights in the units that count for, and against.
 type Matrix = [[Floats; 2]; INPUTS + 1];
 
@@ -79,7 +74,7 @@ pub(super) struct Network<K> {
     /// By row of the evaluation's pattern tables: its row here, which its mirror image shares.
     classes: Vec<u32>,
     /// The counts' rows, then the patterns', which stay between -1 and 1.
-    rows: Vec<Row>,
+    rows: Pages<f32>,
     /// The size of each row's steps.
     rates: Vec<f32>,
     layers: Vec<FloatLayer>,
@@ -98,18 +93,20 @@ impl<K: Kernel> Network<K> {
             };
             count += usize::from(first_of_class);
         }
-        let mut rows = Vec::with_capacity(count);
-        prefer_huge_pages(rows.spare_capacity_mut());
-        rows.resize(count, Row(ZERO));
         let mut draw = |_| (random.below(2001) as f32 / 1000.0 - 1.0) * FIRST_WEIGHTS;
         let layer = FloatLayer::new(from_fn(|_| from_fn(|_| from_fn(&mut draw))));
         Self {
             kernel,
             classes,
-            rows,
+            rows: Pages::essential(count * LANES),
             rates: vec![1.0; count],
             layers: vec![layer; PHASES],
         }
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[Floats] {
+        self.rows.as_chunks().0
     }
 
     /// Also starts to load the rows, so it pays to call this one sample ahead.
@@ -127,7 +124,7 @@ impl<K: Kernel> Network<K> {
             *row = index as u32;
         }
         for row in rows {
-            prefetch(&self.rows[row as usize]);
+            prefetch(&self.rows()[row as usize]);
             prefetch(&self.rates[row as usize]);
         }
         Active {
@@ -140,7 +137,7 @@ impl<K: Kernel> Network<K> {
     /// `boards` stands for `weight` samples.
     #[inline(always)]
     pub fn set_rates(&mut self, boards: impl Iterator<Item = Discs>, weight: u32) {
-        let mut seen = vec![0_u32; self.rows.len()];
+        let mut seen = vec![0_u32; self.rates.len()];
         for discs in boards {
             for row in self.active(discs).rows {
                 seen[row as usize] = seen[row as usize].saturating_add(weight);
@@ -157,7 +154,7 @@ impl<K: Kernel> Network<K> {
         let (mut corners, mut edges) = ([ZERO; 4], [ZERO; 4]);
         for quarter in 0..4 {
             for n in 0..QUARTER_PATTERNS {
-                let row = self.rows[active.rows[quarter * QUARTER_PATTERNS + n] as usize].0;
+                let row = self.rows()[active.rows[quarter * QUARTER_PATTERNS + n] as usize];
                 let sum = if n < CORNER_PATTERNS {
                     &mut corners[quarter]
                 } else {
@@ -168,7 +165,7 @@ impl<K: Kernel> Network<K> {
         }
         let (mut total, mut rectified, mut around) = (ZERO, ZERO, [ZERO; 4]);
         for &row in &active.rows[PATTERNS..] {
-            total = kernel.add(total, self.rows[row as usize].0);
+            total = kernel.add(total, self.rows()[row as usize]);
         }
         for quarter in 0..4 {
             let own = kernel.add(corners[quarter], edges[quarter]);
@@ -234,6 +231,7 @@ impl<K: Kernel> Network<K> {
             layer.update(LAYER_RATE * pace);
         }
 
+        let (rows, _) = self.rows.as_chunks_mut();
         let step = error * ROW_RATE * pace / (0.25 + lane_sum(squares) / 8.0);
         for quarter in 0..4 {
             for n in 0..QUARTER_PATTERNS {
@@ -243,13 +241,12 @@ impl<K: Kernel> Network<K> {
                 } else {
                     by_edge[quarter]
                 };
-                let moved = kernel.add_scaled(self.rows[row].0, step * self.rates[row], slope);
-                self.rows[row].0 = kernel.min(kernel.max(moved, [-1.0; LANES]), [1.0; LANES]);
+                let moved = kernel.add_scaled(rows[row], step * self.rates[row], slope);
+                rows[row] = kernel.min(kernel.max(moved, [-1.0; LANES]), [1.0; LANES]);
             }
         }
         for row in active.rows[PATTERNS..].iter().map(|&row| row as usize) {
-            self.rows[row].0 =
-                kernel.add_scaled(self.rows[row].0, step * self.rates[row], by_total);
+            rows[row] = kernel.add_scaled(rows[row], step * self.rates[row], by_total);
         }
     }
 
@@ -258,13 +255,11 @@ impl<K: Kernel> Network<K> {
         let row_scale = f32::from(i8::MAX);
         let output_scale = OUTPUT_DISCS * (DISC << OUTPUT_BITS) as f32;
         Weights::build(|tables| {
-            for (words, row) in tables.counts.iter_mut().zip(&self.rows) {
-                *words = row.0.map(|value| (value * row_scale).round() as i16);
+            for (words, row) in tables.counts.iter_mut().zip(self.rows()) {
+                *words = row.map(|value| (value * row_scale).round() as i16);
             }
             for (bytes, &class) in tables.patterns.iter_mut().zip(&self.classes) {
-                *bytes = self.rows[class as usize]
-                    .0
-                    .map(|value| (value * row_scale).round() as i8);
+                *bytes = self.rows()[class as usize].map(|value| (value * row_scale).round() as i8);
             }
             for (layer, floats) in tables.layers.iter_mut().zip(&self.layers) {
                 let scaled = |input: usize, unit: usize| {

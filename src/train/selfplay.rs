@@ -91,9 +91,9 @@ fn advance(
     let before = position.play(Move::Pass).unwrap_or(*position);
     let depth = match before.discs().empties() {
         empties @ ..=EXACT_EMPTIES => empties,
-        ..=26 => 4,
-        ..=42 => 3,
-        _ => 2,
+        43.. => 2,
+        27..=42 => 3,
+        _ => 4,
     };
     let (best, value) = minimax(search, before, depth)?;
     let square = if opening || random.below(100) < ERRORS {

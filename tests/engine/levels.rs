@@ -4,7 +4,7 @@ use std::time::Duration;
 use reversi::{Cpu, Engine, Game, Level, Limits, Score, Settings};
 use serde_json::Value;
 
-use crate::common::{END, json_lines, run};
+use crate::common::{END, PASS, json_lines, run};
 
 fn pairing(args: &[&str]) -> Value {
     let output = run(&[&["match", "--json", "--seed", "1"], args].concat(), "").success();
@@ -176,4 +176,41 @@ fn pondering_leaves_less_to_search_and_the_same_exact_answer() {
     let (with, without) = (reply_nodes(true), reply_nodes(false));
     assert_eq!(with.0, without.0);
     assert!(with.1 < without.1 / 2, "{with:?} {without:?}");
+}
+
+#[test]
+fn changing_the_level_does_not_repeat_the_games() {
+    let mut engine = engine(Level::Medium, 5, |_| {});
+    let opening = |_| {
+        engine.new_game();
+        engine.set_level(Level::Random);
+        (0..6).for_each(|_| drop(engine.go(&Limits::default())));
+        engine.set_level(Level::Medium);
+        engine.game().transcript()
+    };
+    assert_eq!((0..5).map(opening).collect::<HashSet<_>>().len(), 5);
+}
+
+fn last_reply(level: &str, commands: &str) -> String {
+    let replies = run(&["--level", level, "--threads", "1", "--no-book"], commands).success();
+    let words = replies.lines().last().unwrap().split(' ');
+    words
+        .filter(|word| !word.starts_with("time="))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn a_deep_hint_does_not_strengthen_the_level() {
+    let hinted = last_reply("4", "play f5d6c3d3c4\nhint all depth 9\ngo\n");
+    assert_eq!(hinted, last_reply("4", "play f5d6c3d3c4\ngo\n"));
+}
+
+#[test]
+fn a_forced_pass_is_scored_to_the_depth_asked_for() {
+    let reply = last_reply("max", &format!("play {PASS}\ngo depth 12\n"));
+    assert!(
+        reply.contains("move=pass") && reply.contains("depth=12"),
+        "{reply}"
+    );
 }

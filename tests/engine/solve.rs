@@ -77,5 +77,6 @@ fn a_bad_line_is_named_and_the_others_are_solved() {
     let outcome = run(&["solve", "-"], format!("{END}\n{}\n{END}\n", &END[1..]));
     assert_eq!(outcome.code, Some(1));
     assert!(outcome.stderr.contains("line 2"), "{outcome:?}");
+    assert!(outcome.stdout.contains("\n   3      14"), "{outcome:?}");
     assert_eq!(outcome.stdout.matches("a1    +2").count(), 2, "{outcome:?}");
 }

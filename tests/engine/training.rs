@@ -23,10 +23,10 @@ fn a_broken_off_run_ends_in_the_weights_of_a_whole_one() {
     let error = report[2]["phases"][0]["held_out_error"].as_f64().unwrap();
     assert!(0.0 < error && error < 10.0, "{error}");
 
-    for name in ["training.json", "games-01-00000.bin"] {
+    for name in ["training.json", "weights-01.bin", "games-02-00000.bin"] {
         fs::copy(whole.path().join(name), broken.path().join(name)).unwrap();
     }
-    fs::write(broken.path().join("weights-01.bin.part"), "torn").unwrap();
+    fs::write(broken.path().join("weights.bin.part"), "torn").unwrap();
     train(broken.path(), "--threads 2 --cpu scalar").success();
     let weights = whole.path().join("weights.bin");
     assert!(fs::read(&weights).unwrap() == fs::read(broken.path().join("weights.bin")).unwrap());
@@ -93,6 +93,11 @@ fn a_version_1_book_grows_as_an_unbroken_one_would() {
         .success();
     }
     assert_eq!(book(stepped.path()), book(whole.path()));
+    assert!(
+        train(whole.path(), "--book 13 --book-level 2")
+            .stderr
+            .contains("begun with level 6")
+    );
 }
 
 /// A version 1 weights file, kept as `OFFSET HEX` lines because all but a few of its bytes are 0.
@@ -160,4 +165,20 @@ fn weights_that_are_not_whole_are_refused_by_cause() {
         missing.code == Some(1) && missing.stderr.contains("no-such-file"),
         "{missing:?}"
     );
+}
+
+#[test]
+fn a_folder_with_other_weights_or_wild_settings_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("weights.bin"), "mine").unwrap();
+    let refused = train(folder.path(), "--games 2 --rounds 1");
+    assert!(
+        refused.code == Some(1) && refused.stderr.contains("weights.bin"),
+        "{refused:?}"
+    );
+    for rounds in [0, 70] {
+        let recipe = format!(r#"{{"version":1,"seed":1,"games":2,"rounds":{rounds}}}"#);
+        fs::write(folder.path().join("training.json"), recipe).unwrap();
+        assert!(train(folder.path(), "").stderr.contains("out of range"));
+    }
 }

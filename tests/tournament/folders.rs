@@ -177,3 +177,16 @@ fn a_folder_of_version_1_is_read_and_resumed_and_a_newer_one_refused() {
     sandbox.write("out/match.json", newer);
     sandbox.fails("report out", 1, "version 2");
 }
+
+/// The openings follow from the built-in weights, so this is what holds a change of those to them.
+#[test]
+fn a_stored_folder_with_balanced_openings_resumes() {
+    let sandbox = Sandbox::new();
+    for name in ["match.json", "games.jsonl"] {
+        let sample = fs::read(format!("{HERE}/samples/folder-1-balanced/{name}")).unwrap();
+        sandbox.write(&format!("out/{name}"), sample);
+    }
+    let resumed = sandbox.json("match hard minmax --games 4 --out out");
+    assert_eq!(resumed["games"], 4);
+    assert_eq!(resumed["openings"], "balanced");
+}

@@ -28,13 +28,7 @@ pub(crate) enum Token {
 macro_rules! with_kernel {
     ($cpu:expr, |$kernel:ident| $body:expr) => {
         match $cpu.0 {
-            #[cfg(not(feature = "tune"))]
             $crate::board::kernel::Token::Scalar($kernel) => $body,
-            #[cfg(feature = "tune")]
-            $crate::board::kernel::Token::Scalar(_) | $crate::board::kernel::Token::Avx2(_) => {
-                panic!()
-            }
-            #[cfg(not(feature = "tune"))]
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Token::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]

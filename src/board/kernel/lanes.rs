@@ -196,8 +196,8 @@ impl Avx512 {
         unsafe {
             let (ones, top) = (self.splat(u64::MAX), self.splat(1 << 63));
             let mut flips = [_mm512_setzero_si512(); 2];
-            for n in 0..4 {
-                let opp = _mm512_and_si512(opp, self.splat(INNER[n]));
+            for (n, inner) in INNER.into_iter().enumerate() {
+                let opp = _mm512_and_si512(opp, self.splat(inner));
 
                 let ray = targets.up[n];
                 let stops = _mm512_andnot_si512(opp, ray);

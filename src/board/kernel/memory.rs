@@ -1,4 +1,4 @@
-//! Hints to the cache and the pager, for tables that are read at random. None changes a result.
+//! Help from the cache and the pager, for tables that are read at random.
 
 /// Starts to load the cache line that holds `value`.
 #[inline(always)]
@@ -13,26 +13,58 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// Asks for huge pages under `memory`, which spares most probes a miss in the TLB.
-pub(crate) fn prefer_huge_pages<T>(memory: &[T]) {
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let start = memory.as_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
-        let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-        if length > 0 {
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Zeroed memory for a table, which costs nothing until it is written. A large one lies on huge
+/// pages where the system grants them, which spares most reads a miss in the TLB.
+pub(crate) struct Pages<T> {
+    memory: Box<[T]>,
+    start: usize,
+    len: usize,
+}
+
+impl<T: bytemuck::Zeroable> Pages<T> {
+    /// `len` items that start on a cache line, if the system has the memory.
+    pub fn new(len: usize) -> Option<Self> {
+        let bytes = len.checked_mul(size_of::<T>())?;
+        let unit = if bytes >= 2 * HUGE_PAGE {
+            HUGE_PAGE
+        } else {
+            64
+        };
+        let padded = bytes.checked_next_multiple_of(unit)?;
+        let memory: Box<[T]> =
+            bytemuck::try_zeroed_slice_box(padded.checked_add(unit)? / size_of::<T>()).ok()?;
+        let start = memory.as_ptr().addr().wrapping_neg() % unit / size_of::<T>();
+        #[cfg(target_os = "linux")]
+        if unit == HUGE_PAGE {
+            let first = memory[start..].as_ptr().cast_mut().cast();
             // SAFETY: the range lies inside `memory`, and this advice leaves its contents alone.
             // A refusal only means small pages.
-            unsafe {
-                libc::madvise(
-                    start.add(skipped).cast_mut().cast(),
-                    length,
-                    libc::MADV_HUGEPAGE,
-                )
-            };
+            unsafe { libc::madvise(first, padded, libc::MADV_HUGEPAGE) };
         }
+        Some(Self { memory, start, len })
     }
-    #[cfg(not(target_os = "linux"))]
-    let _ = memory;
+
+    /// For a few megabytes, without which nothing can go on: fails as any allocation does.
+    pub fn essential(len: usize) -> Self {
+        Self::new(len)
+            .unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<T>()))
+    }
+}
+
+impl<T> std::ops::Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.memory[self.start..][..self.len]
+    }
+}
+
+impl<T> std::ops::DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.memory[self.start..][..self.len]
+    }
 }

@@ -24,7 +24,7 @@ mod vector_x86;
 pub(crate) use children::{Child, Children};
 pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
-pub(crate) use memory::{prefer_huge_pages, prefetch};
+pub(crate) use memory::{Pages, prefetch};
 pub(crate) use scalar::Scalar;
 pub(crate) use vector::{Floats, LANES, Layer, Vectors, Words};
 
@@ -32,7 +32,7 @@ use super::{Discs, Square, Squares};
 
 /// The board operations that the search spends its time in.
 pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
-    /// Whether it makes eight moves in about the time of two, so that it pays to make them all.
+    /// Whether it has [`last_three`](Self::last_three).
     const WIDE: bool = false;
 
     /// Runs `body` in a function compiled for this kernel's instructions.

@@ -68,7 +68,7 @@ pub(super) enum Command {
     Result,
     Set(Option<Setting>),
     Perft(u32),
-    /// `stop` or `quit`, which did their work on arrival.
+    /// `stop` or `quit`, which ended the searches on arrival. That leaves pondering.
     Acknowledge,
 }
 

@@ -75,7 +75,7 @@ fn run(
             let nodes = engine.perft(depth, &request.stop).ok_or_else(stopped)?;
             return Ok(format!("nodes={nodes}"));
         }
-        Command::Acknowledge => {}
+        Command::Acknowledge => engine.rest(),
     }
     Ok(String::new())
 }
