@@ -122,7 +122,7 @@ impl Search {
             Goal::Solve(_) | Goal::Outcome => deepen_with!(patterns, Confidence::LOWEST),
         };
         match &self.pool {
-            Some(pool) => pool.install(deepen),
+            Some(pool) => split::lead(pool, deepen).unwrap_or_default(),
             None => deepen(),
         }
     }

@@ -8,6 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::{ThreadPool, Yield};
+
 use super::ordering::{Candidate, MoveList};
 use super::searcher::Searcher;
 use super::window::{Best, Window};
@@ -126,6 +128,37 @@ fn recruit(workers: usize, work: &(dyn Fn() + Sync), work_left: &(dyn Fn() -> bo
             recruit(workers - 1, work, work_left);
         }
     });
+}
+
+/// Runs `search` on one of the pool's threads, while the others keep looking for offers. Left to
+/// rayon they would sleep between offers, and waking takes longer than many a split lasts.
+pub(super) fn lead<R: Send>(pool: &ThreadPool, search: impl FnOnce() -> R + Send) -> Option<R> {
+    /// Releases the helpers however the search ends.
+    struct Finished<'a>(&'a AtomicBool);
+
+    impl Drop for Finished<'_> {
+        fn drop(&mut self) {
+            self.0.store(true, Relaxed);
+        }
+    }
+
+    let search = Mutex::new(Some(search));
+    let (arrived, finished) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let results = pool.broadcast(|thread| {
+        // The last to arrive leads. Were offers made sooner, a thread could take one and then come
+        // to this loop while it waits inside that offer, which would never end.
+        if arrived.fetch_add(1, Relaxed) + 1 == thread.num_threads() {
+            let (_finished, search) = (Finished(&finished), lock(&search).take());
+            return search.map(|search| search());
+        }
+        while !finished.load(Relaxed) {
+            if rayon::yield_now() != Some(Yield::Executed) {
+                std::thread::yield_now();
+            }
+        }
+        None
+    });
+    results.into_iter().flatten().next()
 }
 
 /// The data is plain values, which a panic elsewhere cannot leave half written.
