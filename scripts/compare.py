@@ -29,7 +29,7 @@ from pathlib import Path
 from typing import Any
 
 START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
-DEFAULT_EMPTIES = 20
+DEFAULT_EMPTIES = 16
 DEFAULT_GAMES = 10
 
 
