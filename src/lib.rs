@@ -82,6 +82,7 @@
 //! ```
 
 mod analysis;
+mod atomic;
 mod bench;
 mod board;
 mod cli;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::book::Book;
 use super::depth::goal;
 use super::{Fault, Level, Player, Settings};
-use crate::board::{Move, Position};
+use crate::board::Position;
 use crate::game::Game;
 use crate::random::Random;
 use crate::search::{Choice, Limits, Plan, Search, Stop};
@@ -59,7 +59,6 @@ impl Searching {
         let Some(mut search) = self.search.take() else {
             return;
         };
-        let position = position.play(Move::Pass).unwrap_or(position);
         let limits = Limits {
             movetime: Some(PONDER_TIME),
             depth: match self.level {

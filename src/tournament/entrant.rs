@@ -140,9 +140,9 @@ impl Entrant {
             "ponder" => settings.ponder = switch(value)?,
             _ => {
                 let path = base.join(value);
-                let failed = |error: &dyn Display| format!("{}: {error}", path.display());
-                settings.weights = Weights::load(&path).map_err(|error| failed(&error))?;
-                let bytes = std::fs::read(&path).map_err(|error| failed(&error))?;
+                settings.weights =
+                    Weights::load(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+                let bytes = settings.weights.bytes().iter().copied();
                 (self.places).insert("weights", format!("{:016x}", digest(bytes)));
             }
         }

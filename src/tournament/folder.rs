@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use super::ledger::Ledger;
 use super::manifest::Manifest;
 use super::read_small_file;
+use crate::atomic;
 use crate::notation::{Format, Record, jsonl};
 
 const SETTINGS: &str = "match.json";
@@ -199,17 +200,8 @@ fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), FolderError> {
-    let draft = path.with_extension("partial");
-    let written = File::create(&draft).and_then(|file| {
-        let mut file = BufWriter::new(file);
-        fill(&mut file)?;
-        file.into_inner()?.sync_all()?;
-        fs::rename(&draft, path)
-    });
-    written.map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        error(path, format!("cannot write: {cause}"))
-    })
+    atomic::replace(path, &path.with_extension("partial"), fill)
+        .map_err(|cause| error(path, format!("cannot write: {cause}")))
 }
 
 fn length(path: &Path) -> u64 {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::selfplay::Step;
 use super::{Recipe, TrainError};
+use crate::atomic;
 
 const VERSION: u32 = 1;
 const RECIPE_FILE: &str = "training.json";
@@ -115,13 +116,7 @@ impl Folder {
 
     pub(super) fn write(&self, name: &str, bytes: &[u8]) -> Result<(), TrainError> {
         let (path, unfinished) = (self.file(name), self.file(&format!("{name}.part")));
-        let write = || {
-            let mut file = File::create(&unfinished)?;
-            file.write_all(bytes)?;
-            file.sync_all()?;
-            fs::rename(&unfinished, &path)
-        };
-        write().map_err(at(&path))
+        atomic::replace(&path, &unfinished, |file| file.write_all(bytes)).map_err(at(&path))
     }
 
     /// A batch of games is its steps, then their checksum.

@@ -1,7 +1,7 @@
 //! Opens a page in headless Chromium.
 
+use std::fs;
 use std::process::Command;
-use std::{env, fs, io};
 
 use serde_json::Value;
 
@@ -11,6 +11,9 @@ const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --di
 /// Runs `script` as the body of a function at the end of the page, and gives what it returns.
 /// Without Chromium it gives `None`, or fails if `REVERSI_REQUIRE_PEERS` is 1.
 pub fn evaluate(html: &str, script: &str) -> Option<Value> {
+    if !super::has_peer("chromium") {
+        return None;
+    }
     // The answer is hex, so that the dump's own escapes cannot change it.
     let probe = format!(
         r#"<script>
@@ -34,14 +37,7 @@ pub fn evaluate(html: &str, script: &str) -> Option<Value> {
     if std::os::unix::fs::MetadataExt::uid(&fs::metadata(&page).unwrap()) == 0 {
         chromium.arg("--no-sandbox");
     }
-    let required = env::var("REVERSI_REQUIRE_PEERS").is_ok_and(|value| value == "1");
-    let output = match chromium.arg(&page).output() {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound && !required => {
-            eprintln!("skipped: chromium is not installed");
-            return None;
-        }
-        output => output.expect("chromium"),
-    };
+    let output = chromium.arg(&page).output().expect("chromium");
 
     let dump = String::from_utf8_lossy(&output.stdout);
     let hex = dump

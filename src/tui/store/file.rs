@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::atomic;
+
 const VERSION: u64 = 1;
 /// Far more than any save needs. A longer file is cut here, and so counts as damaged.
 const MAX_BYTES: u64 = 1 << 20;
@@ -81,16 +83,12 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
 
 /// The caller holds the file's lock, so nobody else writes the same draft.
 pub(super) fn write(path: &Path, content: impl Serialize) -> Result<(), StoreError> {
-    let replace = || {
-        let version = VERSION;
-        let json = serde_json::to_string_pretty(&Versioned { version, content })?;
-        let draft = path.with_extension("draft");
-        let mut file = File::create(&draft)?;
-        file.write_all((json + "\n").as_bytes())?;
-        file.sync_all()?;
-        fs::rename(draft, path)
-    };
-    replace().map_err(at(path))
+    let version = VERSION;
+    atomic::replace(path, &path.with_extension("draft"), |file| {
+        serde_json::to_writer_pretty(&mut *file, &Versioned { version, content })?;
+        writeln!(file)
+    })
+    .map_err(at(path))
 }
 
 pub(super) fn remove(path: &Path) -> Result<(), StoreError> {
