@@ -30,25 +30,53 @@ def evaluation(args: argparse.Namespace, flags: list[str]) -> None:
     print(f"mean absolute error {mean:.2f} discs (95%: +-{1.96 * doubt:.2f})")
 
 
-def moves(args: argparse.Namespace, flags: list[str]) -> None:
-    """How often a level picks a best move, where the file has the score of every move."""
+def read_problems(file: str) -> list[tuple[str, dict[str, int]]]:
+    """Each position of an OBF file that has scored moves, with their scores."""
     problems = []
-    for line in Path(args.file).read_text(encoding="utf-8-sig").splitlines():
-        position, *fields = line.split(";")
-        scored = [field.strip().lower().split(":") for field in fields if ":" in field]
+    for line in Path(file).read_text(encoding="utf-8-sig").splitlines():
+        position, *notes = line.split(";")
+        scored = [note.strip().lower().split(":") for note in notes if ":" in note]
         if scored and not line.lstrip().startswith(("%", "#")):
             problems.append((position, {move: int(score) for move, score in scored}))
     if not problems:
-        sys.exit(f"{args.file} has no position with scored moves")
-    script = "".join(f"newgame\nsetboard {position}\ngo\n" for position, _ in problems)
+        sys.exit(f"{file} has no position with scored moves")
+    return problems
+
+
+def fields(reply: str) -> dict[str, str]:
+    return dict(field.split("=") for field in reply.split()[1:])
+
+
+def confidence(args: argparse.Namespace, flags: list[str]) -> None:
+    """How often the first pass of each confidence finds the file's score, and a best move."""
+    problems = read_problems(args.file)
+    hints = (f"setboard {board}\nhint 1 nodes {args.nodes}\n" for board, _ in problems)
+    replies = output([args.reversi, "--level", "max", *flags], "".join(hints))
+    searches = "\n".join(replies).split("\nok move=")
+    results: dict[int, list[tuple[bool, bool]]] = {}
+    for (_, scores), search in zip(problems, searches):
+        best = max(scores.values())
+        passes = [fields(line) for line in search.splitlines() if line[:4] == "info"]
+        firsts = {found.get("confidence"): found for found in reversed(passes)}
+        for percent, found in firsts.items():
+            if percent is not None:
+                right = int(found["score"]) == best, scores.get(found["move"]) == best
+                results.setdefault(int(percent), []).append(right)
+    print("confidence  positions  exact score  best move")
+    for step, rights in sorted(results.items()):
+        score, move = (statistics.mean(column) for column in zip(*rights))
+        print(f"{step:10} {len(rights):10} {score:12.1%} {move:10.1%}")
+
+
+def moves(args: argparse.Namespace, flags: list[str]) -> None:
+    """How often a level picks a best move, where the file has the score of every move."""
+    problems = read_problems(args.file)
+    go = f"go nodes {args.nodes}" if args.nodes else "go"
+    script = "".join(f"setboard {position}\n{go}\n" for position, _ in problems)
     replies = output([args.reversi, "--level", args.level, "--no-book", *flags], script)
     if errors := [reply for reply in replies if reply.startswith("error")]:
         sys.exit(f"{args.file}: {errors[0]}")
-    answers = [
-        dict(field.split("=") for field in reply.split()[1:])
-        for reply in replies
-        if reply.startswith("ok move=")
-    ]
+    answers = [fields(reply) for reply in replies if reply.startswith("ok move=")]
     losses = []
     for (position, scores), answer in zip(problems, answers, strict=True):
         if answer["move"] not in scores:
@@ -79,7 +107,12 @@ def main() -> None:
     command = commands.add_parser("moves", help=moves.__doc__)
     command.add_argument("file", metavar="OBF")
     command.add_argument("--level", default="15")
+    command.add_argument("--nodes", type=int, help="a limit for each search")
     command.set_defaults(run=moves)
+    command = commands.add_parser("confidence", help=confidence.__doc__)
+    command.add_argument("file", metavar="OBF")
+    command.add_argument("--nodes", type=int, default=20_000_000, help="for each search")
+    command.set_defaults(run=confidence)
     args = parser.parse_args()
     flags = ["--threads", args.threads]
     args.run(args, flags + (["--weights", args.weights] if args.weights else []))

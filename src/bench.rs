@@ -17,7 +17,7 @@ pub(crate) struct Workload {
     empties: &'static [u32],
 }
 
-/// The first is the one whose nodes make the signature.
+/// The nodes of the first two make the signatures.
 pub(crate) const WORKLOADS: [Workload; 3] = [
     Workload {
         name: "hard, depth 10",

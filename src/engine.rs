@@ -85,6 +85,13 @@ impl Engine {
         self.rest();
     }
 
+    /// Replaces the game, and has the player [forget](Player::forget) its earlier searches. Unlike
+    /// [`new_game`](Self::new_game), it leaves chance to run on.
+    pub fn set_game(&mut self, game: Game) {
+        self.game = game;
+        self.player.forget();
+    }
+
     /// Ends any thinking that the player does between searches.
     pub fn rest(&mut self) {
         self.player.rest();

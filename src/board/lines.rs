@@ -27,6 +27,12 @@ pub(crate) const fn around(squares: u64) -> u64 {
     wide | vertically(wide)
 }
 
+/// The X- and C-squares of the corners that are among these empty squares.
+#[inline(always)]
+pub(crate) const fn beside_empty_corners(empty: u64) -> u64 {
+    around(empty & super::Bitboard::CORNERS.bits()) & BESIDE_CORNERS
+}
+
 /// The quarters of the board in which an odd number of these squares lie.
 #[inline(always)]
 pub(crate) const fn odd_quadrants(squares: u64) -> u64 {

@@ -1,18 +1,18 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::ensure;
+use anyhow::bail;
 
 use super::settings::{SettingsArgs, up_to};
 use crate::Settings;
-use crate::bench::{Row, WORKLOADS, measure, seconds_per_game};
+use crate::bench::{Row, WORKLOADS, Workload, measure, seconds_per_game};
 
 const GAMES: u32 = 20;
 
 /// Measure the search's speed with each kernel and number of threads
 ///
-/// The signature is the nodes of the first workload on one thread. It is the same on every machine
-/// and kernel, and changes only when the search does, or with a --hash below 8.
+/// A signature is the nodes of the first or the second workload on one thread. It is the same on
+/// every machine and kernel, and changes only with the search, the weights or a --hash below 16.
 #[derive(clap::Args)]
 #[command(mut_arg("cpu", |cpu| cpu.help("The fastest kernel to measure: auto, scalar, avx2 or avx512")))]
 #[command(mut_arg("threads", |threads| threads.help("The most threads to measure [default: one for each core, up to 16]")))]
@@ -46,17 +46,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         rows.extend(measured);
     }
-    let signature = rows[0].nodes;
-    for row in rows
-        .iter()
-        .filter(|row| row.workload == rows[0].workload && row.threads == 1)
-    {
-        ensure!(
-            row.nodes == signature,
-            "the {} kernel searches a different tree from the scalar one",
-            row.cpu
-        );
-    }
+    let [signature, trained] = [
+        signature(&rows, &WORKLOADS[0])?,
+        signature(&rows, &WORKLOADS[1])?,
+    ];
     let single = Settings {
         threads: 1,
         ..settings
@@ -67,16 +60,27 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(
             out,
             "{}",
-            serde_json::json!({"signature": signature, "game_ms": game_ms, "rows": rows})
+            serde_json::json!({"signature": signature, "trained_signature": trained, "game_ms": game_ms, "rows": rows})
         )?;
     } else {
         writeln!(
             out,
             "\nA game of hard against medium on one thread: {game_ms:.1} ms"
         )?;
+        writeln!(out, "Signature of the trained search: {trained}")?;
         writeln!(out, "Signature: {signature}")?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A workload's nodes on one thread, on which the kernels must agree.
+fn signature(rows: &[Row], workload: &Workload) -> anyhow::Result<u64> {
+    let mut rows = (rows.iter()).filter(|row| row.workload == workload.name && row.threads == 1);
+    let nodes = rows.next().map_or(0, |scalar| scalar.nodes);
+    if let Some(Row { cpu, .. }) = rows.find(|row| row.nodes != nodes) {
+        bail!("the {cpu} kernel searches a different tree from the scalar one");
+    }
+    Ok(nodes)
 }
 
 impl Row {

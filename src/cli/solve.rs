@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::settings::SettingsArgs;
 use super::warn;
-use crate::search::{Goal, Plan, Search};
+use crate::search::{Goal, Plan, Search, Variations};
 use crate::{Choice, Game, Limits, Place, Position, Reader, Score};
 
 /// Solves are long, so they get more memory than an engine does unasked.
@@ -126,9 +126,9 @@ impl Args {
 
     fn solve(&self, search: &mut Search, position: Position, place: &Place) -> Solution {
         let plan = Plan {
-            goal: if self.wld { Goal::Outcome } else { Goal::EXACT },
             lines: if self.all { usize::MAX } else { 1 },
-            full_lines: true,
+            variations: Variations::AtEnd,
+            ..Plan::best(if self.wld { Goal::Outcome } else { Goal::EXACT })
         };
         // Each position starts afresh, so its figures do not depend on the lines above it.
         search.forget();

@@ -1,7 +1,7 @@
 //! The values that `medium` and `hard` play by: corners, the squares beside them, mobility and
 //! frontier discs.
 
-use super::{Evaluation, Spreads};
+use super::Evaluation;
 use crate::board::kernel::Kernel;
 use crate::board::lines::{around, sideways, vertically};
 use crate::board::{Bitboard, Discs, Score, Square};
@@ -62,11 +62,6 @@ impl Evaluation for Classic {
 
     fn score(value: i32) -> Score {
         Score::Points(value)
-    }
-
-    #[inline(always)]
-    fn spreads(&self) -> Option<&Spreads> {
-        None
     }
 }
 

@@ -43,7 +43,4 @@ pub(crate) trait Evaluation: Copy + Send + Sync {
 
     /// A value as users see it.
     fn score(value: i32) -> Score;
-
-    /// How far deep searches stray from shallow ones, if that has been measured.
-    fn spreads(&self) -> Option<&Spreads>;
 }

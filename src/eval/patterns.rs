@@ -6,7 +6,7 @@
 
 use super::features::{CORNER_PATTERNS, Indexes, OFFSETS, QUARTER_PATTERNS, counts};
 use super::weights::{Tables, phase};
-use super::{Evaluation, Spreads, Weights};
+use super::{Evaluation, Weights};
 use crate::board::kernel::{Kernel, LANES, Scalar, Words};
 use crate::board::{Discs, Score, Square};
 
@@ -128,10 +128,5 @@ impl Evaluation for Patterns<'_> {
 
     fn score(value: i32) -> Score {
         Score::Discs(value as f32 / DISC as f32)
-    }
-
-    #[inline(always)]
-    fn spreads(&self) -> Option<&Spreads> {
-        Some(&self.0.spreads)
     }
 }

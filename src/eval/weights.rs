@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::features::{ADDRESSABLE_ROWS, COUNT_ROWS};
-use super::{DISC, Patterns, Spreads};
+use super::{DISC, Patterns, Spread, Spreads};
 use crate::board::Position;
 use crate::board::kernel::{LANES, Layer, Pages, Words};
 
@@ -123,6 +123,18 @@ impl Weights {
         }
     }
 
+    /// How much more a search's values stray with these weights than with the built-in ones, by the
+    /// spreads that their training measured. 1 if it measured none.
+    pub(crate) fn unsteadiness(&self) -> f32 {
+        let spread = |weights: &Self| {
+            let midgame = weights.tables().spreads.midgame;
+            let usual = midgame.at(Spread::midgame_terms(32, 2, 6)) as f32;
+            (midgame != Spread::default()).then_some(usual)
+        };
+        let spreads = spread(self).zip(spread(&Self::default()));
+        spreads.map_or(1.0, |(own, built_in)| (own / built_in).clamp(0.5, 3.0))
+    }
+
     pub(crate) fn with_spreads(&self, spreads: Spreads) -> Self {
         Self::build(|tables| {
             bytemuck::bytes_of_mut(tables).copy_from_slice(self.bytes());
@@ -133,12 +145,14 @@ impl Weights {
     /// Switches the built-in set to a copy on huge pages, which the whole process shares. That
     /// takes milliseconds, and so is worth it only for a long search.
     pub(crate) fn make_resident(&mut self) {
-        static COPY: LazyLock<Arc<Pages<u8>>> = LazyLock::new(|| {
-            let mut bytes = Pages::essential(BUILT_IN.0.len());
+        static COPY: LazyLock<Option<Arc<Pages<u8>>>> = LazyLock::new(|| {
+            let mut bytes = Pages::new(BUILT_IN.0.len())?;
             bytes.copy_from_slice(&BUILT_IN.0);
-            Arc::new(bytes)
+            Some(Arc::new(bytes))
         });
-        self.loaded.get_or_insert_with(|| Arc::clone(&COPY));
+        if self.loaded.is_none() {
+            self.loaded = COPY.clone();
+        }
     }
 
     pub(super) fn tables(&self) -> &Tables {

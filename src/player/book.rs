@@ -15,6 +15,8 @@ use crate::search::Choice;
 
 pub(crate) const HEADER: &str = "reversi book 1";
 
+const BUILT_IN: &str = include_str!("book.txt");
+
 /// A move is played if it is within this of the best: one disc.
 const VARIETY: i32 = DISC;
 
@@ -32,9 +34,12 @@ pub(crate) struct BookError(usize);
 
 impl Book {
     pub(super) fn built_in() -> &'static Self {
-        static BOOK: LazyLock<Book> =
-            LazyLock::new(|| Book::parse(include_str!("book.txt")).unwrap_or_default());
+        static BOOK: LazyLock<Book> = LazyLock::new(|| Book::parse(BUILT_IN).unwrap_or_default());
         &BOOK
+    }
+
+    pub fn built_in_checksum() -> u32 {
+        crc32fast::hash(BUILT_IN.as_bytes())
     }
 
     pub fn parse(text: &str) -> Result<Self, BookError> {

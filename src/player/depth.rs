@@ -1,16 +1,18 @@
 //! How far each searching level looks.
 
 use super::Level;
-use crate::search::{Confidence, Goal, Limits};
+use crate::search::{Confidence, Goal, Limits, Plan};
 
 const HARD_DEPTH: u32 = 7;
 const HARD_EXACT_EMPTIES: u32 = 14;
 /// Asked to look to the end, `hard` uses the solver from here, and its own values before.
 const HARD_SOLVABLE_EMPTIES: u32 = 24;
+/// The most that a level looks ahead in full for wipe-outs. That takes a few hundred nodes.
+const WIPE_OUT_PLIES: u32 = 5;
 const PERFECT: u32 = 60;
 
 /// What `level` searches for with this many empty squares.
-pub(super) fn goal(level: Level, empties: u32, limits: &Limits) -> Goal {
+pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
     let own_depth = match level {
         _ if limits.infinite => PERFECT,
         Level::Hard => HARD_DEPTH,
@@ -20,10 +22,13 @@ pub(super) fn goal(level: Level, empties: u32, limits: &Limits) -> Goal {
     let depth = limits.depth.unwrap_or(own_depth).clamp(1, PERFECT);
     match level {
         Level::Hard if empties <= depth.clamp(HARD_EXACT_EMPTIES, HARD_SOLVABLE_EMPTIES) => {
-            Goal::EXACT
+            Plan::best(Goal::EXACT)
         }
-        Level::Hard => Goal::Classic(depth.min(empties)),
-        _ => trained_goal(depth, empties),
+        Level::Hard => Plan::best(Goal::Classic(depth.min(empties))),
+        _ => Plan {
+            wipe_out_plies: depth.min(WIPE_OUT_PLIES),
+            ..Plan::best(trained_goal(depth, empties))
+        },
     }
 }
 
@@ -37,7 +42,7 @@ fn trained_goal(level: u32, empties: u32) -> Goal {
     let steps = (2 * (empties - exact_empties)).div_ceil(3);
     match Confidence::below_certain(steps) {
         Some(confidence) if steps <= level.saturating_sub(10) => Goal::Solve(confidence),
-        _ => Goal::Trained(level, Confidence::LOWEST),
+        _ => Goal::Selective(level),
     }
 }
 

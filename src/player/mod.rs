@@ -67,6 +67,10 @@ pub trait Player: Send {
         Vec::new()
     }
 
+    /// Called when the position is replaced by an unrelated one. A player that learns from its
+    /// searches should drop what it has learnt, so that its answers do not depend on their order.
+    fn forget(&mut self) {}
+
     /// Asks a player that thinks between its moves to stop until it is next called.
     fn rest(&mut self) {}
 }

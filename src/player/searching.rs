@@ -4,12 +4,12 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::book::Book;
-use super::depth::goal;
+use super::depth::plan;
 use super::{Fault, Level, Player, Settings};
 use crate::board::Position;
 use crate::game::Game;
 use crate::random::Random;
-use crate::search::{Choice, Limits, Plan, Search, Stop};
+use crate::search::{Choice, Limits, Plan, Search, Stop, Variations};
 
 /// What `max` takes for a move when nothing else limits it.
 const MAX_MOVETIME: Duration = Duration::from_secs(1);
@@ -26,7 +26,7 @@ pub(super) struct Searching {
     search: Option<Search>,
     pondering: Option<(Stop, JoinHandle<Search>)>,
     /// The table holds a hint that went deeper than the level, which must not strengthen its play.
-    knows_too_much: bool,
+    table_is_too_deep: bool,
 }
 
 impl Searching {
@@ -37,7 +37,7 @@ impl Searching {
             random: Random::new(settings.seed),
             search: None,
             pondering: None,
-            knows_too_much: false,
+            table_is_too_deep: false,
         }
     }
 
@@ -68,17 +68,15 @@ impl Searching {
             ..Limits::default()
         };
         let (stop, plan) = (limits.stop.clone(), self.plan(position, &limits));
-        let thread = thread::Builder::new()
-            .stack_size(Search::STACK)
-            .spawn(move || {
-                search.run(position, plan, &limits, &mut |_| {});
-                search
-            });
+        let thread = thread::Builder::new().spawn(move || {
+            search.run(position, plan, &limits, &mut |_| {});
+            search
+        });
         self.pondering = thread.ok().map(|thread| (stop, thread));
     }
 
     fn plan(&self, position: Position, limits: &Limits) -> Plan {
-        Plan::best(goal(self.level, position.discs().empties(), limits))
+        plan(self.level, position.discs().empties(), limits)
     }
 
     fn with_default_time(&self, limits: &Limits) -> Limits {
@@ -106,7 +104,7 @@ impl Player for Searching {
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         self.random = Random::new(seed);
-        self.search().forget();
+        self.forget();
         Ok(())
     }
 
@@ -124,10 +122,13 @@ impl Player for Searching {
                     .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
             );
         }
-        if std::mem::take(&mut self.knows_too_much) {
-            self.search().forget();
+        if self.table_is_too_deep {
+            self.forget();
         }
-        let plan = self.plan(position, &limits);
+        let plan = Plan {
+            variations: Variations::AtEnd,
+            ..self.plan(position, &limits)
+        };
         let best = self
             .search()
             .run(position, plan, &limits, &mut |_| {})
@@ -150,15 +151,20 @@ impl Player for Searching {
         progress: &mut (dyn FnMut(&[Choice]) + Send),
     ) -> Vec<Choice> {
         if let Level::Trained(own) = self.level {
-            self.knows_too_much |= limits.infinite || limits.depth > Some(own.into());
+            self.table_is_too_deep |= limits.infinite || limits.depth > Some(own.into());
         }
         let limits = self.with_default_time(limits);
         let plan = Plan {
             lines: count,
-            full_lines: true,
+            variations: Variations::EveryPass,
             ..self.plan(game.position(), &limits)
         };
         self.search().run(game.position(), plan, &limits, progress)
+    }
+
+    fn forget(&mut self) {
+        self.search().forget();
+        self.table_is_too_deep = false;
     }
 
     fn rest(&mut self) {

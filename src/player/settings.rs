@@ -4,7 +4,7 @@ use std::thread;
 use crate::board::Cpu;
 use crate::eval::Weights;
 use crate::random::fresh_seed;
-use crate::search::Search;
+use crate::search::{Search, Tuning};
 
 /// What a [`Level`](super::Level) may use.
 ///
@@ -31,6 +31,7 @@ pub struct Settings {
     pub ponder: bool,
     /// The trained levels' evaluation.
     pub weights: Weights,
+    pub(crate) tuning: Tuning,
 }
 
 /// A setting out of its range.
@@ -65,7 +66,7 @@ impl Settings {
     pub(crate) fn search(&self) -> Search {
         let threads = self.threads.clamp(1, Self::MAX_THREADS);
         let hash = self.hash.clamp(1, Self::MAX_HASH);
-        Search::new(self.cpu, threads, hash, self.weights.clone())
+        Search::new(self.cpu, threads, hash, self.weights.clone()).tuned(self.tuning.clone())
     }
 }
 
@@ -80,6 +81,7 @@ impl Default for Settings {
             book: true,
             ponder: false,
             weights: Weights::default(),
+            tuning: Tuning::DEFAULT,
         }
     }
 }

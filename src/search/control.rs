@@ -4,53 +4,54 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use super::{Clock, Limits, Stop};
+use super::{Clock, Limits, Stop, Tuning};
 use crate::board::Position;
 
 /// Left on the clock for delays outside the search: pipes, a GUI, a busy machine.
 const RESERVE: Duration = Duration::from_millis(200);
 /// The most that is kept back from a time per move, for the same reason.
 const MOVETIME_RESERVE: Duration = Duration::from_millis(20);
-/// From about this many empty squares the game is solved, and moves cost next to nothing.
-const SOLVED_EMPTIES: u32 = 16;
+/// A twentieth or less of the speed at which a virtual machine hands out fresh pages.
+const BYTES_PER_MICROSECOND: u64 = 100;
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// No new depth is begun after this.
+    /// No new pass is begun after this, unless the search is in doubt.
     soft: Duration,
     /// The search is cut off here.
     hard: Duration,
 }
 
 impl Budget {
-    const UNLIMITED: Self = Self::flat(Duration::MAX);
+    const UNLIMITED: Self = Self::up_to(Duration::MAX);
 
-    const fn flat(time: Duration) -> Self {
+    const fn up_to(time: Duration) -> Self {
         Self {
-            soft: time,
+            soft: Duration::MAX,
             hard: time,
         }
     }
 
     fn for_movetime(time: Duration) -> Self {
-        Self::flat(time - (time / 20).min(MOVETIME_RESERVE))
+        Self::up_to(time - (time / 20).min(MOVETIME_RESERVE))
     }
 
-    fn for_clock(clock: Clock, empties: u32) -> Self {
+    fn for_clock(clock: Clock, empties: u32, tuning: &Tuning) -> Self {
         let usable = clock
             .remaining
             .saturating_sub(RESERVE)
             .max(clock.remaining / 20);
-        let thinking_moves = empties.saturating_sub(SOLVED_EMPTIES) / 2 + 2;
+        let thinking_moves = empties.saturating_sub(tuning.clock_solved() as u32) / 2 + 2;
         let moves = thinking_moves
             .min(clock.moves_to_go.unwrap_or(u32::MAX))
             .max(1);
         let share = (usable / moves).saturating_add(clock.increment);
+        let percent = |percent: i32| (share / 100).saturating_mul(percent as u32);
         // A depth takes about as long as all those before it, so the mean comes out near `share`.
-        let hard = share.saturating_mul(2).min(usable / 3 * 2);
+        let hard = percent(tuning.clock_hard()).min(usable / 3 * 2);
         Self {
-            soft: (share / 3 * 2).min(hard),
+            soft: percent(tuning.clock_soft()).min(hard),
             hard,
         }
     }
@@ -74,9 +75,10 @@ pub(super) struct Control {
 }
 
 impl Control {
-    pub fn new(limits: &Limits, position: Position) -> Self {
+    pub fn new(limits: &Limits, position: Position, tuning: &Tuning) -> Self {
         let clock = limits.clocks.map(|clocks| clocks.of(position.turn()));
-        let by_clock = clock.map(|clock| Budget::for_clock(clock, position.discs().empties()));
+        let by_clock =
+            clock.map(|clock| Budget::for_clock(clock, position.discs().empties(), tuning));
         let budgets = [by_clock, limits.movetime.map(Budget::for_movetime)];
         Self {
             started: Instant::now(),
@@ -99,20 +101,34 @@ impl Control {
         self.nodes.fetch_add(nodes, Relaxed);
     }
 
+    /// Whether a [`check`](Self::check) has found that the search must end.
+    pub fn has_ended(&self) -> bool {
+        self.ended.load(Relaxed)
+    }
+
     /// Whether the search must end now. Once it says so, it always does.
-    pub fn must_end(&self) -> bool {
+    pub fn check(&self) -> bool {
         if self.stop.is_stopped()
             || self.nodes() >= self.node_limit
             || self.is_past(self.budget.hard)
         {
             self.ended.store(true, Relaxed);
         }
-        self.ended.load(Relaxed)
+        self.has_ended()
     }
 
-    /// Whether another depth is worth beginning.
-    pub fn may_deepen(&self) -> bool {
-        !self.must_end() && !self.is_past(self.budget.soft)
+    /// Whether another pass is worth beginning. On a clock, the move gets `percent` of its usual time.
+    pub fn may_deepen(&self, percent: u32) -> bool {
+        let soft = self.budget.soft.checked_mul(percent);
+        !self.check() && !soft.is_some_and(|soft| self.is_past(soft / 100))
+    }
+
+    /// The most new memory that the search has time to touch, in bytes.
+    pub fn affordable_bytes(&self) -> u64 {
+        let micros = u64::try_from(self.budget.soft.min(self.budget.hard).as_micros());
+        micros.map_or(u64::MAX, |micros| {
+            micros.saturating_mul(BYTES_PER_MICROSECOND)
+        })
     }
 
     fn is_past(&self, time: Duration) -> bool {
@@ -138,7 +154,7 @@ mod tests {
                 Duration::from_millis(increment),
             );
             for empties in (1..=60).rev() {
-                let budget = Budget::for_clock(clock, empties);
+                let budget = Budget::for_clock(clock, empties, &Tuning::DEFAULT);
                 assert!(
                     budget.soft <= budget.hard && budget.hard < clock.remaining,
                     "{clock:?}"

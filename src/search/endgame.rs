@@ -1,44 +1,27 @@
-//! The search to the end of the game, where the end is still far: with the shared table, the
+//! The exact search to the end of the game, where the end is still far: with the shared table, the
 //! evaluation and other threads. Scores are in discs, and every window is null.
-
-use std::ops::RangeInclusive;
 
 use super::ordering::{Candidate, MoveList, PRIORITY_SCALE};
 use super::searcher::{Node, Searcher};
-use super::table::{Draft, Entry, Key};
-use super::window::{Best, Window};
+use super::split::Task;
+use super::table::{Entry, Key, SOLVED};
+use super::window::{Best, NodeType, Window};
+use crate::board::Discs;
 use crate::board::kernel::Kernel;
-use crate::board::{Discs, Square};
 use crate::eval::{DISC, Evaluation};
-
-/// Keeps endgame entries in the table apart from the evaluations'.
-const SALT: u64 = 0xa076_1d64_78bd_642f;
-
-#[inline(always)]
-pub(super) fn endgame_key(discs: Discs) -> Key {
-    Key::new(discs, SALT)
-}
-
-// These were tuned for time, on positions from self-play with 20 to 24 empty squares.
 
 /// From this many empty squares down, the [`Finisher`](super::near_end::Finisher) takes over.
 pub(super) const NEAR_END: u32 = 12;
-/// With fewer empty squares, a node is over before another thread could join in.
-const SPLIT_EMPTIES: u32 = 15;
-/// Outside this range of the evaluation's lead over `alpha`, in discs, the outcome is foregone.
-const IN_DOUBT: RangeInclusive<i32> = -10..=26;
-/// Below this many empty squares, a foregone node is not worth evaluating the moves of.
-const ALWAYS_EVALUATED: u32 = 15;
-/// The discs that a move gains in the order if a less careful pass found it good enough.
-const EARLIER_VERDICT: i32 = 4;
+
+/// The lower and the upper bound in discs, if they are proven.
+#[inline(always)]
+pub(super) fn proven(entry: Entry) -> Option<[i32; 2]> {
+    (entry.depth() == SOLVED).then(|| [entry.lower() / DISC, entry.upper() / DISC])
+}
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// A lower bound on the score if that is above `alpha`, and otherwise an upper bound.
     pub fn endgame(&mut self, node: &Node<E>, alpha: i32) -> i32 {
-        // No plan solves with an evaluation in points, so no solver is compiled for one.
-        if const { E::UNIT != DISC } {
-            unreachable!("only the trained evaluation is used to solve");
-        }
         if node.discs.empties() <= NEAR_END {
             return self.near_end(node.discs, alpha);
         }
@@ -47,7 +30,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// The mover's score after a move.
     #[inline(always)]
-    fn endgame_after(&mut self, node: &Node<E>, square: Square, flips: u64, alpha: i32) -> i32 {
+    pub fn endgame_move(&mut self, node: &Node<E>, candidate: Candidate, alpha: i32) -> i32 {
+        let Candidate { square, flips, .. } = candidate;
         if node.discs.empties() <= NEAR_END + 1 {
             return -self.near_end(node.discs.after(square, flips), -alpha - 1);
         }
@@ -55,11 +39,15 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     }
 
     fn far_from_end(&mut self, node: &Node<E>, alpha: i32) -> i32 {
+        // No plan solves with an evaluation in points, so no solver is compiled for one.
+        if const { E::UNIT != DISC } {
+            unreachable!("only the trained evaluation is used to solve");
+        }
         let (kernel, table) = (self.context.kernel, self.context.table);
         kernel.enter(
             #[inline(always)]
             move || {
-                let (discs, key) = (node.discs, endgame_key(node.discs));
+                let (discs, key) = (node.discs, Key::trained(node.discs));
                 table.prefetch(key);
                 self.nodes += 1;
                 if self.interrupted() {
@@ -75,18 +63,33 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                         _ => -self.far_from_end(&node.passed(), -alpha - 1),
                     };
                 }
-                let (window, entry) = (Window::above(alpha), table.probe(key));
-                if let Some(value) = self.trusted(entry).and_then(|entry| entry.settles(window)) {
-                    return value;
+                let mut list = MoveList::new();
+                list.fill(kernel, discs, moves);
+                if discs.empties() > NEAR_END + 1 {
+                    for candidate in list.candidates() {
+                        table
+                            .prefetch(Key::trained(discs.after(candidate.square, candidate.flips)));
+                    }
+                }
+                let estimate = self.static_value(node);
+                let entry = table.probe(key);
+                match entry.and_then(proven) {
+                    Some([lower, _]) if lower > alpha => return lower,
+                    Some([_, upper]) if upper <= alpha => return upper,
+                    _ => {}
                 }
                 let before = self.nodes;
-                let best = self.endgame_moves(node, moves, entry, alpha);
+                let best = self.endgame_moves(node, moves, &mut list, entry, estimate, alpha);
                 if !self.aborted {
-                    let draft = Draft {
-                        depth: discs.empties(),
-                        confidence: self.context.endgame_confidence,
-                    };
-                    table.store(key, draft, window, best, self.nodes - before);
+                    let window = Window::new(alpha * DISC, (alpha + 1) * DISC);
+                    let value = best.value * DISC;
+                    table.store(
+                        key,
+                        SOLVED,
+                        window,
+                        Best { value, ..best },
+                        self.nodes - before,
+                    );
                 }
                 best.value
             },
@@ -94,65 +97,58 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     }
 
     #[inline(always)]
-    pub fn trusted(&self, entry: Option<Entry>) -> Option<Entry> {
-        entry.filter(|entry| entry.draft().confidence >= self.context.endgame_confidence)
-    }
-
-    #[inline(always)]
     fn endgame_moves(
         &mut self,
         node: &Node<E>,
         moves: u64,
+        list: &mut MoveList,
         entry: Option<Entry>,
+        estimate: i32,
         alpha: i32,
     ) -> Best {
-        let empties = node.discs.empties();
-        let mut list = MoveList::new();
-        list.fill(self.context.kernel, node.discs, moves);
+        let (empties, tuning) = (node.discs.empties(), self.context.tuning);
         let mut ceiling = Best::NONE.value;
         if empties > NEAR_END + 1
-            && let Some(best) = self.transposition_cut(node.discs, &mut list, alpha, &mut ceiling)
+            && let Some(best) = self.transposition_cut(node.discs, list, alpha, &mut ceiling)
         {
             return best;
         }
-        let estimate = self.evaluate(node);
-        match self.endgame_probcut(node, estimate, alpha) {
-            Some(true) => return Best::without_move((alpha | 1) + 1),
-            Some(false) => return Best::without_move((alpha | 1) - 1),
-            None => {}
-        }
-
         let mut best = Best::NONE;
-        let hint = entry.and_then(|entry| entry.best_among(moves));
-        if let Some(index) = list
-            .candidates()
-            .iter()
-            .position(|c| Some(c.square) == hint)
-        {
-            let Candidate { square, flips, .. } = list.remove(index);
-            best.offer(square, self.endgame_after(node, square, flips, alpha));
+        let is_deep =
+            |entry: &Entry| entry.depth() as i32 * 100 >= empties as i32 * tuning.hint_depth();
+        let hint = entry
+            .filter(is_deep)
+            .and_then(|entry| entry.best_among(moves));
+        if let Some(index) = (list.candidates().iter()).position(|c| Some(c.square) == hint) {
+            let candidate = list.remove(index);
+            best.offer(candidate.square, self.endgame_move(node, candidate, alpha));
             if best.value > alpha {
                 return best;
             }
         }
-        let foregone = !IN_DOUBT.contains(&(estimate / DISC - alpha));
-        if foregone && empties < ALWAYS_EVALUATED {
-            self.order_fastest_first(node.discs, &mut list);
+        let foregone = !(tuning.far_low()..=tuning.far_high()).contains(&(estimate / DISC - alpha));
+        if foregone && (empties as i32) < tuning.far_always() {
+            self.order_fastest_first(node.discs, list);
         } else {
-            // One more ply of ordering for every four empty squares past 12.
-            let depth = (empties.saturating_sub(12) / 4).saturating_sub(2 * u32::from(foregone));
-            self.order_for_proof(node, &mut list, depth, alpha);
+            let depth = (empties as i32 - tuning.far_base()) * tuning.far_step() / 100;
+            let depth = depth - tuning.far_skip() * i32::from(foregone);
+            let depth = if alpha.abs() >= tuning.lopsided() {
+                0
+            } else {
+                depth
+            };
+            self.order_for_proof(node, list, depth.max(0) as u32, alpha);
         }
-        best = self.search_moves(
-            &mut list,
-            Window::above(alpha),
-            best,
-            empties >= SPLIT_EMPTIES,
-            #[inline(always)]
-            |searcher, Candidate { square, flips, .. }, _, _| {
-                searcher.endgame_after(node, square, flips, alpha)
-            },
-        );
+        let kind = match estimate > (alpha | 1) * DISC {
+            true => NodeType::Cut,
+            false => NodeType::All,
+        };
+        let task = Task::Endgame {
+            empties,
+            node: kind,
+        };
+        let searched = u32::from(best.square.is_some());
+        best = self.search_moves(node, task, list, Window::above(alpha), (best, searched));
         best.value = best.value.max(ceiling);
         best
     }
@@ -167,28 +163,31 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         alpha: i32,
         ceiling: &mut i32,
     ) -> Option<Best> {
-        let table = self.context.table;
-        let key =
-            |candidate: &Candidate| endgame_key(discs.after(candidate.square, candidate.flips));
-        for candidate in list.candidates() {
-            table.prefetch(key(candidate));
-        }
         for index in (0..list.len()).rev() {
             let candidate = &mut list.candidates()[index];
-            let Some(entry) = table.probe(key(candidate)) else {
+            let key = Key::trained(discs.after(candidate.square, candidate.flips));
+            let Some(entry) = self.context.table.probe(key) else {
                 continue;
             };
-            if self.trusted(Some(entry)).is_none() {
-                // A less careful pass is still a better guide than the evaluation.
-                let verdict =
-                    i32::from(-entry.upper() > alpha) - i32::from(-entry.lower() <= alpha);
-                candidate.priority = verdict * EARLIER_VERDICT * DISC * PRIORITY_SCALE;
-            } else if -entry.upper() > alpha {
-                let (value, square) = (-entry.upper(), Some(candidate.square));
-                return Some(Best { value, square });
-            } else if -entry.lower() <= alpha {
-                *ceiling = (*ceiling).max(-entry.lower());
-                list.remove(index);
+            match proven(entry) {
+                Some([_, upper]) if -upper > alpha => {
+                    let (value, square) = (-upper, Some(candidate.square));
+                    return Some(Best { value, square });
+                }
+                Some([lower, _]) if -lower <= alpha => {
+                    *ceiling = (*ceiling).max(-lower);
+                    list.remove(index);
+                }
+                Some(_) => {}
+                // A selective search is still a better guide than the evaluation.
+                None => {
+                    let boundary = (alpha | 1) * DISC;
+                    let verdict =
+                        i32::from(-entry.upper() > boundary) - i32::from(-entry.lower() < boundary);
+                    let weight =
+                        self.context.tuning.far_verdict() * entry.depth() as i32 * DISC / 16;
+                    candidate.priority = verdict * weight * PRIORITY_SCALE;
+                }
             }
         }
         None

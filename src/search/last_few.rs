@@ -1,27 +1,36 @@
-//! The last six empty squares: no table and no sorting, only parity. A move in a quarter of the
-//! board with an odd number of empty squares tends to get the last word there, so it goes first.
+//! The last six empty squares: no table and no sorting. A move goes first if it is not beside an
+//! empty corner, and then if its square is cut off from the other empty ones, where it gets the
+//! last word.
+
+use std::hint::select_unpredictable;
 
 use super::near_end::{Finisher, NO_SCORE};
 use super::ordering::{first, prefer};
 use crate::board::kernel::Kernel;
-use crate::board::lines::{BESIDE_CORNERS, last_flip_count, odd_quadrants};
-use crate::board::{Discs, Square};
+use crate::board::lines::{beside_empty_corners, last_flip_count, sideways, vertically};
+use crate::board::{Bitboard, Discs, Square};
+
+/// The squares with no empty one above, below or beside them.
+#[inline(always)]
+fn alone(empty: u64) -> u64 {
+    !(sideways(empty) | vertically(empty))
+}
 
 impl<K: Kernel> Finisher<'_, K> {
     /// As [`Finisher::solve`], given the side's moves.
     #[inline(always)]
     pub fn last_few(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         match discs.empties() {
-            6 => self.by_parity::<6>(discs, moves, alpha),
-            5 => self.by_parity::<5>(discs, moves, alpha),
-            4 => self.by_parity::<4>(discs, moves, alpha),
-            _ => self.by_parity::<0>(discs, moves, alpha),
+            6 => self.by_square::<6>(discs, moves, alpha),
+            5 => self.by_square::<5>(discs, moves, alpha),
+            4 => self.last_four(discs, alpha),
+            _ => self.by_square::<0>(discs, moves, alpha),
         }
     }
 
     /// One copy for each number of empty squares, which gives each its own branch history.
     /// `EMPTIES` is 0 for a search that began with fewer than four.
-    fn by_parity<const EMPTIES: u32>(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
+    fn by_square<const EMPTIES: u32>(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         let kernel = self.kernel;
         kernel.enter(
             #[inline(always)]
@@ -30,23 +39,23 @@ impl<K: Kernel> Finisher<'_, K> {
                 if moves == 0 {
                     return match kernel.moves(discs.passed()) {
                         0 => discs.final_score(),
-                        replies => -self.by_parity::<EMPTIES>(discs.passed(), replies, -alpha - 1),
+                        replies => -self.by_square::<EMPTIES>(discs.passed(), replies, -alpha - 1),
                     };
                 }
                 if let Some(bound) = self.stability_cut(discs, alpha) {
                     return bound;
                 }
-                let odd = odd_quadrants(discs.empty());
+                let empty = discs.empty();
+                let (safe, alone) = (!beside_empty_corners(empty), alone(empty));
+                let best_of_all = (alone & !vertically(sideways(empty))) | Bitboard::CORNERS.bits();
                 let (mut left, mut best) = (moves, NO_SCORE);
                 loop {
-                    let preferred = prefer(prefer(left, odd), !BESIDE_CORNERS);
-                    let square = first(preferred);
+                    let square = first(prefer(prefer(prefer(left, safe), alone), best_of_all));
                     let child = discs.play(kernel, square);
                     best = best.max(-match EMPTIES {
-                        6 => self.by_parity::<5>(child, kernel.moves(child), -alpha - 1),
-                        5 => self.by_parity::<4>(child, kernel.moves(child), -alpha - 1),
-                        4 => self.last_three(child, -alpha - 1),
-                        _ => self.by_parity::<0>(child, kernel.moves(child), -alpha - 1),
+                        6 => self.by_square::<5>(child, kernel.moves(child), -alpha - 1),
+                        5 => self.last_four(child, -alpha - 1),
+                        _ => self.by_square::<0>(child, kernel.moves(child), -alpha - 1),
                     });
                     left ^= square.bit();
                     if best > alpha || left == 0 {
@@ -57,12 +66,49 @@ impl<K: Kernel> Finisher<'_, K> {
         )
     }
 
-    #[inline(always)]
-    fn last_three(&mut self, mut discs: Discs, mut alpha: i32) -> i32 {
+    /// From here on it tries every empty square. Those tries run side by side in the CPU, and so end
+    /// sooner than finding the moves and then making one.
+    fn last_four(&mut self, discs: Discs, alpha: i32) -> i32 {
         let kernel = self.kernel;
-        let empty = discs.empty();
-        let odd = odd_quadrants(empty);
-        let mut sign = 1;
+        kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                let empty = discs.empty();
+                let (mut flips, mut left, mut untried) = ([0; 4], 0, empty);
+                for flips in &mut flips {
+                    *flips = kernel.flips(discs, first(untried));
+                    left |= select_unpredictable(*flips != 0, untried & untried.wrapping_neg(), 0);
+                    untried &= untried - 1;
+                }
+                if left == 0 {
+                    return match kernel.moves(discs.passed()) {
+                        0 => discs.final_score(),
+                        _ => -self.last_four(discs.passed(), -alpha - 1),
+                    };
+                }
+                if let Some(bound) = self.stability_cut(discs, alpha) {
+                    return bound;
+                }
+                let (safe, alone) = (!beside_empty_corners(empty), alone(empty));
+                let mut best = NO_SCORE;
+                loop {
+                    let square = first(prefer(prefer(left, safe), alone));
+                    let place = (empty & (square.bit() - 1)).count_ones() as usize % 4;
+                    let child = discs.after(square, flips[place]);
+                    best = best.max(-self.last_three(child, empty ^ square.bit(), -alpha - 1));
+                    left ^= square.bit();
+                    if best > alpha || left == 0 {
+                        return best;
+                    }
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn last_three(&mut self, mut discs: Discs, empty: u64, mut alpha: i32) -> i32 {
+        let kernel = self.kernel;
         self.nodes += 1;
         if K::WIDE {
             for sign in [1, -1] {
@@ -74,32 +120,55 @@ impl<K: Kernel> Finisher<'_, K> {
             }
             return discs.final_score();
         }
-        let mut left = kernel.moves(discs);
-        if left == 0 {
-            left = kernel.moves(discs.passed());
-            if left == 0 {
+        let mut a = first(prefer(empty, alone(empty)));
+        let others = empty ^ a.bit();
+        let (mut b, mut c) = (first(others), first(others & (others - 1)));
+        let (mut flips, mut sign) = (self.three_flips(discs, [a, b, c]), 1);
+        if flips[0] | flips[1] | flips[2] == 0 {
+            flips = self.three_flips(discs.passed(), [a, b, c]);
+            if flips[0] | flips[1] | flips[2] == 0 {
                 return discs.final_score();
             }
             (discs, alpha, sign) = (discs.passed(), -alpha - 1, -1);
         }
+        let [mut on_a, mut on_b, mut on_c] = flips;
         let mut best = NO_SCORE;
         loop {
-            let square = first(prefer(left, odd));
-            best = best.max(-self.last_two(
-                discs.play(kernel, square),
-                empty ^ square.bit(),
-                -alpha - 1,
-            ));
-            left ^= square.bit();
-            if best > alpha || left == 0 {
+            // The squares rotate, with no branch, until `a` is a legal move.
+            for _ in 0..2 {
+                let skip = on_a == 0;
+                (a, b, c) = (
+                    select_unpredictable(skip, b, a),
+                    select_unpredictable(skip, c, b),
+                    select_unpredictable(skip, a, c),
+                );
+                (on_a, on_b, on_c) = (
+                    select_unpredictable(skip, on_b, on_a),
+                    select_unpredictable(skip, on_c, on_b),
+                    select_unpredictable(skip, 0, on_c),
+                );
+            }
+            best = best.max(-self.last_two(discs.after(a, on_a), [b, c], -alpha - 1));
+            if best > alpha || on_b | on_c == 0 {
                 return sign * best;
             }
+            (a, b, c) = (b, c, a);
+            (on_a, on_b, on_c) = (on_b, on_c, 0);
         }
     }
 
     #[inline(always)]
-    fn last_two(&mut self, discs: Discs, empty: u64, alpha: i32) -> i32 {
-        let squares = [first(empty), first(empty & (empty - 1))];
+    fn three_flips(&self, discs: Discs, [a, b, c]: [Square; 3]) -> [u64; 3] {
+        let kernel = self.kernel;
+        [
+            kernel.flips(discs, a),
+            kernel.flips(discs, b),
+            kernel.flips(discs, c),
+        ]
+    }
+
+    #[inline(always)]
+    fn last_two(&mut self, discs: Discs, squares: [Square; 2], alpha: i32) -> i32 {
         self.nodes += 1;
         if let Some(score) = self.either_of(discs, squares, alpha) {
             return score;

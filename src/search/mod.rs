@@ -1,53 +1,81 @@
 //! Looks ahead: one search, generic over the kernels and the evaluations.
 
 mod choice;
+mod confidence;
 mod control;
+mod deepening;
+mod doubt;
 mod endgame;
+mod full_width;
+mod history;
 mod last_few;
 mod limits;
-mod midgame;
+mod margins;
 mod near_end;
 mod ordering;
 mod plan;
 mod probcut;
 mod root;
+mod rout;
 mod searcher;
+mod selective;
 mod split;
+mod standings;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod variation;
 mod window;
+mod wipe_out;
 
 pub use choice::Choice;
+pub(crate) use confidence::Confidence;
 pub use limits::{Clock, Clocks, Limits, Stop};
-pub(crate) use plan::{Goal, Plan};
-pub(crate) use probcut::Confidence;
+#[cfg(feature = "tune")]
+pub(crate) use margins::{Comparison, Model, dot};
+pub(crate) use plan::{Goal, Plan, Variations};
+pub(crate) use tuning::{Tuned, Tuning};
+
+use std::sync::Mutex;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::control::Control;
-use self::searcher::Context;
-use self::table::{NearTable, TableMemory};
+use self::deepening::Deepening;
+use self::searcher::Local;
+use self::table::TableMemory;
+use self::team::lock;
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
-use crate::eval::{Classic, Patterns, Weights};
+use crate::eval::Weights;
 
-/// The threads and tables that searches run on. They are made when first needed.
+/// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
+/// holds it to that.
+pub(crate) const SIGNATURE: u64 = 0;
+
+/// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {
     cpu: Cpu,
     threads: usize,
     hash: usize,
     weights: Weights,
+    tuning: Tuning,
+    /// Made when first needed.
+    resources: Option<Resources>,
+}
+
+/// The threads and tables that searches run on.
+struct Resources {
+    /// The helpers. The caller's own thread leads.
     pool: Option<ThreadPool>,
-    table: Option<TableMemory>,
-    near_tables: Vec<NearTable>,
+    /// One for each thread.
+    locals: Vec<Mutex<Local>>,
+    table: TableMemory,
 }
 
 impl Search {
-    /// For a thread that searches. Stolen work nests on the thief's stack, so the usual is too little.
-    pub const STACK: usize = 32 << 20;
-
     /// A search on `threads` threads, with a table of at most `hash` mebibytes.
     pub fn new(cpu: Cpu, threads: usize, hash: usize, weights: Weights) -> Self {
         Self {
@@ -55,16 +83,30 @@ impl Search {
             threads,
             hash,
             weights,
-            pool: None,
-            table: None,
-            near_tables: Vec::new(),
+            tuning: Tuning::DEFAULT,
+            resources: None,
+        }
+    }
+
+    #[must_use]
+    pub fn tuned(self, tuning: Tuning) -> Self {
+        Self {
+            tuning,
+            resources: None,
+            ..self
         }
     }
 
     /// Drops all that earlier searches have learnt, so that the next one does not depend on them.
+    /// It takes microseconds, whatever the table's size.
     pub fn forget(&mut self) {
-        self.table = None;
-        self.near_tables.clear();
+        if let Some(resources) = &mut self.resources {
+            resources.table.clear();
+            resources
+                .locals
+                .iter()
+                .for_each(|local| lock(local).clear());
+        }
     }
 
     /// The best moves, best first; none if the game is over. Of `limits`, the depth is
@@ -83,63 +125,42 @@ impl Search {
             let replies = self.run(passed, Plan { lines: 1, ..plan }, limits, &mut |_| {});
             return vec![Choice::pass_before(&replies)];
         }
-        let control = Control::new(limits, position);
-        let discs = position.discs();
-        self.start_threads();
-        self.near_tables.resize_with(self.threads, NearTable::new);
-        let size = plan.goal.table_mebibytes(discs.empties()).min(self.hash);
-        self.table.take_if(|table| table.mebibytes < size);
-        let table = self
-            .table
-            .get_or_insert_with(|| TableMemory::new(size))
-            .next_search();
-        if size > 1 && !matches!(plan.goal, Goal::Classic(_)) {
-            self.weights.make_resident();
-        }
-
+        let control = Control::new(limits, position, &self.tuning);
+        let resources = (self.resources).get_or_insert_with(|| {
+            Resources::new(self.threads, self.hash, self.weights.unsteadiness())
+        });
+        resources.table.begin_search();
         let gradual = limits.infinite || limits.is_rationed();
-        let (near_tables, control) = (&self.near_tables[..], &control);
-        macro_rules! deepen_with {
-            ($eval:expr, $confidence:expr) => {
-                with_kernel!(self.cpu, |kernel| {
-                    let context = Context {
-                        kernel,
-                        eval: $eval,
-                        table,
-                        near_tables,
-                        control,
-                        midgame_confidence: $confidence,
-                        endgame_confidence: Confidence::CERTAIN,
-                    };
-                    root::deepen(context, discs, plan, gradual, progress)
-                })
+        with_kernel!(self.cpu, |kernel| {
+            let deepening = Deepening {
+                kernel,
+                resources,
+                weights: &mut self.weights,
+                tuning: &self.tuning,
+                control: &control,
+                discs: position.discs(),
+                plan,
             };
-        }
-        let patterns = Patterns::new(&self.weights);
-        let mut deepen = || match plan.goal {
-            Goal::Classic(_) => deepen_with!(Classic, Confidence::CERTAIN),
-            Goal::Trained(_, confidence) => deepen_with!(patterns, confidence),
-            Goal::Solve(_) | Goal::Outcome => deepen_with!(patterns, Confidence::LOWEST),
-        };
-        match &self.pool {
-            Some(pool) => split::lead(pool, deepen).unwrap_or_default(),
-            None => deepen(),
-        }
+            deepening.run(gradual, progress)
+        })
     }
+}
 
-    /// If the system refuses more threads, the search goes on with one.
-    fn start_threads(&mut self) {
-        if self.threads > 1 && self.pool.is_none() {
-            let builder = ThreadPoolBuilder::new()
-                .num_threads(self.threads)
-                .stack_size(Self::STACK);
-            match builder.build() {
-                Ok(pool) => self.pool = Some(pool),
-                Err(error) => {
-                    log::warn!("searching on one thread: {error}");
-                    self.threads = 1;
-                }
-            }
+impl Resources {
+    /// It makes do with fewer threads and a smaller table if the system refuses more.
+    fn new(threads: usize, hash: usize, scale: f32) -> Self {
+        let start = || {
+            let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+            pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
+        };
+        let pool = (threads > 1).then(start).and_then(Result::ok);
+        let threads = if pool.is_some() { threads } else { 1 };
+        Self {
+            pool,
+            locals: (0..threads)
+                .map(|_| Mutex::new(Local::new(scale)))
+                .collect(),
+            table: TableMemory::new(hash),
         }
     }
 }

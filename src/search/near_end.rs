@@ -1,10 +1,9 @@
 //! The exact search of the last dozen empty squares, where most of a solve's time goes. It is too
 //! short to need interrupting or sharing out.
 
-use super::endgame::endgame_key;
-use super::table::NearTable;
-use crate::board::kernel::{Child, Children, Kernel};
-use crate::board::lines::{around, odd_quadrants};
+use super::table::{Key, NearTable};
+use crate::board::kernel::{Bits, Children, Cost, Kernel};
+use crate::board::lines::beside_empty_corners;
 use crate::board::{Bitboard, Discs, Stability};
 
 /// Below every score.
@@ -14,12 +13,12 @@ pub(super) const NO_SCORE: i32 = -65;
 pub(super) struct Finisher<'a, K> {
     pub kernel: K,
     pub nodes: u64,
-    table: &'a NearTable,
+    table: &'a mut NearTable,
     stability: &'static Stability,
 }
 
 impl<'a, K: Kernel> Finisher<'a, K> {
-    pub fn new(kernel: K, table: &'a NearTable) -> Self {
+    pub fn new(kernel: K, table: &'a mut NearTable) -> Self {
         Self {
             kernel,
             nodes: 0,
@@ -54,11 +53,16 @@ impl<'a, K: Kernel> Finisher<'a, K> {
             64 - 2 * discs.opp.count_ones() as i32,
             discs.empties() as i32,
         );
-        if alpha < at_best + 24 + empties || alpha < 2 * empties {
+        if (alpha < at_best + 24 + empties || alpha < 2 * empties) && alpha < 60 {
             return None;
         }
-        let bound = 64 - 2 * self.stability.discs(discs.passed()).count_ones() as i32;
-        (bound <= alpha).then_some(bound)
+        Some(self.ceiling(discs)).filter(|&bound| bound <= alpha)
+    }
+
+    /// The best score that the opponent's stable discs leave possible.
+    #[inline(always)]
+    pub fn ceiling(&self, discs: Discs) -> i32 {
+        64 - 2 * self.stability.discs(discs.passed()).count_ones() as i32
     }
 
     /// Tries first the moves that leave the fewest replies, since their trees are the smallest.
@@ -68,7 +72,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                let key = endgame_key(discs);
+                let key = Key::trained(discs);
                 self.table.prefetch(key);
                 if moves == 0 {
                     return match kernel.moves(discs.passed()) {
@@ -103,7 +107,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
     fn best_of(&mut self, discs: Discs, moves: u64, hint: u64, alpha: i32) -> (i32, u64) {
         let mut children = Children::new();
         self.kernel
-            .expand(discs, moves, &mut children, cost(discs, hint));
+            .expand(discs, moves, &mut children, ProofCost::new(discs, hint));
         let (mut best, mut cursor, mut left) = (NO_SCORE, 0, moves);
         loop {
             let child = children.next(discs, &mut cursor);
@@ -116,25 +120,42 @@ impl<'a, K: Kernel> Finisher<'a, K> {
     }
 }
 
-/// How late to try a move: `hint` first, and then mostly by the replies that it leaves. It has no
-/// branches and no tables, so that a wide kernel can price eight moves at once. The weights
-/// were tuned for the fewest nodes, on positions from self-play.
-#[inline(always)]
-pub(super) fn cost(discs: Discs, hint: u64) -> impl Fn(Child) -> u64 {
-    let corners = Bitboard::CORNERS.bits();
-    let empty = discs.empty();
-    let even = !odd_quadrants(empty);
-    let risky = around(empty & corners) & !corners;
+/// How late to try a move: `hint` first, and then mostly by the replies that it leaves. The weights
+/// were fitted for the fewest nodes, on nodes drawn from solves of self-play positions.
+#[derive(Clone, Copy)]
+pub(super) struct ProofCost {
+    hint: u64,
+    /// The squares beside an empty corner.
+    risky: u64,
+}
+
+impl ProofCost {
     #[inline(always)]
-    move |child| {
-        let count = |squares: u64| u64::from(squares.count_ones());
-        let on = |squares: u64, cost: u64| if child.bit & squares != 0 { cost } else { 0 };
-        32 * count(child.replies)
-            + 24 * count(child.replies & corners)
-            + 4 * count(around(child.discs.opp) & child.discs.empty())
-            + on(even, 12)
-            + on(!corners, 16)
-            + on(risky, 8)
-            + on(!hint, 1024)
+    pub fn new(discs: Discs, hint: u64) -> Self {
+        let risky = beside_empty_corners(discs.empty());
+        Self { hint, risky }
+    }
+}
+
+const CORNERS: u64 = Bitboard::CORNERS.bits();
+
+impl Cost for ProofCost {
+    #[inline(always)]
+    fn of<B: Bits>(self, bit: B, [other, mover]: [B; 2], replies: B) -> B {
+        let open = (!(other | mover)).neighbours();
+        let held = mover.within(CORNERS);
+        let anchored = (held | held.neighbours().within(0x4281_0000_0000_8142)) & mover;
+        // A reply into a lone empty square gives nothing away.
+        let left = B::tally([
+            (replies, 16),
+            ((replies | bit).within(CORNERS), 13),
+            (replies & !open, 9),
+        ]);
+        let gained = B::tally([(other & open, 3), (anchored, 7)]);
+        let square = bit
+            .within(self.risky)
+            .if_any(8)
+            .plus(bit.within(!self.hint).if_any(1024));
+        left.plus(square).plus(bit.splat(300)).minus(gained)
     }
 }

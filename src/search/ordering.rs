@@ -5,11 +5,11 @@ use arrayvec::ArrayVec;
 
 use super::near_end;
 use super::searcher::{Node, Searcher};
-use super::window::{INFINITY, Window};
+use super::window::{INFINITY, NodeType, Window};
 use crate::board::kernel::{Child, Kernel};
 use crate::board::lines::around;
 use crate::board::{Bitboard, Discs, Square, Squares};
-use crate::eval::Evaluation;
+use crate::eval::{DISC, Evaluation};
 
 /// Priorities are this much finer than values.
 pub(super) const PRIORITY_SCALE: i32 = 16;
@@ -19,10 +19,22 @@ pub(super) struct Candidate {
     pub flips: u64,
     /// Higher is searched sooner.
     pub priority: i32,
+    /// The mover's static value after it, where the search has looked.
+    pub value: i16,
     pub square: Square,
 }
 
 impl Candidate {
+    #[inline(always)]
+    pub fn new(square: Square, flips: u64, priority: i32) -> Self {
+        Self {
+            flips,
+            priority,
+            value: 0,
+            square,
+        }
+    }
+
     #[inline(always)]
     fn child(&self, kernel: impl Kernel, parent: Discs) -> Child {
         let discs = parent.after(self.square, self.flips);
@@ -46,12 +58,23 @@ impl MoveList {
     #[inline(always)]
     pub fn fill(&mut self, kernel: impl Kernel, discs: Discs, moves: u64) {
         for square in Squares(moves) {
-            self.0.push(Candidate {
-                flips: kernel.flips(discs, square),
-                priority: 0,
-                square,
-            });
+            self.push(square, kernel.flips(discs, square), 0);
         }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, square: Square, flips: u64, priority: i32) {
+        self.add(Candidate::new(square, flips, priority));
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, candidate: Candidate) {
+        self.0.push(candidate);
+    }
+
+    #[inline(always)]
+    pub fn take_any(&mut self) -> Option<Candidate> {
+        self.0.pop()
     }
 
     #[inline(always)]
@@ -120,16 +143,22 @@ fn weighted_mobility(moves: u64) -> i32 {
 }
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    /// For a midgame node with `depth` plies to go. Near the leaves, evaluating every move would
+    /// For a full-width node with `depth` plies to go. Near the leaves, evaluating every move would
     /// cost more than it saves, so those that leave the fewest replies go first.
     #[inline(always)]
-    pub fn order_midgame(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
+    pub fn order_full_width(
+        &mut self,
+        node: &Node<E>,
+        list: &mut MoveList,
+        depth: u32,
+        alpha: i32,
+    ) {
         if depth >= E::ORDERING_DEPTH {
             let reply_cost = PRIORITY_SCALE * E::UNIT * 3 / 4;
             return self.order_by_search(
                 node,
                 list,
-                depth.saturating_sub(9) / 3,
+                (depth.saturating_sub(9) / 3, false),
                 alpha,
                 #[inline(always)]
                 |value, child| {
@@ -144,23 +173,63 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
+    /// For a selective node whose moves have their static values.
+    #[inline(always)]
+    pub fn order_selective(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
+        let tuning = self.context.tuning;
+        let shallow = ((depth as i32 - tuning.order_depth()) / tuning.order_step()).max(0) as u32;
+        if list.len() < 2 {
+            return;
+        }
+        let window = Window::new((alpha - 10 * DISC).max(-INFINITY), INFINITY);
+        for candidate in list.candidates() {
+            if shallow > 0 {
+                let child = node.after(candidate.square, candidate.flips);
+                candidate.value = -self.selective(&child, NodeType::Pv, -window, shallow) as i16;
+            }
+            let replies = candidate.child(self.context.kernel, node.discs).replies;
+            candidate.priority = i32::from(candidate.value)
+                - tuning.reply_cost()
+                    * weighted_mobility(replies)
+                    * (3200 + tuning.reply_stage() * (node.discs.empties() as i32 - 28))
+                    / 3200;
+        }
+    }
+
     /// For an endgame node, by a search of `depth` after each move. Any move that beats `alpha` will
     /// do, so a small tree counts for much, and a lead of over ten discs for less.
     #[inline(always)]
     pub fn order_for_proof(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
         let boundary = (alpha | 1) * E::UNIT;
-        let reply_cost = if depth == 0 { 48 } else { 20 };
+        let t = self.context.tuning;
+        let reply_cost = if depth == 0 {
+            t.proof_reply()
+        } else {
+            t.proof_reply_deep()
+        };
+        let corners = Bitboard::CORNERS.bits();
+        let x_squares = around(node.discs.empty() & corners) & 0x0042_0000_0000_4200;
         self.order_by_search(
             node,
             list,
-            depth,
+            (depth, true),
             boundary,
             #[inline(always)]
             |value, child| {
                 let surplus = (value - boundary - 10 * E::UNIT).max(0);
                 let openings = (around(child.discs.opp) & child.discs.empty()).count_ones() as i32;
-                let tree = reply_cost * weighted_mobility(child.replies) + 5 * openings;
-                PRIORITY_SCALE * (value - boundary) - 6 * surplus - tree * E::UNIT
+                let tree = reply_cost * weighted_mobility(child.replies)
+                    + t.proof_opening() * openings
+                    + t.proof_x() * i32::from(child.bit & x_squares != 0)
+                    + t.proof_log()
+                        * [
+                            0, 16, 25, 32, 37, 41, 45, 48, 51, 53, 55, 57, 59, 61, 62, 64,
+                        ][child.replies.count_ones().min(15) as usize]
+                        / 16;
+                let hopeless = (boundary - 6 * E::UNIT - value).max(0);
+                PRIORITY_SCALE * (value - boundary) - t.proof_surplus() * surplus
+                    + t.proof_hopeless() * hopeless
+                    - tree * E::UNIT
             },
         );
     }
@@ -168,10 +237,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// As the last few squares are ordered, with no evaluation.
     #[inline(always)]
     pub fn order_fastest_first(&mut self, discs: Discs, list: &mut MoveList) {
-        let cost = near_end::cost(discs, 0);
+        let cost = near_end::ProofCost::new(discs, 0);
         for candidate in list.candidates() {
             candidate.priority -=
-                PRIORITY_SCALE * cost(candidate.child(self.context.kernel, discs)) as i32;
+                2 * PRIORITY_SCALE * candidate.child(self.context.kernel, discs).cost(cost) as i32;
         }
     }
 
@@ -182,7 +251,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         &mut self,
         node: &Node<E>,
         list: &mut MoveList,
-        depth: u32,
+        (depth, selective): (u32, bool),
         alpha: i32,
         priority: impl Fn(i32, Child) -> i32,
     ) {
@@ -191,11 +260,15 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
         let window = Window::new((alpha - 10 * E::UNIT).max(-INFINITY), INFINITY);
         for candidate in list.candidates() {
-            let value = -self.midgame(
-                &node.after(candidate.square, candidate.flips),
-                -window,
-                depth,
-            );
+            let Candidate { square, flips, .. } = *candidate;
+            let value = match depth {
+                0 if E::UNIT == DISC => -self.static_value_after(node, square, flips),
+                _ if selective => {
+                    -self.selective(&node.after(square, flips), NodeType::Pv, -window, depth)
+                }
+                _ => -self.full_width(&node.after(square, flips), -window, depth),
+            };
+            candidate.value = value as i16;
             candidate.priority += priority(value, candidate.child(self.context.kernel, node.discs));
         }
     }

@@ -1,18 +1,28 @@
 //! What a search is to find out, and the passes that lead up to it.
 
-use super::Confidence;
+use super::{Confidence, Tuning};
 
 /// How far to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// To this depth with the classic evaluation, leaving nothing out.
     Classic(u32),
-    /// To this depth with the trained evaluation.
-    Trained(u32, Confidence),
+    /// To this depth with the trained evaluation, leaving nothing out.
+    Minimax(u32),
+    /// To this depth with the trained evaluation, and less deep in lines that look bad.
+    Selective(u32),
     /// To the end of the game.
     Solve(Confidence),
     /// To the end of the game, but only to learn who wins: the score is a bound, or 0 for a draw.
     Outcome,
+}
+
+/// When to follow each move's line as far as can be known, for someone who will read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Variations {
+    Never,
+    AtEnd,
+    EveryPass,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +30,9 @@ pub(crate) struct Plan {
     pub goal: Goal,
     /// How many of the best moves need a score of their own.
     pub lines: usize,
-    /// Whether to follow each line as far as can be known, for someone who will read it.
-    pub full_lines: bool,
+    pub variations: Variations,
+    /// Before anything else, it looks this many plies ahead for forced wipe-outs.
+    pub wipe_out_plies: u32,
 }
 
 impl Plan {
@@ -30,7 +41,8 @@ impl Plan {
         Self {
             goal,
             lines: 1,
-            full_lines: false,
+            variations: Variations::Never,
+            wipe_out_plies: 0,
         }
     }
 }
@@ -38,74 +50,78 @@ impl Plan {
 /// One pass over the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pass {
-    Midgame(u32),
-    Endgame(Confidence),
+    FullWidth(u32),
+    Selective(u32),
+    Exact,
     Outcome,
 }
 
-/// The selective passes before a solve: steps below certainty, and the empty squares from which each
-/// saves more than it costs.
-const LADDER: [(u32, u32); 3] = [(5, 18), (3, 23), (2, 26)];
+impl Pass {
+    /// Whether its values are whole discs, and not in the evaluation's units.
+    pub fn is_endgame(self) -> bool {
+        matches!(self, Self::Exact | Self::Outcome)
+    }
+
+    /// The table that it can use, in bytes, after passes of so many `nodes`. A smaller one stays in
+    /// the cache, and is sooner made.
+    pub fn table_bytes(self, empties: u32, nodes: u64) -> u64 {
+        match self {
+            Self::FullWidth(depth) => 1 << (9 + depth * 3 / 2).min(60),
+            Self::Selective(_) => nodes.saturating_mul(16),
+            Self::Exact | Self::Outcome => {
+                (1 << (empties + 2).min(60)).min(nodes.saturating_mul(256))
+            }
+        }
+    }
+}
 
 impl Goal {
     pub const EXACT: Self = Self::Solve(Confidence::CERTAIN);
 
     /// The passes, each of which orders the moves for the next. A search that may be cut short
     /// (`gradual`) takes smaller steps, to have more to show when it is.
-    pub(super) fn passes(self, empties: u32, gradual: bool) -> Vec<Pass> {
-        let (depth, last) = match self {
-            Self::Classic(depth) | Self::Trained(depth, _) => (depth, None),
-            Self::Solve(confidence) => (lead_in_depth(empties, gradual), Some(confidence)),
-            Self::Outcome => (lead_in_depth(empties, gradual), Some(Confidence::CERTAIN)),
+    pub(super) fn passes(self, empties: u32, gradual: bool, tuning: &Tuning) -> Vec<Pass> {
+        // Before a solve, the selective passes go to where they cost about a tenth as much.
+        let lag = if gradual {
+            tuning.lead_in_gradual()
+        } else {
+            tuning.lead_in()
         };
-        let step = if gradual { 1 } else { 2 };
-        let depths = (1..=depth.max(1)).filter(|d| *d == 1 || (depth - d).is_multiple_of(step));
-        let mut passes: Vec<_> = depths.map(Pass::Midgame).collect();
-        if let Some(last) = last {
-            let ladder = LADDER
-                .iter()
-                .filter(|&&(_, from)| empties >= if gradual { from.min(20) } else { from });
-            let selective = ladder.filter_map(|&(steps, _)| Confidence::below_certain(steps));
-            passes.extend(
-                selective
-                    .filter(|&confidence| confidence < last)
-                    .map(Pass::Endgame),
-            );
-            passes.push(if self == Self::Outcome {
-                Pass::Outcome
-            } else {
-                Pass::Endgame(last)
-            });
-        }
+        let lead_in = (2 * empties).saturating_sub(lag as u32);
+        let (midgame, depth, last): (fn(u32) -> Pass, _, _) = match self {
+            Self::Classic(depth) | Self::Minimax(depth) => (Pass::FullWidth, depth, None),
+            Self::Selective(depth) => (Pass::Selective, depth, None),
+            Self::Solve(confidence) => match confidence.depth(empties) {
+                Some(depth) => (Pass::Selective, depth, None),
+                None => (Pass::Selective, lead_in, Some(Pass::Exact)),
+            },
+            Self::Outcome => (Pass::Selective, lead_in, Some(Pass::Outcome)),
+        };
+        // Past the end of the game, a ply adds less.
+        let past_end =
+            |d: u32| midgame(d) == Pass::Selective(d) && d > tuning.depth_to_end(empties);
+        let step = |d: u32| match (gradual, past_end(d)) {
+            (true, false) => tuning.step() as u32,
+            (true, true) => tuning.step_past_end() as u32,
+            (false, false) => 2,
+            (false, true) => tuning.step_past_end() as u32 * 2,
+        };
+        let depths = std::iter::successors(Some(depth.max(1)), |&d| {
+            (d > 1).then(|| d.saturating_sub(step(d)).max(1))
+        });
+        let mut passes: Vec<_> = depths.map(midgame).collect();
+        passes.reverse();
+        passes.extend(last);
         passes
-    }
-
-    /// The most table that the search can use, in mebibytes. A smaller one stays in the cache, and
-    /// is sooner made.
-    pub(super) fn table_mebibytes(self, empties: u32) -> usize {
-        let doublings = match self {
-            Self::Classic(depth) | Self::Trained(depth, Confidence::CERTAIN) => {
-                depth.saturating_sub(8) * 3 / 2
-            }
-            Self::Trained(depth, _) => depth.saturating_sub(11) * 2 / 3,
-            Self::Solve(_) | Self::Outcome => empties.saturating_sub(18),
-        };
-        1 << doublings.min(24)
     }
 
     /// Whether equal moves are told apart by their squares, so that the choice does not depend on
     /// the table or the threads. It costs a little, so long solves do without.
     pub(super) fn breaks_ties(self, empties: u32) -> bool {
         match self {
-            Self::Classic(_) => true,
-            Self::Trained(_, confidence) => confidence == Confidence::CERTAIN,
+            Self::Classic(_) | Self::Minimax(_) => true,
+            Self::Selective(_) => false,
             Self::Solve(_) | Self::Outcome => empties <= 20,
         }
     }
-}
-
-/// How deep the midgame passes go before a solve: to where they cost about as much as its first pass.
-fn lead_in_depth(empties: u32, gradual: bool) -> u32 {
-    let gap = if gradual { 10 } else { 14 };
-    empties.saturating_sub(gap).max(1)
 }

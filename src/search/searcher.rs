@@ -1,10 +1,16 @@
 //! One thread's view of a search. Its methods are spread over the files of this module.
 
-use super::Confidence;
+use std::sync::Arc;
+
+use super::Tuning;
 use super::control::Control;
+use super::history::History;
+use super::margins::Margins;
 use super::near_end::Finisher;
-use super::split::Split;
-use super::table::{NearTable, Table};
+use super::root::Root;
+use super::split::SplitPoint;
+use super::table::{EvalCache, Key, NearTable, Table};
+use super::team::Team;
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
 use crate::eval::Evaluation;
@@ -18,21 +24,51 @@ pub(super) struct Context<'a, K, E> {
     pub kernel: K,
     pub eval: E,
     pub table: Table<'a>,
-    /// One for each thread.
-    pub near_tables: &'a [NearTable],
     pub control: &'a Control,
-    pub midgame_confidence: Confidence,
-    pub endgame_confidence: Confidence,
+    pub root: &'a Root<'a>,
+    pub tuning: &'a Tuning,
+}
+
+/// What one thread keeps from search to search.
+pub(super) struct Local {
+    near_table: NearTable,
+    evaluations: EvalCache,
+    history: History,
+    margins: Margins,
+}
+
+impl Local {
+    /// See [`Margins::new`] for `scale`.
+    pub fn new(scale: f32) -> Self {
+        Self {
+            near_table: NearTable::new(),
+            evaluations: EvalCache::new(),
+            history: History::new(),
+            margins: Margins::new(scale),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.near_table.clear();
+        self.history.clear();
+    }
 }
 
 pub(super) struct Searcher<'a, K, E> {
     pub context: Context<'a, K, E>,
     pub finisher: Finisher<'a, K>,
-    /// The split whose moves this searcher is working on.
-    pub split: Option<&'a Split<'a>>,
+    pub evaluations: &'a mut EvalCache,
+    pub history: &'a mut History,
+    pub margins: &'a mut Margins,
+    pub team: &'a Team,
+    pub thread: usize,
+    /// The split point whose move this thread is working on.
+    pub split: Option<Arc<SplitPoint>>,
     pub nodes: u64,
     /// How many of `nodes` the control knows of.
     counted: u64,
+    /// How many of the team's cut-offs it has looked into.
+    cutoffs: u64,
     /// Once set, results mean nothing: they are neither stored nor used.
     pub aborted: bool,
 }
@@ -69,30 +105,32 @@ impl<E: Evaluation> Node<E> {
 }
 
 impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
-    pub fn new(context: Context<'a, K, E>, split: Option<&'a Split<'a>>) -> Self {
-        let thread = rayon::current_thread_index().unwrap_or(0);
+    pub fn new(
+        context: Context<'a, K, E>,
+        team: &'a Team,
+        thread: usize,
+        local: &'a mut Local,
+    ) -> Self {
         Self {
             context,
-            finisher: Finisher::new(
-                context.kernel,
-                &context.near_tables[thread % context.near_tables.len()],
-            ),
-            split,
+            finisher: Finisher::new(context.kernel, &mut local.near_table),
+            evaluations: &mut local.evaluations,
+            history: &mut local.history,
+            margins: &mut local.margins,
+            team,
+            thread,
+            split: None,
             nodes: 0,
             counted: 0,
+            cutoffs: 0,
             aborted: false,
         }
-    }
-
-    #[inline(always)]
-    pub fn threads(&self) -> usize {
-        self.context.near_tables.len()
     }
 
     /// Whether to give up, which it checks now and then.
     #[inline(always)]
     pub fn interrupted(&mut self) -> bool {
-        if self.nodes - self.counted >= POLL_INTERVAL {
+        if self.nodes - self.counted >= POLL_INTERVAL || self.team.cutoffs() != self.cutoffs {
             self.poll();
         }
         self.aborted
@@ -100,8 +138,13 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
 
     #[cold]
     pub fn poll(&mut self) {
-        self.report_nodes();
-        self.aborted |= self.context.control.must_end() || self.split.is_some_and(Split::is_moot);
+        self.cutoffs = self.team.cutoffs();
+        if self.nodes - self.counted >= POLL_INTERVAL {
+            self.report_nodes();
+            self.context.control.check();
+        }
+        self.aborted |= self.context.control.has_ended()
+            || self.split.as_deref().is_some_and(SplitPoint::is_moot);
     }
 
     pub fn report_nodes(&mut self) {
@@ -109,12 +152,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
         self.counted = self.nodes;
     }
 
-    /// Adds a finished helper's nodes, which it has reported itself.
-    pub fn credit(&mut self, nodes: u64) {
-        self.nodes += nodes;
-        self.counted += nodes;
-    }
-
+    /// Visits a leaf.
     pub fn evaluate(&mut self, node: &Node<E>) -> i32 {
         self.context.kernel.enter(
             #[inline(always)]
@@ -128,6 +166,35 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
         self.context
             .eval
             .evaluate(self.context.kernel, node.discs, &node.state)
+    }
+
+    /// The static value of a node that is being visited anyway.
+    #[inline(always)]
+    pub fn static_value(&mut self, node: &Node<E>) -> i32 {
+        let key = Key::trained(node.discs);
+        match self.evaluations.probe(key) {
+            Some(value) => value,
+            None => self.evaluate_afresh(node, key),
+        }
+    }
+
+    /// Visits the leaf after a move, and gives its static value for the side that is then to move.
+    #[inline(always)]
+    pub fn static_value_after(&mut self, node: &Node<E>, square: Square, flips: u64) -> i32 {
+        self.nodes += 1;
+        let key = Key::trained(node.discs.after(square, flips));
+        match self.evaluations.probe(key) {
+            Some(value) => value,
+            None => self.evaluate_afresh(&node.after(square, flips), key),
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate_afresh(&mut self, node: &Node<E>, key: Key) -> i32 {
+        let Context { kernel, eval, .. } = self.context;
+        let value = eval.evaluate(kernel, node.discs, &node.state);
+        self.evaluations.store(key, value);
+        value
     }
 
     /// See [`Finisher::solve`].

@@ -1,167 +1,258 @@
 //! Searches a node's moves, on several threads where that pays.
 //!
-//! The first move is searched alone ("young brothers wait"). The rest are then offered to rayon: a
-//! thread with nothing to do steals the oldest offer, which is the one nearest the root, and an
-//! offer that nobody takes costs next to nothing.
+//! The first move is searched alone ("young brothers wait"). The node then becomes a split point,
+//! from which its owner and any helpers take the other moves in order.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use rayon::{ThreadPool, Yield};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
 
 use super::ordering::{Candidate, MoveList};
-use super::searcher::Searcher;
-use super::window::{Best, Window};
+use super::searcher::{Node, Searcher};
+use super::team::lock;
+use super::window::{Best, NodeType, Window};
+use crate::board::Discs;
 use crate::board::kernel::Kernel;
 use crate::eval::Evaluation;
 
+/// The search that a node's moves get.
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    FullWidth { depth: u32 },
+    Selective { depth: u32, node: NodeType },
+    Endgame { empties: u32, node: NodeType },
+    Root,
+}
+
 /// A node whose moves are being shared out.
-pub(super) struct Split<'a> {
-    parent: Option<&'a Split<'a>>,
+pub(super) struct SplitPoint {
+    /// The split point whose move the owner was searching.
+    parent: Option<Arc<SplitPoint>>,
+    discs: Discs,
+    task: Task,
+    window: Window,
+    moves: Vec<Candidate>,
+    /// The moves that were searched before these.
+    searched: u32,
+    /// How much work each move is likely to be, less the risk that it is wasted.
+    size: i32,
+    seats: usize,
+    next: AtomicUsize,
+    helpers: AtomicUsize,
+    best: Mutex<Best>,
     refuted: AtomicBool,
 }
 
-impl Split<'_> {
+impl SplitPoint {
+    fn ancestry(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
     /// Whether a cut-off here or nearer the root has made this work useless.
     pub fn is_moot(&self) -> bool {
-        std::iter::successors(Some(self), |split| split.parent)
-            .any(|split| split.refuted.load(Relaxed))
+        self.ancestry().any(|split| split.refuted.load(SeqCst))
+    }
+
+    pub fn is_below(&self, other: &Self) -> bool {
+        self.ancestry().any(|split| std::ptr::eq(split, other))
+    }
+
+    pub fn is_deserted(&self) -> bool {
+        self.helpers.load(Acquire) == 0
+    }
+
+    /// How well another helper would be used here, if there is a move and a seat for one.
+    pub fn appeal(&self) -> Option<i32> {
+        let open =
+            self.next.load(Relaxed) < self.moves.len() && self.helpers.load(Relaxed) < self.seats;
+        (open && !self.is_moot()).then_some(self.size)
     }
 }
 
-/// Does the task with this index, and says whether that makes the others needless.
-type Task<'t, K, E> = dyn Fn(&mut Searcher<'_, K, E>, usize) -> bool + Sync + 't;
+/// A helper's place at a split point, which it gives up however its work ends.
+pub(super) struct Seat(Arc<SplitPoint>);
+
+impl Seat {
+    pub fn at(split: &Arc<SplitPoint>) -> Self {
+        split.helpers.fetch_add(1, Relaxed);
+        Self(Arc::clone(split))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.0.helpers.fetch_sub(1, Release);
+    }
+}
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// Improves on `best` with the moves of `list`, best first, until one reaches `window.beta`.
-    /// `search` is told whether its move is the node's first.
+    /// `searched` counts the moves that went before them.
     #[inline(always)]
     pub fn search_moves(
         &mut self,
+        node: &Node<E>,
+        task: Task,
         list: &mut MoveList,
         window: Window,
-        mut best: Best,
-        worth_sharing: bool,
-        search: impl Fn(&mut Searcher<'_, K, E>, Candidate, Window, bool) -> i32 + Sync,
+        (mut best, mut searched): (Best, u32),
     ) -> Best {
-        let share = worth_sharing && self.threads() > 1;
         while best.value < window.beta && !self.aborted {
-            let first = best.square.is_none();
-            if share && !first && list.len() > 1 {
-                return self.search_together(list.sorted(), window, best, &search);
+            if self.team.has_helpers() && list.len() > 1 && self.is_ripe(task, searched) {
+                return self.search_together(node, task, list.sorted(), window, (best, searched));
             }
             let Some(candidate) = list.take_best() else {
                 break;
             };
-            let value = search(self, candidate, window.raised(best.value), first);
+            let window = window.raised(best.value);
+            let value = self.search_move(node, task, candidate, searched, window);
             best.offer(candidate.square, value);
+            searched += 1;
         }
         best
     }
 
-    #[inline(never)]
-    fn search_together(
+    /// The mover's value after a move that `searched` others went before.
+    #[inline(always)]
+    fn search_move(
         &mut self,
+        node: &Node<E>,
+        task: Task,
+        candidate: Candidate,
+        searched: u32,
+        window: Window,
+    ) -> i32 {
+        match task {
+            Task::FullWidth { depth } => {
+                self.full_width_move(node, candidate, searched, window, depth)
+            }
+            Task::Selective { depth, node: kind } => {
+                self.selective_move(node, kind, candidate, searched, window, depth)
+            }
+            Task::Endgame { .. } => self.endgame_move(node, candidate, window.alpha),
+            Task::Root => {
+                self.root_move(node, searched as usize);
+                window.alpha
+            }
+        }
+    }
+
+    /// The size of a task, in plies above the least that is worth another thread's while.
+    #[inline(always)]
+    fn size(&self, task: Task) -> i32 {
+        let tuning = self.context.tuning;
+        match task {
+            Task::FullWidth { depth } => depth as i32 - tuning.split_full_width(),
+            Task::Selective { depth, .. } => depth as i32 - tuning.split_selective(),
+            Task::Endgame { empties, .. } => empties as i32 - tuning.split_endgame(),
+            Task::Root => i32::MAX,
+        }
+    }
+
+    /// Whether to offer the remaining moves. A small node is offered only if a thread is waiting.
+    #[inline(always)]
+    fn is_ripe(&self, task: Task, searched: u32) -> bool {
+        let (size, tuning) = (self.size(task), self.context.tuning);
+        let wait = match task.node_type() {
+            NodeType::Cut => tuning.split_cut_wait(),
+            NodeType::All if size < tuning.split_eager() => 0,
+            _ => 1,
+        };
+        size >= 0
+            && searched as i32 >= wait
+            && (size >= tuning.split_always() || self.team.has_idle())
+    }
+
+    #[inline(never)]
+    pub fn search_together(
+        &mut self,
+        node: &Node<E>,
+        task: Task,
         moves: &[Candidate],
         window: Window,
-        best: Best,
-        search: &(impl Fn(&mut Searcher<'_, K, E>, Candidate, Window, bool) -> i32 + Sync),
+        (best, searched): (Best, u32),
     ) -> Best {
-        let best = Mutex::new(best);
-        self.share_out(moves.len(), &|searcher, index| {
-            let window = window.raised(lock(&best).value);
-            if window.alpha >= window.beta {
-                return true;
-            }
-            let value = searcher.context.kernel.enter(
-                #[inline(always)]
-                || search(searcher, moves[index], window, false),
-            );
-            if searcher.aborted {
-                return false;
-            }
-            lock(&best).offer(moves[index].square, value);
-            value >= window.beta
-        });
-        *lock(&best)
-    }
-
-    /// Runs tasks `0..count`, which begin in that order, on as many threads as are free.
-    pub fn share_out(&mut self, count: usize, task: &Task<'_, K, E>) {
-        let split = Split {
-            parent: self.split,
+        let tuning = self.context.tuning;
+        let (seats, risk) = match task.node_type() {
+            NodeType::Cut => (tuning.split_cut_seats(), tuning.split_cut_risk()),
+            _ => (tuning.split_seats(), 0),
+        };
+        let split = Arc::new(SplitPoint {
+            parent: self.split.clone(),
+            discs: node.discs,
+            task,
+            window,
+            moves: moves.to_vec(),
+            searched,
+            size: self.size(task) - risk,
+            seats: seats as usize,
+            // The owner has the first.
+            next: AtomicUsize::new(1),
+            helpers: AtomicUsize::new(0),
+            best: Mutex::new(best),
             refuted: AtomicBool::new(false),
-        };
-        let (next, nodes) = (AtomicUsize::new(0), AtomicU64::new(0));
-        let context = self.context;
-        let work = || {
-            let mut searcher = Searcher::new(context, Some(&split));
-            while !searcher.aborted && !split.is_moot() {
-                let index = next.fetch_add(1, Relaxed);
-                if index >= count {
-                    break;
-                }
-                if task(&mut searcher, index) {
-                    split.refuted.store(true, Relaxed);
-                }
-            }
-            searcher.report_nodes();
-            nodes.fetch_add(searcher.nodes, Relaxed);
-        };
-        recruit(self.threads().min(count), &work, &|| {
-            next.load(Relaxed) < count
         });
-        self.credit(nodes.into_inner());
-        // Whatever ended a task early, other than a cut-off here, ends this searcher too.
+        self.team.offer(self.thread, &split);
+        self.work_at(&split, node, 0);
+        self.team.withdraw(self.thread);
+        self.help(Some(&split));
+        // Whatever ended a move early, other than a cut-off here, ends this search too.
+        self.aborted = false;
         self.poll();
+        *lock(&split.best)
     }
-}
 
-/// Runs `work` here, and offers it to one more thread, which in turn offers it to the next.
-fn recruit(workers: usize, work: &(dyn Fn() + Sync), work_left: &(dyn Fn() -> bool + Sync)) {
-    if workers <= 1 {
-        return work();
-    }
-    rayon::join(work, || {
-        if work_left() {
-            recruit(workers - 1, work, work_left);
-        }
-    });
-}
-
-/// Runs `search` on one of the pool's threads, while the others keep looking for offers. Left to
-/// rayon they would sleep between offers, and waking takes longer than many a split lasts.
-pub(super) fn lead<R: Send>(pool: &ThreadPool, search: impl FnOnce() -> R + Send) -> Option<R> {
-    /// Releases the helpers however the search ends.
-    struct Finished<'a>(&'a AtomicBool);
-
-    impl Drop for Finished<'_> {
-        fn drop(&mut self) {
-            self.0.store(true, Relaxed);
+    /// Works for others until the pass is over, or the split point that it is `waiting` at is.
+    pub fn help(&mut self, waiting: Option<&SplitPoint>) {
+        while let Some(Seat(split)) = &self.team.next_job(waiting) {
+            let node = self.context.kernel.enter(
+                #[inline(always)]
+                || Node::new(split.discs),
+            );
+            self.work_at(split, &node, split.next.fetch_add(1, Relaxed));
+            self.report_nodes();
         }
     }
 
-    let search = Mutex::new(Some(search));
-    let (arrived, finished) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let results = pool.broadcast(|thread| {
-        // The last to arrive leads. Were offers made sooner, a thread could take one and then come
-        // to this loop while it waits inside that offer, which would never end.
-        if arrived.fetch_add(1, Relaxed) + 1 == thread.num_threads() {
-            let (_finished, search) = (Finished(&finished), lock(&search).take());
-            return search.map(|search| search());
-        }
-        while !finished.load(Relaxed) {
-            if rayon::yield_now() != Some(Yield::Executed) {
-                std::thread::yield_now();
+    /// Searches the move at `index`, and then each that nobody has taken.
+    fn work_at(&mut self, split: &Arc<SplitPoint>, node: &Node<E>, mut index: usize) {
+        let outer = self.split.replace(Arc::clone(split));
+        self.aborted = false;
+        while let Some(&candidate) = split.moves.get(index) {
+            let window = split.window.raised(lock(&split.best).value);
+            if window.alpha >= window.beta || split.is_moot() {
+                break;
             }
+            let searched = split.searched + index as u32;
+            let value = self.context.kernel.enter(
+                #[inline(always)]
+                || self.search_move(node, split.task, candidate, searched, window),
+            );
+            if self.aborted {
+                // The search is over, or the node is: no thread need begin another move.
+                split.next.store(split.moves.len(), Relaxed);
+                break;
+            }
+            lock(&split.best).offer(candidate.square, value);
+            if value >= window.beta {
+                split.refuted.store(true, SeqCst);
+                if !split.is_deserted() {
+                    self.team.announce_cutoff();
+                }
+                break;
+            }
+            index = split.next.fetch_add(1, Relaxed);
         }
-        None
-    });
-    results.into_iter().flatten().next()
+        self.split = outer;
+    }
 }
 
-/// The data is plain values, which a panic elsewhere cannot leave half written.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl Task {
+    #[inline(always)]
+    fn node_type(self) -> NodeType {
+        match self {
+            Self::Selective { node, .. } | Self::Endgame { node, .. } => node,
+            Self::FullWidth { .. } | Self::Root => NodeType::Pv,
+        }
+    }
 }

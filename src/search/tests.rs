@@ -1,9 +1,10 @@
 //! Holds the search, on every kernel and on several threads, to minimax with no pruning.
 
-use super::{Choice, Confidence, Goal, Limits, Plan, Search};
+use super::{Choice, Goal, Limits, Plan, Search, Variations};
 use crate::board::kernel::Scalar;
-use crate::board::{Cpu, Move, Position, Score};
+use crate::board::{Color, Cpu, Move, Position, Score, Square};
 use crate::eval::{Classic, DISC, Evaluation, Weights};
+use crate::random::Random;
 use crate::testing::{exact, minimax, positions};
 
 fn searches() -> Vec<Search> {
@@ -18,9 +19,9 @@ fn searches() -> Vec<Search> {
 
 fn run(search: &mut Search, position: Position, goal: Goal, lines: usize) -> Vec<Choice> {
     let plan = Plan {
-        goal,
         lines,
-        full_lines: true,
+        variations: Variations::EveryPass,
+        ..Plan::best(goal)
     };
     search.run(position, plan, &Limits::default(), &mut |_| {})
 }
@@ -73,12 +74,7 @@ fn the_trained_search_is_minimax_when_it_is_certain() {
         for position in positions(empties, 2).take(4) {
             let value = |child| minimax(child, depth - 1, &leaf) as f32 / DISC as f32;
             let expected = ranked(position, |child| Score::Discs(value(child)));
-            check(
-                &mut searches,
-                position,
-                Goal::Trained(depth, Confidence::CERTAIN),
-                &expected,
-            );
+            check(&mut searches, position, Goal::Minimax(depth), &expected);
         }
     }
 }
@@ -102,7 +98,7 @@ fn longer_solves_agree_with_the_midgame_search_and_their_own_lines() {
         .into_iter()
         .flat_map(|empties| positions(empties, 4).take(2))
     {
-        let goal = Goal::Trained(position.discs().empties(), Confidence::CERTAIN);
+        let goal = Goal::Minimax(position.discs().empties());
         let reference = run(&mut searches[0], position, goal, 1).remove(0);
         let score = reference.score.unwrap().value() as i32;
         for search in &mut searches {
@@ -188,7 +184,7 @@ fn boards_that_no_game_reaches_are_searched_too() {
     for board in [crowded_with_moves, nearly_bare] {
         let position: Position = board.parse().unwrap();
         for mut search in searches() {
-            for goal in [Goal::Classic(5), Goal::Trained(8, Confidence::LOWEST)] {
+            for goal in [Goal::Classic(5), Goal::Selective(8)] {
                 assert_eq!(
                     run(&mut search, position, goal, 64).len(),
                     position.legal_moves().len()
@@ -214,11 +210,116 @@ fn a_search_cut_off_at_its_very_end_keeps_its_move() {
             nodes: Some(nodes),
             ..Limits::default()
         };
-        let plan = Plan::best(Goal::Trained(6, Confidence::LOWEST));
+        let plan = Plan::best(Goal::Selective(6));
         search.run(position, plan, &limits, &mut |_| {}).remove(0)
     };
     for position in positions(40, 6).take(150) {
         let whole = within(position, u64::MAX);
         assert_eq!(within(position, whole.nodes).mv, whole.mv, "{position}");
+    }
+}
+
+/// Whether the side that `attacks` takes the last disc within so many discs played.
+fn wipes_out(position: Position, attacker: Color, plies: u32) -> bool {
+    if position.is_over() || plies == 0 {
+        return position.count(!attacker) == 0;
+    }
+    if let Ok(passed) = position.play(Move::Pass) {
+        return wipes_out(passed, attacker, plies);
+    }
+    let mut moves = position.legal_moves().iter();
+    let wins =
+        |square: Square| wipes_out(position.play(square.into()).unwrap(), attacker, plies - 1);
+    if position.turn() == attacker {
+        moves.any(wins)
+    } else {
+        moves.all(wins)
+    }
+}
+
+/// From games in which Black mostly turns all the discs that it can, and White as few.
+fn lopsided_positions() -> Vec<Position> {
+    let mut random = Random::new(7);
+    let mut found = Vec::new();
+    for mut position in positions(54, 7).take(300) {
+        while position.discs().empties() > 42 && !position.legal_moves().is_empty() {
+            found.extend((position.count(Color::White) <= 4).then_some(position));
+            let greed = |&square: &Square| position.flips(square).len() as i32 * position.turn().sign();
+            let square = match random.below(4) {
+                0 => random.pick(position.legal_moves()),
+                _ => position.legal_moves().iter().max_by_key(greed),
+            };
+            position = position.play(square.unwrap().into()).unwrap();
+        }
+    }
+    found
+}
+
+#[test]
+fn the_quickest_wipe_out_is_played_and_none_is_allowed_needlessly() {
+    let mut search = Search::new(Cpu::default(), 1, 4, Weights::default());
+    let plan = Plan {
+        variations: Variations::AtEnd,
+        wipe_out_plies: 5,
+        ..Plan::best(Goal::Selective(5))
+    };
+    let (mut won, mut avoided) = (0, 0);
+    for position in lopsided_positions() {
+        let (us, after) = (position.turn(), |mv| position.play(mv).unwrap());
+        let best = search
+            .run(position, plan, &Limits::default(), &mut |_| {})
+            .remove(0);
+        if let Some(plies) = (1..=5).find(|&plies| wipes_out(position, us, plies)) {
+            assert!(wipes_out(after(best.mv), us, plies - 1), "{position}");
+            assert_eq!(best.score, Some(Score::Exact(64)), "{position}");
+            let end = (best.pv.iter()).fold(position, |at, &mv| at.play(mv).unwrap());
+            assert_eq!(end.count(!us), 0, "{position}: {:?}", best.pv);
+            won += 1;
+        }
+        let is_safe = |mv: Move| !wipes_out(after(mv), !us, 3);
+        let safe = position
+            .legal_moves()
+            .iter()
+            .filter(|&square| is_safe(square.into()))
+            .count();
+        assert!(safe == 0 || is_safe(best.mv), "{position}");
+        avoided += usize::from((1..position.legal_moves().len()).contains(&safe));
+    }
+    assert!(won >= 20 && avoided >= 20, "{won} {avoided}");
+}
+
+/// The reference has several lines, which rules out the search for wins by 64.
+#[test]
+fn lopsided_endings_get_the_scores_that_the_plain_solver_finds() {
+    let weights = Weights::default();
+    let mut search = Search::new(Cpu::default(), 1, 4, weights.clone());
+    let lopsided = positions(17, 8).filter(|&position| weights.evaluate(position).abs() > 60.0);
+    let mut routs = 0;
+    for position in lopsided.take(8) {
+        search.forget();
+        let best = run(&mut search, position, Goal::EXACT, 1).remove(0);
+        search.forget();
+        let reference = run(&mut search, position, Goal::EXACT, 2).remove(0);
+        assert_eq!(
+            (best.mv, best.score),
+            (reference.mv, reference.score),
+            "{position}"
+        );
+        routs += usize::from(best.score.unwrap().value().abs() == 64.0);
+    }
+    assert!(routs >= 3, "{routs}");
+}
+
+#[test]
+fn a_selective_search_with_depth_to_spare_is_exact_on_any_number_of_threads() {
+    for threads in [1, 2, 7] {
+        let mut search = Search::new(Cpu::default(), threads, 4, Weights::default());
+        for position in positions(15, 9).take(8) {
+            search.forget();
+            let selective = run(&mut search, position, Goal::Selective(100), 1).remove(0);
+            let exact = run(&mut search, position, Goal::EXACT, 1).remove(0);
+            let values = [selective, exact].map(|choice| choice.score.unwrap().value());
+            assert_eq!(values[0], values[1], "{position}");
+        }
     }
 }

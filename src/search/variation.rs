@@ -1,41 +1,123 @@
-//! Recovers the expected line of play after a search, mostly from the table.
+//! Turns a root move's result into a [`Choice`], with the expected line of play. That comes mostly
+//! from the table.
 
-use super::endgame::{NEAR_END, endgame_key};
+use std::cmp::Reverse;
+
+use super::endgame::{NEAR_END, proven};
+use super::plan::{Goal, Pass};
 use super::searcher::{Node, Searcher};
+use super::selective::WIPE_OUT;
+use super::standings::{Fate, Line};
 use super::table::Key;
+use super::window::Window;
+use super::wipe_out::Hunt;
+use super::{Choice, Confidence};
 use crate::board::kernel::{Kernel, Scalar};
-use crate::board::{Discs, Move, Square, Squares};
-use crate::eval::Evaluation;
+use crate::board::{Discs, Move, Score, Square, Squares};
+use crate::eval::{DISC, Evaluation};
+
+/// A perfect move that the table has lost is searched for again with up to this many empty squares.
+const REFOUND_EMPTIES: u32 = 18;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
+    pub fn describe(&mut self, line: &Line, in_full: bool) -> Choice {
+        let (score, depth, confidence) = self.finding(line);
+        let mut choice = Choice {
+            score: Some(score),
+            depth,
+            confidence: confidence.map(Confidence::percent),
+            ..Choice::from(line.square)
+        };
+        if in_full {
+            let child = self.context.root.discs.play(Scalar, line.square);
+            let (mut hunt, pv) = (Hunt::new(self.context.kernel), &mut choice.pv);
+            match (line.fate, self.context.root.pass) {
+                (Fate::Wins(Reverse(plies)), _) => hunt.line(child, false, plies, pv),
+                (Fate::Loses(plies), _) => hunt.line(child, true, plies, pv),
+                (_, Pass::FullWidth(depth)) => self.full_width_line(child, depth - 1, pv),
+                (_, Pass::Selective(depth)) => self.selective_line(child, depth - 1, pv),
+                (_, Pass::Exact) => self.exact_line(child, -line.value, pv),
+                (_, Pass::Outcome) => {}
+            }
+        }
+        choice
+    }
+
+    /// The score, the depth and the confidence.
+    fn finding(&self, line: &Line) -> (Score, u32, Option<Confidence>) {
+        let (empties, tuning) = (self.context.root.discs.empties(), self.context.tuning);
+        let certain = |score| (score, empties, Some(Confidence::CERTAIN));
+        match (line.fate.score(), self.context.root.pass) {
+            (Some(score), _) => certain(Score::Exact(score)),
+            (_, Pass::Exact) => certain(Score::Exact(line.value)),
+            (_, Pass::Outcome) => certain(Score::Discs(line.value as f32)),
+            (_, Pass::FullWidth(depth)) => (E::score(line.value), depth, None),
+            (_, Pass::Selective(depth)) if depth >= tuning.depth_to_end(empties) => {
+                let solves = !matches!(self.context.root.goal, Goal::Selective(_));
+                let confidence = Confidence::at_depth(depth, empties).filter(|_| solves);
+                let depth = confidence.map_or(depth.min(empties), |_| empties);
+                (E::score(line.value), depth, confidence)
+            }
+            (_, Pass::Selective(depth)) => {
+                let value = match line.value.abs() {
+                    WIPE_OUT => line.value,
+                    _ => (line.value - tuning.tempo()).max(1 - WIPE_OUT),
+                };
+                (E::score(value), depth, None)
+            }
+        }
+    }
+
     /// Appends up to `depth` moves from `discs`.
-    pub fn midgame_line(&mut self, discs: Discs, mut depth: u32, line: &mut Vec<Move>) {
-        let table = self.context.table;
+    fn full_width_line(&mut self, discs: Discs, mut depth: u32, line: &mut Vec<Move>) {
         follow(discs, line, |discs, moves, _| {
             depth = depth.checked_sub(1)?;
-            if depth > 0 {
-                return table.probe(Key::new(discs, E::SALT))?.best_among(moves);
-            }
-            // The last ply is never stored.
-            Squares(moves).min_by_key(|&square| {
-                let leaf = Node::<E>::new(discs.play(Scalar, square));
-                self.evaluate(&leaf)
-            })
+            self.midgame_move(discs, moves, Key::new(discs, E::SALT), depth)
         });
     }
 
-    /// Appends moves from `discs` that keep to its `score`. Those near the end are found afresh.
-    pub fn endgame_line(&mut self, discs: Discs, score: i32, line: &mut Vec<Move>) {
-        let table = self.context.table;
-        follow(discs, line, |discs, moves, sign| {
-            let score = sign * score;
-            if discs.empties() > NEAR_END {
-                let entry = self.trusted(table.probe(endgame_key(discs)))?;
-                return entry.best_among(moves).filter(|_| entry.lower() >= score);
+    /// Appends up to `depth` moves from `discs`, and the rest of the game if they come near its end.
+    fn selective_line(&mut self, discs: Discs, mut depth: u32, line: &mut Vec<Move>) {
+        follow(discs, line, |discs, moves, _| {
+            if depth > 0 && discs.empties() as i32 <= self.context.tuning.solved_empties() {
+                let score = self.settle(discs, Window::ALL) / DISC;
+                return self.perfect_move(discs, moves, score);
             }
-            Squares(moves)
-                .find(|&square| -self.near_end(discs.play(Scalar, square), -score) >= score)
+            depth = depth.checked_sub(1)?;
+            self.midgame_move(discs, moves, Key::trained(discs), depth)
         });
+    }
+
+    /// The best move where `depth` more plies follow it.
+    fn midgame_move(&mut self, discs: Discs, moves: u64, key: Key, depth: u32) -> Option<Square> {
+        if depth > 0 {
+            return self.context.table.probe(key)?.best_among(moves);
+        }
+        // The last ply is never stored.
+        Squares(moves).min_by_key(|&square| self.evaluate(&Node::new(discs.play(Scalar, square))))
+    }
+
+    /// Appends moves from `discs` that keep to its `score`.
+    fn exact_line(&mut self, discs: Discs, score: i32, line: &mut Vec<Move>) {
+        follow(discs, line, |discs, moves, sign| {
+            self.perfect_move(discs, moves, sign * score)
+        });
+    }
+
+    fn perfect_move(&mut self, discs: Discs, moves: u64, score: i32) -> Option<Square> {
+        if score == -64 {
+            return Squares(moves).next();
+        }
+        if discs.empties() > NEAR_END
+            && let Some(entry) = self.context.table.probe(Key::trained(discs))
+            && proven(entry).is_some_and(|[lower, _]| lower >= score)
+        {
+            return entry.best_among(moves);
+        }
+        let mut candidates = Squares(moves).filter(|_| discs.empties() <= REFOUND_EMPTIES);
+        let found = candidates
+            .find(|&square| -self.endgame(&Node::new(discs.play(Scalar, square)), -score) >= score);
+        found.filter(|_| !self.aborted)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The two small values that alpha-beta passes around.
+//! The small values that alpha-beta passes around.
 
 use std::ops::Neg;
 
@@ -73,6 +73,28 @@ impl Best {
     pub fn offer(&mut self, square: Square, value: i32) {
         if value > self.value {
             (self.value, self.square) = (value, Some(square));
+        }
+    }
+}
+
+/// What a node is expected to be, in Knuth and Moore's three kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum NodeType {
+    /// On the principal variation: its value is wanted, and not only a bound.
+    Pv,
+    /// One move will reach `beta`.
+    Cut,
+    /// No move will, so all must be searched.
+    All,
+}
+
+impl NodeType {
+    /// What a child is expected to be when it is searched with a null window.
+    #[inline(always)]
+    pub fn scouted_child(self) -> Self {
+        match self {
+            Self::Cut => Self::All,
+            Self::Pv | Self::All => Self::Cut,
         }
     }
 }

@@ -15,7 +15,7 @@ use super::spec::PlayerSpec;
 use crate::eval::Weights;
 use crate::player::{Level, Player, Settings};
 use crate::protocol::Dialect;
-use crate::search::Stop;
+use crate::search::{Stop, Tuned};
 
 /// Every option that [`Entrant::set`] knows.
 const KEYS: &str = "name, tc, movetime, depth, nodes, timeout, dir, setup, start_timeout, \
@@ -95,7 +95,10 @@ impl Entrant {
             "threads" | "hash" | "weights" | "book" | "ponder" => {
                 self.set_for_level(&key, value, base)
             }
-            _ => return Err(format!("{key:?} is not an option; they are {KEYS}")),
+            _ => match Tuned::parse(&key, value) {
+                Some(tuned) => self.set_tuned(tuned.map_err(|error| error.to_string())?),
+                None => return Err(format!("{key:?} is not an option; they are {KEYS}")),
+            },
         };
         set.map_err(|cause| format!("{key}: {cause}"))
     }
@@ -129,10 +132,20 @@ impl Entrant {
         Ok(())
     }
 
+    fn settings_mut(&mut self) -> Result<&mut Settings, String> {
+        match &mut self.source {
+            Source::Level(_, settings) => Ok(settings),
+            _ => Err("only a level has this option; use the engine's flags, or `setup`".into()),
+        }
+    }
+
+    fn set_tuned(&mut self, tuned: Tuned) -> Result<(), String> {
+        self.settings_mut()
+            .map(|settings| settings.tuning.set(tuned))
+    }
+
     fn set_for_level(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
-        let Source::Level(_, settings) = &mut self.source else {
-            return Err("only a level has this option; use the engine's flags, or `setup`".into());
-        };
+        let settings = self.settings_mut()?;
         match key {
             "threads" => settings.threads = number(value, 1..=Settings::MAX_THREADS)?,
             "hash" => settings.hash = number(value, 1..=Settings::MAX_HASH)?,
@@ -142,8 +155,8 @@ impl Entrant {
                 let path = base.join(value);
                 settings.weights =
                     Weights::load(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-                let bytes = settings.weights.bytes().iter().copied();
-                (self.places).insert("weights", format!("{:016x}", digest(bytes)));
+                let digest = digest(settings.weights.bytes().iter().copied());
+                self.places.insert("weights", format!("{digest:016x}"));
             }
         }
         Ok(())
@@ -237,6 +250,7 @@ impl Entrant {
                 ("book", text(Some(settings.book))),
                 ("ponder", text(Some(settings.ponder))),
                 ("weights", text(self.places.get("weights"))),
+                ("tuning", settings.tuning.changes()),
             ]),
             Source::Engine(Launch { setup, .. }) => terms.extend([
                 ("dir", text(self.places.get("dir"))),

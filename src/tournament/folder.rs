@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
+use super::kept::{self, KeptOpenings};
 use super::ledger::Ledger;
 use super::manifest::Manifest;
+use super::openings::BALANCED;
 use super::read_small_file;
 use crate::atomic;
+use crate::game::Game;
 use crate::notation::{Format, Record, jsonl};
 
 const SETTINGS: &str = "match.json";
@@ -84,6 +87,8 @@ impl Folder {
                 );
                 return Err(error(&self.path, cause));
             }
+            ledger.manifest.program.clone_from(&stored.program);
+            ledger.manifest.builds.clone_from(&stored.builds);
         }
         let mut lines = Lines::open(&self.path)?;
         while let Some(record) = lines.next_record()? {
@@ -91,7 +96,11 @@ impl Folder {
             entered
                 .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
         }
+        let keeps_openings = ledger.manifest.openings == BALANCED;
         Ok(Journal {
+            openings: keeps_openings
+                .then(|| self.kept_openings(ledger))
+                .transpose()?,
             folder: self,
             file: None,
             length: lines.sound_length,
@@ -99,12 +108,35 @@ impl Folder {
             unsynced: false,
         })
     }
+
+    /// The openings of the rounds that have games left to play.
+    fn kept_openings(&self, ledger: &Ledger) -> Result<KeptOpenings, FolderError> {
+        let kept = KeptOpenings::read(&self.path, |round| ledger.wants_round(round));
+        let mut kept = kept.map_err(|(line, cause)| FolderError {
+            line,
+            ..error(&self.path.join(kept::FILE), cause)
+        })?;
+        let mut lines = Lines::open(&self.path)?;
+        while let Some(Ok(record)) = lines.next_record()? {
+            let fixture = record
+                .index
+                .and_then(|index| ledger.schedule.fixture(index));
+            if let Some(round) = fixture.map(|fixture| fixture.round())
+                && !kept.has(round)
+                && ledger.wants_round(round)
+            {
+                kept.recover(round, record.game);
+            }
+        }
+        Ok(kept)
+    }
 }
 
 /// Appends games to a folder.
 pub(crate) struct Journal {
     folder: Folder,
     file: Option<File>,
+    openings: Option<KeptOpenings>,
     /// Of the whole lines in the file.
     length: u64,
     /// Whether the last game lacks only its newline.
@@ -119,11 +151,15 @@ impl Journal {
 
     /// Records the settings, and cuts off a line that was torn.
     pub(super) fn begin(&mut self, manifest: &Manifest) -> Result<(), FolderError> {
-        if self.folder.stored.is_none() {
+        if (self.folder.stored.as_ref()).is_none_or(|stored| stored.builds != manifest.builds) {
             replace(&self.folder.path.join(SETTINGS), |file| {
                 serde_json::to_writer_pretty(&mut *file, manifest)?;
                 writeln!(file)
             })?;
+        }
+        if let Some(kept) = &mut self.openings {
+            kept.begin()
+                .map_err(|cause| cannot_save(&kept.path, &cause))?;
         }
         let path = self.games();
         let file = File::options().create(true).append(true).open(&path);
@@ -133,6 +169,22 @@ impl Journal {
         }
         self.file = Some(file);
         self.write(if self.unterminated { "\n" } else { "" })
+    }
+
+    /// A round's opening, which is `fresh` unless the folder keeps another.
+    pub(super) fn opening(&mut self, round: u64, fresh: Game) -> Result<Game, FolderError> {
+        let Some(kept) = &mut self.openings else {
+            return Ok(fresh);
+        };
+        kept.keep(round, fresh)
+            .map_err(|cause| cannot_save(&kept.path, &cause))
+    }
+
+    /// The round has no game left to play.
+    pub(super) fn end_round(&mut self, round: u64) {
+        self.openings
+            .iter_mut()
+            .for_each(|kept| kept.release(round));
     }
 
     /// One write for each game, so that the game is safe from then on even if we are killed.
@@ -230,7 +282,9 @@ pub(crate) fn merge(
 ) -> Result<Ledger, FolderError> {
     let mut manifest = read_manifest(first)?;
     for other in others {
-        let differences = read_manifest(other)?.differences(&manifest, false);
+        let part = read_manifest(other)?;
+        manifest.add_builds(&part.builds);
+        let differences = part.differences(&manifest, false);
         if !differences.is_empty() {
             let (first, differences) = (first.display(), differences.join("; "));
             let cause = format!("not a part of the match in {first}: {differences}");

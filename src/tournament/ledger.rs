@@ -105,9 +105,14 @@ impl Ledger {
 
     /// Whether a game has yet to be played, and still matters.
     pub(super) fn wants(&self, fixture: &Fixture) -> bool {
-        let account = &self.accounts[fixture.pairing];
-        let played = account.outcomes.get(fixture.number as usize);
-        played.copied().flatten().is_none() && account.decision.is_none()
+        self.accounts[fixture.pairing].wants(fixture.number)
+    }
+
+    /// Whether any game of a round does.
+    pub(super) fn wants_round(&self, round: u64) -> bool {
+        let first = round.saturating_mul(2);
+        let mut numbers = (first..self.manifest.games).take(2);
+        numbers.any(|number| self.accounts.iter().any(|account| account.wants(number)))
     }
 
     /// Whether the sequential test has decided every pairing.
@@ -137,6 +142,11 @@ impl Ledger {
 }
 
 impl Account {
+    fn wants(&self, number: u64) -> bool {
+        let played = self.outcomes.get(number as usize);
+        played.copied().flatten().is_none() && self.decision.is_none()
+    }
+
     /// The pairs of which both games are here, in order.
     pub fn pairs(&self) -> impl Iterator<Item = [Outcome; 2]> {
         (0..self.outcomes.len() / 2).filter_map(|round| self.pair(round))

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::build::Build;
+use super::openings::BALANCED;
 use super::schedule::Schedule;
 use super::stats::Sprt;
 
@@ -14,6 +16,9 @@ pub(crate) struct Manifest {
     pub version: u32,
     /// The program that began the match. Another may finish it.
     pub program: String,
+    /// Each build that has played games here, in order.
+    #[serde(default)]
+    pub builds: Vec<Build>,
     pub seed: u64,
     /// For each pairing.
     pub games: u64,
@@ -28,7 +33,7 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// Reads and checks the text of a `match.json`.
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -42,11 +47,28 @@ impl Manifest {
                 "the folder is of version {version}, and this program reads up to version {known}"
             ));
         }
-        let manifest: Self = serde_json::from_value(value).map_err(invalid)?;
+        let mut manifest: Self = serde_json::from_value(value).map_err(invalid)?;
+        if manifest.builds.is_empty() {
+            manifest
+                .builds
+                .push(Build::unrecorded(manifest.program.clone()));
+        }
+        // Version 1 had one for the weights that picked these.
+        manifest
+            .openings_fingerprint
+            .take_if(|_| manifest.openings == BALANCED);
         if let Some(sprt) = manifest.sprt {
             (sprt.to_string().parse::<Sprt>()).map_err(|error| format!("sprt: {error}"))?;
         }
         Ok(manifest)
+    }
+
+    pub fn add_builds(&mut self, builds: &[Build]) {
+        for build in builds {
+            if !self.builds.contains(build) {
+                self.builds.push(build.clone());
+            }
+        }
     }
 
     pub fn schedule(&self) -> Option<Schedule> {

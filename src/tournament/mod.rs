@@ -4,6 +4,8 @@
 //! referee, and enters the result in the [`Ledger`] and the [`Folder`]. A [`Summary`] is a function
 //! of the ledger alone, so a match, its resumption and the report of its shards all agree.
 
+mod balanced;
+mod build;
 mod builder;
 mod check;
 mod claim;
@@ -11,6 +13,7 @@ mod clock;
 mod entrant;
 mod error;
 mod folder;
+mod kept;
 mod ledger;
 mod manifest;
 mod openings;

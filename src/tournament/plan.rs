@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::thread;
 
 use super::MatchError;
+use super::build::Build;
 use super::entrant::{Entrant, name_all};
 use super::error::Cause;
 use super::ledger::Ledger;
@@ -68,7 +69,8 @@ impl Plan {
         let margin = self.entrants.first().map(|first| first.patience.margin);
         Manifest {
             version: Manifest::VERSION,
-            program: concat!("reversi ", env!("CARGO_PKG_VERSION")).into(),
+            program: Build::this().program,
+            builds: vec![Build::this()],
             seed: self.terms.seed,
             games: self.terms.games,
             gauntlet: self.terms.gauntlet,

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::build::Build;
 use super::entrant::Seat;
 use super::error::{Cause, MatchError};
 use super::folder::Journal;
@@ -13,6 +14,7 @@ use super::plan::Plan;
 use super::referee::{self, Forfeit, Side, Watch};
 use super::schedule::Fixture;
 use crate::board::Color;
+use crate::game::Game;
 use crate::notation::{Record, Termination};
 use crate::player::Fault;
 use crate::search::Stop;
@@ -69,6 +71,9 @@ pub(crate) fn run(
         0 => Vec::new(),
         _ => start_engines(plan, ledger, stop)?,
     };
+    if left > 0 {
+        ledger.manifest.add_builds(&[Build::this()]);
+    }
     if let Some(journal) = &mut journal {
         journal.begin(&ledger.manifest).map_err(Cause::from)?;
     }
@@ -166,7 +171,11 @@ impl<'a> Runner<'a> {
 
     fn work(&self, seats: &mut Seats, watch: &Watch) {
         while let Some(fixture) = self.next_fixture() {
-            let (mut record, ending) = self.play(&fixture, seats, watch);
+            let opening = match self.opening(fixture.round()) {
+                Ok(opening) => opening,
+                Err(cause) => return self.fail(cause),
+            };
+            let (mut record, ending) = self.play(&fixture, opening, seats, watch);
             // A stopped search plays another move than it would have, or none.
             if self.stop.is_stopped() {
                 return;
@@ -196,9 +205,18 @@ impl<'a> Runner<'a> {
         None
     }
 
+    fn opening(&self, round: u64) -> Result<Game, Cause> {
+        let fresh = self.plan.openings.game(round);
+        match &mut self.books().journal {
+            Some(journal) => Ok(journal.opening(round, fresh)?),
+            None => Ok(fresh),
+        }
+    }
+
     fn play(
         &self,
         fixture: &Fixture,
+        mut game: Game,
         seats: &mut Seats,
         watch: &Watch,
     ) -> (Record, Result<(), Forfeit>) {
@@ -212,7 +230,6 @@ impl<'a> Runner<'a> {
             let (entrant, seed) = (entrants[color as usize], self.plan.seed(fixture, color));
             Side::new(seat.player(), entrant.pace, entrant.patience, seed)
         });
-        let mut game = self.plan.openings.game(fixture.round());
         let ending = referee::play(&mut game, sides, watch);
         for (player, seat) in fixture.players.into_iter().zip(playing) {
             seats[player] = Some(seat);
@@ -254,6 +271,11 @@ impl Books<'_> {
             Ok(true),
             "the game came from the ledger's schedule"
         );
+        if let Some(journal) = &mut self.journal
+            && !self.ledger.wants_round(fixture.round())
+        {
+            journal.end_round(fixture.round());
+        }
         self.observer.game(record, lines, self.ledger);
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::build::Build;
 use super::claim::Claim;
 use super::ledger::{Account, Ledger, Outcome};
 use super::schedule::Shard;
@@ -22,6 +23,7 @@ pub struct Summary {
     pub(crate) version: u32,
     /// The seed that repeats the match.
     pub seed: u64,
+    pub(crate) builds: Vec<Build>,
     pub(crate) openings: String,
     pub(crate) shard: Option<String>,
     /// Games played.
@@ -135,6 +137,7 @@ impl Ledger {
         let mut summary = Summary {
             version: 1,
             seed: self.manifest.seed,
+            builds: self.manifest.builds.clone(),
             openings: self.manifest.openings.clone(),
             shard: self.manifest.shard.clone(),
             games: pairings.iter().map(|pairing| pairing.games).sum(),

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::build::Build;
 use super::stats::Decision;
 use super::summary::{BIG_WIN, Forfeits, Pairing, Summary};
 
@@ -19,6 +20,7 @@ pub(super) type Table = Vec<Vec<String>>;
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
+        (self.builds_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
         if self.pairings.len() <= MOST_IN_FULL {
             (self.pairings.iter()).try_for_each(|pairing| write_pairing(f, pairing))?;
         } else {
@@ -49,6 +51,13 @@ impl Summary {
         let shard = shard.map_or(String::new(), |shard| format!(", shard {shard}"));
         let (games, distinct, seed) = (count(self.games), self.distinct_games, self.seed);
         format!("{games} from {openings}, {distinct} distinct, seed {seed}{shard}")
+    }
+
+    /// Names the builds that played, unless this one played alone.
+    pub(super) fn builds_note(&self) -> Option<String> {
+        let names: Vec<_> = self.builds.iter().map(Build::to_string).collect();
+        let note = format!("Played by {}", printable(&names.join(", and by ")));
+        (self.builds != [Build::this()]).then_some(note)
     }
 
     /// Best first. A cell holds the row's wins, draws and losses against the column.
@@ -222,6 +231,13 @@ pub(super) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
                  narrow; try other --openings"
             ));
         }
+    }
+    if summary.builds.len() > 1 {
+        warnings.push(
+            "another release or build began this match or played a part of it, so the levels 1 to \
+             60 and max may not have played alike in every game"
+                .into(),
+        );
     }
     if summary.missing > 0 {
         let listed = ranges(&summary.missing_ranges);

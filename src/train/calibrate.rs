@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::least_squares::LeastSquares;
 use super::selfplay::{Sample, minimax};
 use crate::board::{Bitboard, Color, Position};
 use crate::eval::{Patterns, Spread, Spreads, Weights};
@@ -105,33 +106,13 @@ impl Differences {
         *squares += f64::from(difference * difference);
     }
 
-    /// Weighted least squares on each kind's root mean square, by Gauss-Jordan elimination.
+    /// Weighted least squares on each kind's root mean square.
     fn fit(&self) -> Spread {
-        /// Keeps the system solvable when a term is unused or there is little data.
-        const RIDGE: f64 = 1e-3;
-        let mut rows = [[0.0; TERMS + 1]; TERMS];
+        let mut fit = LeastSquares::new();
         for (terms, &(count, squares)) in &self.0 {
-            let terms = terms.map(|bits| f64::from(f32::from_bits(bits)));
-            for (row, factor) in rows.iter_mut().zip(terms) {
-                for (cell, term) in row
-                    .iter_mut()
-                    .zip(terms.into_iter().chain([(squares / count).sqrt()]))
-                {
-                    *cell += count * factor * term;
-                }
-            }
+            fit.add(terms.map(f32::from_bits), (squares / count).sqrt(), count);
         }
-        for (n, row) in rows.iter_mut().enumerate() {
-            row[n] += RIDGE;
-        }
-        for n in 0..TERMS {
-            let pivot = rows[n].map(|cell| cell / rows[n][n]);
-            for row in &mut rows {
-                *row = std::array::from_fn(|column| row[column] - row[n] * pivot[column]);
-            }
-            rows[n] = pivot;
-        }
-        Spread(rows.map(|row| row[TERMS] as f32))
+        Spread(fit.solve())
     }
 }
 

@@ -8,7 +8,10 @@ mod book;
 mod calibrate;
 mod fit;
 mod folder;
+mod least_squares;
 mod network;
+#[cfg(feature = "tune")]
+pub(crate) mod probcut;
 mod selfplay;
 
 use std::fmt;

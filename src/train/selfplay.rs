@@ -7,7 +7,7 @@ use crate::board::kernel::Kernel;
 use crate::board::{Discs, Move, Position, Score, Square};
 use crate::eval::DISC;
 use crate::random::Random;
-use crate::search::{Confidence, Goal, Limits, Plan, Search};
+use crate::search::{Goal, Limits, Plan, Search};
 
 /// Positions are solved from this many empty squares.
 const EXACT_EMPTIES: u32 = 12;
@@ -51,7 +51,7 @@ pub(super) fn minimax(search: &mut Search, position: Position, depth: u32) -> Op
     let goal = if depth >= position.discs().empties() {
         Goal::EXACT
     } else {
-        Goal::Trained(depth, Confidence::CERTAIN)
+        Goal::Minimax(depth)
     };
     let best = search
         .run(position, Plan::best(goal), &Limits::default(), &mut |_| {})

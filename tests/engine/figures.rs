@@ -46,4 +46,11 @@ fn bench_measures_every_kernel_on_the_same_tree() {
     );
     assert!(report["signature"].as_u64().unwrap() > 100_000);
     assert!(alone.iter().all(|row| row["nodes"] == report["signature"]));
+
+    // A change to the search or the weights must change `SIGNATURE` in src/search/mod.rs to match.
+    let summary = run(&["match", "1", "1", "--games", "1", "--json"], "").success();
+    assert_eq!(
+        json_lines(&summary)[0]["builds"][0]["search"],
+        report["trained_signature"].to_string()
+    );
 }

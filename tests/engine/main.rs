@@ -4,5 +4,6 @@
 mod common;
 mod figures;
 mod levels;
+mod search;
 mod solve;
 mod training;

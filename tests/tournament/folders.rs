@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{HERE, Sandbox, finish, mock, signal, wait_until};
+use crate::{HERE, Sandbox, finish, mock, moves, signal, wait_until};
 
 const SHORT: &str = "match easy random --games 10 --seed 1 --out out";
 
@@ -173,20 +173,95 @@ fn a_folder_of_version_1_is_read_and_resumed_and_a_newer_one_refused() {
     assert_eq!([&summary["games"], &summary["missing"]], [3, 1]);
     let resumed = sandbox.json("match easy random --games 4 --out out");
     assert_eq!([&resumed["games"], &resumed["seed"]], [4, 7]);
-    let newer = sample("match.json").replace("\"version\": 1", "\"version\": 2");
+    let newer = sample("match.json").replace("\"version\": 1", "\"version\": 3");
     sandbox.write("out/match.json", newer);
-    sandbox.fails("report out", 1, "version 2");
+    sandbox.fails("report out", 1, "version 3");
 }
 
-/// The openings follow from the built-in weights, so this is what holds a change of those to them.
-#[test]
-fn a_stored_folder_with_balanced_openings_resumes() {
+fn with_sample(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    for name in ["match.json", "games.jsonl"] {
-        let sample = fs::read(format!("{HERE}/samples/folder-1-balanced/{name}")).unwrap();
-        sandbox.write(&format!("out/{name}"), sample);
+    for file in fs::read_dir(format!("{HERE}/samples/{folder}"))
+        .unwrap()
+        .flatten()
+    {
+        let name = format!("out/{}", file.file_name().display());
+        sandbox.write(&name, fs::read(file.path()).unwrap());
     }
+    sandbox
+}
+
+fn openings(sandbox: &Sandbox) -> Vec<String> {
+    let games = sandbox.games("out");
+    games
+        .iter()
+        .map(|game| moves(game)[..16].to_owned())
+        .collect()
+}
+
+#[test]
+fn in_a_version_1_folder_a_game_takes_its_partners_opening_or_a_new_one() {
+    let sandbox = with_sample("folder-1-balanced");
+    let stored = sandbox.games("out");
+    let last_only = sandbox
+        .read("out/games.jsonl")
+        .lines()
+        .last()
+        .unwrap()
+        .to_owned();
     let resumed = sandbox.json("match hard minmax --games 4 --out out");
-    assert_eq!(resumed["games"], 4);
-    assert_eq!(resumed["openings"], "balanced");
+    assert_eq!([&resumed["games"], &resumed["missing"]], [4, 0]);
+    assert_eq!(sandbox.games("out")[..3], stored);
+    assert_eq!(openings(&sandbox)[3], "f5f6d3c3f7d2c4e3");
+
+    let sandbox = with_sample("folder-1-balanced");
+    sandbox.write("out/games.jsonl", last_only);
+    sandbox.json("match hard minmax --games 4 --out out");
+    let openings = openings(&sandbox);
+    assert!(openings[0] == openings[1] && openings[1] != openings[2] && openings[2] == openings[3]);
+}
+
+#[test]
+fn a_folder_that_another_build_began_resumes_with_a_warning_and_says_so_in_its_report() {
+    for folder in ["folder-1-balanced", "folder-2"] {
+        let sandbox = with_sample(folder);
+        let resumed = sandbox.run("match hard minmax --games 4 --out out");
+        assert!(
+            resumed.stderr.contains("warning: another release"),
+            "{resumed:?}"
+        );
+        let report = sandbox.run("report out --html page.html").success();
+        for text in [report, sandbox.read("page.html")] {
+            assert!(text.contains("Played by reversi 0.1.0 (search"), "{text}");
+            assert!(text.contains("), and by reversi"), "{text}");
+        }
+        assert_eq!(
+            sandbox.json("report out")["builds"]
+                .as_array()
+                .unwrap()
+                .len(),
+            2
+        );
+    }
+}
+
+#[test]
+fn a_folder_plays_the_openings_that_it_keeps() {
+    let line = "match hard minmax --games 4 --out out";
+    let sandbox = with_sample("folder-2");
+    sandbox.write("out/games.jsonl", "");
+    sandbox.write(
+        "out/openings.txt",
+        "\u{feff}1 F5D6C3D3C4F4F6F3\r\n\r\n0 f5f6",
+    );
+    sandbox.json(line);
+    let played = openings(&sandbox);
+    assert_eq!(played[2..], ["f5d6c3d3c4f4f6f3"; 2]);
+    assert!(
+        sandbox
+            .read("out/openings.txt")
+            .ends_with(&format!("\n0 {}\n", played[0]))
+    );
+
+    sandbox.write("out/openings.txt", "0 f5d6\n1 f5f5\n");
+    sandbox.fails(line, 1, "openings.txt, line 2");
 }

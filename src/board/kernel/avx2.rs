@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Kernel;
 use super::rays::{INNER, RAYS, STEPS};
+use super::{Children, Cost, Kernel};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,19 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn flips(self, discs: Discs, square: Square) -> u64 {
+        self.union(self.line_flips(discs, square))
+    }
+
+    #[inline(always)]
+    fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Cost) {
+        self.expand_by_fours(discs, moves, children, cost);
+    }
+}
+
+impl Avx2 {
+    /// The discs that a move turns on each of its four lines.
+    #[inline(always)]
+    pub(super) fn line_flips(self, discs: Discs, square: Square) -> __m256i {
         let rays = &RAYS[square.index()];
         // SAFETY: `self` exists, so the CPU has AVX2.
         unsafe {
@@ -90,12 +103,10 @@ impl Kernel for Avx2 {
             let anchored = _mm256_cmpgt_epi64(ours, _mm256_xor_si256(stops, ours));
             let down = _mm256_andnot_si256(shadow, _mm256_and_si256(ray, anchored));
 
-            self.union(_mm256_or_si256(up, down))
+            _mm256_or_si256(up, down)
         }
     }
-}
 
-impl Avx2 {
     /// The four lanes ORed together.
     #[inline(always)]
     pub(super) fn union(self, lanes: __m256i) -> u64 {

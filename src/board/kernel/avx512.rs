@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::rays::{INNER, RAYS, STEPS};
-use super::{Child, Children, Kernel};
+use super::{Child, Children, Cost, Kernel};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,13 +71,7 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn expand(
-        self,
-        discs: Discs,
-        mut moves: u64,
-        children: &mut Children,
-        cost: impl Fn(Child) -> u64,
-    ) {
+    fn expand(self, discs: Discs, mut moves: u64, children: &mut Children, cost: impl Cost) {
         for start in [0, 8] {
             let batch = self.batch(discs, moves);
             let mut keys = [0; 8];
@@ -88,7 +82,7 @@ impl Kernel for Avx512 {
                     batch.flips[lane],
                     batch.replies[lane],
                 );
-                *key = cost(child) << 4 | (start + lane) as u64;
+                *key = child.cost(cost) << 4 | (start + lane) as u64;
             }
             let count = moves.count_ones();
             // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.

@@ -1,11 +1,20 @@
+use super::Bits;
 use crate::board::Discs;
+
+/// Says how late to try a move. It has no branches and no tables, so that a kernel can price several
+/// moves at once.
+pub(crate) trait Cost: Copy {
+    /// From the square played, the discs of the side that is then to move and of the other, and the
+    /// replies. It must be below 4095.
+    fn of<B: Bits>(self, bit: B, discs: [B; 2], replies: B) -> B;
+}
 
 /// The boards after up to 16 moves, to be visited in order of cost.
 pub(crate) struct Children {
     pub(super) bits: [u64; 16],
     pub(super) flips: [u64; 16],
     pub(super) replies: [u64; 16],
-    /// A child's cost above its index; `u16::MAX` where there is no child.
+    /// A child's cost above its index, in any order; `u16::MAX` where there is no child.
     pub(super) keys: [u16; 16],
 }
 
@@ -20,6 +29,11 @@ pub(crate) struct Child {
 }
 
 impl Child {
+    #[inline(always)]
+    pub fn cost(self, cost: impl Cost) -> u64 {
+        cost.of(self.bit, [self.discs.own, self.discs.opp], self.replies)
+    }
+
     #[inline(always)]
     pub(super) fn new(parent: Discs, bit: u64, flips: u64, replies: u64) -> Self {
         let discs = Discs {
@@ -45,7 +59,6 @@ impl Children {
         }
     }
 
-    /// Costs must be below 4095.
     #[inline(always)]
     pub(super) fn key(cost: u64, index: usize) -> u16 {
         (cost << 4 | index as u64) as u16
@@ -55,15 +68,11 @@ impl Children {
     /// 0. Moving it, and not striking the child out, keeps the keys in a register.
     #[inline(always)]
     pub fn next(&self, parent: Discs, cursor: &mut u16) -> Child {
-        let least = |keys: &[u16]| {
-            keys.iter()
-                .fold(u16::MAX, |least, key| least.min(key.wrapping_sub(*cursor)))
-        };
-        let mut key = least(&self.keys[..8]);
-        if self.keys[8] != u16::MAX {
-            key = key.min(least(&self.keys[8..]));
+        let mut least = u16::MAX;
+        for key in self.keys {
+            least = least.min(key.wrapping_sub(*cursor));
         }
-        key = key.wrapping_add(*cursor);
+        let key = least.wrapping_add(*cursor);
         *cursor = key.wrapping_add(1);
         let index = usize::from(key % 16);
         Child::new(

@@ -24,8 +24,19 @@ pub(crate) struct Pages<T> {
 }
 
 impl<T: bytemuck::Zeroable> Pages<T> {
-    /// `len` items that start on a cache line, if the system has the memory.
+    /// `len` items that start on a cache line, if the system has them and some memory to spare.
     pub fn new(len: usize) -> Option<Self> {
+        Self::allocate(len, 0).filter(|_| has_memory_to_spare())
+    }
+
+    /// As [`new`](Self::new), for a table of which only the start may ever be used. That stays on
+    /// small pages, since clearing a huge one takes longer than a short search.
+    pub fn sparse(len: usize) -> Option<Self> {
+        Self::allocate(len, HUGE_PAGE).filter(|_| has_memory_to_spare())
+    }
+
+    /// The first `small` bytes, 0 or a huge page's worth, stay on small pages.
+    fn allocate(len: usize, small: usize) -> Option<Self> {
         let bytes = len.checked_mul(size_of::<T>())?;
         let unit = if bytes >= 2 * HUGE_PAGE {
             HUGE_PAGE
@@ -38,19 +49,34 @@ impl<T: bytemuck::Zeroable> Pages<T> {
         let start = memory.as_ptr().addr().wrapping_neg() % unit / size_of::<T>();
         #[cfg(target_os = "linux")]
         if unit == HUGE_PAGE {
-            let first = memory[start..].as_ptr().cast_mut().cast();
+            let first = memory[start + small / size_of::<T>()..]
+                .as_ptr()
+                .cast_mut()
+                .cast();
             // SAFETY: the range lies inside `memory`, and this advice leaves its contents alone.
             // A refusal only means small pages.
-            unsafe { libc::madvise(first, padded, libc::MADV_HUGEPAGE) };
+            unsafe { libc::madvise(first, padded - small, libc::MADV_HUGEPAGE) };
         }
+        #[cfg(not(target_os = "linux"))]
+        let _ = small;
         Some(Self { memory, start, len })
     }
 
     /// For a few megabytes, without which nothing can go on: fails as any allocation does.
     pub fn essential(len: usize) -> Self {
-        Self::new(len)
+        Self::allocate(len, 0)
             .unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<T>()))
     }
+}
+
+/// Under a limit on memory, a table must leave enough for threads, buffers and small allocations,
+/// whose failure would end the process.
+fn has_memory_to_spare() -> bool {
+    const SPARE: usize = 12 << 20;
+    let mut probe = Vec::<u8>::new();
+    let granted = probe.try_reserve_exact(SPARE).is_ok();
+    std::hint::black_box(&probe);
+    granted
 }
 
 impl<T> std::ops::Deref for Pages<T> {

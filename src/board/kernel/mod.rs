@@ -8,11 +8,14 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bits;
 mod children;
 mod cpu;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod memory;
+#[cfg(target_arch = "x86_64")]
+mod quads;
 mod rays;
 mod scalar;
 #[cfg(test)]
@@ -21,7 +24,8 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod vector_x86;
 
-pub(crate) use children::{Child, Children};
+pub(crate) use bits::Bits;
+pub(crate) use children::{Child, Children, Cost};
 pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
 pub(crate) use memory::{Pages, prefetch};
@@ -55,21 +59,17 @@ pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
 
     /// Makes each of `moves`, which are at most 16, and prices it by `cost`.
     #[inline(always)]
-    fn expand(
-        self,
-        discs: Discs,
-        moves: u64,
-        children: &mut Children,
-        cost: impl Fn(Child) -> u64,
-    ) {
+    fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Cost) {
         for (index, square) in (0..16).zip(Squares(moves)) {
             let flips = self.flips(discs, square);
             let replies = self.moves(discs.after(square, flips));
             children.bits[index] = square.bit();
             children.flips[index] = flips;
             children.replies[index] = replies;
-            children.keys[index] =
-                Children::key(cost(Child::new(discs, square.bit(), flips, replies)), index);
+            children.keys[index] = Children::key(
+                Child::new(discs, square.bit(), flips, replies).cost(cost),
+                index,
+            );
         }
     }
 

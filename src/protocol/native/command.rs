@@ -11,7 +11,7 @@ use crate::notation::{parse_game, parse_moves};
 use crate::player::{Level, Settings};
 use crate::protocol::dialect::split_word;
 use crate::protocol::inbox::{Request, Urgency};
-use crate::search::{Clock, Clocks, Limits};
+use crate::search::{Clock, Clocks, Limits, Tuned};
 
 /// No line of play has more discs, so a greater depth means this one.
 const MAX_DEPTH: u64 = 64;
@@ -79,6 +79,7 @@ pub(super) enum Setting {
     Cpu(Cpu),
     Book(bool),
     Ponder(bool),
+    Tuned(Tuned),
 }
 
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
@@ -193,9 +194,11 @@ fn parse_setting(name: &str, value: &str) -> Result<Setting, Refusal> {
         "cpu" => Setting::Cpu(value.parse().map_err(|e| Refusal::new(Code::Syntax, e))?),
         "book" => Setting::Book(switch(value)?),
         "ponder" => Setting::Ponder(switch(value)?),
-        _ => {
+        other => {
             let expected = "an option (threads, hash, seed, cpu, book or ponder)";
-            return Err(ParseError::new(name, expected).into());
+            let tuned =
+                Tuned::parse(other, value).ok_or_else(|| ParseError::new(name, expected))?;
+            Setting::Tuned(tuned.map_err(|error| Refusal::new(Code::Limit, error))?)
         }
     })
 }

@@ -44,7 +44,7 @@ fn run(
         Command::Hello => return Ok(hello(engine)),
         Command::Help => say_help(out),
         Command::NewGame => engine.new_game(),
-        Command::SetBoard(game) => *engine.game_mut() = game,
+        Command::SetBoard(game) => engine.set_game(game),
         Command::Play(moves) => engine.game_mut().play_all(moves)?,
         Command::Level(level) => {
             level.into_iter().for_each(|level| engine.set_level(level));
@@ -127,7 +127,7 @@ fn result(position: Position) -> String {
 }
 
 fn options(settings: &Settings) -> String {
-    format!(
+    let options = format!(
         "threads={} hash={} seed={} cpu={} book={} ponder={}",
         settings.threads,
         settings.hash,
@@ -135,7 +135,11 @@ fn options(settings: &Settings) -> String {
         settings.cpu,
         settings.book,
         settings.ponder
-    )
+    );
+    let tuned = settings.tuning.values();
+    tuned.fold(options, |line, (name, value)| {
+        format!("{line} {name}={value}")
+    })
 }
 
 fn changed(settings: &Settings, setting: Setting) -> Settings {
@@ -147,6 +151,7 @@ fn changed(settings: &Settings, setting: Setting) -> Settings {
         Setting::Cpu(cpu) => settings.cpu = cpu,
         Setting::Book(book) => settings.book = book,
         Setting::Ponder(ponder) => settings.ponder = ponder,
+        Setting::Tuned(tuned) => settings.tuning.set(tuned),
     }
     settings
 }

@@ -120,6 +120,7 @@ impl fmt::Display for Body<'_> {
         let summary = self.summary;
         writeln!(f, "<h1>{}</h1>", Text(self.title))?;
         paragraph(f, "faint", &summary.headline())?;
+        (summary.builds_note().iter()).try_for_each(|note| paragraph(f, "faint", note))?;
         if let Some(claim) = &summary.claim {
             let class = if claim.holds { "good" } else { "bad" };
             paragraph(f, class, &format!("{} {claim}", claim.verdict()))?;

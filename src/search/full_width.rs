@@ -1,22 +1,22 @@
-//! Principal variation search to a fixed depth. A pass is not a ply.
+//! Principal variation search to a fixed depth, leaving nothing out. A pass is not a ply.
+//!
+//! It takes only table entries of its own depth, so its value is the true minimax one whatever the
+//! table holds. That is what makes the named levels play the same on any number of threads.
 
-use super::Confidence;
 use super::ordering::{Candidate, MoveList, first, prefer};
 use super::searcher::{Node, Searcher};
-use super::table::{Draft, Entry, Key};
+use super::split::Task;
+use super::table::{Entry, Key};
 use super::window::{Best, INFINITY, Window};
 use crate::board::Bitboard;
 use crate::board::kernel::Kernel;
 use crate::board::lines::BESIDE_CORNERS;
 use crate::eval::Evaluation;
 
-/// A shallower node is over before another thread could join in.
-const SPLIT_DEPTH: u32 = 6;
-
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// The value of a node, or a bound on it if that is outside the window.
     #[inline(always)]
-    pub fn midgame(&mut self, node: &Node<E>, window: Window, depth: u32) -> i32 {
+    pub fn full_width(&mut self, node: &Node<E>, window: Window, depth: u32) -> i32 {
         match depth {
             0 => self.evaluate(node),
             1 => self.last_ply(node, window.beta),
@@ -55,7 +55,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             #[inline(always)]
             move || match kernel.moves(node.discs.passed()) {
                 0 => E::final_value(node.discs.final_score()),
-                _ => -self.midgame(&node.passed(), -window, depth),
+                _ => -self.full_width(&node.passed(), -window, depth),
             },
         )
     }
@@ -75,22 +75,17 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 if moves == 0 {
                     return self.without_move(node, window, depth);
                 }
-                let confidence = self.context.midgame_confidence;
-                let draft = Draft { depth, confidence };
                 let entry = table.probe(key);
                 if let Some(entry) = entry
-                    && serves(entry.draft(), draft)
+                    && entry.depth() == depth
                     && let Some(value) = entry.settles(window)
                 {
                     return value;
                 }
-                if let Some(value) = self.midgame_probcut(node, window, depth) {
-                    return value;
-                }
                 let before = self.nodes;
-                let best = self.midgame_moves(node, moves, entry, window, depth);
+                let best = self.full_width_moves(node, moves, entry, window, depth);
                 if !self.aborted {
-                    table.store(key, draft, window, best, self.nodes - before);
+                    table.store(key, depth, window, best, self.nodes - before);
                 }
                 best.value
             },
@@ -98,7 +93,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     }
 
     #[inline(always)]
-    fn midgame_moves(
+    fn full_width_moves(
         &mut self,
         node: &Node<E>,
         mut moves: u64,
@@ -111,7 +106,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         // The table's move is often enough, and then the others need not even be generated.
         if let Some(square) = entry.and_then(|entry| entry.best_among(moves)) {
             let child = node.after(square, kernel.flips(node.discs, square));
-            best.offer(square, -self.midgame(&child, -window, depth - 1));
+            best.offer(square, -self.full_width(&child, -window, depth - 1));
             if best.value >= window.beta {
                 return best;
             }
@@ -125,35 +120,30 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 self.context.table.prefetch(Key::new(child, E::SALT));
             }
         }
-        self.order_midgame(node, &mut list, depth, window.alpha);
-        self.search_moves(
-            &mut list,
-            window,
-            best,
-            depth >= SPLIT_DEPTH,
-            #[inline(always)]
-            |searcher, Candidate { square, flips, .. }, window, is_first| {
-                let child = node.after(square, flips);
-                // A later move is expected to be worse, which a null window proves fastest.
-                if !is_first && !window.is_null() && depth > 2 {
-                    let value = -searcher.midgame(&child, -Window::above(window.alpha), depth - 1);
-                    if value <= window.alpha || value >= window.beta {
-                        return value;
-                    }
-                }
-                -searcher.midgame(&child, -window, depth - 1)
-            },
-        )
+        self.order_full_width(node, &mut list, depth, window.alpha);
+        let searched = u32::from(best.square.is_some());
+        let task = Task::FullWidth { depth };
+        self.search_moves(node, task, &mut list, window, (best, searched))
     }
-}
 
-/// Whether a stored search can stand for a wanted one. A full-width search accepts only its own
-/// depth, so that its value is the true minimax one whatever the table holds: that is what makes
-/// the named levels play the same on any number of threads.
-#[inline(always)]
-fn serves(stored: Draft, wanted: Draft) -> bool {
-    match wanted.confidence {
-        Confidence::CERTAIN => stored == wanted,
-        _ => stored.depth >= wanted.depth && stored.confidence >= wanted.confidence,
+    /// The mover's value after a move that `searched` others went before.
+    #[inline(always)]
+    pub fn full_width_move(
+        &mut self,
+        node: &Node<E>,
+        Candidate { square, flips, .. }: Candidate,
+        searched: u32,
+        window: Window,
+        depth: u32,
+    ) -> i32 {
+        let child = node.after(square, flips);
+        // A later move is expected to be worse, which a null window proves fastest.
+        if searched > 0 && !window.is_null() && depth > 2 {
+            let value = -self.full_width(&child, -Window::above(window.alpha), depth - 1);
+            if value <= window.alpha || value >= window.beta {
+                return value;
+            }
+        }
+        -self.full_width(&child, -window, depth - 1)
     }
 }

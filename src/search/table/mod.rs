@@ -3,19 +3,29 @@
 //! An entry is two words: its data, and its key XORed with its data. One torn by two writers then
 //! matches no key, so it reads as absent (the method of Hyatt and Mann).
 
+mod evaluations;
+mod memory;
+mod near;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Confidence;
+pub(super) use self::evaluations::EvalCache;
+pub(super) use self::memory::TableMemory;
+pub(super) use self::near::NearTable;
 use super::window::{Best, INFINITY, Window};
-use crate::board::kernel::{Pages, prefetch};
+use crate::board::kernel::prefetch;
 use crate::board::{Discs, Square};
 
 /// Four entries, which fill one cache line.
 type Bucket = [[AtomicU64; 2]; 4];
 
-/// A board's identity. The bits that pick a bucket are mixed apart from those that are stored, so
-/// two boards in one bucket still differ in about 64 bits.
+/// The table grows by segments of 64 KiB.
+type Segment = [Bucket; 1 << SEGMENT_BITS];
+const SEGMENT_BITS: u32 = 10;
+
+/// A board's identity. `check` is stored, and picks the segment, so that an entry can move when the
+/// table grows. `place` is mixed apart from it and picks the bucket, which makes 74 bits in all.
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     check: u64,
@@ -33,19 +43,28 @@ impl Key {
         }
     }
 
-    /// An index below `len`.
+    /// For the selective search and the solver, which learn from each other's entries. A full-width
+    /// search has its evaluation's salt, and so entries of its own.
     #[inline(always)]
-    fn index(self, len: usize) -> usize {
-        ((u128::from(self.place) * len as u128) >> 64) as usize
+    pub fn trained(discs: Discs) -> Self {
+        Self::new(discs, 0xa076_1d64_78bd_642f)
+    }
+
+    /// An index of this many bits.
+    #[inline(always)]
+    fn index(self, bits: u32) -> usize {
+        (self.place >> (64 - bits)) as usize
     }
 }
 
-/// How thorough a search was.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Draft {
-    pub depth: u32,
-    pub confidence: Confidence,
+/// Which of `segments` holds the entry with this check. With more segments it is never an earlier one.
+#[inline(always)]
+fn segment_of(check: u64, segments: usize) -> usize {
+    ((u128::from(check) * segments as u128) >> 64) as usize
 }
+
+/// The depth of an entry whose bounds are proven.
+pub(super) const SOLVED: u32 = u8::MAX as u32;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -53,7 +72,7 @@ pub(super) struct Entry {
     lower: i16,
     upper: i16,
     depth: u8,
-    /// The confidence in the low three bits, and above them the logarithm of the nodes searched.
+    /// The logarithm of the nodes searched.
     effort: u8,
     /// A square's index, or 64 for none.
     best: u8,
@@ -72,11 +91,8 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn draft(self) -> Draft {
-        Draft {
-            depth: self.depth.into(),
-            confidence: Confidence::from_bits(self.effort & 7),
-        }
+    pub fn depth(self) -> u32 {
+        self.depth.into()
     }
 
     /// The move that did best, if it is one of these.
@@ -96,47 +112,16 @@ impl Entry {
     }
 }
 
-/// Owns a [`Table`] between searches.
-pub(super) struct TableMemory {
-    words: Pages<AtomicU64>,
-    pub mebibytes: usize,
-    age: u8,
-}
-
-impl TableMemory {
-    /// Of this size, or of as much of it as the system grants.
-    pub fn new(mebibytes: usize) -> Self {
-        const WORDS_PER_MEBIBYTE: usize = 1 << 17;
-        let mut sizes =
-            std::iter::successors(Some(mebibytes), |size| (*size > 1).then_some(size / 2));
-        let granted = sizes.find_map(|size| Pages::new(size.checked_mul(WORDS_PER_MEBIBYTE)?));
-        Self {
-            words: granted.unwrap_or_else(|| Pages::essential(WORDS_PER_MEBIBYTE)),
-            mebibytes,
-            age: 0,
-        }
-    }
-
-    /// The table for a new search, in which what earlier ones stored is the first to be replaced.
-    pub fn next_search(&mut self) -> Table<'_> {
-        self.age = self.age.wrapping_add(1);
-        Table {
-            buckets: self.words.as_chunks().0.as_chunks().0,
-            age: self.age,
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
-    buckets: &'a [Bucket],
+    segments: &'a [Segment],
     age: u8,
 }
 
 impl Table<'_> {
     #[inline(always)]
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.buckets[key.index(self.buckets.len())]
+        &self.segments[segment_of(key.check, self.segments.len())][key.index(SEGMENT_BITS)]
     }
 
     #[inline(always)]
@@ -158,7 +143,7 @@ impl Table<'_> {
     /// Records what a search of `window` found at a cost of `nodes`. It takes the place of the same
     /// board, or else of the entry that is oldest and then cheapest to search again.
     #[inline(always)]
-    pub fn store(&self, key: Key, draft: Draft, window: Window, best: Best, nodes: u64) {
+    pub fn store(&self, key: Key, depth: u32, window: Window, best: Best, nodes: u64) {
         let failed_low = best.value <= window.alpha;
         let mut new = Entry {
             lower: if failed_low { -INFINITY } else { best.value } as i16,
@@ -167,8 +152,8 @@ impl Table<'_> {
             } else {
                 best.value
             } as i16,
-            depth: draft.depth as u8,
-            effort: ((nodes | 1).ilog2().min(31) as u8) << 3 | draft.confidence.bits(),
+            depth: depth as u8,
+            effort: (nodes | 1).ilog2() as u8,
             best: best
                 .square
                 .filter(|_| !failed_low)
@@ -202,7 +187,7 @@ fn merged(old: Entry, mut new: Entry) -> Entry {
         return old;
     }
     // Selective searches can contradict each other, and then the later one is believed.
-    if old.draft() == new.draft() && old.lower.max(new.lower) <= old.upper.min(new.upper) {
+    if old.depth == new.depth && old.lower.max(new.lower) <= old.upper.min(new.upper) {
         if old.lower > new.lower {
             (new.lower, new.best) = (old.lower, old.best);
         }
@@ -211,65 +196,6 @@ fn merged(old: Entry, mut new: Entry) -> Entry {
     if new.best == 64 {
         new.best = old.best;
     }
-    new.effort = (new.effort & 7) | (new.effort.max(old.effort) & !7);
+    new.effort = new.effort.max(old.effort);
     new
-}
-
-/// One thread's table for the last dozen empty squares, small enough to stay in its own cache.
-/// It holds only exact bounds, so it never goes stale.
-pub(super) struct NearTable(Box<[[AtomicU64; 2]; Self::ENTRIES]>);
-
-/// What a [`NearTable`] knows of a board.
-#[derive(Clone, Copy)]
-pub(super) struct NearEntry {
-    pub lower: i32,
-    pub upper: i32,
-    /// The bit of the best move, or 0.
-    pub best: u64,
-}
-
-impl NearTable {
-    const ENTRIES: usize = 1 << 14;
-
-    pub fn new() -> Self {
-        Self(bytemuck::zeroed_box())
-    }
-
-    #[inline(always)]
-    fn slot(&self, key: Key) -> &[AtomicU64; 2] {
-        &self.0[key.index(Self::ENTRIES)]
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, key: Key) {
-        prefetch(self.slot(key));
-    }
-
-    #[inline(always)]
-    pub fn probe(&self, key: Key) -> NearEntry {
-        let [check, data] = self.slot(key);
-        let data = data.load(Relaxed);
-        let matches = check.load(Relaxed) ^ data == key.check;
-        let [lower, upper, best, ..] = data.to_le_bytes();
-        let known = NearEntry {
-            lower: (lower as i8).into(),
-            upper: (upper as i8).into(),
-            best: 1_u64.unbounded_shl(best.into()),
-        };
-        let unknown = NearEntry {
-            lower: -64,
-            upper: 64,
-            best: 0,
-        };
-        if matches { known } else { unknown }
-    }
-
-    #[inline(always)]
-    pub fn store(&self, key: Key, entry: NearEntry) {
-        let best = entry.best.trailing_zeros() as u8;
-        let word = u64::from_le_bytes([entry.lower as u8, entry.upper as u8, best, 0, 0, 0, 0, 0]);
-        let [check, data] = self.slot(key);
-        check.store(key.check ^ word, Relaxed);
-        data.store(word, Relaxed);
-    }
 }

@@ -1,0 +1,80 @@
+//! Sets of squares, one or several side by side, so that a formula can be written once for both.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+
+pub(crate) trait Bits:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+{
+    /// These squares in every lane.
+    fn splat(self, squares: u64) -> Self;
+
+    fn up<const STEP: i32>(self) -> Self;
+
+    fn down<const STEP: i32>(self) -> Self;
+
+    /// Each set's squares times its weight, added up. No row's share may exceed 255.
+    fn tally<const N: usize>(terms: [(Self, u8); N]) -> Self;
+
+    /// `amount` where the set is not empty, and otherwise 0.
+    fn if_any(self, amount: u64) -> Self;
+
+    fn plus(self, other: Self) -> Self;
+
+    fn minus(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn within(self, squares: u64) -> Self {
+        self & self.splat(squares)
+    }
+
+    /// The squares that touch one of these.
+    #[inline(always)]
+    fn neighbours(self) -> Self {
+        let beside = self.up::<1>().within(!COLUMN_A) | self.down::<1>().within(!(COLUMN_A << 7));
+        let wide = self | beside;
+        beside | wide.up::<8>() | wide.down::<8>()
+    }
+}
+
+impl Bits for u64 {
+    #[inline(always)]
+    fn splat(self, squares: u64) -> Self {
+        squares
+    }
+
+    #[inline(always)]
+    fn up<const STEP: i32>(self) -> Self {
+        self << STEP
+    }
+
+    #[inline(always)]
+    fn down<const STEP: i32>(self) -> Self {
+        self >> STEP
+    }
+
+    #[inline(always)]
+    fn tally<const N: usize>(terms: [(Self, u8); N]) -> Self {
+        let mut sum = 0;
+        for (squares, weight) in terms {
+            sum += u64::from(squares.count_ones()) * u64::from(weight);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn if_any(self, amount: u64) -> Self {
+        if self != 0 { amount } else { 0 }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self - other
+    }
+}

@@ -1,0 +1,156 @@
+//! Fits the model behind Multi-ProbCut's margins to the search as it is, on positions like those
+//! that it meets.
+
+use super::least_squares::LeastSquares;
+use crate::board::{Move, Position};
+use crate::eval::{DISC, Weights};
+use crate::random::Random;
+use crate::search::{Choice, Comparison, Goal, Limits, Model, Plan, Search, Tuning, dot};
+
+/// A position's values in discs, as the search has them inside, at each depth from 0.
+pub(crate) struct Measurement {
+    empties: u32,
+    by_depth: Vec<f32>,
+}
+
+/// A position from inside a search: one from a game, then a line in which one side tries any move
+/// and the other answers with its best. Some games have many errors, and so are lopsided.
+fn draw_position(search: &mut Search, random: &mut Random) -> Option<Position> {
+    let (length, tail) = (4 + random.below(42), random.below(9));
+    let (errors, side) = ([1, 1, 3, 15][random.below(4)], random.below(2));
+    let mut position = Position::START;
+    for ply in 0..length + tail {
+        position = position.play(Move::Pass).unwrap_or(position);
+        let strays = match ply < length {
+            true => ply < 4 || random.below(100) < errors,
+            false => ply % 2 == side,
+        };
+        let mv = match strays {
+            true => random.pick(position.legal_moves())?.into(),
+            false => {
+                let plan = Plan::best(Goal::Selective(4));
+                (search
+                    .run(position, plan, &Limits::default(), &mut |_| {})
+                    .pop()?)
+                .mv
+            }
+        };
+        position = position.play(mv).ok()?;
+    }
+    (!position.legal_moves().is_empty() && position.discs().empties() >= 10).then_some(position)
+}
+
+/// Draws a position, and deepens on it for so many `nodes`.
+pub(crate) fn measure(
+    search: &mut Search,
+    weights: &Weights,
+    random: &mut Random,
+    nodes: u64,
+) -> Option<Measurement> {
+    search.forget();
+    let position = draw_position(search, random)?;
+    let empties = position.discs().empties();
+    let to_end = Tuning::DEFAULT.depth_to_end(empties);
+    let tempo = Tuning::DEFAULT.tempo() as f32 / DISC as f32;
+    let mut by_depth = vec![weights.evaluate(position) + tempo];
+    let mut note = |choices: &[Choice]| {
+        let tempo = if by_depth.len() < to_end as usize {
+            tempo
+        } else {
+            0.0
+        };
+        by_depth.extend(choices[0].score.map(|score| score.value() + tempo));
+    };
+    let limits = Limits {
+        nodes: Some(nodes),
+        ..Limits::default()
+    };
+    search.forget();
+    search.run(
+        position,
+        Plan::best(Goal::Selective(to_end)),
+        &limits,
+        &mut note,
+    );
+    Some(Measurement { empties, by_depth })
+}
+
+/// Each two depths of each position, with the deep value less the shallow one.
+fn comparisons(measurements: &[Measurement]) -> Vec<(Comparison, f32)> {
+    let mut all = Vec::new();
+    for Measurement { empties, by_depth } in measurements {
+        for (deep, deep_value) in (0..).zip(by_depth) {
+            // ProbCut never searches more than about half as deep, but the table keeps any depth.
+            for (shallow, &value) in (0..deep).zip(by_depth) {
+                let comparison = Comparison {
+                    empties: *empties,
+                    shallow,
+                    deep,
+                    ends: deep >= Tuning::DEFAULT.depth_to_end(*empties),
+                    value,
+                };
+                all.push((comparison, deep_value - value));
+            }
+        }
+    }
+    all
+}
+
+pub(crate) fn fit(measurements: &[Measurement]) -> Model {
+    fit_differences(&comparisons(measurements))
+}
+
+/// The mean by least squares. The spread comes from the mean distance from it, which a few wild
+/// values sway less than the squares, by Fisher scoring with a logarithmic link.
+fn fit_differences(differences: &[(Comparison, f32)]) -> Model {
+    /// A normal distribution's standard deviation over its mean distance.
+    const NORMAL: f32 = 1.2533;
+    const STEPS: usize = 30;
+    let mut fit = LeastSquares::new();
+    for (comparison, difference) in differences {
+        fit.add(comparison.mean_terms(), f64::from(*difference), 1.0);
+    }
+    let (mean, mut spread) = (fit.solve(), [0.0; _]);
+    spread[0] = 1.0;
+    for _ in 0..STEPS {
+        let mut fit = LeastSquares::new();
+        for (comparison, difference) in differences {
+            let distance = NORMAL * (difference - dot(mean, comparison.mean_terms())).abs();
+            let logarithm = dot(spread, comparison.spread_terms());
+            let target = logarithm + distance / libm::expf(logarithm) - 1.0;
+            fit.add(comparison.spread_terms(), target.into(), 1.0);
+        }
+        spread = fit.solve();
+    }
+    Model { mean, spread }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fit_recovers_a_known_model() {
+        let (truth, mut random) = (Model::BUILT_IN, Random::new(1));
+        let mut differences = Vec::new();
+        for _ in 0..2000 {
+            let shallow = random.below(10) as u32;
+            let comparison = Comparison {
+                empties: 12 + random.below(44) as u32,
+                shallow,
+                deep: shallow + 1 + random.below(10) as u32,
+                ends: random.below(5) == 0,
+                value: random.below(101) as f32 - 50.0,
+            };
+            let mean = dot(truth.mean, comparison.mean_terms());
+            let distance = dot(truth.spread, comparison.spread_terms()).exp() / 1.2533;
+            differences.extend([mean - distance, mean + distance].map(|it| (comparison, it)));
+        }
+        let Model { mean, spread } = fit_differences(&differences);
+        let pairs = mean
+            .iter()
+            .chain(&spread)
+            .zip(truth.mean.iter().chain(&truth.spread));
+        pairs.for_each(|(found, known)| assert!((found - known).abs() < 0.01, "{found} {known}"));
+    }
+}
