@@ -153,13 +153,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     #[inline(always)]
     fn is_ripe(&self, task: Task, searched: u32) -> bool {
         let (size, tuning) = (self.size(task), self.context.tuning);
-        let wait = match task.node_type() {
-            NodeType::Cut => tuning.split_cut_wait(),
-            NodeType::All if size < tuning.split_eager() => 0,
+        // In a solve, the second move of a cut node is still likely to end it.
+        let wait = match task {
+            Task::Endgame { node: NodeType::Cut, .. } => 2,
             _ => 1,
         };
         size >= 0
-            && searched as i32 >= wait
+            && searched >= wait
             && (size >= tuning.split_always() || self.team.has_idle())
     }
 

@@ -96,7 +96,7 @@ tunables! {
     probcut_depth = 3 in 2..=99;
     probcut_ratio = 43 in 10..=90;
     probcut_offset = 0 in -400..=400;
-    probcut_slack = 82 in -100..=200;
+    probcut_slack = 90 in -100..=200;
     cut_return = 92 in 0..=100;
     lmr_base = -85 in -1000..=300;
     lmr_log = 35 in 0..=200;
@@ -112,15 +112,15 @@ tunables! {
     lmr_most = 24 in 0..=128;
     etc_depth = 6 in 2..=99;
     eager_depth = 6 in 0..=99;
-    eager_margin = 20 in -200..=400;
+    eager_margin = 25 in -200..=400;
     history_rate = 32 in 1..=64;
     history_margin = 180 in 0..=9999;
     history_slope = 96 in 0..=400;
     history_depth = 2 in 0..=20;
-    reply_cost = 12 in 0..=64;
+    reply_cost = 11 in 0..=64;
     order_depth = 9 in 0..=99;
     order_step = 3 in 1..=20;
-    aspiration = 22 in 4..=200;
+    aspiration = 24 in 4..=200;
     stability_beta = 30 in 0..=99;
     wipe_out_discs = 4 in 0..=30;
 
@@ -162,8 +162,6 @@ tunables! {
     split_selective = 5 in 2..=99;
     split_endgame = 14 in 13..=99;
     split_always = 2 in 0..=99;
-    split_eager = 0 in 0..=99;
-    split_cut_wait = 1 in 1..=9;
     split_cut_seats = 1 in 1..=255;
     split_cut_risk = 4 in 0..=99;
     split_seats = 3 in 1..=255;
