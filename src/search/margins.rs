@@ -3,7 +3,7 @@
 
 use std::array::from_fn;
 
-use super::Tuning;
+use super::tuning::{Tuning, WHOLE, by_stage};
 use crate::eval::DISC;
 
 /// The deep value less the shallow one, in discs: its mean and the logarithm of its standard
@@ -196,7 +196,7 @@ impl Cell {
             } else {
                 tuning.probcut_stage()
             };
-            let deviations = deviations * (1.0 + (stage * (empties as i32 - 28)) as f32 / 3200.0);
+            let deviations = deviations * by_stage(stage, empties) as f32 / WHOLE as f32;
             (deviations * spread * DISC as f32) as i16
         };
         Self {

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 
 use super::near_end;
 use super::searcher::{Node, Searcher};
+use super::tuning::{WHOLE, by_stage};
 use super::window::{INFINITY, NodeType, Window};
 use crate::board::kernel::{Child, Kernel};
 use crate::board::lines::around;
@@ -13,6 +14,11 @@ use crate::eval::{DISC, Evaluation};
 
 /// Priorities are this much finer than values.
 pub(super) const PRIORITY_SCALE: i32 = 16;
+const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+/// By a number of replies: the binary logarithm of one more, in sixteenths.
+const DOUBLINGS: [i32; 16] = [
+    0, 16, 25, 32, 37, 41, 45, 48, 51, 53, 55, 57, 59, 61, 62, 64,
+];
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
@@ -191,8 +197,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             candidate.priority = i32::from(candidate.value)
                 - tuning.reply_cost()
                     * weighted_mobility(replies)
-                    * (3200 + tuning.reply_stage() * (node.discs.empties() as i32 - 28))
-                    / 3200;
+                    * by_stage(tuning.reply_stage(), node.discs.empties())
+                    / WHOLE;
         }
     }
 
@@ -201,14 +207,14 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     #[inline(always)]
     pub fn order_for_proof(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
         let boundary = (alpha | 1) * E::UNIT;
-        let t = self.context.tuning;
+        let tuning = self.context.tuning;
         let reply_cost = if depth == 0 {
-            t.proof_reply()
+            tuning.proof_reply()
         } else {
-            t.proof_reply_deep()
+            tuning.proof_reply_deep()
         };
         let corners = Bitboard::CORNERS.bits();
-        let x_squares = around(node.discs.empty() & corners) & 0x0042_0000_0000_4200;
+        let x_squares = around(node.discs.empty() & corners) & X_SQUARES;
         self.order_by_search(
             node,
             list,
@@ -219,16 +225,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 let surplus = (value - boundary - 10 * E::UNIT).max(0);
                 let openings = (around(child.discs.opp) & child.discs.empty()).count_ones() as i32;
                 let tree = reply_cost * weighted_mobility(child.replies)
-                    + t.proof_opening() * openings
-                    + t.proof_x() * i32::from(child.bit & x_squares != 0)
-                    + t.proof_log()
-                        * [
-                            0, 16, 25, 32, 37, 41, 45, 48, 51, 53, 55, 57, 59, 61, 62, 64,
-                        ][child.replies.count_ones().min(15) as usize]
+                    + tuning.proof_opening() * openings
+                    + tuning.proof_x() * i32::from(child.bit & x_squares != 0)
+                    + tuning.proof_log() * DOUBLINGS[child.replies.count_ones().min(15) as usize]
                         / 16;
                 let hopeless = (boundary - 6 * E::UNIT - value).max(0);
-                PRIORITY_SCALE * (value - boundary) - t.proof_surplus() * surplus
-                    + t.proof_hopeless() * hopeless
+                PRIORITY_SCALE * (value - boundary) - tuning.proof_surplus() * surplus
+                    + tuning.proof_hopeless() * hopeless
                     - tree * E::UNIT
             },
         );

@@ -101,7 +101,7 @@ impl Goal {
         let past_end =
             |d: u32| midgame(d) == Pass::Selective(d) && d > tuning.depth_to_end(empties);
         let step = |d: u32| match (gradual, past_end(d)) {
-            (true, false) => tuning.step() as u32,
+            (true, false) => 1,
             (true, true) => tuning.step_past_end() as u32,
             (false, false) => 2,
             (false, true) => tuning.step_past_end() as u32 * 2,

@@ -80,8 +80,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         if (depth as i32) < tuning.probcut_depth() {
             return None;
         }
-        let shallow = ((depth as i32 * tuning.probcut_ratio() + tuning.probcut_offset()) / 100)
-            .clamp(1, depth as i32 - 1) as u32;
+        let shallow =
+            (depth as i32 * tuning.probcut_ratio() / 100).clamp(1, depth as i32 - 1) as u32;
         let margin = self.margins.at(
             self.context.tuning,
             node.discs.empties(),

@@ -12,14 +12,18 @@ use super::selective::WIPE_OUT;
 use super::table::{Key, SOLVED};
 use super::window::{Best, Window};
 use crate::board::kernel::Kernel;
-use crate::board::{Discs, Square, Squares};
-use crate::eval::Evaluation;
+use crate::board::{Bitboard, Discs, Square, Squares};
+use crate::eval::{DISC, Evaluation};
 
 /// Keeps the widths that have been tried in vain apart from the table's scores.
 const SALT: u64 = 0x8ebc_6af0_9c88_c6e3;
 
 /// What leaving this many replies adds to a proof's width: four times their logarithm.
 const WIDTH: [i32; 16] = [0, 1, 4, 6, 8, 9, 10, 11, 12, 13, 13, 14, 14, 15, 15, 16];
+/// Wider than any proof: the loser can take a corner, and keep it.
+const HOPELESS: i32 = 999;
+/// A static value that is as good as a wipe-out.
+const SURE: i32 = 62 * DISC;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// A move that wins by 64, if a proof turns up within about so many `nodes`.
@@ -55,26 +59,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 {
                     return None;
                 }
-                let (before, node) = (self.nodes, Node::new(discs));
-                let mut list = MoveList::new();
+                let (before, mut list) = (self.nodes, MoveList::new());
                 list.fill(kernel, discs, moves);
-                for candidate in list.candidates() {
-                    let child = discs.after(candidate.square, candidate.flips);
-                    let replies = kernel.moves(child);
-                    let is_hopeless = replies & crate::board::Bitboard::CORNERS.bits() != 0;
-                    candidate.value = if is_hopeless {
-                        999
-                    } else {
-                        WIDTH[replies.count_ones().min(15) as usize] as i16
-                    };
-                    if i32::from(candidate.value) <= width && tuning.rout_eval() > 0 {
-                        let shortfall = 62 * 16
-                            + self.static_value_after(&node, candidate.square, candidate.flips);
-                        candidate.value += (shortfall.max(0) * tuning.rout_eval() / 256) as i16;
-                    }
-                    candidate.priority = -8 * i32::from(candidate.value)
-                        - tuning.rout_discs() * child.own.count_ones() as i32;
-                }
+                self.weigh_attacks(discs, &mut list, width);
                 let mut left = width;
                 while let Some(candidate) = list.take_best() {
                     let rest = left - i32::from(candidate.value);
@@ -112,6 +99,26 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 None
             },
         )
+    }
+
+    /// Gives each move the width that it adds to a proof as its value, and the narrowest priority.
+    #[inline(always)]
+    fn weigh_attacks(&mut self, discs: Discs, list: &mut MoveList, width: i32) {
+        let (node, tuning) = (Node::new(discs), self.context.tuning);
+        for candidate in list.candidates() {
+            let child = discs.after(candidate.square, candidate.flips);
+            let replies = self.context.kernel.moves(child);
+            let mut added = match replies & Bitboard::CORNERS.bits() {
+                0 => WIDTH[replies.count_ones().min(15) as usize],
+                _ => HOPELESS,
+            };
+            if added <= width {
+                let value = -self.static_value_after(&node, candidate.square, candidate.flips);
+                added += (SURE - value).max(0) * tuning.rout_eval() / (16 * DISC);
+            }
+            candidate.value = added as i16;
+            candidate.priority = -8 * added - tuning.rout_discs() * child.own.count_ones() as i32;
+        }
     }
 
     /// After the winner has had to pass.

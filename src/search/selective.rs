@@ -5,13 +5,23 @@ use super::ordering::{Candidate, MoveList};
 use super::searcher::{Node, Searcher};
 use super::split::Task;
 use super::table::{Entry, Key};
+use super::tuning::{WHOLE, by_stage};
 use super::window::{Best, INFINITY, NodeType, Window};
 use crate::board::kernel::Kernel;
-use crate::board::{Discs, Square};
+use crate::board::{Discs, Square, Squares};
 use crate::eval::{DISC, Evaluation};
 
 /// The value of taking every disc.
 pub(super) const WIPE_OUT: i32 = 64 * DISC;
+
+/// What is asked of a node, and its static value.
+#[derive(Clone, Copy)]
+struct Question {
+    kind: NodeType,
+    window: Window,
+    depth: u32,
+    estimate: i32,
+}
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// The value of a node, or a bound on it if that is outside the window. Only a PV node may have
@@ -119,7 +129,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                     return value;
                 }
                 let mut list = MoveList::new();
-                let mut best = self.foretell(node, moves, estimate, kind, window, 1, &mut list);
+                let question = Question {
+                    kind,
+                    window,
+                    depth: 1,
+                    estimate,
+                };
+                let mut best = self.foretell(node, moves, question, &mut list);
                 while best < window.beta
                     && let Some(candidate) = list.take_best()
                 {
@@ -137,19 +153,22 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         &mut self,
         node: &Node<E>,
         moves: u64,
-        estimate: i32,
-        kind: NodeType,
-        window: Window,
-        depth: u32,
+        question: Question,
         list: &mut MoveList,
     ) -> i32 {
+        let Question {
+            kind,
+            window,
+            depth,
+            estimate,
+        } = question;
         let tuning = self.context.tuning;
         let margin = match kind != NodeType::Pv && depth as i32 <= tuning.history_depth() {
             true => tuning.history_margin() + tuning.history_slope() * (depth as i32 - 1),
             false => INFINITY,
         };
         let mut ceiling = -INFINITY;
-        for square in crate::board::Squares(moves) {
+        for square in Squares(moves) {
             let flips = self.context.kernel.flips(node.discs, square);
             let forecast = self.history.forecast(node.discs, square, flips);
             let hope = estimate + forecast.gain + margin;
@@ -217,8 +236,6 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                     if let Some(value) = self.stability_bound(node.discs, window.alpha) {
                         return value;
                     }
-                }
-                if kind != NodeType::Pv {
                     let before = self.nodes;
                     if let Some(value) = self.midgame_probcut(node, estimate, entry, window, depth)
                     {
@@ -230,7 +247,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 }
                 let before = self.nodes;
                 let hint = entry.and_then(|entry: Entry| entry.best_among(moves));
-                let best = self.selective_moves(node, kind, moves, hint, estimate, window, depth);
+                let question = Question {
+                    kind,
+                    window,
+                    depth,
+                    estimate,
+                };
+                let best = self.selective_moves(node, moves, hint, question);
                 if !self.aborted {
                     table.store(key, depth, window, best, self.nodes - before);
                 }
@@ -254,13 +277,16 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     fn selective_moves(
         &mut self,
         node: &Node<E>,
-        kind: NodeType,
         mut moves: u64,
         hint: Option<Square>,
-        estimate: i32,
-        window: Window,
-        depth: u32,
+        question: Question,
     ) -> Best {
+        let Question {
+            kind,
+            window,
+            depth,
+            estimate,
+        } = question;
         let (kernel, tuning) = (self.context.kernel, self.context.tuning);
         let (mut best, mut searched) = (Best::NONE, 0);
         if kind != NodeType::Pv
@@ -282,7 +308,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             (moves, searched) = (moves ^ square.bit(), 1);
         }
         let (mut untried, mut list) = (MoveList::new(), MoveList::new());
-        let mut ceiling = self.foretell(node, moves, estimate, kind, window, depth, &mut untried);
+        let mut ceiling = self.foretell(node, moves, question, &mut untried);
         let empties = node.discs.empties() - 1;
         let futile =
             (kind != NodeType::Pv && empties as i32 > tuning.solved_empties()).then(|| {
@@ -412,7 +438,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         empties: u32,
     ) -> u32 {
         let tuning = self.context.tuning;
-        if (searched as i32) < tuning.lmr_rank() || (depth as i32) < tuning.lmr_depth() {
+        if searched == 0 || (depth as i32) < tuning.lmr_depth() {
             return 0;
         }
         let usual = tuning.lmr_base()
@@ -426,8 +452,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         };
         let hundredths = usual
             + by_kind
-            + deficit * tuning.lmr_deficit() * (3200 + tuning.lmr_stage() * (empties as i32 - 28))
-                / (3200 * DISC);
+            + deficit * tuning.lmr_deficit() * by_stage(tuning.lmr_stage(), empties)
+                / (WHOLE * DISC);
         (hundredths.max(0) as u32 / 100).min(depth - 2)
     }
 }

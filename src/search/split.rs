@@ -155,12 +155,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let (size, tuning) = (self.size(task), self.context.tuning);
         // In a solve, the second move of a cut node is still likely to end it.
         let wait = match task {
-            Task::Endgame { node: NodeType::Cut, .. } => 2,
+            Task::Endgame {
+                node: NodeType::Cut,
+                ..
+            } => 2,
             _ => 1,
         };
-        size >= 0
-            && searched >= wait
-            && (size >= tuning.split_always() || self.team.has_idle())
+        size >= 0 && searched >= wait && (size >= tuning.split_always() || self.team.has_idle())
     }
 
     #[inline(never)]

@@ -244,7 +244,8 @@ fn lopsided_positions() -> Vec<Position> {
     for mut position in positions(54, 7).take(300) {
         while position.discs().empties() > 42 && !position.legal_moves().is_empty() {
             found.extend((position.count(Color::White) <= 4).then_some(position));
-            let greed = |&square: &Square| position.flips(square).len() as i32 * position.turn().sign();
+            let greed =
+                |&square: &Square| position.flips(square).len() as i32 * position.turn().sign();
             let square = match random.below(4) {
                 0 => random.pick(position.legal_moves()),
                 _ => position.legal_moves().iter().max_by_key(greed),

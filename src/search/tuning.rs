@@ -17,6 +17,15 @@ pub(crate) struct OutOfRange {
     range: RangeInclusive<i32>,
 }
 
+/// What [`by_stage`] gives for no change.
+pub(super) const WHOLE: i32 = 3200;
+
+/// A factor that is whole in the middle of the game, and grows by `percent` with 32 more empty squares.
+#[inline(always)]
+pub(super) const fn by_stage(percent: i32, empties: u32) -> i32 {
+    WHOLE + percent * (empties as i32 - 28)
+}
+
 /// The values that can be set: all of them, or none.
 const SETTABLE: usize = if cfg!(feature = "tune") {
     DEFAULTS.len()
@@ -84,87 +93,171 @@ macro_rules! tunables {
 }
 
 tunables! {
+    // The selective search. Values are in sixteenths of a disc, and margins in hundredths of a standard
+    // deviation. These were tuned together by SPSA, on self-play positions, and then held to matches.
+
+    /// What having the move adds to the static value.
     tempo = 9 in 0..=32;
-    high_base = 75 in 0..=2000;
-    high_gap = 30 in 0..=100;
-    low_base = 110 in 0..=2000;
-    low_gap = 20 in 0..=100;
-    static_high_base = 105 in 0..=2000;
-    static_high_gap = 30 in 0..=100;
-    static_low_base = 122 in 0..=2000;
-    static_low_gap = 27 in 0..=100;
+    /// ProbCut's margin above the window, for a shallow search.
+    high_base = 61 in 0..=2000;
+    /// What each ply that the cut saves adds to it.
+    high_gap = 33 in 0..=100;
+    /// The margin below the window.
+    low_base = 161 in 0..=2000;
+    /// What each ply adds to that.
+    low_gap = 17 in 0..=100;
+    /// The percent by which those margins grow with 32 more empty squares.
+    probcut_stage = 16 in -100..=200;
+    /// The margin above the window, for the static value.
+    static_high_base = 146 in 0..=2000;
+    /// What each ply adds to it.
+    static_high_gap = 29 in 0..=100;
+    /// The margin below the window.
+    static_low_base = 150 in 0..=2000;
+    /// What each ply adds to that.
+    static_low_gap = 35 in 0..=100;
+    /// The percent by which those margins grow with 32 more empty squares.
+    static_stage = -16 in -100..=200;
+    /// The least depth at which a shallow search is tried.
     probcut_depth = 3 in 2..=99;
-    probcut_ratio = 43 in 10..=90;
-    probcut_offset = 0 in -400..=400;
-    probcut_slack = 90 in -100..=200;
-    cut_return = 92 in 0..=100;
-    lmr_base = -85 in -1000..=300;
-    lmr_log = 35 in 0..=200;
-    lmr_deficit = 22 in 0..=100;
-    lmr_cut = -50 in -200..=200;
-    lmr_pv = 0 in -1000..=200;
-    lmr_rank = 1 in 1..=64;
+    /// The shallow search's depth, in percent of the deep one's.
+    probcut_ratio = 61 in 10..=90;
+    /// The percent of the margin that the static value must clear for it to be tried.
+    probcut_slack = 152 in -100..=200;
+    /// The percent of the margin that is taken off the value that a cut returns.
+    cut_return = 90 in 0..=100;
+    /// The least depth at which late moves are reduced.
     lmr_depth = 3 in 2..=99;
-    lmr_stage = 0 in -100..=200;
-    static_stage = 0 in -100..=200;
-    probcut_stage = 0 in -100..=200;
-    reply_stage = 0 in -300..=300;
+    /// The reduction of any late move, in hundredths of a ply.
+    lmr_base = -21 in -1000..=300;
+    /// What the logarithm of the depth times that of the move's rank adds.
+    lmr_log = 54 in 0..=200;
+    /// What each disc adds by which the move's static value falls short.
+    lmr_deficit = 33 in 0..=100;
+    /// The most discs that count there.
     lmr_most = 24 in 0..=128;
+    /// The percent by which they count more with 32 more empty squares.
+    lmr_stage = -71 in -100..=200;
+    /// What a PV node adds.
+    lmr_pv = -41 in -1000..=200;
+    /// What a cut node adds.
+    lmr_cut = 53 in -200..=200;
+    /// The least depth at which the table is asked about every move first.
     etc_depth = 6 in 2..=99;
-    eager_depth = 6 in 0..=99;
+    /// Up to this depth, a move that looks good is searched before the others are evaluated.
+    eager_depth = 4 in 0..=99;
+    /// How far above the window it must look.
     eager_margin = 25 in -200..=400;
+    /// How fast the history follows new values, in 64ths.
     history_rate = 32 in 1..=64;
-    history_margin = 180 in 0..=9999;
-    history_slope = 96 in 0..=400;
+    /// Up to this depth, the history can rule a move out.
     history_depth = 2 in 0..=20;
-    reply_cost = 11 in 0..=64;
+    /// How far short it must expect the move to fall, with one ply to go.
+    history_margin = 262 in 0..=9999;
+    /// What each further ply adds.
+    history_slope = 96 in 0..=400;
+    /// What each reply that a move leaves costs it in the order.
+    reply_cost = 20 in 0..=64;
+    /// The percent by which that grows with 32 more empty squares.
+    reply_stage = -39 in -300..=300;
+    /// From a step past this depth, moves are ordered by searches.
     order_depth = 9 in 0..=99;
+    /// The plies for each ply of those searches.
     order_step = 3 in 1..=20;
+    /// Half of the root's first window.
     aspiration = 24 in 4..=200;
+    /// The least bound, in discs, that stable discs are counted for.
     stability_beta = 30 in 0..=99;
+    /// With at most this many discs, a side is watched for a wipe-out.
     wipe_out_discs = 4 in 0..=30;
-
-    hint_depth = 36 in 0..=200;
-    lead_in = 22 in 0..=60;
-    lead_in_gradual = 18 in 0..=60;
-    step = 1 in 1..=4;
-    step_past_end = 2 in 1..=8;
-    rout_lead = 54 in 0..=99;
-    rout_step = 2 in 1..=20;
-    rout_rank = 2 in 0..=20;
-    rout_discs = 2 in -20..=20;
-    rout_nodes = 2 in 0..=1000;
-    lopsided = 56 in 0..=99;
-    rout_eval = 4 in 0..=64;
-
+    /// With at most this many empty squares, a selective search solves.
     solved_empties = 9 in 0..=12;
-    far_low = -7 in -99..=99;
-    far_high = 22 in -99..=99;
-    far_always = 15 in 0..=99;
+    /// The plies between passes that go past the end of the game.
+    step_past_end = 2 in 1..=8;
+
+    // The solver, tuned for the time that self-play positions take.
+
+    /// The selective passes before a solve go to twice the empty squares less this.
+    lead_in = 22 in 0..=60;
+    /// The same in a search that may be cut short.
+    lead_in_gradual = 18 in 0..=60;
+    /// The depth, in percent of the empty squares, from which the table's move goes first.
+    hint_depth = 36 in 0..=200;
+    /// From this many empty squares, moves are ordered by searches.
     far_base = 16 in 0..=99;
+    /// The plies that each further square adds to them, in hundredths.
     far_step = 70 in 1..=99;
+    /// A node is foregone if its static value is more discs below the bound than this.
+    far_low = -7 in -99..=99;
+    /// Or more discs above it than this.
+    far_high = 22 in -99..=99;
+    /// With fewer empty squares, a foregone node is ordered with no evaluation.
+    far_always = 15 in 0..=99;
+    /// The plies by which its searches are shorter otherwise.
     far_skip = 3 in 0..=99;
+    /// What each ply of a selective search's verdict is worth, in sixteenths of a disc.
     far_verdict = 9 in 0..=99;
+    /// From a bound of this many discs, moves are ordered with no search.
+    lopsided = 56 in 0..=99;
+    /// What each reply costs a move, in sixteenths of a disc.
     proof_reply = 37 in 0..=999;
+    /// The same after a search.
     proof_reply_deep = 24 in 0..=999;
+    /// What each doubling of the replies costs on top of that.
     proof_log = 3 in 0..=999;
+    /// What each empty square beside the mover's discs costs.
     proof_opening = 9 in 0..=99;
+    /// What an X-square costs.
     proof_x = 38 in 0..=999;
+    /// The sixteenths of a needless lead that do not count.
     proof_surplus = 6 in 0..=16;
+    /// The sixteenths of a hopeless deficit that do not count.
     proof_hopeless = 7 in 0..=16;
+
+    // Proofs of wins by 64.
+
+    /// The lead in discs from which one is sought.
+    rout_lead = 54 in 0..=99;
+    /// The nodes that it may take, for each node of the passes before it.
+    rout_nodes = 2 in 0..=1000;
+    /// The width that each attempt adds.
+    rout_step = 2 in 1..=20;
+    /// The width that each move after the first costs.
+    rout_rank = 2 in 0..=20;
+    /// The width that 16 discs short of a wipe-out cost.
+    rout_eval = 4 in 0..=64;
+    /// What each disc that is left to the loser costs a move in the order.
+    rout_discs = 2 in -20..=20;
+
+    // The clock. Times are in percent of a move's even share.
+
+    /// The empty squares from which moves take no time to speak of.
     clock_solved = 16 in 0..=30;
+    /// No pass begins after this.
     clock_soft = 66 in 10..=300;
+    /// The search is cut off here.
     clock_hard = 300 in 100..=800;
+    /// What a new best move adds to the soft limit, in percent of it.
     clock_change = 50 in 0..=400;
+    /// What each disc adds that the score has lost.
     clock_drop = 20 in 0..=400;
 
+    // Threads.
+
+    /// The least depth at which a full-width node is shared.
     split_full_width = 5 in 2..=99;
+    /// The same for a selective node.
     split_selective = 5 in 2..=99;
+    /// The fewest empty squares at which the solver's node is shared.
     split_endgame = 14 in 13..=99;
+    /// From this many plies more, it is offered even if no thread is idle.
     split_always = 2 in 0..=99;
-    split_cut_seats = 1 in 1..=255;
-    split_cut_risk = 4 in 0..=99;
+    /// The most helpers at a split point.
     split_seats = 3 in 1..=255;
+    /// The most at a cut node.
+    split_cut_seats = 1 in 1..=255;
+    /// The plies by which a cut node seems smaller to a helper.
+    split_cut_risk = 4 in 0..=99;
 }
 
 impl Tuning {
