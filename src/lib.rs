@@ -109,7 +109,7 @@ pub use cli::run_command_line;
 pub use engine::{Engine, EngineError};
 pub use eval::{Weights, WeightsError};
 pub use game::{Game, MoveListError, NothingToUndo, Ply};
-pub use notation::{Format, Place, ReadError, Reader, Record, Termination};
+pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Termination};
 pub use player::{Fault, Level, Player, Settings, SettingsError};
 pub use protocol::{Dialect, serve};
 pub use search::{Choice, Clock, Clocks, Limits, Stop};

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Analysis, Best, Review};
-use crate::board::{Color, Position, Score};
+use crate::board::{Color, Move, Position, Score};
 
 impl Analysis {
     pub fn to_json(&self) -> Value {
@@ -24,6 +24,12 @@ impl Analysis {
         if record.game.start() != Position::START {
             object["start"] = record.game.start().to_string().into();
         }
+        if let Some(winner) = record.named_winner {
+            object["winner"] = winner.to_string().into();
+        }
+        if let Some(played) = record.played {
+            object["played"] = played.to_string().into();
+        }
         object
     }
 
@@ -42,14 +48,19 @@ impl Analysis {
 }
 
 fn best(best: &Best) -> Value {
-    json!({
+    let mut object = json!({
         "color": best.color.to_string(),
         "best": best.mv.to_string(),
         "best_score": number(best.score.value()),
         "best_unit": unit(best.score),
         "exact": best.score.is_exact(),
         "pv": best.line.iter().map(ToString::to_string).collect::<Value>(),
-    })
+    });
+    if !best.scores.is_empty() {
+        let scored = |&(mv, score): &(Move, Score)| json!({"move": mv.to_string(), "score": number(score.value()), "unit": unit(score)});
+        object["scores"] = best.scores.iter().map(scored).collect();
+    }
+    object
 }
 
 fn review((place, review): (u32, &Review)) -> Value {

@@ -4,7 +4,7 @@ mod json;
 mod page;
 mod summary;
 
-pub(crate) use page::page;
+pub(crate) use page::Games;
 pub(crate) use summary::Summary;
 
 use crate::board::{Color, Move, Position, Score};
@@ -27,6 +27,8 @@ pub(crate) struct Best {
     pub score: Score,
     /// The expected play, from the move on.
     pub line: Vec<Move>,
+    /// Every legal move, best first, if that was asked for.
+    pub scores: Vec<(Move, Score)>,
 }
 
 /// A move beside the best one, both scored for the mover by one search.
@@ -88,17 +90,22 @@ impl Analysis {
 pub(crate) struct Analyst {
     engine: Engine,
     level: Level,
+    keeps_scores: bool,
 }
 
 impl Analyst {
-    pub fn new(level: Level, settings: Settings) -> Self {
+    pub fn new(level: Level, settings: Settings, keeps_scores: bool) -> Self {
         // The book scores only some moves, and by another measure than the search.
         let settings = Settings {
             book: false,
             ..settings
         };
         let engine = Engine::new(level, settings);
-        Self { engine, level }
+        Self {
+            engine,
+            level,
+            keeps_scores,
+        }
     }
 
     /// Calls `progress` after each move.
@@ -113,7 +120,8 @@ impl Analyst {
         let moves = moves.collect();
         let end = record.game.position();
         let end = end.play(Move::Pass).unwrap_or(end);
-        let next = self.rank(end, 1).first().map(|choice| best(end, choice));
+        let ranked = self.rank(end, if self.keeps_scores { usize::MAX } else { 1 });
+        let next = ranked.first().map(|choice| self.best(end, choice, &ranked));
         Analysis {
             record,
             level: self.level,
@@ -130,7 +138,18 @@ impl Analyst {
         Review {
             mv,
             score: score(played),
-            best: best(position, if as_good { played } else { &ranked[0] }),
+            best: self.best(position, if as_good { played } else { &ranked[0] }, &ranked),
+        }
+    }
+
+    fn best(&self, position: Position, choice: &Choice, ranked: &[Choice]) -> Best {
+        let kept = ranked.iter().filter(|_| self.keeps_scores);
+        Best {
+            color: position.turn(),
+            mv: choice.mv,
+            score: score(choice),
+            line: choice.pv.clone(),
+            scores: kept.map(|choice| (choice.mv, score(choice))).collect(),
         }
     }
 
@@ -155,15 +174,6 @@ fn as_shown(discs: f32) -> f32 {
     (discs * 100.0).round() / 100.0 + 0.0
 }
 
-fn best(position: Position, choice: &Choice) -> Best {
-    Best {
-        color: position.turn(),
-        mv: choice.mv,
-        score: score(choice),
-        line: choice.pv.clone(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -175,6 +185,7 @@ mod tests {
             mv: "b1".parse().unwrap(),
             score: best,
             line: Vec::new(),
+            scores: Vec::new(),
         };
         Review { mv, score, best }
     }

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::UsageError;
+use super::input::InputArgs;
 use super::settings::SettingsArgs;
-use super::{UsageError, warn};
-use crate::analysis::{self, Analysis, Analyst, Review, Summary};
-use crate::{Color, Level, ReadError, Reader, Record, Termination};
+use crate::analysis::{Analysis, Analyst, Games, Review, Summary};
+use crate::{Color, Level, Record, Termination};
 
 const SIDES: [Color; 2] = [Color::Black, Color::White];
 
@@ -28,9 +29,14 @@ pub(super) struct Args {
     /// Print an object for each game, one a line
     #[arg(long)]
     json: bool,
+    /// With --json, also give the score of every legal move
+    #[arg(long, requires = "json")]
+    all: bool,
     /// Also write a page with the board and the evaluation graph
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
     #[command(flatten)]
     settings: SettingsArgs,
 }
@@ -39,19 +45,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.level == Level::Random {
         return Err(UsageError("level random has no opinion of a move".into()).into());
     }
-    let mut analyst = Analyst::new(args.level, args.settings.settings()?);
-    let records = chosen(Reader::open(&args.file)?, args.game);
+    let mut analyst = Analyst::new(args.level, args.settings.settings()?, args.all);
+    let mut records = args
+        .input
+        .records(std::slice::from_ref(&args.file), args.game);
     let mut output = Output::new(args)?;
-    let mut code = ExitCode::SUCCESS;
-    for record in records {
-        match record {
-            Ok(record) => output.add(with_progress(&mut analyst, record)?)?,
-            Err(error) => {
-                warn(error);
-                code = ExitCode::FAILURE;
-            }
-        }
+    for record in &mut records {
+        output.add(with_progress(&mut analyst, record)?)?;
     }
+    let code = records.finish();
     match args.game {
         _ if output.games > 0 => output.finish()?,
         _ if code != ExitCode::SUCCESS => {}
@@ -59,15 +61,6 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => bail!("{}: there is no game in it", args.file.display()),
     }
     Ok(code)
-}
-
-/// Every record, or only the one with this number and any fault of the whole file before it.
-fn chosen(reader: Reader, game: Option<u64>) -> impl Iterator<Item = Result<Record, ReadError>> {
-    let wanted = reader.filter(move |record| {
-        let place = record.as_ref().map_or_else(ReadError::place, |r| &r.place);
-        game.is_none() || place.game.is_none() || place.game == game
-    });
-    wanted.take(game.map_or(usize::MAX, |_| 1))
 }
 
 fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analysis> {
@@ -85,7 +78,7 @@ struct Output<'a> {
     /// Each player's summary over all of the games.
     totals: BTreeMap<String, Summary>,
     /// Kept only for the page.
-    analyses: Vec<Analysis>,
+    page: Games,
 }
 
 impl<'a> Output<'a> {
@@ -97,7 +90,7 @@ impl<'a> Output<'a> {
             args,
             games: 0,
             totals: BTreeMap::new(),
-            analyses: Vec::new(),
+            page: Games::default(),
         })
     }
 
@@ -116,7 +109,7 @@ impl<'a> Output<'a> {
         if self.args.html.is_none() {
             return printed;
         }
-        self.analyses.push(analysis);
+        self.page.add(&analysis)?;
         // The page is still wanted when a reader such as `head` has seen enough of the text.
         printed.or_else(|e| {
             (e.kind() == io::ErrorKind::BrokenPipe)
@@ -127,10 +120,8 @@ impl<'a> Output<'a> {
 
     fn finish(self) -> anyhow::Result<()> {
         if let Some(page) = &self.args.html {
-            let source = Path::new(&*self.analyses[0].record.place.file);
-            let name = source.file_name().unwrap_or_default().to_string_lossy();
-            let html = analysis::page(&name, &self.analyses)?;
-            fs::write(page, html).with_context(|| page.display().to_string())?;
+            let written = File::create(page).and_then(|file| self.page.write(file));
+            written.with_context(|| page.display().to_string())?;
         }
         let any_moves = self.totals.values().any(|total| total.moves > 0);
         if self.games > 1 && any_moves && !self.args.json {
@@ -189,10 +180,11 @@ fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Res
 }
 
 fn result(record: &Record) -> String {
-    let outcome = record.margin.map(|margin| match record.winner() {
-        Some(winner) => format!("{winner} won by {}", margin.abs()),
-        None => "drawn".into(),
-    });
+    let outcome = match (record.winner(), record.margin) {
+        (Some(winner), Some(margin)) => Some(format!("{winner} won by {}", margin.abs())),
+        (Some(winner), None) => Some(format!("{winner} won")),
+        (None, margin) => margin.map(|_| "drawn".into()),
+    };
     let unusual = Some(record.termination).filter(|&how| how != Termination::Normal);
     let notes = outcome
         .into_iter()

@@ -7,6 +7,7 @@ mod calibrate;
 mod check;
 mod completions;
 mod convert;
+mod input;
 mod interrupt;
 mod man;
 mod matches;
@@ -23,6 +24,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::notation::printable;
 
 /// A Reversi (Othello) engine, solver and match runner.
 #[derive(Parser)]
@@ -100,5 +103,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Prints a line on stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
 fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "reversi: {message}");
+    // Names of files and players must not steer the terminal.
+    let lines: Vec<_> = message.to_string().lines().map(printable).collect();
+    let _ = writeln!(io::stderr(), "reversi: {}", lines.join("\n"));
 }

@@ -100,7 +100,13 @@ fn start(text: &str) -> anyhow::Result<Start> {
         }
         // Too short for a board, and with the digits of squares.
         (_, Err(cause)) if text.len() < 64 && text.contains(char::is_numeric) => bail!(cause),
-        _ => parse_game(text)?.position(),
+        _ => {
+            let (game, warnings) = parse_game(text)?;
+            warnings
+                .iter()
+                .for_each(|warning| warn(format_args!("warning: {warning}")));
+            game.position()
+        }
     };
     if position.is_over() {
         bail!("neither side can move there");

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use super::input::InputArgs;
 use super::settings::SettingsArgs;
 use super::warn;
 use crate::search::{Goal, Plan, Search, Variations};
-use crate::{Choice, Game, Limits, Place, Position, Reader, Score};
+use crate::{Choice, Game, Limits, Place, Position, Record, Score};
 
 /// Solves are long, so they get more memory than an engine does unasked.
 const DEFAULT_HASH: usize = 512;
@@ -39,6 +40,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
     search: SettingsArgs,
 }
 
@@ -55,17 +58,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     settings.hash = args.search.hash.unwrap_or(DEFAULT_HASH);
     let mut search = settings.search();
     let mut out = io::stdout().lock();
-    let mut code = ExitCode::SUCCESS;
     let (mut solved, mut skipped, mut nodes, mut seconds) = (0, 0, 0, 0.0);
-    for record in Reader::open_all(&args.files) {
-        let record = match record {
-            Ok(record) => record,
-            Err(error) => {
-                warn(error);
-                code = ExitCode::FAILURE;
-                continue;
-            }
-        };
+    let mut records = args.input.records(&args.files, None);
+    for record in &mut records {
         let Some(position) = args.position_in(&record.game) else {
             skipped += 1;
             continue;
@@ -76,11 +71,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         seconds += solution.seconds;
         if args.json {
             let estimate = settings.weights.evaluate(position);
-            writeln!(
-                out,
-                "{}",
-                args.json(&record.place, position, &solution, estimate)
-            )?;
+            writeln!(out, "{}", args.json(&record, position, &solution, estimate))?;
         } else {
             if solved == 1 {
                 writeln!(
@@ -108,7 +99,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "skipped {skipped} that never had {empties} empty squares"
         ));
     }
-    Ok(code)
+    Ok(records.finish())
 }
 
 impl Args {
@@ -168,7 +159,7 @@ impl Args {
 
     fn json(
         &self,
-        place: &Place,
+        record: &Record,
         position: Position,
         solution: &Solution,
         estimate: f32,
@@ -176,8 +167,8 @@ impl Args {
         let best = solution.choices.first();
         let outcome = ["loss", "draw", "win"][(solution.score.signum() + 1) as usize];
         let mut object = json!({
-            "file": &*place.file,
-            "number": place.game,
+            "file": &*record.place.file,
+            "number": record.place.game,
             "position": position.to_string(),
             "empties": position.empty_squares().len(),
             "move": best.map(|best| best.mv.to_string()),
@@ -189,6 +180,15 @@ impl Args {
             "nodes": solution.nodes,
             "seconds": solution.seconds,
         });
+        let mut later = record
+            .game
+            .plies()
+            .iter()
+            .filter(|ply| ply.before == position);
+        if let Some(played) = later.next().map(|ply| ply.mv).or(record.played) {
+            object["played"] = played.to_string().into();
+            object["margin"] = record.margin.into();
+        }
         if self.all {
             let scored = |choice: &Choice| json!({"move": choice.mv.to_string(), "score": self.score(choice), "pv": line(choice)});
             object["moves"] = solution.choices.iter().map(scored).collect();

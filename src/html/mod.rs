@@ -1,6 +1,7 @@
 //! What every HTML page shares: the frame, the style, the board viewer and safe quoting.
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Write as _};
+use std::io::{self, BufWriter, Write as _};
 
 use serde::Serialize;
 
@@ -37,11 +38,11 @@ pub(crate) struct Page<'a, D> {
 }
 
 impl<D: Serialize> Page<'_, D> {
-    pub fn render(&self) -> Result<String, serde_json::Error> {
-        // In JSON `<` occurs only inside strings, where the escape keeps `</script>` from being seen.
-        let data = serde_json::to_string(self.data)?.replace('<', "\\u003c");
+    pub fn write(&self, out: impl io::Write) -> io::Result<()> {
         let (title, body, script) = (Text(self.title), self.body, self.script);
-        Ok(format!(
+        let mut out = BufWriter::new(out);
+        write!(
+            out,
             r#"<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -56,7 +57,12 @@ impl<D: Serialize> Page<'_, D> {
 <main>
 {body}
 </main>
-<script type="application/json" id="data">{data}</script>
+<script type="application/json" id="data">"#
+        )?;
+        serde_json::to_writer(InScript(&mut out), self.data)?;
+        write!(
+            out,
+            r#"</script>
 <script>
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
@@ -65,7 +71,24 @@ const data = JSON.parse(document.getElementById("data").textContent);
 </body>
 </html>
 "#
-        ))
+        )?;
+        out.flush()
+    }
+}
+
+/// In JSON `<` occurs only inside strings, where an escape keeps `</script>` from being seen.
+struct InScript<W>(W);
+
+impl<W: io::Write> io::Write for InScript<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match bytes.iter().position(|&byte| byte == b'<') {
+            Some(0) => self.0.write_all(b"\\u003c").map(|()| 1),
+            plain => self.0.write(&bytes[..plain.unwrap_or(bytes.len())]),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -82,7 +105,9 @@ mod tests {
             data: &[name],
             script: "",
         };
-        let html = page.render().unwrap();
+        let mut html = Vec::new();
+        page.write(&mut html).unwrap();
+        let html = String::from_utf8(html).unwrap();
         assert!(!html.contains("<b a"));
         assert!(html.contains("&lt;/script&gt;&lt;b a=&#39;1&#39; c=&quot;2&quot;&gt;&amp;"));
     }

@@ -20,7 +20,7 @@ pub struct Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.file)?;
+        f.write_str(&printable(&self.file))?;
         if let Some(line) = self.line {
             write!(f, ", line {line}")?;
         }
@@ -31,7 +31,57 @@ impl fmt::Display for Place {
     }
 }
 
-/// A record or a file that cannot be read. The message names the place and the cause.
+/// Text with its control characters spelled out, so that it cannot steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c.is_control() {
+            true => shown.extend(c.escape_default()),
+            false => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// What was left out or guessed at while a record was read.
+#[derive(Default)]
+pub(crate) struct Warnings {
+    /// The line that is being read.
+    pub(super) line: u64,
+    pub(super) list: Vec<(u64, String)>,
+}
+
+impl Warnings {
+    /// More for one record would only be noise, and a file could fill the memory with them.
+    const MOST: usize = 20;
+
+    pub(super) fn add(&mut self, message: impl Into<String>) {
+        self.add_at(self.line, message);
+    }
+
+    pub(super) fn add_at(&mut self, line: u64, message: impl Into<String>) {
+        match self.list.len() {
+            ..Self::MOST => self.list.push((line, message.into())),
+            Self::MOST => self
+                .list
+                .push((line, "further warnings are not shown".into())),
+            _ => {}
+        }
+    }
+
+    /// Says that some text, which is quoted safely and briefly, was not read.
+    pub(super) fn left_out(&mut self, text: &str, why: &str) {
+        self.add(format!("{} is left out: {why}", quoted(text)));
+    }
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    const MOST_CHARS: usize = 70;
+    format!("{:?}", text.chars().take(MOST_CHARS).collect::<String>())
+}
+
+/// A record or a file that cannot be read or, from [`Reader::warnings`](super::Reader::warnings), a
+/// part of one. The message names the place and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{place}: {problem}")]
 pub struct ReadError {
@@ -43,6 +93,11 @@ impl ReadError {
     /// Where the fault is.
     pub fn place(&self) -> &Place {
         &self.place
+    }
+
+    /// What is wrong, without the place.
+    pub fn cause(&self) -> String {
+        self.problem.to_string()
     }
 }
 

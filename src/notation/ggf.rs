@@ -1,11 +1,16 @@
 //! GGF, the format of the Generic Game Server, NBoard and NTest.
+//!
+//! NBoard refuses a game with any property, result or time that it does not know, and ignores only
+//! comments. So whatever else a record holds is written in those.
 
 use std::fmt::Write;
 use std::time::Duration;
 
-use super::record::{parse_margin, replay};
-use super::tree::{Tree, letter, write_refinements};
-use super::{Problem, Record, Termination, parse_position};
+use super::clock::{TimeControl, parse_time, seconds};
+use super::record::replay;
+use super::result::{Stated, parse_margin};
+use super::tree::{Tree, letter, mover};
+use super::{Decimal, Note, Problem, Record, Termination, Warnings, parse_position};
 use crate::board::{Move, Position, Square};
 use crate::game::Game;
 
@@ -18,76 +23,63 @@ const ESCAPES: [(&str, &str); 5] = [
     (";)", "%3B)"),
 ];
 
-/// A longer time means this one, a year, which any clock can add to the present.
-pub(crate) const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
-
-/// A side's clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TimeControl {
-    pub main: Duration,
-    pub increment: Duration,
-}
-
 /// Reads a game, and Black's and White's clocks as they stand at its end.
 pub(crate) fn parse_timed(text: &str) -> Result<(Game, [Option<TimeControl>; 2]), Problem> {
-    let tree = Tree::parse(text)?;
-    let clocks = [("TB", "B"), ("TW", "W")].map(|(own, side)| {
-        let mut clock = parse_time_control(tree.get(own).or(tree.get("TI"))?)?;
-        for (_, value) in tree.properties().filter(|&(name, _)| name == side) {
-            clock.spend(value.split('/').nth(2).and_then(parse_time));
-        }
-        Some(clock)
-    });
-    Ok((record(&tree)?.game, clocks))
-}
-
-impl TimeControl {
-    /// Accounts for one move, whose time may be unknown.
-    pub fn spend(&mut self, time: Option<Duration>) {
-        if let Some(time) = time {
-            self.main = self
-                .main
-                .saturating_sub(time)
-                .saturating_add(self.increment);
+    let record = record(&Tree::parse(text)?, &mut Warnings::default())?;
+    let mut clocks = record.clocks;
+    for (number, ply) in record.game.plies().iter().enumerate() {
+        if let Some(clock) = &mut clocks[ply.before.turn() as usize] {
+            clock.spend(record.note(number).time);
         }
     }
+    Ok((record.game, clocks))
 }
 
-/// `MAIN[/INCREMENT[/GRACE]]`. A main time of zero is how GUIs write an untimed game.
-fn parse_time_control(text: &str) -> Option<TimeControl> {
-    let mut parts = text.split('/').map(parse_time);
-    let main = parts.next()?.filter(|main| !main.is_zero())?;
-    let increment = parts.next().flatten().unwrap_or_default();
-    Some(TimeControl { main, increment })
-}
-
-/// `[[HOURS:]MINUTES:]SECONDS`, less any options after a comma.
-pub(crate) fn parse_time(text: &str) -> Option<Duration> {
-    let mut parts = text.split(',').next()?.split(':');
-    let add = |total: f64, part: &str| Some(total * 60.0 + part.trim().parse::<f64>().ok()?);
-    let time = Duration::try_from_secs_f64(parts.try_fold(0.0, add)?).ok()?;
-    Some(time.min(MAX_TIME))
-}
-
-pub(super) fn record(tree: &Tree) -> Result<Record, Problem> {
+pub(super) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Problem> {
     check_variant(tree)?;
     let start = tree.get("BO").map(parse_board).transpose()?;
-    let mut game = Game::from_position(start.unwrap_or_default());
-    for (number, (side, value)) in (1..).zip(tree.moves()) {
-        let mv = value.split('/').next().unwrap_or(value).trim().parse();
-        let mv = mv.map_err(|error| Problem::from(error).at_move(number))?;
-        replay(&mut game, number, Some(side), mv)?;
-    }
-    let text = |name| tree.get(name).map(unescape);
-    let record = Record {
+    let text = |name| tree.text(name).map(|text| unescape(&text));
+    let clock = |own| TimeControl::from_parts(tree.get(own).or(tree.get("TI"))?.split('/'));
+    let mut record = Record {
         black: text("PB").unwrap_or_default(),
         white: text("PW").unwrap_or_default(),
         event: text("PC"),
         date: text("DT"),
-        game,
+        clocks: ["TB", "TW"].map(clock),
+        game: Game::from_position(start.unwrap_or_default()),
         ..Record::default()
     };
-    Ok(tree.conclude(record, parse_result(tree.get("RE").unwrap_or("?"))))
+    let mut stated = parse_result(tree.get("RE").unwrap_or("?"), warnings);
+    let mut number = 0;
+    for (name, value) in tree.properties() {
+        if let Some(side) = mover(name) {
+            number += 1;
+            let mut parts = value.split('/');
+            let mv = parts.next().unwrap_or(value).trim().parse();
+            let mv = mv.map_err(|error| Problem::from(error).at_move(number))?;
+            replay(&mut record.game, number, Some(side), mv)?;
+            record.annotate(Note {
+                score: parts.next().and_then(Decimal::parse),
+                time: parts.next().and_then(parse_time),
+                ..Note::EMPTY
+            });
+        } else if matches!(name, "CO" | "C") && !refine(&mut stated, value) {
+            match number {
+                0 => record.remark(&unescape(value)),
+                _ => record.annotate(Note::parse(&unescape(value))),
+            }
+        }
+    }
+    Ok(tree.refined(stated).conclude(record, warnings))
+}
+
+/// Takes one of our own comments on the result, if this is one.
+fn refine(stated: &mut Stated, comment: &str) -> bool {
+    match comment.to_ascii_lowercase().split_once('=') {
+        Some(("termination", name)) => name.parse().map(|it| stated.termination = it).is_ok(),
+        Some(("winner", side)) => side.parse().map(|it| stated.winner = Some(it)).is_ok(),
+        _ => false,
+    }
 }
 
 fn check_variant(tree: &Tree) -> Result<(), Problem> {
@@ -97,7 +89,12 @@ fn check_variant(tree: &Tree) -> Result<(), Problem> {
     }
     let kind = tree.get("TY").unwrap_or("8").to_lowercase();
     let mut numbers = kind.split(|c: char| !c.is_ascii_digit());
-    check_size(numbers.find(|digits| !digits.is_empty()).unwrap_or("8"))?;
+    // NTest has a 0 here, and the size in the board.
+    check_size(
+        numbers
+            .find(|digits| !matches!(*digits, "" | "0"))
+            .unwrap_or("8"),
+    )?;
     if kind.contains('a') {
         let message = "anti games, in which the fewest discs win, are not supported";
         return Err(Problem::syntax(message));
@@ -118,14 +115,21 @@ fn parse_board(text: &str) -> Result<Position, Problem> {
     parse_position(board)
 }
 
-fn parse_result(text: &str) -> (Termination, Option<i32>) {
+fn parse_result(text: &str, warnings: &mut Warnings) -> Stated {
     let (margin, reason) = text.split_once(':').unwrap_or((text, ""));
     let termination = match reason.trim() {
         "r" | "R" => Termination::Resign,
         "t" | "T" => Termination::Timeout,
-        _ => Termination::Normal,
+        _ => Termination::Unfinished,
     };
-    (termination, parse_margin(margin))
+    match parse_margin(margin) {
+        None if margin.trim() != "?" => Stated::read(text, warnings),
+        margin => Stated {
+            termination,
+            margin,
+            winner: None,
+        },
+    }
 }
 
 /// A move as GGF, NBoard and OBF write it: `F5`, or `PA`.
@@ -133,22 +137,13 @@ pub(crate) fn spell(mv: Move) -> String {
     letters(mv).into_iter().collect()
 }
 
-fn letters(mv: Move) -> [char; 2] {
+pub(super) fn letters(mv: Move) -> [char; 2] {
     let name = |square: Square| [b'A' + square.column() as u8, b'1' + square.row() as u8];
     mv.square().map_or(*b"PA", name).map(char::from)
 }
 
 /// A record on one line, with its passes written.
 pub(crate) fn write(record: &Record) -> String {
-    write_timed(record, None, &[])
-}
-
-/// As [`write()`], with the clock on which both sides started and the time that each ply took.
-pub(crate) fn write_timed(
-    record: &Record,
-    clock: Option<TimeControl>,
-    times: &[Duration],
-) -> String {
     let mut text = String::from("(;GM[Othello]");
     for (name, value) in [("PC", &record.event), ("DT", &record.date)] {
         if let Some(value) = value {
@@ -156,43 +151,82 @@ pub(crate) fn write_timed(
         }
     }
     let (black, white) = (escape(&record.black), escape(&record.white));
-    let result = write_result(record);
-    let _ = write!(text, "PB[{black}]PW[{white}]RE[{result}]");
-    write_refinements(&mut text, record, parse_result(&result));
-    if let Some(TimeControl { main, increment }) = clock {
-        let _ = write!(text, "TI[{}/{}/0]", write_time(main), write_time(increment));
+    let _ = write!(text, "PB[{black}]PW[{white}]");
+    write_result(&mut text, record);
+    let clocks = match record.clocks {
+        [black, white] if black == white => [("TI", black), ("TI", None)],
+        [black, white] => [("TB", black), ("TW", white)],
+    };
+    for (name, clock) in clocks {
+        if let Some(TimeControl {
+            main,
+            increment,
+            grace,
+        }) = clock
+        {
+            // No main time at all would mean no clock.
+            let main = write_time(main.max(Duration::from_secs(1)));
+            let _ = write!(
+                text,
+                "{name}[{main}/{}/{}]",
+                write_time(increment),
+                write_time(grace)
+            );
+        }
     }
     let board = record.game.start().to_string().replace('X', "*");
     let _ = write!(text, "TY[8]BO[8 {board}]");
-    for (index, ply) in record.game.plies().iter().enumerate() {
+    if let Some(comment) = &record.comment {
+        let _ = write!(text, "CO[{}]", escape(comment));
+    }
+    for (number, ply) in record.game.plies().iter().enumerate() {
         text.extend([letter(ply.before.turn()), '[']);
         text.extend(letters(ply.mv));
-        if let Some(time) = times.get(index) {
-            let _ = write!(text, "//{:.3}", time.as_secs_f64());
-        }
-        text.push(']');
+        write_note(&mut text, record.note(number));
     }
     text + ";)"
 }
 
-fn write_result(record: &Record) -> String {
-    let reason = match record.termination {
-        Termination::Normal => "",
-        Termination::Timeout => ":t",
-        Termination::Unfinished => ":s",
-        _ => ":r",
+/// From after the move's square to the end of its comment.
+fn write_note(text: &mut String, note: &Note) {
+    if *note == Note::EMPTY {
+        return text.push(']');
+    }
+    let mut rest = note.clone();
+    let score = rest.score.take().map(|score| score.value().to_string());
+    let _ = match (score, rest.time.take()) {
+        (score, Some(time)) => write!(text, "/{}/{}]", score.unwrap_or_default(), seconds(time)),
+        (Some(score), None) => write!(text, "/{score}]"),
+        (None, None) => write!(text, "]"),
     };
-    let stated = record
-        .margin
-        .map(|margin| format!("{margin:+}.000{reason}"));
-    stated.unwrap_or_else(|| "?".into())
+    if rest != Note::EMPTY {
+        let _ = write!(text, "CO[{}]", escape(&rest.to_string()));
+    }
 }
 
+fn write_result(text: &mut String, record: &Record) {
+    let (reason, is_told) = match record.termination {
+        Termination::Timeout => (":t", true),
+        Termination::Resign => (":r", true),
+        other => (if other.is_forfeit() { ":r" } else { "" }, false),
+    };
+    let _ = match record.margin {
+        Some(margin) => write!(text, "RE[{margin:+}.000{reason}]"),
+        None => write!(text, "RE[?]"),
+    };
+    if record.termination.is_declared() && !(is_told && record.margin.is_some()) {
+        let _ = write!(text, "CO[termination={}]", record.termination);
+    }
+    if let (None, Some(winner)) = (record.margin, record.winner()) {
+        let _ = write!(text, "CO[winner={winner}]");
+    }
+}
+
+/// In whole seconds, since a point would separate days.
 fn write_time(time: Duration) -> String {
-    let whole = format!("{:02}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-    match time.subsec_millis() {
-        0 => whole,
-        millis => format!("{whole}.{millis:03}"),
+    match time.as_secs() {
+        whole @ ..3600 => format!("{:02}:{:02}", whole / 60, whole % 60),
+        whole => format!("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
     }
 }
 

@@ -1,122 +1,259 @@
-//! The lines of `games.jsonl`.
+//! A game as a JSON object: the lines of `games.jsonl`, and what other tools make of them.
 
-use std::borrow::Cow;
-
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::record::replay_all;
-use super::{Problem, Record, Termination, parse_moves, parse_position};
-use crate::board::Position;
-use crate::game::Game;
+use super::clock::TimeControl;
+use super::error::quoted;
+use super::facts::{Facts, Field, is_suspect};
+use super::json_notes::{DiscNote, Notes};
+use super::moves::holds_moves;
+use super::result::{Stated, parse_termination};
+use super::{Problem, Record, Warnings, printable, quest};
+use crate::board::{Color, Position};
 
 /// A line without a `version` field is of this version.
-const VERSION: u32 = 1;
+const VERSION: u64 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<u64>,
-    #[serde(default)]
-    black: Cow<'a, str>,
-    #[serde(default)]
-    white: Cow<'a, str>,
+    black: &'a str,
+    white: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<String>,
     moves: String,
     margin: Option<i32>,
-    termination: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    event: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    date: Option<Cow<'a, str>>,
+    termination: &'a str,
+    #[serde(flatten)]
+    rest: Words<'a>,
+    #[serde(flatten)]
+    notes: Option<Notes>,
 }
 
-/// Read by itself, since a later version may change any other field.
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<u32>,
+/// Fields of text, each left out if it has no value.
+struct Words<'a>([(&'a str, Option<&'a str>); 10]);
+
+impl Serialize for Words<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().filter(|(_, value)| value.is_some()).copied())
+    }
 }
 
 /// A record's line, without a newline.
 pub(crate) fn write(record: &Record) -> String {
     let start = record.game.start();
+    let winner = record.named_winner.map(|side| side.to_string());
+    let played = record.played.map(|mv| mv.to_string());
+    let [clock, black_clock, white_clock] = TimeControl::spelled_for_both(record.clocks);
     let line = Line {
         index: record.index,
-        black: record.black.as_str().into(),
-        white: record.white.as_str().into(),
+        black: &record.black,
+        white: &record.white,
         start: (start != Position::START).then(|| start.to_string()),
         moves: record.game.transcript(),
         margin: record.margin,
-        termination: Some(record.termination.name().into()),
-        cause: record.cause.as_deref().map(Cow::from),
-        event: record.event.as_deref().map(Cow::from),
-        date: record.date.as_deref().map(Cow::from),
+        termination: record.termination.name(),
+        rest: Words([
+            ("winner", winner.as_deref()),
+            ("cause", record.cause.as_deref()),
+            ("event", record.event.as_deref()),
+            ("date", record.date.as_deref()),
+            ("match", record.match_id.as_deref()),
+            ("move", played.as_deref()),
+            ("clock", clock.as_deref()),
+            ("black_clock", black_clock.as_deref()),
+            ("white_clock", white_clock.as_deref()),
+            ("comment", record.comment.as_deref()),
+        ]),
+        notes: record.notes.is_some().then(|| Notes::of(record)),
     };
     serde_json::to_string(&line).expect("strings and numbers always serialise")
 }
 
-/// Reads a line, and replays its game.
+/// Reads a line that this program wrote, and replays its game.
 pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
-    check_version(text)?;
-    let line: Line = parse_fields(text).map_err(|error| {
-        let message = error
-            .to_string()
-            .replace(" at line 1 column ", " at column ");
-        Problem::Syntax(format!("not a game in JSON: {message}"))
-    })?;
-    let start = line.start.as_deref().map(parse_position).transpose()?;
-    let mut game = Game::from_position(start.unwrap_or_default());
-    replay_all(&mut game, parse_moves(&line.moves)?)?;
-    let termination = line.termination.map(|name| name.parse()).transpose()?;
-    let record = Record {
-        index: line.index,
-        black: line.black.into_owned(),
-        white: line.white.into_owned(),
-        game,
-        cause: line.cause.map(Cow::into_owned),
-        event: line.event.map(Cow::into_owned),
-        date: line.date.map(Cow::into_owned),
-        ..Record::default()
-    };
-    let record = record.with_result(termination.unwrap_or(Termination::Normal), line.margin);
-    match (line.margin, record.margin) {
-        (Some(stated), _) if !(-64..=64).contains(&stated) => Err(Problem::Syntax(format!(
-            "the margin {stated} is not from -64 to 64"
-        ))),
-        (Some(stated), Some(real)) if stated != real => Err(Problem::Syntax(format!(
-            "the margin is given as {stated}, but the moves end in {real}"
-        ))),
-        _ => Ok(record),
-    }
+    read(text, &mut Warnings::default())
 }
 
-fn parse_fields(text: &str) -> serde_json::Result<Line<'static>> {
-    serde_json::from_str(text).or_else(|error| parse_loosely(text).ok_or(error))
-}
-
-/// The slow way, for a line that has been through another tool: capitals, `64.0` or `"64"`.
-fn parse_loosely(text: &str) -> Option<Line<'static>> {
-    let fields: Map<_, _> = serde_json::from_str(&text.replace(":NULL", ":null")).ok()?;
-    let tidy = |(key, value): (String, Value)| {
-        let key = key.to_lowercase();
-        let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
-        let whole = number.filter(|n| n.fract() == 0.0 && matches!(&*key, "index" | "margin"));
-        (key, whole.map_or(value, |n| Value::from(n as i64)))
-    };
-    serde_json::from_value(fields.into_iter().map(tidy).collect()).ok()
-}
-
-fn check_version(text: &str) -> Result<(), Problem> {
-    if text.contains("\"version\"")
-        && let Ok(Versioned { version }) = serde_json::from_str(text)
-        && let Some(version) = version.filter(|&version| version > VERSION)
-    {
+pub(super) fn read(text: &str, warnings: &mut Warnings) -> Result<Record, Problem> {
+    let object = parse_object(text)?;
+    let version = object.get("version").and_then(Value::as_u64);
+    if let Some(version) = version.filter(|&version| version > VERSION) {
         return Err(Problem::Syntax(format!(
             "the record is of version {version}, and this program reads up to version {VERSION}"
         )));
     }
-    Ok(())
+    if quest::is_game(&object) {
+        return quest::record(&object, warnings);
+    }
+    let mut fields = Fields::default();
+    for (key, value) in object.into_iter().filter(|(_, value)| !value.is_null()) {
+        fields.take(&key, value, warnings)?;
+    }
+    fields.into_record(warnings)
+}
+
+fn parse_object(text: &str) -> Result<Map<String, Value>, Problem> {
+    // A tool that writes capitals does not spare `null`.
+    let lenient = |error| serde_json::from_str(&text.replace(":NULL", ":null")).or(Err(error));
+    serde_json::from_str(text)
+        .or_else(lenient)
+        .map_err(not_a_game)
+}
+
+fn not_a_game(error: impl ToString) -> Problem {
+    let message = error
+        .to_string()
+        .replace(" at line 1 column ", " at column ");
+    Problem::Syntax(format!("not a game in JSON: {}", printable(&message)))
+}
+
+/// An object's fields. Ours must be right; others are read as far as they can be.
+#[derive(Default)]
+struct Fields {
+    facts: Facts,
+    margin: Option<i32>,
+    opening: usize,
+    notes: Option<Vec<DiscNote>>,
+}
+
+impl Fields {
+    fn take(&mut self, key: &str, value: Value, warnings: &mut Warnings) -> Result<(), Problem> {
+        let record = &mut self.facts.record;
+        let number = |value: &Value| {
+            let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
+            let whole = number.filter(|number| number.fract() == 0.0);
+            whole.ok_or_else(|| not_a_game(format!("`{key}` is not a whole number")))
+        };
+        match (&*key.to_lowercase(), value) {
+            ("black", Value::String(name)) if record.black.is_empty() => record.black = name,
+            ("white", Value::String(name)) if record.white.is_empty() => record.white = name,
+            ("event", Value::String(event)) => record.event = Some(event),
+            ("date", Value::String(date)) => record.date = Some(date),
+            ("cause", Value::String(cause)) => record.cause = Some(cause),
+            ("match", Value::String(id)) => record.match_id = Some(id),
+            ("start", Value::String(start)) => self.facts.start = Some(start),
+            ("moves", Value::String(moves)) if self.facts.moves.is_none() => {
+                self.facts.moves = Some(moves)
+            }
+            ("termination", Value::String(name)) => {
+                self.facts.stated.termination = name
+                    .parse()
+                    .or_else(|error| parse_termination(&name).ok_or(error))?;
+            }
+            ("index", index) => record.index = index.as_u64().or(Some(number(&index)? as u64)),
+            ("margin", margin) => self.margin = Some(number(&margin)? as i32),
+            ("opening", Value::Number(discs)) => {
+                self.opening = discs.as_f64().unwrap_or(0.0) as usize
+            }
+            ("notes", Value::Array(notes)) if notes.iter().all(Value::is_object) => {
+                let notes = notes
+                    .into_iter()
+                    .map(|note| serde_json::from_value(lower_keys(note)));
+                self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);
+            }
+            (_, value) => self.take_foreign(key, &value, warnings),
+        }
+        Ok(())
+    }
+
+    fn take_foreign(&mut self, key: &str, value: &Value, warnings: &mut Warnings) {
+        match (Field::named(key), plain(value)) {
+            (Some(field), Some(text)) => self.facts.set(field, &text, warnings),
+            _ if key.eq_ignore_ascii_case("players")
+                && self.take_players(value, warnings).is_some() => {}
+            (None, text)
+                if !is_suspect(key)
+                    && !text.as_deref().is_some_and(holds_moves)
+                    && !is_nest(value) => {}
+            _ => warnings.add(format!("the field {} is left out", quoted(key))),
+        }
+    }
+
+    /// Black and White, in a list or by their colours.
+    fn take_players(&mut self, players: &Value, warnings: &mut Warnings) -> Option<()> {
+        let name = |side: Color| {
+            plain(
+                players
+                    .get(side as usize)
+                    .or(players.get(side.to_string()))?,
+            )
+        };
+        for (side, name) in [
+            (Color::Black, name(Color::Black)?),
+            (Color::White, name(Color::White)?),
+        ] {
+            self.facts.set(Field::Name(side), &name, warnings);
+        }
+        Some(())
+    }
+
+    fn into_record(mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
+        if !self.facts.has_game() {
+            return Err(not_a_game("missing field `moves`"));
+        }
+        let mut played = self.facts.replay(warnings)?;
+        if let Some(notes) = self.notes {
+            Notes {
+                opening: self.opening,
+                notes,
+            }
+            .annotate(&mut played)?;
+        }
+        let real = played
+            .game
+            .margin()
+            .filter(|_| !self.facts.stated.termination.is_declared());
+        match (self.margin, real) {
+            (Some(stated), _) if !(-64..=64).contains(&stated) => {
+                return Err(Problem::Syntax(format!(
+                    "the margin {stated} is not from -64 to 64"
+                )));
+            }
+            (Some(stated), Some(real)) if stated != real => {
+                let message =
+                    format!("the margin is given as {stated}, but the moves end in {real}");
+                return Err(Problem::Syntax(message));
+            }
+            (Some(stated), _) => self.facts.overrule(Stated::by(stated), warnings),
+            (None, _) => {}
+        }
+        Ok(self.facts.complete(played, warnings))
+    }
+}
+
+/// A value as the text that a table would have for it.
+fn plain(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Array(items) => {
+            let words = items.iter().map(Value::as_str);
+            Some(words.collect::<Option<Vec<_>>>()?.join(" "))
+        }
+        Value::Object(fields) => plain(fields.get("name")?),
+        other => Some(other.to_string()),
+    }
+}
+
+/// Whether names, moves or a result may lie further in.
+fn is_nest(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(is_nest),
+        Value::Object(fields) => fields
+            .iter()
+            .any(|(key, value)| is_suspect(key) || is_nest(value)),
+        _ => false,
+    }
+}
+
+fn lower_keys(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(key, it)| (key.to_lowercase(), lower_keys(it)))
+            .collect(),
+        other => other,
+    }
 }

@@ -1,51 +1,306 @@
-//! Lists of moves, as people type and paste them.
+//! Lists of moves, as people type and paste them, with all that stands between the moves.
 
-use std::borrow::Cow;
-
-use super::Problem;
-use crate::board::Move;
+use super::error::quoted;
+use super::record::replay;
+use super::result::{Stated, parse_counts, parse_side};
+use super::spelling::Both;
+use super::{Note, Problem, Record, Warnings};
+use crate::board::{Move, Position};
+use crate::game::Game;
 
 /// What starts a comment that runs to the end of the line.
 const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 
-/// Replaces full-width characters, and the spaces and dashes of word processors, with ASCII.
-pub(crate) fn to_ascii(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return text.into();
+/// The moves of a game, gathered line by line.
+#[derive(Clone, Default)]
+pub(super) struct Movetext {
+    pub moves: Vec<Move>,
+    /// Each with the number of moves before it.
+    comments: Vec<(usize, String)>,
+    pub result: Option<Stated>,
+    /// The first and the last move number.
+    pub numbers: Option<[u32; 2]>,
+    /// A comment or a variation that is not closed yet.
+    aside: Option<Aside>,
+    /// Whether the squares are written as `F 5`.
+    spaced: bool,
+    /// In PGN a semicolon starts a comment, and a star is a result.
+    is_pgn: bool,
+    /// The line that is being read.
+    pub line: u64,
+    /// What the caller should warn of, each with its line.
+    doubts: Vec<(u64, String)>,
+}
+
+#[derive(Clone, Default)]
+struct Aside {
+    text: String,
+    /// The round brackets that are open; none in a plain comment.
+    depth: usize,
+    in_braces: bool,
+}
+
+impl Movetext {
+    pub fn pgn() -> Self {
+        Self {
+            is_pgn: true,
+            ..Self::default()
+        }
     }
-    let narrow = |c: char| match c {
-        '\u{feff}' | '\u{200b}'..='\u{200f}' => None,
-        '！'..='～' => char::from_u32(c as u32 - ('！' as u32 - '!' as u32)),
-        '‐'..='―' | '−' | 'ー' => Some('-'),
-        '“' | '”' => Some('"'),
-        '、' => Some(','),
-        '。' | '・' => Some('.'),
-        _ if c.is_whitespace() => Some(' '),
-        _ => Some(c),
-    };
-    text.chars().filter_map(narrow).collect::<String>().into()
+
+    /// One line, and what follows its moves.
+    pub fn scan(line: &str) -> (Self, String) {
+        let mut text = Self::default();
+        let rest = text.feed(line);
+        (text, rest)
+    }
+
+    pub fn is_in_aside(&self) -> bool {
+        self.aside.is_some()
+    }
+
+    /// Takes a line up to the first word that belongs in no list of moves, and gives the rest.
+    pub fn feed(&mut self, line: &str) -> String {
+        Both::with(line, |mut text| {
+            let mut after_space = true;
+            while !text.ascii.is_empty() && self.step(&mut text, &mut after_space) {}
+            if let Some(aside) = &mut self.aside {
+                aside.text.push(' ');
+            }
+            text.written.to_owned()
+        })
+    }
+
+    /// Takes one thing from the start of the text, if it can.
+    fn step(&mut self, text: &mut Both, after_space: &mut bool) -> bool {
+        let ascii = text.ascii;
+        let spaced = std::mem::replace(after_space, ascii.starts_with([' ', '\t', ',', ';']));
+        let mut marks = COMMENT_MARKS.into_iter().chain(self.is_pgn.then_some(";"));
+        if self.aside.is_some() {
+            self.take_aside(text);
+        } else if let Some((mv, rest)) = self.move_at(ascii) {
+            self.moves.push(mv);
+            text.take_until(rest);
+        } else if let Some(comment) = marks.find_map(|mark| ascii.strip_prefix(mark)) {
+            text.take_until(comment);
+            self.take_comment(text.take(comment.len()));
+        } else if ascii.starts_with(['{', '(']) {
+            let in_braces = ascii.starts_with('{');
+            let depth = usize::from(!in_braces);
+            self.aside = Some(Aside {
+                depth,
+                in_braces,
+                ..Aside::default()
+            });
+            text.take(1);
+        } else if let Some((result, rest)) = self.result_at(ascii) {
+            self.take_result(result, text.take_until(rest));
+        } else if let Some(rest) = after_score(ascii).filter(|_| spaced) {
+            self.comment(text.take_until(rest));
+        } else if let Some(rest) = self.after_number(ascii).or_else(|| after_filling(ascii)) {
+            text.take_until(rest);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn move_at<'a>(&mut self, text: &'a str) -> Option<(Move, &'a str)> {
+        if let Some(found) = square_at(text).or_else(|| pass_at(text)) {
+            return Some(found);
+        }
+        // Among ordinary squares, `a 5` is more likely to be words.
+        let (square, rest) =
+            spaced_square_at(text).filter(|_| self.spaced || self.moves.is_empty())?;
+        self.spaced = true;
+        Some((square, rest))
+    }
+
+    fn take_comment(&mut self, comment: &str) {
+        let ascii = super::to_ascii(comment);
+        let words = ascii.trim_start_matches(|c: char| !c.is_alphabetic());
+        if square_at(words).is_some()
+            || holds_moves(words)
+            || (words.contains(['{', '#']) && names_square(words))
+        {
+            self.doubt(format!(
+                "{} looks like moves, but is marked as a comment",
+                quoted(comment)
+            ));
+        }
+        self.comment(comment);
+    }
+
+    fn take_aside(&mut self, text: &mut Both) {
+        let Some(aside) = &mut self.aside else { return };
+        let is_variation = aside.depth > 0;
+        let end = text.ascii.char_indices().find(|&(_, c)| {
+            match c {
+                '}' => aside.in_braces = false,
+                _ if aside.in_braces => {}
+                '{' => aside.in_braces = true,
+                '(' => aside.depth += 1,
+                ')' => aside.depth -= 1,
+                _ => {}
+            }
+            aside.depth == 0 && !aside.in_braces
+        });
+        aside.text += text.take(end.map_or(text.ascii.len(), |(at, _)| at));
+        let Some(Aside { text: inside, .. }) = self.aside.take_if(|_| end.is_some()) else {
+            return;
+        };
+        text.take(1);
+        if !is_variation {
+            if inside.contains('{') && names_square(&inside) {
+                self.doubt(format!(
+                    "{} is all one comment; is a }} missing?",
+                    quoted(&inside)
+                ));
+            }
+            return self.comment(&inside);
+        }
+        if let Some(result) = parse_counts(&inside).and(Stated::parse(&inside)) {
+            return self.take_result(result, &inside);
+        }
+        if names_square(&inside) {
+            self.doubt(format!(
+                "the moves in ({}) are kept only as a comment",
+                quoted(&inside)
+            ));
+        }
+        self.comment(&format!("({inside})"));
+    }
+
+    fn result_at<'a>(&self, text: &'a str) -> Option<(Stated, &'a str)> {
+        let mut spelled = ["1/2-1/2", "½-½"]
+            .into_iter()
+            .chain(self.is_pgn.then_some("*"));
+        let rest = spelled
+            .find_map(|it| text.strip_prefix(it))
+            .or_else(|| after_counts(text))?;
+        let written = &text[..text.len() - rest.len()];
+        // Before the moves, it could be a date or the number of a game.
+        let is_whole =
+            parse_counts(written).is_none_or(|[black, white]| matches!(black + white, 1 | 64));
+        let is_plausible =
+            is_whole || (!written.contains(':') && (self.is_pgn || !self.moves.is_empty()));
+        Some((Stated::parse(written).filter(|_| is_plausible)?, rest))
+    }
+
+    pub fn take_result(&mut self, result: Stated, written: &str) {
+        match self.result {
+            Some(first) if first.or(result) != result.or(first) => {
+                self.doubt(format!(
+                    "{} is left out: the game has a result already",
+                    quoted(written)
+                ));
+            }
+            first => self.result = Some(first.unwrap_or_default().or(result)),
+        }
+    }
+
+    /// Skips a move number (`12`, `3)`) or one of PGN's glyphs (`$1`).
+    fn after_number<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let digits = text.strip_prefix('$').unwrap_or(text);
+        let rest = after_digits(digits)?;
+        if let (Ok(number), true) = (
+            text[..text.len() - rest.len()].parse(),
+            rest.starts_with(['.', ')']),
+        ) {
+            self.numbers = Some([self.numbers.map_or(number, |[first, _]| first), number]);
+        }
+        let rest = rest.strip_prefix(')').unwrap_or(rest);
+        // `5f` is a square the wrong way round, not a number.
+        (!rest.starts_with(char::is_alphabetic) || square_at(rest).is_some()).then_some(rest)
+    }
+
+    /// Takes the words that follow a line's moves. They are a result or a comment, unless they look
+    /// like a slip in the middle of the list.
+    pub fn take_words(&mut self, line: &str, rest: &str) -> Result<(), Problem> {
+        if rest.is_empty() {
+            return Ok(());
+        }
+        let ascii = super::to_ascii(rest);
+        let before = line.strip_suffix(rest).unwrap_or_default();
+        let attached = super::to_ascii(before).ends_with(|c: char| c.is_ascii_alphanumeric());
+        let unlabelled = ascii.split_once(':').map_or(&*ascii, |(_, value)| value);
+        if let Some(result) = Stated::parse(unlabelled).filter(|_| !attached && ascii.len() > 2) {
+            self.take_result(result, rest);
+            return Ok(());
+        }
+        if attached || self.moves.is_empty() || is_slip(&ascii) {
+            return Err(self.not_a_move(rest));
+        }
+        if names_square(&ascii) {
+            self.doubt(format!(
+                "{} is left out of the moves: it follows other words",
+                quoted(rest)
+            ));
+        }
+        self.comment(rest);
+        Ok(())
+    }
+
+    pub fn not_a_move(&self, rest: &str) -> Problem {
+        let rest = super::to_ascii(rest);
+        let word = rest
+            .split(is_separator)
+            .next()
+            .filter(|word| !word.is_empty());
+        Problem::not(word.unwrap_or(&rest), "a move (a1 to h8, or pass)")
+            .at_move(self.moves.len() + 1)
+    }
+
+    pub fn pass_on_doubts(&mut self, warnings: &mut Warnings) {
+        self.doubts
+            .drain(..)
+            .for_each(|(line, doubt)| warnings.add_at(line, doubt));
+    }
+
+    pub fn doubt(&mut self, doubt: String) {
+        self.doubts.push((self.line, doubt));
+    }
+
+    /// Adds words on the latest move.
+    pub fn comment(&mut self, words: &str) {
+        self.comments.push((self.moves.len(), words.to_owned()));
+    }
+
+    pub fn check_closed(&self) -> Result<(), Problem> {
+        match self.aside {
+            Some(_) => Err(Problem::syntax("a comment or a variation is never closed")),
+            None => Ok(()),
+        }
+    }
+
+    /// Plays the moves, and gives a record that has only them and their notes.
+    pub fn replay(self, start: Position) -> Result<Record, Problem> {
+        self.check_closed()?;
+        let mut record = Record::new("", "", Game::from_position(start));
+        let mut comments = self.comments.into_iter().peekable();
+        for number in 0..=self.moves.len() {
+            if number > 0 {
+                replay(&mut record.game, number, None, self.moves[number - 1])?;
+            }
+            while let Some((_, comment)) = comments.next_if(|&(after, _)| after == number) {
+                match number {
+                    0 => record.remark(&comment),
+                    _ => record.annotate(Note::parse(&comment)),
+                }
+            }
+        }
+        Ok(record)
+    }
 }
 
 /// Reads pasted moves: in any letter case, with or without separators and move numbers, and with
 /// perhaps a score or a marked comment after them. Any other word is an error.
 pub(crate) fn parse_moves(text: &str) -> Result<Vec<Move>, Problem> {
-    let text = to_ascii(text);
-    let (moves, rest) = scan(&text);
-    if rest.is_empty() || starts_comment(rest) {
-        return Ok(moves);
+    let (list, rest) = Movetext::scan(text);
+    if !rest.is_empty() {
+        return Err(list.not_a_move(&rest));
     }
-    Err(not_a_move(rest, moves.len()))
-}
-
-/// Reads a line of a file, where plain words after the moves are a comment too, unless they look
-/// like a slip in the middle of the list.
-pub(super) fn parse_move_line(text: &str) -> Result<Vec<Move>, Problem> {
-    let (moves, rest) = scan(text);
-    let attached = text[..text.len() - rest.len()].ends_with(|c: char| c.is_ascii_alphanumeric());
-    if rest.is_empty() || starts_comment(rest) || !(attached || moves.is_empty() || is_slip(rest)) {
-        return Ok(moves);
-    }
-    Err(not_a_move(rest, moves.len()))
+    list.check_closed().map(|()| list.moves)
 }
 
 /// Whether some text has two squares in a row, as a game does and a title does not.
@@ -57,24 +312,27 @@ pub(super) fn holds_moves(text: &str) -> bool {
     })
 }
 
-/// The moves at the start of the text, and whatever follows them.
-pub(super) fn scan(mut text: &str) -> (Vec<Move>, &str) {
-    let mut moves = Vec::new();
-    loop {
-        text = text.trim_start_matches(is_separator);
-        if let Some((mv, rest)) = square_at(text).or_else(|| pass_at(text)) {
-            moves.push(mv);
-            text = rest;
-        } else if let Some(rest) = after_number(text).or_else(|| after_aside(text)) {
-            text = rest;
-        } else {
-            return (moves, text);
-        }
-    }
+/// Whether a word of some text is a square or starts with one.
+pub(super) fn names_square(text: &str) -> bool {
+    let text = super::to_ascii(text);
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric());
+    holds_moves(&text) || words.any(|word| square_at(word).is_some())
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || ",;.:|\"'!?".contains(c)
+    c.is_whitespace() || ",;.:|\"'!?>=/[]`*~_●○⚫⚪".contains(c)
+}
+
+/// Skips a separator, an arrow, a dash, or the name of the side that moves.
+fn after_filling(text: &str) -> Option<&str> {
+    let word = text.trim_start_matches(char::is_alphabetic);
+    let is_side = || parse_side(&text[..text.len() - word.len()].to_lowercase()).is_some();
+    let next = word.trim_start_matches(is_separator);
+    if (square_at(next).is_some() || pass_at(next).is_some()) && is_side() {
+        return Some(word);
+    }
+    let arrow = text.trim_start_matches('-').strip_prefix('>');
+    arrow.or_else(|| text.strip_prefix(|c| is_separator(c) || c == '-' || c == '+'))
 }
 
 fn square_at(text: &str) -> Option<(Move, &str)> {
@@ -88,12 +346,32 @@ fn square_at(text: &str) -> Option<(Move, &str)> {
     Some((text[..2].parse().ok()?, &text[2..]))
 }
 
+fn spaced_square_at(text: &str) -> Option<(Move, &str)> {
+    let [
+        column @ (b'a'..=b'h' | b'A'..=b'H'),
+        b' ' | b'-',
+        row @ b'1'..=b'8',
+        ..,
+    ] = *text.as_bytes()
+    else {
+        return None;
+    };
+    let square = str::from_utf8(&[column, row]).ok()?.parse().ok()?;
+    after_digits(&text[3..])
+        .is_none()
+        .then(|| (square, &text[3..]))
+}
+
 fn pass_at(text: &str) -> Option<(Move, &str)> {
     let spelled = |text: &str, length: usize| {
-        text.get(..length)
-            .is_some_and(|word| word.parse() == Ok(Move::Pass))
+        text.get(..length).is_some_and(|word| {
+            word.parse() == Ok(Move::Pass) || word.eq_ignore_ascii_case("passes") || word == "パス"
+        })
     };
-    [4, 2].into_iter().find_map(|length| {
+    if !text.starts_with(['p', 'P', '-', 'パ']) || text.trim_start_matches('-').starts_with('>') {
+        return None;
+    }
+    [6, 4, 2].into_iter().find_map(|length| {
         let rest = spelled(text, length).then(|| &text[length..])?;
         // The letters must not be the start of a word such as "parallel".
         let ends =
@@ -102,45 +380,45 @@ fn pass_at(text: &str) -> Option<(Move, &str)> {
     })
 }
 
-/// Skips a move number or a score (`12`, `3)`, `+4`, `33-31`), or a dash between two moves.
-fn after_number(text: &str) -> Option<&str> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = rest.strip_prefix(')').unwrap_or(rest);
-    // `5f` is a square the wrong way round, not a number.
-    let ends = !rest.starts_with(char::is_alphabetic) || square_at(rest).is_some();
-    (rest.len() < text.len() && ends).then_some(rest)
+fn after_digits(text: &str) -> Option<&str> {
+    Some(text.trim_start_matches(|c: char| c.is_ascii_digit()))
+        .filter(|rest| rest.len() < text.len())
 }
 
-/// Skips a remark in brackets.
-fn after_aside(text: &str) -> Option<&str> {
-    let close = match text.chars().next()? {
-        '{' => '}',
-        '(' => ')',
-        _ => return None,
-    };
-    Some(text.split_once(close)?.1)
+/// Skips two numbers with a dash or a colon between them, unless the second is a move's.
+fn after_counts(text: &str) -> Option<&str> {
+    let between = after_digits(text)?.trim_start().strip_prefix(['-', ':'])?;
+    let rest = after_digits(between.trim_start())?;
+    let goes_on = rest.starts_with(char::is_alphanumeric) || rest.starts_with(['-', ':', '/']);
+    let is_number = rest.starts_with('.') && !rest[1..].trim().is_empty();
+    (!goes_on && !is_number).then_some(rest)
 }
 
-fn starts_comment(text: &str) -> bool {
-    COMMENT_MARKS.iter().any(|mark| text.starts_with(mark))
+/// Skips a number with a sign.
+fn after_score(text: &str) -> Option<&str> {
+    let rest = after_digits(text.strip_prefix(['+', '-'])?)?;
+    let rest = rest
+        .strip_prefix('.')
+        .and_then(after_digits)
+        .unwrap_or(rest);
+    (!rest.starts_with(char::is_alphabetic)).then_some(rest)
 }
 
 /// Whether the words after a list look like a mistyped or cut move, or have more moves behind them.
 fn is_slip(rest: &str) -> bool {
     let (word, after) = rest.split_once(is_separator).unwrap_or((rest, ""));
     let like_a_square = word.len() <= 2 || word.chars().take(3).any(|c| c.is_ascii_digit());
-    like_a_square || holds_moves(word) || !scan(after).0.is_empty()
-}
-
-fn not_a_move(rest: &str, before: usize) -> Problem {
-    let word = rest.split(is_separator).next().unwrap_or(rest);
-    Problem::not(word, "a move (a1 to h8, or pass)").at_move(before + 1)
+    like_a_square || holds_moves(word) || !Movetext::scan(after).0.moves.is_empty()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse_move_line(line: &str) -> Result<Vec<Move>, Problem> {
+        let (mut list, rest) = Movetext::scan(line);
+        list.take_words(line, &rest).map(|()| list.moves)
+    }
 
     fn spelled(moves: Result<Vec<Move>, Problem>) -> String {
         match moves {

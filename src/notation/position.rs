@@ -1,16 +1,17 @@
 //! Boards, as other programs write them.
 
-use super::{Problem, parse_moves, to_ascii};
+use std::borrow::Cow;
+
+use super::{Problem, to_ascii};
 use crate::board::{Bitboard, Color, Position, Square};
-use crate::game::Game;
 
 const SQUARES: usize = 64;
 
 /// What a character puts on a square: `Some(None)` leaves it empty.
 fn cell(c: char) -> Option<Option<Color>> {
     match c {
-        'X' | 'x' | '*' | 'B' | 'b' | '●' => Some(Some(Color::Black)),
-        'O' | 'o' | 'W' | 'w' | '○' => Some(Some(Color::White)),
+        'X' | 'x' | '*' | 'B' | 'b' | '●' | '⚫' => Some(Some(Color::Black)),
+        'O' | 'o' | 'W' | 'w' | '○' | '◯' | '⚪' => Some(Some(Color::White)),
         '-' | '.' | '_' => Some(None),
         _ => None,
     }
@@ -29,6 +30,48 @@ pub(super) fn starts_with_row(text: &str) -> bool {
     first.filter(in_a_row).count() == 8 && !numbered
 }
 
+/// Whether a line starts a board, perhaps in a frame.
+pub(super) fn starts_board(line: &str) -> bool {
+    let inside = without_frame(line);
+    starts_with_row(&to_ascii(&inside)) || (inside.is_empty() && line.ends_with("[8"))
+}
+
+/// Takes off the `[8` and `]` of the Generic Game Server, or the numbers beside a diagram's row.
+pub(super) fn without_frame(line: &str) -> Cow<'_, str> {
+    let text = line.trim_start_matches(is_gap);
+    let bracketed = text
+        .strip_prefix("BO[")
+        .or(text.strip_prefix('['))
+        .map(str::trim_start);
+    let text = bracketed.unwrap_or(text);
+    let Some(rest) = text
+        .strip_prefix(|c| matches!(c, '1'..='8'))
+        .filter(|it| it.is_empty() || it.starts_with(is_gap))
+    else {
+        // The last line of a board in brackets.
+        let is_last = |it: &&str| {
+            !line.contains('[') && count_squares(it).is_some_and(|count| count % 8 == 1)
+        };
+        return line
+            .strip_suffix(']')
+            .filter(is_last)
+            .unwrap_or(line)
+            .into();
+    };
+    let mut marks = rest.char_indices().filter(|&(_, c)| !is_gap(c));
+    match marks.nth(8) {
+        // What follows a row's second number is not part of the board.
+        Some((at, c)) if text.starts_with(c) && bracketed.is_none() => rest[..at].trim().into(),
+        _ if bracketed.is_some() => rest
+            .trim()
+            .replacen(']', " ", 1)
+            .trim_end()
+            .to_owned()
+            .into(),
+        _ => rest.trim().into(),
+    }
+}
+
 /// The number of squares on a line that holds nothing else.
 pub(super) fn count_squares(text: &str) -> Option<usize> {
     let mut marks = text.chars().filter(|&c| !is_gap(c));
@@ -38,32 +81,15 @@ pub(super) fn count_squares(text: &str) -> Option<usize> {
 /// Reads a pasted board and its side to move, with nothing after them.
 pub(crate) fn parse_position(text: &str) -> Result<Position, Problem> {
     let text = to_ascii(text);
-    match split_position(&text)? {
+    match split_position(&without_frame(&text))? {
         (position, "") => Ok(position),
         (_, rest) => Err(Problem::not(rest, "part of a position")),
     }
 }
 
-/// Reads `start` or a pasted position, then perhaps `moves` and a list of them. The scores of an
-/// OBF line are ignored.
-pub(crate) fn parse_game(text: &str) -> Result<Game, Problem> {
-    let text = to_ascii(text);
-    let (position, rest) = match after_word(&text, "start") {
-        Some(rest) => (Position::START, rest),
-        None => split_position(&text)?,
-    };
-    let mut game = Game::from_position(position);
-    if let Some(moves) = after_word(rest, "moves") {
-        game.play_all(parse_moves(moves)?)?;
-    } else if !rest.is_empty() && !rest.starts_with([';', '#', '%']) {
-        return Err(Problem::not(rest, "`moves` and a list of them"));
-    }
-    Ok(game)
-}
-
 /// The text after its first word, if that is `word` in any letter case.
 pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let text = text.trim();
+    let text = text.trim_start();
     let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     first.eq_ignore_ascii_case(word).then(|| rest.trim_start())
 }
@@ -75,7 +101,10 @@ pub(super) fn split_position(text: &str) -> Result<(Position, &str), Problem> {
     let ends_side = |c: char| is_gap(c) || ";#%".contains(c);
     let (side, rest) = rest.split_at(rest.find(ends_side).unwrap_or(rest.len()));
     let turn = parse_side(side)?;
-    let rest = rest.trim_start_matches(is_gap).trim_end();
+    let rest = rest.trim_start_matches(is_gap);
+    let to_move =
+        after_word(rest, "to").and_then(|it| after_word(it, "move").or(after_word(it, "play")));
+    let rest = to_move.unwrap_or(rest);
     // A 65th square would otherwise be taken for the side to move.
     if rest
         .split(ends_side)

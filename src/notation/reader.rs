@@ -5,19 +5,21 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::source::{Input, Source, decode};
-use super::tree::{self, Tree};
+use super::facts::Facts;
+use super::moves::holds_moves;
+use super::position::{after_word, starts_board, without_frame};
+use super::source::{Input, Source};
+use super::text::PositionLine;
+use super::text_file::TextFile;
 use super::wthor::{self, Database};
-use super::{Place, Problem, ReadError, Record, ggf, jsonl, pgn, sgf, text};
-
-/// A file with more lines than this before its first record is not a file of games.
-const MAX_TITLE_LINES: u32 = 20;
+use super::{Encoding, Place, Problem, ReadError, Record, Warnings, pipe};
+use crate::game::Game;
 
 /// The games and positions of a file, one at a time, in memory that does not grow with the file.
 ///
-/// The format is detected from the content: move lists, positions and OBF, GGF, SGF, PGN, WTHOR or
-/// `games.jsonl`. Every game is replayed by the rules. A bad one is an error, and the games after
-/// it still follow.
+/// The format is detected from the content: move lists, positions and OBF, tables, GGF, SGF, PGN,
+/// JSON or WTHOR. Every game is replayed by the rules. A bad one is an error, and the games after
+/// it still follow. See also [`warnings`](Self::warnings).
 ///
 /// ```
 /// use reversi::{Format, Reader};
@@ -35,10 +37,11 @@ pub struct Reader {
     games: u64,
     /// `None` after a fault of the whole file.
     content: Option<Content>,
+    warnings: Vec<ReadError>,
 }
 
 enum Content {
-    Text(Text),
+    Text(Box<TextFile>),
     Wthor(Database),
 }
 
@@ -46,40 +49,42 @@ impl Reader {
     /// Opens a file, or standard input for `-`. A WTHOR database takes its names from the `.JOU`
     /// and `.TRN` files beside it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let path = path.as_ref();
+        Self::open_as(path.as_ref(), None)
+    }
+
+    /// As [`open`](Self::open), for text in an encoding that is not to be detected.
+    pub fn open_as(path: &Path, encoding: Option<Encoding>) -> Result<Self, ReadError> {
         if path == Path::new("-") {
-            return Self::new("stdin", io::stdin());
+            let (input, readiness) =
+                pipe::watch(io::stdin()).map_err(|error| file_error("stdin", error.into()))?;
+            return Self::start(
+                "stdin",
+                detect(Box::new(input), None, encoding, Some(readiness)),
+            );
         }
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| file_error(&name, error.into()))?;
-        Self::with_folder(&name, Box::new(file), path.parent())
-    }
-
-    /// The records of several files in turn. A file that cannot be opened gives one error.
-    pub(crate) fn open_all(
-        paths: &[impl AsRef<Path>],
-    ) -> impl Iterator<Item = Result<Record, ReadError>> {
-        paths.iter().flat_map(|path| {
-            let (reader, error) = match Self::open(path) {
-                Ok(reader) => (Some(reader), None),
-                Err(error) => (None, Some(Err(error))),
-            };
-            error.into_iter().chain(reader.into_iter().flatten())
-        })
+        Self::start(&name, detect(Box::new(file), path.parent(), encoding, None))
     }
 
     /// Reads from anything. Errors call it by this name.
     pub fn new(name: &str, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        Self::with_folder(name, Box::new(input), None)
+        Self::start(name, detect(Box::new(input), None, None, None))
     }
 
-    fn with_folder(name: &str, input: Input, folder: Option<&Path>) -> Result<Self, ReadError> {
-        let content = detect(input, folder).map_err(|problem| file_error(name, problem))?;
+    fn start(name: &str, content: Result<Content, Problem>) -> Result<Self, ReadError> {
         Ok(Self {
             file: name.into(),
             games: 0,
-            content: Some(content),
+            content: Some(content.map_err(|problem| file_error(name, problem))?),
+            warnings: Vec::new(),
         })
+    }
+
+    /// What the latest call of `next` left out or guessed at, if it may have been a move, a name or
+    /// a result. The call that finds the end of the file may have some too.
+    pub fn warnings(&self) -> &[ReadError] {
+        &self.warnings
     }
 }
 
@@ -91,7 +96,12 @@ fn file_error(name: &str, problem: Problem) -> ReadError {
     ReadError { place, problem }
 }
 
-fn detect(mut input: Input, folder: Option<&Path>) -> Result<Content, Problem> {
+fn detect(
+    mut input: Input,
+    folder: Option<&Path>,
+    encoding: Option<Encoding>,
+    readiness: Option<pipe::Readiness>,
+) -> Result<Content, Problem> {
     let mut head = Vec::new();
     input.by_ref().take(4).read_to_end(&mut head)?;
     let input = Box::new(Cursor::new(head.clone()).chain(input));
@@ -100,7 +110,9 @@ fn detect(mut input: Input, folder: Option<&Path>) -> Result<Content, Problem> {
             Err(Problem::syntax("the file is compressed; unpack it first"))
         }
         _ if wthor::starts(&head) => Database::open(input, folder).map(Content::Wthor),
-        _ => Ok(Content::Text(Text::new(Source::new(&head, input)))),
+        _ => Ok(Content::Text(Box::new(TextFile::new(Source::new(
+            &head, input, encoding, readiness,
+        ))))),
     }
 }
 
@@ -108,10 +120,25 @@ impl Iterator for Reader {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (outcome, line) = match self.content.as_mut()? {
-            Content::Wthor(database) => (database.read(), None),
-            Content::Text(text) => (text.read(), Some(text.line)),
+        self.warnings.clear();
+        let (outcome, line, warnings) = match self.content.as_mut()? {
+            Content::Wthor(database) => (database.read(), None, Vec::new()),
+            Content::Text(text) => (
+                text.read(),
+                Some(text.line),
+                std::mem::take(&mut text.source.warnings.list),
+            ),
         };
+        let game = matches!(outcome, Ok(Some(_))).then_some(self.games + 1);
+        self.warnings
+            .extend(warnings.into_iter().map(|(line, message)| ReadError {
+                place: Place {
+                    file: self.file.clone(),
+                    line: Some(line),
+                    game,
+                },
+                problem: Problem::Syntax(message),
+            }));
         let mut place = Place {
             file: self.file.clone(),
             line,
@@ -133,112 +160,42 @@ impl Iterator for Reader {
     }
 }
 
-/// A record or what is wrong with it, `None` at the end, or what is wrong with the whole file.
-pub(super) type Outcome = Result<Option<Result<Record, Problem>>, Problem>;
-
-/// A text file. Each record's first line tells its format, so joined files may mix formats.
-struct Text {
-    source: Source,
-    /// The line on which the latest record starts.
-    line: u64,
-    /// Lines of words so far, while no record has come.
-    titles: Option<u32>,
-    /// After a game that was refused before its end: how to know the line that starts the next.
-    resumes_at: Option<fn(&[u8]) -> bool>,
-}
-
-impl Text {
-    fn new(source: Source) -> Self {
-        Self {
-            source,
-            line: 1,
-            titles: Some(0),
-            resumes_at: None,
-        }
-    }
-
-    fn read(&mut self) -> Outcome {
-        while let Some(piece) = self.source.peek()? {
-            let misfit = self.titles.and_then(|_| misfit(piece));
-            let opens_tree = tree::opening(piece).is_some();
-            self.resumes_at.take_if(|starts_game| starts_game(piece));
-            self.line = self.source.line();
-            if let Some(message) = misfit {
-                return Err(Problem::syntax(message));
-            }
-
-            let record = if self.resumes_at.is_some() {
-                self.source.finish_piece();
-                None
-            } else if opens_tree {
-                Some(self.read_tree())
-            } else {
-                self.read_line().transpose()
-            };
-            if record.is_some() {
-                self.titles = None;
-                return Ok(record);
-            }
-            if self.titles > Some(MAX_TITLE_LINES) {
-                break;
+/// Reads one position, or one game, as a command gives it. With it come any warnings.
+pub(crate) fn parse_game(text: &str) -> Result<(Game, Vec<String>), Problem> {
+    let mut warnings = Warnings::default();
+    // The scores of an OBF line do not matter here, so they are not checked.
+    let as_position = PositionLine::parse(&without_frame(text), &mut warnings).and_then(|line| {
+        let mut facts = Facts::default();
+        (facts.start, facts.moves) = (Some(line.record.game.start().to_string()), line.moves);
+        facts.replay(&mut warnings)
+    });
+    let record = match as_position {
+        Err(problem) if !starts_board(text) && after_word(text, "start").is_none() => {
+            let mut file = TextFile::new(Source::new(
+                &[],
+                Box::new(Cursor::new(text.to_owned())),
+                None,
+                None,
+            ));
+            let (first, second) = (file.read(), file.read());
+            warnings = file.source.warnings;
+            match (first, second) {
+                (Ok(Some(Ok(record))), Ok(None)) => record,
+                (Ok(Some(Ok(_))), _) => return Err(Problem::syntax("more follows the first game")),
+                (Ok(Some(Err(cause))), _) if text.starts_with(['(', '{']) || holds_moves(text) => {
+                    return Err(cause);
+                }
+                _ => return Err(problem),
             }
         }
-        match self.titles {
-            Some(1..) => Err(Problem::syntax(
-                "no game or position was found: expected move lists, boards, OBF, GGF, SGF, PGN, \
-                 WTHOR or games.jsonl",
-            )),
-            _ => Ok(None),
-        }
-    }
-
-    fn read_tree(&mut self) -> Result<Record, Problem> {
-        let tree = Tree::read(&mut self.source);
-        if let Err(Problem::Limit(_)) = tree {
-            self.resumes_at = Some(tree::opens_game);
-        }
-        match tree? {
-            tree if tree.is_ggf() => ggf::record(&tree),
-            tree => sgf::record(&tree),
-        }
-    }
-
-    /// The record that starts on this line, if one does.
-    fn read_line(&mut self) -> Result<Option<Record>, Problem> {
-        let line = self.source.peek_line()?.unwrap_or_default();
-        if pgn::is_tag_line(&line) {
-            let record = pgn::read(&mut self.source);
-            if let Err(Problem::Limit(_)) = record {
-                self.resumes_at = Some(|line| pgn::is_tag_line(&decode(line)));
-            }
-            return record.map(Some);
-        }
-        self.source.finish_piece();
-        if text::is_filler(&line) {
-            return Ok(None);
-        }
-        if line.starts_with('{') {
-            return jsonl::parse(&line).map(Some);
-        }
-        if let Some(titles) = &mut self.titles
-            && text::is_title(&line)
-        {
-            *titles += 1;
-            return Ok(None);
-        }
-        text::read(&line, &mut self.source).map(Some)
-    }
-}
-
-/// Why a file with this line before its first record is of no use, where that is plain.
-fn misfit(line: &[u8]) -> Option<&'static str> {
-    match line.trim_ascii() {
-        line if line.contains(&0) => {
-            Some("the file has zero bytes, so it is neither text nor WTHOR")
-        }
-        b"[" | b"{" | [b'[', b'{', ..] => Some(
-            "JSON must have one game on each line, as `jq -c` writes it, and no array around them",
-        ),
-        _ => None,
-    }
+        record => record?,
+    };
+    Ok((
+        record.game,
+        warnings
+            .list
+            .into_iter()
+            .map(|(_, message)| message)
+            .collect(),
+    ))
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Place, Problem, ggf, jsonl, pgn, sgf, text};
+use super::clock::TimeControl;
+use super::{Note, Place, Problem};
 use crate::board::{Color, Move, ParseError};
 use crate::game::{Game, MoveListError};
 
@@ -36,6 +37,18 @@ pub struct Record {
     pub scores: Vec<(Move, i32)>,
     /// Where the record was read.
     pub place: Place,
+    /// The winner of a game whose margin is not known.
+    pub(crate) named_winner: Option<Color>,
+    /// Black's and White's, at the start.
+    pub(crate) clocks: [Option<TimeControl>; 2],
+    /// On the game as a whole.
+    pub(crate) comment: Option<String>,
+    /// For each ply, as far as there are any.
+    pub(crate) notes: Option<Vec<Note>>,
+    /// In a position that was taken from a game: the move that was played there.
+    pub(crate) played: Option<Move>,
+    /// Tells the games of one match from those of any other.
+    pub(crate) match_id: Option<String>,
 }
 
 /// How a game ended.
@@ -55,22 +68,8 @@ pub enum Termination {
     /// The record stops before the end, and does not say why.
     #[default]
     Unfinished,
-}
-
-/// A way to write records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A JSON object on a line, as in a match's `games.jsonl`.
-    Jsonl,
-    /// The moves alone on a line, or the position and its scores.
-    Text,
-    /// The format of the Generic Game Server and NBoard.
-    Ggf,
-    /// The format of Quarry.
-    Sgf,
-    /// Othello PGN, as Edax has it.
-    Pgn,
+    /// The referee solved the game, and the margin is that of perfect play.
+    Adjudicated,
 }
 
 impl Record {
@@ -95,30 +94,47 @@ impl Record {
 
     /// The side that won; `None` for a draw or an unknown result.
     pub fn winner(&self) -> Option<Color> {
-        match self.margin?.signum() {
-            1 => Some(Color::Black),
-            -1 => Some(Color::White),
-            _ => None,
+        match self.margin {
+            Some(1..) => Some(Color::Black),
+            Some(0) => None,
+            Some(_) => Some(Color::White),
+            None => self.named_winner,
         }
     }
 
-    /// The record in a format, with a newline at its end.
-    pub fn to_text(&self, format: Format) -> String {
-        let mut written = match format {
-            Format::Jsonl => jsonl::write(self),
-            Format::Text => text::write(self),
-            Format::Ggf => ggf::write(self),
-            Format::Sgf => sgf::write(self),
-            Format::Pgn => pgn::write(self),
-        };
-        written.push('\n');
-        written
+    /// The note on a ply, which is empty if it has none.
+    pub(crate) fn note(&self, ply: usize) -> &Note {
+        self.notes
+            .as_ref()
+            .and_then(|notes| notes.get(ply))
+            .unwrap_or(&Note::EMPTY)
     }
 
-    /// Sets the result from what a file states. The rules overrule it, unless it is a forfeit.
+    /// Adds to the note on the latest ply or, before the first, to the comment on the game.
+    pub(super) fn annotate(&mut self, note: Note) {
+        let Some(ply) = self.game.plies().len().checked_sub(1) else {
+            return self.remark(&note.to_string());
+        };
+        self.annotate_ply(ply, note);
+    }
+
+    pub(super) fn annotate_ply(&mut self, ply: usize, note: Note) {
+        if note != Note::EMPTY {
+            let notes = self.notes.get_or_insert_default();
+            notes.resize(notes.len().max(ply + 1), Note::EMPTY);
+            notes[ply].add(note);
+        }
+    }
+
+    /// Adds to the comment on the game.
+    pub(super) fn remark(&mut self, text: &str) {
+        super::note::append(&mut self.comment, text);
+    }
+
+    /// Sets the result from what a file states. The rules overrule it, unless someone ended the game.
     pub(super) fn with_result(mut self, termination: Termination, margin: Option<i32>) -> Self {
         (self.termination, self.margin) = match self.game.margin() {
-            _ if termination.is_forfeit() => (termination, margin),
+            _ if termination.is_declared() => (termination, margin),
             Some(played_out) => (Termination::Normal, Some(played_out)),
             None => (Termination::Unfinished, margin),
         };
@@ -127,17 +143,23 @@ impl Record {
 }
 
 impl Termination {
-    const NAMES: [(&str, Self); 6] = [
+    const NAMES: [(&str, Self); 7] = [
         ("normal", Self::Normal),
         ("timeout", Self::Timeout),
         ("crash", Self::Crash),
         ("illegal", Self::Illegal),
         ("resign", Self::Resign),
         ("unfinished", Self::Unfinished),
+        ("adjudicated", Self::Adjudicated),
     ];
 
     /// Whether something other than the discs decided the game.
     pub fn is_forfeit(self) -> bool {
+        self.is_declared() && self != Self::Adjudicated
+    }
+
+    /// Whether a player or the referee ended the game, so that its moves do not tell the result.
+    pub(crate) fn is_declared(self) -> bool {
         !matches!(self, Self::Normal | Self::Unfinished)
     }
 
@@ -158,7 +180,8 @@ impl FromStr for Termination {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let mut names = Self::NAMES.iter();
         let named = names.find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-        let expected = "a termination (normal, timeout, crash, illegal, resign or unfinished)";
+        let expected =
+            "a termination (normal, timeout, crash, illegal, resign, unfinished or adjudicated)";
         named
             .map(|&(_, termination)| termination)
             .ok_or_else(|| ParseError::new(text, expected))
@@ -185,16 +208,4 @@ pub(super) fn replay(
         ))),
         _ => Ok(()),
     }
-}
-
-/// Plays a file's list of moves.
-pub(super) fn replay_all(game: &mut Game, moves: Vec<Move>) -> Result<(), Problem> {
-    let mut numbered = (1..).zip(moves);
-    numbered.try_for_each(|(number, mv)| replay(game, number, None, mv))
-}
-
-/// A margin as files write it, such as `+4.000`, to the nearest disc.
-pub(super) fn parse_margin(text: &str) -> Option<i32> {
-    let margin: f32 = text.trim().parse().ok()?;
-    (margin.abs() <= 64.0).then(|| margin.round() as i32)
 }

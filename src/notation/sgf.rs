@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use super::clock::{TimeControl, parse_time, seconds};
 use super::ggf::check_size;
-use super::record::{FORFEIT_MARGIN, parse_margin, replay};
+use super::record::replay;
+use super::result::Stated;
 use super::tree::{Tree, letter, mover, write_refinements};
-use super::{Problem, Record, Termination};
+use super::{Decimal, Note, Problem, Record, Termination, Warnings};
 use crate::board::{Bitboard, Color, Move, Position, Square};
 use crate::game::Game;
 
@@ -13,31 +15,67 @@ use crate::game::Game;
 const UPSIDE_DOWN: usize = 2;
 /// Our name in `AP`, which tells a start that really is upside down from one of GoGui's.
 const APPLICATION: &str = "reversi:";
+/// Our own properties, for Black's and White's clocks where `TM` and `OT` cannot hold them.
+const OWN_CLOCKS: [&str; 2] = ["XB", "XW"];
 
-pub(super) fn record(tree: &Tree) -> Result<Record, Problem> {
+pub(super) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Problem> {
     check_game(tree)?;
     let (start, symmetry) = read_start(tree)?;
-    let mut game = Game::from_position(start);
-    for (number, (side, value)) in (1..).zip(tree.moves()) {
-        let mv = match value.trim().to_ascii_lowercase().as_str() {
-            "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
-            point => {
-                let square = parse_point(point).map_err(|problem| problem.at_move(number))?;
-                square.transformed(symmetry).into()
-            }
-        };
-        replay(&mut game, number, Some(side), mv)?;
-    }
-    let text = |name| tree.get(name).map(str::to_owned);
-    let record = Record {
-        black: text("PB").unwrap_or_default(),
-        white: text("PW").unwrap_or_default(),
-        event: text("EV"),
-        date: text("DT"),
-        game,
+    let mut record = Record {
+        black: tree.text("PB").unwrap_or_default(),
+        white: tree.text("PW").unwrap_or_default(),
+        event: tree.text("EV"),
+        date: tree.text("DT"),
+        clocks: read_clocks(tree),
+        game: Game::from_position(start),
         ..Record::default()
     };
-    Ok(tree.conclude(record, parse_result(tree.get("RE").unwrap_or("?"))))
+    let mut number = 0;
+    for node in tree.nodes() {
+        for (side, value) in node
+            .iter()
+            .filter_map(|(name, value)| Some((mover(name)?, value)))
+        {
+            number += 1;
+            let mv = match value.trim().to_ascii_lowercase().as_str() {
+                "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
+                point => {
+                    let square = parse_point(point).map_err(|problem| problem.at_move(number))?;
+                    square.transformed(symmetry).into()
+                }
+            };
+            replay(&mut record.game, number, Some(side), mv)?;
+        }
+        node.iter()
+            .for_each(|(name, value)| annotate(&mut record, name, value));
+    }
+    let stated = Stated::read(tree.get("RE").unwrap_or("?"), warnings);
+    Ok(tree.refined(stated).conclude(record, warnings))
+}
+
+/// Takes a property that says something of the latest move.
+fn annotate(record: &mut Record, name: &str, value: &str) {
+    let last_mover = record.game.plies().last().map(|ply| ply.before.turn());
+    let mut note = Note::EMPTY;
+    match (name, last_mover) {
+        ("GC", _) | ("C", None) => return record.remark(value),
+        ("C", _) => note = Note::parse(value),
+        ("V", Some(side)) => note.score = Decimal::parse(value).map(|it| it.times(side.sign())),
+        ("BL", Some(Color::Black)) | ("WL", Some(Color::White)) => note.left = parse_time(value),
+        _ => return,
+    }
+    record.annotate(note);
+}
+
+/// `TM` and the `OT` of a Fischer clock, unless our own properties say more.
+fn read_clocks(tree: &Tree) -> [Option<TimeControl>; 2] {
+    let overtime = tree
+        .get("OT")
+        .filter(|it| it.to_ascii_lowercase().contains("fischer"));
+    let increment =
+        overtime.and_then(|it| it.split_whitespace().find(|it| parse_time(it).is_some()));
+    let common = TimeControl::from_parts(tree.get("TM").into_iter().chain(increment));
+    OWN_CLOCKS.map(|name| tree.get(name).map_or(common, TimeControl::parse))
 }
 
 fn check_game(tree: &Tree) -> Result<(), Problem> {
@@ -135,23 +173,8 @@ fn parse_point(text: &str) -> Result<Square, Problem> {
     square.ok_or_else(|| Problem::not(text, "a square from aa to hh"))
 }
 
-fn parse_result(text: &str) -> (Termination, Option<i32>) {
-    let text = text.to_ascii_lowercase();
-    let (winner, how) = text.split_once('+').unwrap_or((&text, ""));
-    let Ok(sign) = winner.trim().parse().map(Color::sign) else {
-        let drawn = matches!(winner, "0" | "draw");
-        return (Termination::Normal, drawn.then_some(0));
-    };
-    let termination = match how.trim() {
-        "r" | "resign" => Termination::Resign,
-        "t" | "time" => Termination::Timeout,
-        "f" | "forfeit" => Termination::Illegal,
-        discs => return (Termination::Normal, parse_margin(discs).map(|n| sign * n)),
-    };
-    (termination, Some(sign * FORFEIT_MARGIN))
-}
-
-/// A record on one line. Passes are left out, since each move names its side.
+/// A record on one line, unless a comment has several. Passes are left out unless they have a note,
+/// since each move names its side.
 pub(super) fn write(record: &Record) -> String {
     let version = env!("CARGO_PKG_VERSION");
     let mut text = format!("(;GM[2]FF[4]CA[UTF-8]AP[{APPLICATION}{version}]SZ[8]");
@@ -164,19 +187,78 @@ pub(super) fn write(record: &Record) -> String {
         ("RE", Some(&result)),
     ] {
         if let Some(value) = value.filter(|value| !value.is_empty()) {
-            let value = value.replace('\\', r"\\").replace(']', r"\]");
-            let _ = write!(text, "{name}[{}]", value.replace(char::is_control, " "));
+            write_text(&mut text, name, &value.replace('\n', " "));
         }
     }
-    write_refinements(&mut text, record, parse_result(&result));
+    write_refinements(
+        &mut text,
+        record,
+        Stated::parse(&result).unwrap_or_default(),
+    );
+    write_clocks(&mut text, record.clocks);
     write_start(&mut text, record.game.start());
-    for ply in record.game.plies() {
-        if let Move::Place(square) = ply.mv {
-            text.extend([';', letter(ply.before.turn())]);
-            text.extend(point(square));
+    (record.comment.iter()).for_each(|comment| write_text(&mut text, "C", comment));
+    for (number, ply) in record.game.plies().iter().enumerate() {
+        let (side, note) = (ply.before.turn(), record.note(number));
+        match ply.mv {
+            Move::Place(square) => {
+                text.extend([';', letter(side)].into_iter().chain(point(square)))
+            }
+            Move::Pass if *note != Note::EMPTY => text.extend([';', letter(side), '[', ']']),
+            Move::Pass => {}
+        }
+        if *note != Note::EMPTY {
+            write_note(&mut text, side, note.clone());
         }
     }
     text + ")"
+}
+
+fn write_text(text: &mut String, name: &str, value: &str) {
+    let value = value.replace('\\', r"\\").replace(']', r"\]");
+    // A line that starts with a bracket could be taken for the next game.
+    let value = value
+        .lines()
+        .map(|line| line.replace(char::is_control, " "))
+        .collect::<Vec<_>>();
+    let lines =
+        value
+            .iter()
+            .enumerate()
+            .map(|(number, line)| match number > 0 && line.contains('(') {
+                true => line.replacen('(', r"\(", 1),
+                false => line.clone(),
+            });
+    let _ = write!(text, "{name}[{}]", lines.collect::<Vec<_>>().join("\n"));
+}
+
+fn write_note(text: &mut String, side: Color, mut note: Note) {
+    if let Some(score) = note.score.take() {
+        let _ = write!(text, "V[{}]", score.times(side.sign()).value());
+    }
+    if let Some(left) = note.left.take() {
+        let _ = write!(text, "{}L[{}]", letter(side), seconds(left));
+    }
+    if note != Note::EMPTY {
+        write_text(text, "C", &note.to_string());
+    }
+}
+
+fn write_clocks(text: &mut String, clocks: [Option<TimeControl>; 2]) {
+    let common = clocks[0].filter(|_| clocks[0] == clocks[1]);
+    if let Some(clock) = common {
+        let _ = write!(text, "TM[{}]", seconds(clock.main));
+        if !clock.increment.is_zero() {
+            let _ = write!(text, "OT[{} fischer]", seconds(clock.increment));
+        }
+    }
+    if common.is_none_or(|clock| !clock.grace.is_zero()) {
+        for (name, clock) in OWN_CLOCKS.into_iter().zip(clocks) {
+            clock
+                .iter()
+                .for_each(|clock| write_text(text, name, &clock.spelled()));
+        }
+    }
 }
 
 fn write_start(text: &mut String, start: Position) {
@@ -194,11 +276,14 @@ fn write_start(text: &mut String, start: Position) {
 }
 
 fn write_result(record: &Record) -> String {
-    let (Some(winner), Some(margin)) = (record.winner(), record.margin) else {
+    let Some(winner) = record.winner() else {
         return if record.margin.is_some() { "0" } else { "?" }.into();
     };
     let how = match record.termination {
-        Termination::Normal | Termination::Unfinished => margin.abs().to_string(),
+        Termination::Normal | Termination::Unfinished | Termination::Adjudicated => record
+            .margin
+            .map(|margin| margin.abs().to_string())
+            .unwrap_or_default(),
         Termination::Resign => "R".into(),
         Termination::Timeout => "T".into(),
         Termination::Crash | Termination::Illegal => "F".into(),

@@ -1,12 +1,14 @@
 //! A text file in bounded pieces, whatever its encoding and line ends.
 
-use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Problem;
+use super::encoding::{Decoder, Encoding};
+use super::pipe::Readiness;
+use super::{Problem, Record, Warnings};
 
 /// The longest line. GGF and SGF, to which lines mean nothing, are read in pieces of this size.
 const MAX_LINE: usize = 64 << 10;
@@ -15,7 +17,13 @@ pub(super) const MAX_GAME: usize = 1 << 20;
 
 pub(super) type Input = Box<dyn Read + Send>;
 
-/// The current line of a file, or a piece of it if it is longer than [`MAX_LINE`].
+/// A record or what is wrong with it, `None` at the end, or what is wrong with the whole file.
+pub(super) type Outcome = Result<Option<Result<Record, Problem>>, Problem>;
+
+/// A line with its number.
+pub(super) type Line = (u64, String);
+
+/// The current line of a file in UTF-8, or a piece of it if it is longer than [`MAX_LINE`].
 pub(super) struct Source {
     input: BufReader<Input>,
     piece: Vec<u8>,
@@ -28,14 +36,14 @@ pub(super) struct Source {
     skipping: bool,
     after_carriage_return: bool,
     line: u64,
-}
-
-/// Text in UTF-8, or failing that in the Latin-1 of older programs.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    }
+    lines_loaded: u64,
+    /// The end of a cut piece, which may hold half a character.
+    carried: Vec<u8>,
+    /// Pieces to be read again, each with its line and whether it is cut.
+    returned: VecDeque<(u64, Vec<u8>, bool)>,
+    decoder: Decoder,
+    readiness: Option<Readiness>,
+    pub warnings: Warnings,
 }
 
 pub(super) fn game_too_long() -> Problem {
@@ -44,14 +52,19 @@ pub(super) fn game_too_long() -> Problem {
 
 impl Source {
     /// `head` is the input's first bytes, which give away UTF-16 that has no byte-order mark.
-    pub fn new(head: &[u8], input: Input) -> Self {
+    pub fn new(
+        head: &[u8],
+        input: Input,
+        encoding: Option<Encoding>,
+        readiness: Option<Readiness>,
+    ) -> Self {
         let unmarked = match head {
             [1..0x80, 0, ..] => Some(UTF_16LE),
             [0, 1..0x80, ..] => Some(UTF_16BE),
             _ => None,
         };
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked)
+            .encoding(encoding.map(|it| it.0).or(unmarked))
             .utf8_passthru(true)
             .strip_bom(true)
             .build(input);
@@ -64,6 +77,12 @@ impl Source {
             skipping: false,
             after_carriage_return: false,
             line: 0,
+            lines_loaded: 0,
+            carried: Vec::new(),
+            returned: VecDeque::new(),
+            decoder: Decoder::default(),
+            readiness,
+            warnings: Warnings::default(),
         }
     }
 
@@ -87,6 +106,7 @@ impl Source {
                 (self.spent, self.skipping) = (true, self.cut);
             }
         }
+        self.warnings.line = self.line;
         Ok(Some(&self.piece[self.used..]))
     }
 
@@ -102,10 +122,49 @@ impl Source {
                 "the line is longer than {limit} KiB"
             )));
         }
-        let text = decode(&self.piece[self.used..]);
+        let text = String::from_utf8_lossy(&self.piece[self.used..]);
         // Joined files keep their byte-order marks, and DOS's end-of-file marks.
         let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
         Ok(Some(text.trim_matches(is_padding).to_owned()))
+    }
+
+    /// The next line, to see whether it belongs to the record before it. `None` also if the line is
+    /// too long, or if a program on a pipe has stopped writing, and may be waiting for that record.
+    pub fn look_ahead(&mut self) -> Result<Option<Line>, Problem> {
+        if !self.has_arrived() && self.readiness.as_ref().is_some_and(|pipe| !pipe.has_more()) {
+            return Ok(None);
+        }
+        if self.peek()?.is_none() || self.cut {
+            return Ok(None);
+        }
+        Ok(self.peek_line()?.map(|text| (self.line, text)))
+    }
+
+    /// Whether there is more to look at with no wait for another program.
+    pub fn has_arrived(&self) -> bool {
+        let buffered = self.input.buffer();
+        let is_buffered = buffered.len() > usize::from(self.after_carriage_return);
+        !self.spent || !self.returned.is_empty() || is_buffered || self.readiness.is_none()
+    }
+
+    /// What is left of the current piece, with its spaces and tabs.
+    pub fn peek_untrimmed(&mut self) -> io::Result<String> {
+        let text = String::from_utf8_lossy(self.peek()?.unwrap_or_default());
+        Ok(text.trim_matches(['\u{feff}', '\u{1a}']).to_owned())
+    }
+
+    /// Has these lines, which have been used, come again before the current one.
+    pub fn put_back(&mut self, lines: Vec<Line>) {
+        if lines.is_empty() {
+            return;
+        }
+        if !std::mem::replace(&mut self.spent, true) {
+            self.returned
+                .push_front((self.line, self.piece[self.used..].to_vec(), self.cut));
+        }
+        for (line, text) in lines.into_iter().rev() {
+            self.returned.push_front((line, text.into_bytes(), false));
+        }
     }
 
     /// Uses the first bytes of what [`peek`](Self::peek) showed.
@@ -122,8 +181,14 @@ impl Source {
     }
 
     fn load(&mut self) -> io::Result<bool> {
+        if let Some(returned) = self.returned.pop_front() {
+            (self.line, self.piece, self.cut) = returned;
+            (self.used, self.spent) = (0, false);
+            return Ok(true);
+        }
         let continued = self.cut;
         self.piece.clear();
+        self.piece.append(&mut self.carried);
         (self.used, self.cut) = (0, false);
         loop {
             let buffer = self.input.fill_buf()?;
@@ -144,10 +209,24 @@ impl Source {
             if at_end || next.is_some() {
                 self.after_carriage_return = next == Some(b'\r');
                 self.cut = !ended && !at_end;
-                self.line += u64::from(!continued);
-                self.spent = false;
+                self.lines_loaded += u64::from(!continued);
+                (self.line, self.spent) = (self.lines_loaded, false);
+                self.decode();
                 return Ok(true);
             }
         }
+    }
+
+    fn decode(&mut self) {
+        if self.cut && !self.piece.is_ascii() {
+            // No encoding has a byte this low inside a character.
+            let whole = self.piece.iter().rposition(|&byte| byte < b'0');
+            self.carried = self
+                .piece
+                .split_off(whole.map_or(self.piece.len(), |at| at + 1));
+        }
+        self.warnings.line = self.line;
+        self.decoder
+            .decode(&mut self.piece, self.input.buffer(), &mut self.warnings);
     }
 }

@@ -1,150 +1,96 @@
-//! Plain lines: a list of moves, or a position with moves or OBF's scores after it.
+//! A record on a plain line: a position with moves or OBF's scores after it, or the moves alone.
 
 use std::fmt::Write;
 
-use super::moves::{holds_moves, parse_move_line, scan};
-use super::position::{after_word, count_squares, split_position, starts_with_row};
-use super::record::{parse_margin, replay_all};
-use super::source::Source;
-use super::{Problem, Record, to_ascii};
+use super::error::quoted;
+use super::moves::{Movetext, names_square};
+use super::position::{after_word, split_position};
+use super::result::parse_margin;
+use super::spelling::Both;
+use super::{Problem, Record, Warnings, labels};
 use crate::board::{Move, Position};
 use crate::game::{Game, MoveListError};
 
-/// The start of a line that is enough to tell a title from a record.
-const TELLING_CHARS: usize = 256;
-/// A numbered list that is already this long, remarks and all, takes no further lines.
-const MAX_NUMBERED_TEXT: usize = 4096;
-
-/// Whether a line is blank, a comment, a rule, a Markdown fence or a spreadsheet's empty row.
-pub(super) fn is_filler(line: &str) -> bool {
-    let line = to_ascii(line);
-    let is_rule = line.chars().all(|c| "-=_,;\" \t".contains(c));
-    let is_rows = count_squares(&line).is_some_and(|count| matches!(count, 8 | 64));
-    line.starts_with(['#', '%'])
-        || line.starts_with("//")
-        || line.starts_with("```")
-        || (is_rule && !is_rows)
+/// A position, and the rest of its line.
+pub(super) struct PositionLine {
+    /// With no moves yet.
+    pub record: Record,
+    /// The start of a list of them.
+    pub moves: Option<String>,
 }
 
-/// Whether a line is words, as opposed to a record, however faulty.
-pub(super) fn is_title(line: &str) -> bool {
-    let line: String = to_ascii(line).chars().take(TELLING_CHARS).collect();
-    let (moves, rest) = scan(&line);
-    let mut tails = line.char_indices().map(|(index, _)| &line[index..]);
-    let holds_row = tails.any(|tail| starts_with_row(tail) && tail.contains(['X', 'x', 'O', 'o']));
-    let is_one_move = !moves.is_empty() && !rest.contains(' ');
-    !(is_one_move || holds_moves(&line) || holds_row || starts_with_row(&line))
-}
-
-/// Reads the record that starts with this line, and any further lines that belong to it.
-pub(super) fn read(line: &str, source: &mut Source) -> Result<Record, Problem> {
-    let line = to_ascii(line);
-    if starts_with_row(&line) {
-        return parse_position_line(&join_rows(&line, source)?);
-    }
-    let moves = parse_numbered_lines(&line, source)?;
-    if moves.is_empty() {
-        return Err(Problem::not(&line, "a list of moves or a position"));
-    }
-    let mut game = Game::new();
-    replay_all(&mut game, moves)?;
-    Ok(Record::new("", "", game))
-}
-
-/// The next line that is not filler, left unread.
-fn peek_content(source: &mut Source) -> Result<Option<String>, Problem> {
-    // A line that is too long is left to be reported as a record of its own.
-    while source.peek()?.is_some() && !source.is_cut() {
-        let line = source.peek_line()?.unwrap_or_default();
-        if !is_filler(&line) {
-            return Ok(Some(to_ascii(&line).into_owned()));
+impl PositionLine {
+    pub fn parse(line: &str, warnings: &mut Warnings) -> Result<Self, Problem> {
+        let (position, rest) = Both::with(line, |mut text| {
+            let (position, rest) = match after_word(text.ascii, "start") {
+                Some(rest) => (Position::START, rest),
+                None => split_position(text.ascii)?,
+            };
+            text.take_until(rest);
+            Ok::<_, Problem>((position, text.written.to_owned()))
+        })?;
+        let mut record = Record::new("", "", Game::from_position(position));
+        let (fields, comment) = rest.split_at(rest.find(['#', '%']).unwrap_or(rest.len()));
+        let others = fields
+            .split([';', '；'])
+            .filter(|field| take_score(&mut record, field).is_none());
+        let others = others
+            .filter(|field| !field.trim().is_empty())
+            .collect::<Vec<_>>()
+            .join(";");
+        let others = others.trim();
+        let labelled = after_word(others, "moves").or_else(|| labels::after_moves_label(others));
+        // After a semicolon, bare moves may as well be the best line.
+        let is_list = !rest.starts_with(';')
+            && record.scores.is_empty()
+            && !Movetext::scan(others).0.moves.is_empty();
+        if let Some(moves) = labelled.or(is_list.then_some(others)) {
+            if !std::mem::take(&mut record.scores).is_empty() {
+                warnings.add("the scores are left out: moves follow the position");
+            }
+            return Ok(Self {
+                record,
+                moves: Some(format!("{moves} {comment}")),
+            });
         }
-        source.finish_piece();
-    }
-    Ok(None)
-}
-
-/// Puts a board that is spread over lines, and its side to move, on one.
-fn join_rows(first: &str, source: &mut Source) -> Result<String, Problem> {
-    let mut text = first.to_owned();
-    while let Some(squares @ (8 | 16 | 24 | 32 | 40 | 48 | 56 | 64)) = count_squares(&text) {
-        let Some(next) = peek_content(source)? else {
-            break;
-        };
-        let belongs = match squares {
-            64 => !starts_with_row(&next) && split_position(&format!("{text} {next}")).is_ok(),
-            _ => starts_with_row(&next) && split_position(&next).is_err(),
-        };
-        if !belongs {
-            break;
+        if names_square(others) {
+            let advice = "moves to play follow the word `moves`, and scores are as in A1:+2";
+            warnings.add(format!(
+                "{} is kept only as a comment: {advice}",
+                quoted(others)
+            ));
         }
-        source.finish_piece();
-        text = format!("{text} {next}");
+        record.remark(others);
+        record.remark(comment.trim_start_matches(['#', '%']));
+        Ok(Self {
+            record,
+            moves: None,
+        })
     }
-    Ok(text)
-}
 
-fn parse_position_line(text: &str) -> Result<Record, Problem> {
-    let (position, rest) = split_position(text)?;
-    let mut game = Game::from_position(position);
-    let mut scores = Vec::new();
-    if let Some(fields) = rest.strip_prefix(';') {
-        scores = parse_scores(position, fields)?;
-    } else if let Some(moves) = after_word(rest, "moves") {
-        replay_all(&mut game, parse_move_line(moves)?)?;
-    } else if !scan(rest).0.is_empty() {
-        replay_all(&mut game, parse_move_line(rest)?)?;
-    }
-    Ok(Record {
-        scores,
-        ..Record::new("", "", game)
-    })
-}
-
-/// The `MOVE:SCORE` fields of an OBF line. Any other field is a comment.
-fn parse_scores(position: Position, fields: &str) -> Result<Vec<(Move, i32)>, Problem> {
-    let scored = |field: &str| {
-        let (mv, score) = field.split_once(':')?;
-        Some((mv.trim().parse().ok()?, parse_margin(score)?))
-    };
-    let scores: Vec<(Move, i32)> = fields.split(';').filter_map(scored).collect();
-    for (number, &(mv, _)) in (1..).zip(&scores) {
-        if let Err(cause) = position.play(mv)
-            && !position.is_over()
-        {
-            return Err(MoveListError { number, mv, cause }.into());
+    pub fn check_scores(&self) -> Result<(), Problem> {
+        let position = self.record.game.start();
+        for (number, &(mv, _)) in (1..).zip(&self.record.scores) {
+            if let Err(cause) = position.play(mv)
+                && !position.is_over()
+            {
+                return Err(MoveListError { number, mv, cause }.into());
+            }
         }
+        Ok(())
     }
-    Ok(scores)
 }
 
-/// The moves of a line and, if they are numbered, of the lines that carry the numbering on.
-fn parse_numbered_lines(first: &str, source: &mut Source) -> Result<Vec<Move>, Problem> {
-    let mut text = first.to_owned();
-    while text.len() < MAX_NUMBERED_TEXT {
-        let Some(last) = numbers(&text).last().filter(|_| text.starts_with("1.")) else {
-            break;
-        };
-        let expected = format!("{}.", last.saturating_add(1));
-        let Some(next) = peek_content(source)?.filter(|next| next.starts_with(&expected)) else {
-            break;
-        };
-        // In a numbered list of games, each line is legal from the start and not as a sequel.
-        let joined = format!("{text} {next}");
-        let is_legal = |text: &str| Game::new().play_all(scan(text).0).is_ok();
-        if is_legal(&next) && !is_legal(&joined) {
-            break;
-        }
-        source.finish_piece();
-        text = joined;
+/// Takes a field of OBF: `MOVE:SCORE`, or `MOVE:?` for a move that was played to an unknown end.
+fn take_score(record: &mut Record, field: &str) -> Option<()> {
+    let field = super::to_ascii(field);
+    let (mv, score) = field.split_once(':')?;
+    let mv: Move = mv.trim().parse().ok()?;
+    match score.trim() {
+        "?" => record.played = Some(mv),
+        score => record.scores.push((mv, parse_margin(score)?)),
     }
-    parse_move_line(&text)
-}
-
-/// The move numbers in some text.
-fn numbers(text: &str) -> impl Iterator<Item = u32> {
-    let words = text.split_whitespace();
-    words.filter_map(|word| word.split_once('.')?.0.parse().ok())
+    Some(())
 }
 
 pub(super) fn write(record: &Record) -> String {

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::record::parse_margin;
-use super::source::{MAX_GAME, Source, decode, game_too_long};
-use super::{Problem, Record, Termination};
+use super::result::{Stated, parse_margin};
+use super::source::{MAX_GAME, Source, game_too_long};
+use super::{Problem, Record, Warnings};
 use crate::board::Color;
 
 /// The deepest nesting of variations. A branch at every turn of a game nests about 120 deep.
@@ -18,6 +18,12 @@ const MARGIN: &str = "XM";
 #[derive(Default)]
 pub(super) struct Tree {
     properties: Vec<(String, String)>,
+    /// Where each node's properties begin.
+    nodes: Vec<usize>,
+    /// The branches that are not the main line.
+    variations: usize,
+    /// The first text that is in no property.
+    stray: Option<String>,
 }
 
 /// If a tree starts here, after the count that archives put before it, the text after its `(`.
@@ -83,6 +89,40 @@ impl Tree {
         properties.map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = &[(String, String)]> {
+        let starts = [0].into_iter().chain(self.nodes.iter().copied());
+        let ends = self.nodes.iter().copied().chain([self.properties.len()]);
+        starts
+            .zip(ends)
+            .map(|(start, end)| &self.properties[start..end])
+    }
+
+    /// Says what the main line's properties leave out.
+    pub fn warn(&self, warnings: &mut Warnings) {
+        match self.variations {
+            0 => {}
+            1 => warnings.add("a variation is left out: only the main line is read"),
+            many => warnings.add(format!(
+                "{many} variations are left out: only the main line is read"
+            )),
+        }
+        if let Some(stray) = &self.stray {
+            warnings.left_out(stray, "it is in no property");
+        }
+        // A value that lacks its `]` runs on to that of the next property.
+        let swallows = |value: &str| {
+            value.rsplit_once('[').is_some_and(|(before, after)| {
+                after.len() <= 4 && (before.ends_with(";B") || before.ends_with(";W"))
+            })
+        };
+        if let Some((_, value)) = self.properties().find(|(_, value)| swallows(value)) {
+            warnings.add(format!(
+                "{} ends in a move; is a ] missing?",
+                super::error::quoted(value)
+            ));
+        }
+    }
+
     /// The moves as they are written, each with its side.
     pub fn moves(&self) -> impl Iterator<Item = (Color, &str)> {
         let properties = self.properties();
@@ -95,11 +135,19 @@ impl Tree {
         Some(value.trim()).filter(|value| !value.is_empty())
     }
 
-    /// Gives a record the result that its format states, refined by our own properties.
-    pub fn conclude(&self, record: Record, stated: (Termination, Option<i32>)) -> Record {
+    /// The same on one line, for a name.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.get(name).map(|value| value.replace('\n', " "))
+    }
+
+    /// The result that its format states, with what our own properties add.
+    pub fn refined(&self, stated: Stated) -> Stated {
         let termination = self.get(TERMINATION).and_then(|name| name.parse().ok());
-        let margin = self.get(MARGIN).and_then(parse_margin);
-        record.with_result(termination.unwrap_or(stated.0), margin.or(stated.1))
+        Stated {
+            termination: termination.unwrap_or(stated.termination),
+            margin: self.get(MARGIN).and_then(parse_margin).or(stated.margin),
+            ..stated
+        }
     }
 }
 
@@ -121,15 +169,14 @@ pub(super) fn letter(side: Color) -> char {
 }
 
 /// Adds our own properties where the result as `stated` would not read back as the record's.
-pub(super) fn write_refinements(
-    text: &mut String,
-    record: &Record,
-    stated: (Termination, Option<i32>),
-) {
-    if record.termination.is_forfeit() && record.termination != stated.0 {
+pub(super) fn write_refinements(text: &mut String, record: &Record, stated: Stated) {
+    if record.termination.is_declared() && record.termination != stated.termination {
         let _ = write!(text, "{TERMINATION}[{}]", record.termination);
     }
-    if let Some(margin) = record.margin.filter(|_| record.margin != stated.1) {
+    if let Some(margin) = record
+        .margin
+        .filter(|_| record.margin != stated.full_margin())
+    {
         let _ = write!(text, "{MARGIN}[{margin}]");
     }
 }
@@ -148,8 +195,8 @@ struct Scanner {
     /// GGF has no escapes.
     literal: bool,
     name: String,
-    /// Whether the next letter starts a new name.
-    name_is_done: bool,
+    /// What has come since the last value, bracket or semicolon.
+    word: Vec<u8>,
     value: Option<Vec<u8>>,
     escaped: bool,
 }
@@ -178,27 +225,72 @@ impl Scanner {
                 let message = format!("variations are nested more than {MAX_DEPTH} deep");
                 return Err(Problem::Limit(message));
             }
-            b'(' => self.depth += 1,
+            b'(' => {
+                self.drop_word();
+                self.depth += 1;
+                self.tree.variations += usize::from(self.past_main_line);
+            }
             _ if self.depth == 0 => {}
             b')' => {
+                self.drop_word();
                 self.depth -= 1;
                 self.past_main_line = true;
                 return Ok(self.depth == 0);
             }
-            b'[' => self.value = Some(Vec::new()),
-            b';' => self.name.clear(),
-            b'A'..=b'Z' | b'a'..=b'z' => {
-                if std::mem::take(&mut self.name_is_done) {
-                    self.name.clear();
+            b'[' => {
+                if !self.word.is_empty() {
+                    self.take_name();
                 }
-                // No name that we read is this long, and each value keeps a copy of its name.
-                if self.name.len() < 4 {
-                    self.name.push(byte.to_ascii_uppercase().into());
-                }
+                self.value = Some(Vec::new());
             }
-            _ => {}
+            b';' => {
+                self.drop_word();
+                self.name.clear();
+                self.tree
+                    .nodes
+                    .extend((!self.past_main_line).then_some(self.tree.properties.len()));
+            }
+            _ if byte.is_ascii_whitespace() && self.word.is_empty() => {}
+            _ => self.word.push(byte),
         }
         Ok(false)
+    }
+
+    /// The name is the letters before the `[`. Old SGF spells names out, and only the capitals count.
+    fn take_name(&mut self) {
+        let end = self.word.trim_ascii_end().len();
+        let letters = self.word[..end]
+            .iter()
+            .rev()
+            .take_while(|byte| byte.is_ascii_alphabetic());
+        let start = end - letters.count();
+        let name = &self.word[start..end];
+        let is_spelled_out = name.len() > 2 && name.iter().any(u8::is_ascii_uppercase);
+        let kept = name
+            .iter()
+            .filter(|byte| !is_spelled_out || byte.is_ascii_uppercase());
+        // No name that we read is this long, and each value keeps a copy of its name.
+        self.name.clear();
+        self.name.extend(
+            kept.take(4)
+                .map(|byte| char::from(byte.to_ascii_uppercase())),
+        );
+        self.word.truncate(start);
+        self.drop_word();
+    }
+
+    fn drop_word(&mut self) {
+        if self
+            .word
+            .iter()
+            .any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+        {
+            let word = String::from_utf8_lossy(&self.word);
+            self.tree
+                .stray
+                .get_or_insert_with(|| word.trim().to_owned());
+        }
+        self.word.clear();
     }
 
     fn take_in_value(&mut self, byte: u8) {
@@ -206,17 +298,16 @@ impl Scanner {
         let Some(value) = &mut self.value else { return };
         match byte {
             b'\n' if escaped => {}
-            b'\n' => value.push(b' '),
             b'\\' if !escaped && !self.literal => self.escaped = true,
             b']' if !escaped => {
-                if !self.past_main_line {
-                    let property = (self.name.clone(), decode(value).into_owned());
-                    self.literal |=
-                        self.name == "GM" && property.1.starts_with(char::is_alphabetic);
-                    self.tree.properties.push(property);
+                let value = String::from_utf8_lossy(value).into_owned();
+                if self.name.is_empty() {
+                    self.tree.stray.get_or_insert(value);
+                } else if !self.past_main_line {
+                    self.literal |= self.name == "GM" && value.starts_with(char::is_alphabetic);
+                    self.tree.properties.push((self.name.clone(), value));
                 }
                 self.value = None;
-                self.name_is_done = true;
             }
             _ => value.push(byte),
         }

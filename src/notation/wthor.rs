@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::reader::Outcome;
+use super::encoding::latin;
 use super::record::replay;
-use super::source::{Input, decode};
+use super::source::{Input, Outcome};
 use super::{Problem, Record, Termination};
 use crate::board::Square;
 use crate::game::Game;
@@ -153,6 +153,6 @@ impl Names {
         let start = HEADER + usize::from(index) * self.width;
         let padded = self.bytes.get(start..start + self.width)?;
         let name = padded.split(|&byte| byte == 0).next()?;
-        Some(decode(name).trim().to_owned()).filter(|name| !name.is_empty())
+        Some(latin(name).trim().to_owned()).filter(|name| !name.is_empty())
     }
 }

@@ -128,7 +128,7 @@ fn a_file_of_another_kind_gets_one_message() {
             "Dear all,\n".repeat(1000).into_bytes(),
             "no game or position",
         ),
-        (b"[\n  {\n".to_vec(), "one game on each line"),
+        (b"[\n  {\n".to_vec(), "cut short"),
         (b"only a title\n".to_vec(), "no game or position"),
     ] {
         let [Err(message)] = &read(file)[..] else {

@@ -5,14 +5,23 @@ mod common;
 #[path = "../common/mutate.rs"]
 mod mutate;
 
+mod annotations;
+mod encodings;
 mod faults;
+mod noise;
+mod pasted;
+mod positions;
 mod properties;
 mod reading;
+mod tables;
 mod wthor;
 
 use std::io::Cursor;
 
 use reversi::{Reader, Record};
+use serde_json::Value;
+
+use crate::common::{json_lines, run};
 
 const TEXT: &str = include_str!("samples/games.txt");
 const GGF: &str = include_str!("samples/games.ggf");
@@ -39,4 +48,38 @@ fn records(bytes: impl Into<Vec<u8>>) -> Vec<Record> {
         .iter_mut()
         .for_each(|record| record.place = Default::default());
     records
+}
+
+/// The games that `convert` finds, with exit code 0, and its warnings.
+#[track_caller]
+fn converted(input: impl AsRef<[u8]>) -> (Vec<Value>, String) {
+    let outcome = run(&["convert", "-"], input);
+    let warnings = outcome.stderr.clone();
+    (json_lines(&outcome.success()), warnings)
+}
+
+/// The one game that `convert` finds without a word.
+#[track_caller]
+fn only_game(input: impl AsRef<[u8]>) -> Value {
+    let (mut games, warnings) = converted(&input);
+    let shown = String::from_utf8_lossy(input.as_ref());
+    assert_eq!((games.len(), &*warnings), (1, ""), "{shown}: {games:?}");
+    games.remove(0)
+}
+
+/// Some fields of an object, with spaces between them.
+fn fields(game: &Value, names: &str) -> String {
+    let shown = |name| {
+        game[name]
+            .as_str()
+            .map_or(game[name].to_string(), str::to_owned)
+    };
+    names.split(' ').map(shown).collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn rewritten(input: &str, format: &str) -> String {
+    let outcome = run(&["convert", "-", "--to", format], input);
+    assert_eq!(outcome.stderr, "", "{input}");
+    outcome.success()
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::clock::TimeSettings;
 use super::gogui::Rule;
 use crate::board::{Color, Move, Position};
-use crate::notation::ggf::parse_time;
+use crate::notation::clock::parse_time;
 use crate::notation::parse_position;
 use crate::player::Level;
 use crate::protocol::inbox::{Request, Urgency};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::reply::{Code, Refusal};
 use crate::board::{Color, Cpu, Move, ParseError};
 use crate::game::Game;
-use crate::notation::ggf::MAX_TIME;
+use crate::notation::clock::MAX_TIME;
 use crate::notation::{parse_game, parse_moves};
 use crate::player::{Level, Settings};
 use crate::protocol::dialect::split_word;
@@ -54,7 +54,8 @@ pub(super) enum Command {
     Hello,
     Help,
     NewGame,
-    SetBoard(Game),
+    /// With any warnings.
+    SetBoard((Game, Vec<String>)),
     Play(Vec<Move>),
     Level(Option<Level>),
     Go(Limits),

@@ -44,7 +44,12 @@ fn run(
         Command::Hello => return Ok(hello(engine)),
         Command::Help => say_help(out),
         Command::NewGame => engine.new_game(),
-        Command::SetBoard(game) => engine.set_game(game),
+        Command::SetBoard((game, warnings)) => {
+            warnings
+                .iter()
+                .for_each(|it| out.say(format_args!("info warning {it}")));
+            engine.set_game(game);
+        }
         Command::Play(moves) => engine.game_mut().play_all(moves)?,
         Command::Level(level) => {
             level.into_iter().for_each(|level| engine.set_level(level));

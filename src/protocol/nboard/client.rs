@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::board::Color;
 use crate::game::Game;
 use crate::notation::Record;
-use crate::notation::ggf::{self, TimeControl};
+use crate::notation::clock::TimeControl;
+use crate::notation::ggf;
 use crate::player::Fault;
 use crate::protocol::client::{Client, Known, Link, Reply, read_move};
 use crate::search::{Choice, Limits};
@@ -49,8 +50,9 @@ impl NboardClient {
                 link.send(&format!("move {}", ggf::spell(ply.mv)))?;
             }
         } else {
-            let record = Record::new("black", "white", game.clone());
-            let text = ggf::write_timed(&record, clock, &[]);
+            let mut record = Record::new("black", "white", game.clone());
+            record.clocks = [clock; 2];
+            let text = ggf::write(&record);
             link.send(&format!("set game {text}"))?;
         }
         self.known = Known::whole(game);
@@ -110,5 +112,9 @@ fn clock(limits: &Limits, turn: Color) -> Option<TimeControl> {
     let (main, increment) = fischer.into_iter().chain(per_move).min()?;
     // No time at all would mean no clock.
     let main = main.max(Duration::from_millis(1));
-    Some(TimeControl { main, increment })
+    Some(TimeControl {
+        main,
+        increment,
+        grace: Duration::ZERO,
+    })
 }

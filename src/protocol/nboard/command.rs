@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::game::Game;
 use crate::notation::Problem;
-use crate::notation::ggf::{self, TimeControl};
+use crate::notation::clock::{TimeControl, parse_time};
+use crate::notation::ggf;
 use crate::protocol::dialect::split_word;
 use crate::protocol::inbox::Urgency;
 
@@ -31,7 +32,7 @@ pub(super) fn parse(line: &str) -> Result<Option<Command>, Problem> {
         "move" => {
             let mut parts = rest.split('/');
             let mv = split_word(parts.next().unwrap_or(rest)).0.parse()?;
-            Command::Move(mv, parts.nth(1).and_then(ggf::parse_time))
+            Command::Move(mv, parts.nth(1).and_then(parse_time))
         }
         "go" => Command::Go,
         "hint" => Command::Hint(rest.parse().unwrap_or(1)),

@@ -71,7 +71,7 @@ impl Collection {
 pub(crate) fn html_report(
     ledger: Ledger,
     collection: &Collection,
-) -> Result<(Summary, String), serde_json::Error> {
+) -> std::io::Result<(Summary, Vec<u8>)> {
     let accounts = ledger.accounts.iter().take(MOST_CHARTED);
     let histories: Vec<_> = accounts.map(history).collect();
     let summary = ledger.summary(None);
@@ -91,7 +91,8 @@ pub(crate) fn html_report(
         data: &collection.games.values().collect::<Vec<_>>(),
         script: include_str!("games.js"),
     };
-    let html = page.render()?;
+    let mut html = Vec::new();
+    page.write(&mut html)?;
     Ok((summary, html))
 }
 

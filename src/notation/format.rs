@@ -1,0 +1,47 @@
+//! The formats that records are written in.
+
+use super::{Record, ggf, jsonl, pgn, sgf, table, text};
+
+/// A way to write records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A JSON object on a line, as in a match's `games.jsonl`.
+    Jsonl,
+    /// The moves alone on a line, or the position and its scores.
+    Text,
+    /// The format of the Generic Game Server and NBoard.
+    Ggf,
+    /// The format of Quarry.
+    Sgf,
+    /// Othello PGN, as Edax has it.
+    Pgn,
+    /// A row of a table, below the [`header`](Self::header).
+    Csv,
+}
+
+impl Format {
+    /// What a file begins with, before its first record. It is empty for all but CSV.
+    pub fn header(self) -> &'static str {
+        match self {
+            Self::Csv => table::HEADER,
+            _ => "",
+        }
+    }
+}
+
+impl Record {
+    /// The record in a format, with a newline at its end.
+    pub fn to_text(&self, format: Format) -> String {
+        let mut written = match format {
+            Format::Jsonl => jsonl::write(self),
+            Format::Text => text::write(self),
+            Format::Ggf => ggf::write(self),
+            Format::Sgf => sgf::write(self),
+            Format::Pgn => pgn::write(self),
+            Format::Csv => table::write(self),
+        };
+        written.push('\n');
+        written
+    }
+}

@@ -1,0 +1,150 @@
+//! What a record says about one move.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::clock::{parse_time, seconds};
+
+/// A score in discs, to four decimals, which compares and reads back exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Decimal(i32);
+
+impl Decimal {
+    const ONE: f64 = 10_000.0;
+
+    /// `None` for what is no number, or far past any score.
+    pub fn new(value: f64) -> Option<Self> {
+        (value.abs() < 1e5).then(|| Self((value * Self::ONE).round() as i32))
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::new(text.trim().parse().ok()?)
+    }
+
+    pub fn value(self) -> f64 {
+        f64::from(self.0) / Self::ONE
+    }
+
+    pub fn times(self, sign: i32) -> Self {
+        Self(self.0 * sign)
+    }
+}
+
+/// It prints as a comment in the manner of fastchess: `+1.50/12 0.3s tl=59.7s n=4711; words`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Note {
+    /// For the side that moved.
+    pub score: Option<Decimal>,
+    pub depth: Option<u32>,
+    /// What the move took.
+    pub time: Option<Duration>,
+    /// On the mover's clock after it.
+    pub left: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub comment: Option<String>,
+}
+
+impl Note {
+    pub const EMPTY: Self = Self {
+        score: None,
+        depth: None,
+        time: None,
+        left: None,
+        nodes: None,
+        comment: None,
+    };
+
+    /// Reads a comment, which may begin with figures or hold PGN's `[%clk]` and `[%emt]`.
+    pub fn parse(text: &str) -> Self {
+        let (head, words) = text.split_once(';').unwrap_or((text, ""));
+        let mut note = Self::EMPTY;
+        let mut figures = head.split([' ', ',', '\n']).filter(|word| !word.is_empty());
+        let words =
+            match figures.all(|word| note.take_figure(word).is_some()) && note != Self::EMPTY {
+                true => words,
+                false => {
+                    note = Self::EMPTY;
+                    text
+                }
+            };
+        let mut words = words.to_owned();
+        note.left = note
+            .left
+            .or_else(|| take_command(&mut words, "[%clk ", parse_time));
+        note.time = note
+            .time
+            .or_else(|| take_command(&mut words, "[%emt ", parse_time));
+        append(&mut note.comment, &words);
+        note
+    }
+
+    fn take_figure(&mut self, word: &str) -> Option<()> {
+        let time = |text: &str| parse_time(text.strip_suffix('s')?);
+        match word.split_once('=') {
+            Some(("d", depth)) => self.depth = Some(depth.parse().ok()?),
+            Some(("n", nodes)) => self.nodes = Some(nodes.parse().ok()?),
+            Some(("tl", left)) => self.left = Some(time(left)?),
+            Some(_) => return None,
+            None if word.ends_with('s') => self.time = Some(time(word)?),
+            None => {
+                let (score, depth) = word
+                    .split_once('/')
+                    .map_or((word, None), |(a, b)| (a, Some(b)));
+                // A whole number could be anything.
+                self.score = Some(Decimal::parse(score).filter(|_| score.contains('.'))?);
+                self.depth = depth.map(str::parse).transpose().ok()?.or(self.depth);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.score = self.score.or(other.score);
+        self.depth = self.depth.or(other.depth);
+        self.time = self.time.or(other.time);
+        self.left = self.left.or(other.left);
+        self.nodes = self.nodes.or(other.nodes);
+        append(&mut self.comment, &other.comment.unwrap_or_default());
+    }
+}
+
+fn take_command<T>(text: &mut String, opening: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
+    let start = text.find(opening)?;
+    let end = start + text[start..].find(']')?;
+    let value = parse(&text[start + opening.len()..end])?;
+    text.replace_range(start..=end, "");
+    Some(value)
+}
+
+/// Adds words to a comment.
+pub(super) fn append(comment: &mut Option<String>, words: &str) {
+    match (comment.as_mut(), words.trim()) {
+        (_, "") => {}
+        (Some(comment), words) => comment.extend([" ", words]),
+        (None, words) => *comment = Some(words.to_owned()),
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let score = self.score.map(|score| match score.0 % 100 {
+            0 => format!("{:+.2}", score.value()),
+            _ => format!("{:+}", score.value()),
+        });
+        let figures = [
+            match (score, self.depth) {
+                (Some(score), Some(depth)) => Some(format!("{score}/{depth}")),
+                (score, depth) => score.or(depth.map(|depth| format!("d={depth}"))),
+            },
+            self.time.map(|time| format!("{}s", seconds(time))),
+            self.left.map(|left| format!("tl={}s", seconds(left))),
+            self.nodes.map(|nodes| format!("n={nodes}")),
+        ];
+        let figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        match &self.comment {
+            Some(comment) if figures.is_empty() => f.write_str(comment),
+            Some(comment) => write!(f, "{figures}; {comment}"),
+            None => f.write_str(&figures),
+        }
+    }
+}

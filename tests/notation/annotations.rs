@@ -1,0 +1,90 @@
+//! Clocks, times, scores and comments on their way from one format to another.
+
+use crate::common::PASS;
+use crate::{fields, only_game, rewritten};
+
+const RICH: [&str; 4] = ["jsonl", "ggf", "sgf", "pgn"];
+
+#[test]
+fn ggf_keeps_its_clock_scores_and_times() {
+    let game = "(;GM[Othello]TI[15:00]B[F5/1.5/12.3];)";
+    let again = rewritten(game, "ggf");
+    assert!(
+        again.contains("TI[15:00/") && again.contains("B[F5/1.5/12.3]"),
+        "{again}"
+    );
+    assert_eq!(
+        fields(&only_game(game), "clock notes"),
+        r#"900 [{"ms":12300,"score":1.5}]"#
+    );
+}
+
+#[test]
+fn sgf_keeps_its_comments() {
+    assert!(rewritten("(;GM[2];B[fe]C[my note])", "sgf").contains(";B[fe]C[my note]"));
+}
+
+#[test]
+fn annotations_pass_through_any_two_formats() {
+    let notes = r#"[{"ms":0.25,"score":-1.25,"depth":9,"nodes":4711,"ms_left":59000,"comment":"a ] b } 黒"},
+        {"comment":"then","pass":{"ms":3}}]"#;
+    let clocks = r#""black_clock":"60+1","white_clock":"30+0+120""#;
+    let text = format!(
+        r#"{{"moves":"{PASS}e3",{clocks},"comment":"(;x;)","winner":"white","opening":7,"notes":{notes}}}"#
+    );
+    let game = only_game(&text);
+    assert_eq!(game["notes"], notes.parse::<serde_json::Value>().unwrap());
+    for (first, second) in RICH
+        .into_iter()
+        .flat_map(|first| RICH.map(|second| (first, second)))
+    {
+        let written = rewritten(&rewritten(&text, first), second);
+        assert_eq!(only_game(&written), game, "{written}");
+    }
+}
+
+#[test]
+fn a_winner_without_a_margin_is_kept() {
+    let game = "[Result \"0-1\"]\n1. f5 d6";
+    assert!(rewritten(game, "pgn").ends_with("1. F5 D6 0-1\n\n"));
+    assert_eq!(
+        fields(&only_game(rewritten(game, "csv")), "winner margin"),
+        "white null"
+    );
+}
+
+/// NBoard throws on any other property, and on any other mark after a result.
+#[test]
+fn ggf_has_only_what_nboard_knows() {
+    let known = "GM PC DT PB PW RE TI TB TW TY BO B W CO";
+    for how in [
+        "unfinished",
+        "crash",
+        "illegal",
+        "timeout",
+        "resign",
+        "adjudicated",
+    ] {
+        let game = format!(r#"{{"moves":"f5","margin":64,"termination":"{how}"}}"#);
+        let text = rewritten(&game, "ggf");
+        for (name, value) in text[2..].split(']').filter_map(|it| it.split_once('[')) {
+            assert!(known.split(' ').any(|it| it == name), "{text}");
+            assert!(
+                name != "RE" || ["+64.000", "+64.000:r", "+64.000:t"].contains(&value),
+                "{text}"
+            );
+        }
+        assert_eq!(only_game(text), only_game(game));
+    }
+}
+
+#[test]
+fn the_first_releases_ggf_still_reads() {
+    for (result, expected) in [
+        ("RE[+64.000:s]", "64 unfinished"),
+        ("RE[-64.000:r]XT[crash]", "-64 crash"),
+    ] {
+        let game = only_game(format!("(;GM[Othello]{result}B[F5];)"));
+        assert_eq!(fields(&game, "margin termination"), expected);
+    }
+}
