@@ -91,6 +91,7 @@ mod eval;
 mod game;
 mod html;
 mod notation;
+mod outside;
 mod player;
 mod protocol;
 mod random;

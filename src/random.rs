@@ -49,3 +49,9 @@ pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
 pub(crate) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(0) % 1_000_000_000
 }
+
+/// FNV-1a. Folders record it, so it must be the same on every machine and in every release.
+pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
+}

@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// Only the file's Nth game, counted from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
+    /// Only the game with this index, as a match and its report number them
+    #[arg(long, value_name = "N", conflicts_with = "game")]
+    index: Option<u64>,
     /// Print an object for each game, one a line
     #[arg(long)]
     json: bool,
@@ -50,15 +53,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .input
         .records(std::slice::from_ref(&args.file), args.game);
     let mut output = Output::new(args)?;
-    for record in &mut records {
+    let wanted = (&mut records).filter(|record| args.index.is_none() || record.index == args.index);
+    for record in wanted.take(args.index.map_or(usize::MAX, |_| 1)) {
         output.add(with_progress(&mut analyst, record)?)?;
     }
     let code = records.finish();
-    match args.game {
+    match (args.game, args.index) {
         _ if output.games > 0 => output.finish()?,
         _ if code != ExitCode::SUCCESS => {}
-        Some(game) => bail!("{}: there is no game {game}", args.file.display()),
-        None => bail!("{}: there is no game in it", args.file.display()),
+        (_, Some(index)) => bail!("{}: no game has the index {index}", args.file.display()),
+        (Some(game), _) => bail!("{}: there is no game {game}", args.file.display()),
+        _ => bail!("{}: there is no game in it", args.file.display()),
     }
     Ok(code)
 }

@@ -6,7 +6,8 @@ use super::UsageError;
 use super::interrupt::Interrupt;
 use super::players::PlayersArgs;
 use crate::Settings;
-use crate::tournament::{Entrant, Finding, Orphans, Verdict, check, quoted};
+use crate::outside::{Orphans, quoted};
+use crate::tournament::{Entrant, Examiner, Finding, Verdict};
 
 /// Shorter than in a match, since the engine is asked for shallow searches and someone is waiting.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -14,7 +15,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 /// Try an outside engine on passes, endings, set-up positions and clocks
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// gtp:COMMAND, nboard:COMMAND or native:COMMAND; a level is tried through this program
+    /// gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND; a level is tried through this program
     #[arg(value_name = "PLAYER")]
     player: String,
     /// Print the findings as one object
@@ -42,7 +43,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (interrupt, _orphans) = (Interrupt::catch()?, Orphans::adopt());
     let mut out = io::stdout().lock();
     let mut findings = Vec::new();
-    for finding in check(launch, entrant.pace, &interrupt.stop) {
+    let mut examiner = Examiner::new(launch, &interrupt.stop);
+    for finding in &mut examiner {
         if !args.json {
             writeln!(out, "{}", describe(&finding).trim_end())?;
         }
@@ -53,9 +55,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let failures = findings.iter().filter(|it| it.verdict == Verdict::Fail);
     let (failed, total) = (failures.count(), findings.len());
+    let warnings = &examiner.warnings;
+    for warning in warnings.iter().filter(|_| !args.json) {
+        writeln!(out, "\nwarning: {warning}")?;
+    }
     if args.json {
-        let object = serde_json::json!({"player": name, "ok": failed == 0, "checks": findings});
+        let object = serde_json::json!({"player": name, "ok": failed == 0, "checks": findings, "warnings": warnings});
         writeln!(out, "{object}")?;
+    } else if failed == 0 && !warnings.is_empty() {
+        writeln!(
+            out,
+            "\n{name} is fit for a match, but a timed one may not be fair to it."
+        )?;
     } else if failed == 0 {
         writeln!(out, "\n{name} is fit for a match.")?;
     } else {
@@ -67,7 +78,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 impl Args {
     fn entrant(&self, player: &str) -> anyhow::Result<Entrant> {
         let prepare = |entrant: &mut Entrant| {
-            entrant.patience.timeout = self.players.timeout.map_or(TIMEOUT, |time| time.0);
+            entrant.timeouts.timeout = self.players.timeout.map_or(TIMEOUT, |time| time.0);
             Ok(())
         };
         let entrants = (self.players).entrants(&[player.into()], &Settings::default(), &prepare);

@@ -7,6 +7,7 @@ mod calibrate;
 mod check;
 mod completions;
 mod convert;
+mod games;
 mod input;
 mod interrupt;
 mod man;
@@ -14,12 +15,15 @@ mod matches;
 mod perft;
 mod play;
 mod players;
+mod progress;
 mod report;
 mod serve;
 mod settings;
 mod solve;
 mod train;
+mod tune;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -41,7 +45,8 @@ struct Cli {
 enum Command {
     Match(Box<matches::Args>),
     Report(report::Args),
-    Check(check::Args),
+    Check(Box<check::Args>),
+    Tune(Box<tune::Args>),
     Analyze(analyze::Args),
     Convert(convert::Args),
     Play(Box<play::Args>),
@@ -63,11 +68,20 @@ struct UsageError(String);
 /// The whole of the `reversi` binary. It is not part of the library's API.
 pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let cli = Cli::parse();
+    // Programs that drive Edax start it with this flag.
+    let as_ours = |word: OsString| {
+        if word == "-cassio" {
+            "--protocol=cassio".into()
+        } else {
+            word
+        }
+    };
+    let cli = Cli::parse_from(std::env::args_os().map(as_ours));
     let outcome = match cli.command {
         Some(Command::Match(args)) => matches::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),

@@ -1,11 +1,12 @@
-//! The flags that say who plays and with what, for `match` and `check`.
+//! The flags that say who plays and with what, for `match`, `tune` and `check`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::UsageError;
+use super::{UsageError, warn};
 use crate::Settings;
-use crate::tournament::{Entrant, Patience, PlayerSpec, Seconds, read_roster};
+use crate::outside::{PlayerSpec, Timeouts};
+use crate::tournament::{Entrant, MOVETIMES, OptionError, Seconds, TimeControl, read_roster};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Player options")]
@@ -13,10 +14,19 @@ pub(super) struct PlayersArgs {
     /// A TOML file of players. A PLAYER may be one of its names; if none is, all of them play
     #[arg(long = "players", value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Set an option of the Nth player: name, tc, movetime, depth, nodes or timeout; dir, setup or
+    /// Set an option of the Nth player, or with `all` for N of each that has it: name, tc, movetime, depth, nodes or timeout; dir, setup or
     /// start_timeout for an engine; threads, hash, weights, book or ponder for a level
     #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = read_option)]
-    options: Vec<(usize, String, String)>,
+    options: Vec<(Option<usize>, String, String)>,
+    /// A Fischer clock for each player, in seconds
+    #[arg(long, value_name = "SECONDS[+INC]", conflicts_with = "movetime")]
+    tc: Option<TimeControl>,
+    /// The time for each move
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(MOVETIMES))]
+    movetime: Option<u64>,
+    /// The nodes for each move of every player that can be given them, which GTP and NBoard cannot
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// The search depth of every player that can be given one, which a GTP engine cannot
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
@@ -33,12 +43,29 @@ pub(super) struct PlayersArgs {
     time_margin: u64,
 }
 
-fn read_option(text: &str) -> Result<(usize, String, String), &'static str> {
+fn read_option(text: &str) -> Result<(Option<usize>, String, String), &'static str> {
     let parts = text.split_once(':').and_then(|(number, option)| {
         let (key, value) = option.split_once('=')?;
-        Some((number.trim().parse().ok()?, key.into(), value.into()))
+        let everyone = number.trim().eq_ignore_ascii_case("all");
+        let number = (!everyone)
+            .then(|| number.trim().parse())
+            .transpose()
+            .ok()?;
+        Some((number, key.into(), value.into()))
     });
-    parts.ok_or("expected N:KEY=VALUE, such as 2:depth=8")
+    parts.ok_or("expected N:KEY=VALUE, such as 2:depth=8 or all:hash=16")
+}
+
+/// It is an error only if no player has the option.
+fn set_for_all(entrants: &mut [Entrant], key: &str, value: &str) -> Result<(), OptionError> {
+    let (mut unfit, mut is_set) = (None, false);
+    for entrant in entrants {
+        match entrant.set(key, value, Path::new("")) {
+            Err(error @ OptionError::Unfit(..)) => unfit = Some(error),
+            outcome => is_set = outcome.map(|()| true)?,
+        }
+    }
+    unfit.filter(|_| !is_set).map_or(Ok(()), Err)
 }
 
 impl PlayersArgs {
@@ -51,17 +78,40 @@ impl PlayersArgs {
     ) -> anyhow::Result<Vec<Entrant>> {
         let enter = |spec| {
             let mut entrant = Entrant::new(spec, settings);
-            entrant.patience = self.patience();
+            entrant.timeouts = self.timeouts();
             entrant.pace.depth = self.depth.filter(|_| entrant.obeys("depth"));
+            entrant.pace.nodes = self.nodes.filter(|_| entrant.obeys("nodes"));
+            entrant.pace.clock = self.tc.map(|TimeControl(clock)| clock);
+            entrant.pace.movetime = self.movetime.map(Duration::from_millis);
             prepare(&mut entrant).map(|()| entrant)
         };
         let roster = self.file.as_ref().map(|path| read_roster(path, &enter));
         let mut entrants = self.choose(named, roster.transpose()?.unwrap_or_default(), &enter)?;
+        // A player's own options come last, and so win.
+        for (_, key, value) in self.options.iter().filter(|(number, ..)| number.is_none()) {
+            set_for_all(&mut entrants, key, value)
+                .map_err(|cause| UsageError(format!("--set for all: {cause}")))?;
+        }
         for (number, key, value) in &self.options {
+            let Some(number) = number else { continue };
             let entrant = entrants.get_mut(number.wrapping_sub(1));
-            let set = entrant.ok_or_else(|| "there is no such player".to_owned());
+            let set = entrant.ok_or_else(|| OptionError::Wrong("there is no such player".into()));
             let set = set.and_then(|entrant| entrant.set(key, value, Path::new("")));
             set.map_err(|cause| UsageError(format!("--set for player {number}: {cause}")))?;
+        }
+        for (limit, _) in [
+            ("depth", self.depth.is_some()),
+            ("nodes", self.nodes.is_some()),
+        ]
+        .iter()
+        .filter(|it| it.1)
+        {
+            for entrant in entrants.iter().filter(|entrant| !entrant.obeys(limit)) {
+                warn(format_args!(
+                    "warning: --{limit} does not limit {}, whose protocol has no such limit",
+                    entrant.name()
+                ));
+            }
         }
         Ok(entrants)
     }
@@ -90,11 +140,11 @@ impl PlayersArgs {
         Ok(entrants)
     }
 
-    fn patience(&self) -> Patience {
-        let usual = Patience::default();
+    fn timeouts(&self) -> Timeouts {
+        let usual = Timeouts::default();
         let timeout = self.timeout.map_or(usual.timeout, |Seconds(time)| time);
         let ready = timeout.min(usual.ready);
-        Patience {
+        Timeouts {
             margin: Duration::from_millis(self.time_margin),
             timeout,
             ready: self.start_timeout.map_or(ready, |Seconds(time)| time),

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::matches::print_summary;
 use super::warn;
-use crate::tournament::{Collection, html_report, merge};
+use crate::tournament::{Collection, Origin, html_report, merge, pool};
 
 /// After this many, damaged lines are only counted.
 const DAMAGE_SHOWN: u64 = 10;
@@ -14,16 +14,19 @@ const DAMAGE_SHOWN: u64 = 10;
 /// Summarise a match from its folder, or from the folders of its shards
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Folders that `reversi match --out` wrote, all for one match
+    /// Folders that `reversi match --out` wrote, all for one match unless --pool is given
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
+    /// Make one rating list from different matches, whose players are known by their names
+    #[arg(long)]
+    pool: bool,
     /// Also write a page with charts and a board, which needs no other file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// The most games to put in the page
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "html")]
     html_games: usize,
-    /// Exit with 1 if any game is missing or there twice
+    /// Exit with 1 if any game is missing or there twice, or a test has yet to decide
     #[arg(long)]
     strict: bool,
     /// Print the summary as one object
@@ -35,12 +38,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (first, others) = args.folders.split_first().context("name a folder")?;
     let mut collection = args.html.as_ref().map(|_| Collection::new(args.html_games));
     let mut damaged = 0;
-    let mut visit = |record| {
+    let mut visit = |record, origin: Origin| {
         if let Some(collection) = &mut collection {
-            collection.add(record);
+            collection.add(record, origin);
         }
     };
-    let ledger = merge(first, others, &mut visit, &mut |error| {
+    let read = if args.pool { pool } else { merge };
+    let ledger = read(first, others, &mut visit, &mut |error| {
         damaged += 1;
         if damaged <= DAMAGE_SHOWN {
             warn(error);
@@ -57,7 +61,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         None => ledger.summary(None),
     };
-    print_summary(&summary, args.json)?;
-    let flawed = args.strict && summary.missing + summary.duplicates > 0;
+    let flawed = args.strict && (summary.missing + summary.duplicates > 0 || summary.is_open);
+    print_summary(summary, Vec::new(), args.json)?;
     Ok(ExitCode::from(u8::from(flawed || damaged > 0)))
 }

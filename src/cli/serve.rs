@@ -33,7 +33,8 @@ pub(super) struct Args {
 type Protocol = Option<Dialect>;
 
 fn dialect_parser() -> impl TypedValueParser<Value = Protocol> {
-    PossibleValuesParser::new(["auto", "native", "gtp", "nboard"]).map(|name| name.parse().ok())
+    PossibleValuesParser::new(["auto", "native", "gtp", "nboard", "cassio", "ugi"])
+        .map(|name| name.parse().ok())
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {

@@ -119,7 +119,7 @@ impl Args {
         let plan = Plan {
             lines: if self.all { usize::MAX } else { 1 },
             variations: Variations::AtEnd,
-            ..Plan::best(if self.wld { Goal::Outcome } else { Goal::EXACT })
+            ..Plan::best(if self.wld { Goal::OUTCOME } else { Goal::EXACT })
         };
         // Each position starts afresh, so its figures do not depend on the lines above it.
         search.forget();

@@ -74,7 +74,8 @@ function boardViewer(root, onStep = () => {}) {
 
   document.addEventListener("keydown", (event) => {
     const typing = event.target.matches("select:not([size]), textarea, input:not([type=range])");
-    if (!steps[event.key] || typing || event.altKey || event.ctrlKey || event.metaKey) return;
+    const scrolling = event.target.matches(".scroll") && event.target.scrollWidth > event.target.clientWidth;
+    if (!steps[event.key] || typing || scrolling || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     go(steps[event.key][2]());
   });

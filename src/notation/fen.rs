@@ -5,7 +5,7 @@ use crate::board::{Color, Position};
 
 /// Rows from 8 up to 1, `p` for Black, `P` for White, and digits for empty squares. Any other text is
 /// read as a plain board.
-pub(super) fn parse_fen(text: &str) -> Result<Position, Problem> {
+pub(crate) fn parse_fen(text: &str) -> Result<Position, Problem> {
     let mut fields = text.split_whitespace();
     let Some(rows) = fields
         .next()
@@ -31,7 +31,7 @@ pub(super) fn parse_fen(text: &str) -> Result<Position, Problem> {
     parse_position(&format!("{board} {}", fields.next().unwrap_or("")))
 }
 
-pub(super) fn write_fen(position: Position) -> String {
+pub(crate) fn write_fen(position: Position) -> String {
     let board = position.board().replace('X', "p").replace('O', "P");
     let rows: Vec<_> = (0..8).rev().map(|row| &board[row * 8..][..8]).collect();
     let mut fen = rows.join("/");

@@ -38,6 +38,7 @@ mod wthor;
 pub use encoding::Encoding;
 pub use error::{Place, ReadError};
 pub(crate) use error::{Problem, Warnings, printable};
+pub(crate) use fen::{parse_fen, write_fen};
 pub use format::Format;
 pub(crate) use moves::parse_moves;
 pub(crate) use note::{Decimal, Note};

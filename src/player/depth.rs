@@ -27,9 +27,28 @@ pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
         Level::Hard => Plan::best(Goal::Classic(depth.min(empties))),
         _ => Plan {
             wipe_out_plies: depth.min(WIPE_OUT_PLIES),
-            ..Plan::best(trained_goal(depth, empties))
+            ..Plan::best(asked_goal(limits, empties).unwrap_or(trained_goal(depth, empties)))
         },
     }
+}
+
+/// A solve that the limits themselves describe.
+fn asked_goal(limits: &Limits, empties: u32) -> Option<Goal> {
+    /// With this few empty squares, certainty is the cheapest.
+    const ALWAYS_CERTAIN: u32 = 18;
+    let confidence = Confidence::at_least(limits.confidence?);
+    Some(
+        match limits
+            .window
+            .map(|[alpha, beta]| [alpha & !1, (beta + 1) & !1])
+        {
+            _ if confidence != Confidence::CERTAIN && empties > ALWAYS_CERTAIN => {
+                Goal::Solve(confidence)
+            }
+            None | Some([-64, 64]) => Goal::EXACT,
+            Some(window) => Goal::Within(window),
+        },
+    )
 }
 
 /// The endgame starts where a solve costs about as much as a few midgame moves. Above level 10,

@@ -11,6 +11,7 @@ mod table;
 pub use level::Level;
 pub use settings::{Settings, SettingsError};
 
+use crate::board::{Move, Position};
 use crate::game::Game;
 use crate::search::{Choice, Limits};
 
@@ -91,6 +92,12 @@ pub enum Fault {
     /// It gave up.
     #[error("resigned")]
     Resign,
+}
+
+/// Holds a player to the rules.
+pub(crate) fn check_move(position: Position, mv: Move) -> Result<(), Fault> {
+    let played = position.play(mv).map(drop);
+    played.map_err(|cause| Fault::Illegal(format!("played {mv}, but {cause}")))
 }
 
 /// The best `count` of some scored moves, best first; ties keep their order.

@@ -1,10 +1,12 @@
-//! What the three dialects' clients share. A client only translates: the process, its deadlines
+//! What the dialects' clients share. A client only translates: the process, its deadlines
 //! and the legality of its moves are the match runner's business.
 
-use crate::board::{Move, Position};
+use std::time::Duration;
+
+use crate::board::{Move, Position, Score};
 use crate::game::{Game, Ply};
 use crate::player::Fault;
-use crate::search::{Choice, Limits};
+use crate::search::{Choice, Clock, Limits};
 
 /// Lines to and from an engine.
 pub(crate) trait Link {
@@ -17,6 +19,38 @@ pub(crate) trait Link {
 /// An engine's answer to a command, or its reason for refusing it.
 pub(crate) type Reply = Result<String, String>;
 
+/// What a player may spend on its moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    pub clock: Option<Clock>,
+    pub movetime: Option<Duration>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+impl Pace {
+    pub fn is_timed(&self) -> bool {
+        self.clock.is_some() || self.movetime.is_some()
+    }
+}
+
+/// The likely causes when an engine uses its time badly, as its dialect knows them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimeAdvice {
+    /// Whether it has refused to be told the time.
+    pub is_untold: bool,
+    pub too_slow: &'static str,
+    pub too_fast: &'static str,
+}
+
+impl TimeAdvice {
+    pub const USUAL: Self = Self {
+        is_untold: false,
+        too_slow: "it may not read its clock, or may leave nothing for delays: try a larger --time-margin",
+        too_fast: "its own level or depth probably ends its searches first",
+    };
+}
+
 /// One dialect, from the side that gives the commands.
 pub(crate) trait Client: Send {
     /// Opens the session, and gives the engine's own name if it tells it.
@@ -25,7 +59,8 @@ pub(crate) trait Client: Send {
     /// Sends any command and waits until the engine has dealt with it.
     fn command(&mut self, link: &mut dyn Link, line: &str) -> Result<Reply, Fault>;
 
-    fn new_game(&mut self, link: &mut dyn Link, seed: u64) -> Result<(), Fault>;
+    /// Also does whatever the limits need that should not run on the first move's clock.
+    fn new_game(&mut self, link: &mut dyn Link, seed: u64, pace: &Pace) -> Result<(), Fault>;
 
     /// Asks for the move of the side to move, which is a pass when that is forced.
     fn choose(
@@ -41,6 +76,10 @@ pub(crate) trait Client: Send {
     /// Whether games may start from any position. It is known after the greeting.
     fn takes_positions(&self) -> bool {
         true
+    }
+
+    fn time_advice(&self) -> TimeAdvice {
+        TimeAdvice::USUAL
     }
 
     /// Sends a command that must be accepted.
@@ -92,6 +131,46 @@ pub(crate) fn read_move(text: &str) -> Result<Choice, Fault> {
     }
     let mv = text.parse().map(Choice::new);
     mv.map_err(|_| Fault::Illegal(format!("answered `{}`, which is no move", excerpt(text))))
+}
+
+/// What an engine has told of its search so far. A later figure replaces an earlier one, and one
+/// that cannot be read is as none.
+#[derive(Default)]
+pub(crate) struct Figures {
+    discs: Option<f32>,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+}
+
+impl Figures {
+    /// A score in units of which `per_disc` make a disc.
+    pub fn score(&mut self, text: Option<&str>, per_disc: f32) {
+        let score = text.and_then(|text| text.parse::<f32>().ok());
+        self.discs = (score.filter(|score| score.is_finite()))
+            .map(|score| score / per_disc)
+            .or(self.discs);
+    }
+
+    pub fn depth(&mut self, text: Option<&str>) {
+        self.depth = text.and_then(|text| text.parse().ok()).or(self.depth);
+    }
+
+    /// Some engines print their count as a real number.
+    pub fn nodes(&mut self, text: Option<&str>) {
+        let read =
+            |text: &str| (text.parse().ok()).or_else(|| Some(text.parse::<f64>().ok()? as u64));
+        self.nodes = text.and_then(read).or(self.nodes);
+    }
+
+    /// The move that the engine answered with, and these figures.
+    pub fn with_move(self, text: &str) -> Result<Choice, Fault> {
+        Ok(Choice {
+            score: self.discs.map(Score::Discs),
+            depth: self.depth.unwrap_or(0),
+            nodes: self.nodes.unwrap_or(0),
+            ..read_move(text)?
+        })
+    }
 }
 
 /// An engine's words, short enough for one line and safe to show on a terminal.

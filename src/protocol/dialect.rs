@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::inbox::Urgency;
-use super::{gtp, native, nboard};
+use super::{cassio, gtp, native, nboard, ugi};
 use crate::board::ParseError;
 
 /// A protocol in which a GUI or a script talks to an engine.
@@ -15,6 +15,10 @@ pub enum Dialect {
     Gtp,
     /// The NBoard protocol, version 2.
     Nboard,
+    /// The engine protocol of the Cassio GUI, as Edax serves it.
+    Cassio,
+    /// The Universal Game Interface, as cutegames speaks it.
+    Ugi,
 }
 
 impl Dialect {
@@ -22,6 +26,10 @@ impl Dialect {
     pub(super) fn detect(line: &str) -> Self {
         if nboard::command::opens_session(line) {
             Self::Nboard
+        } else if cassio::command::opens_session(line) {
+            Self::Cassio
+        } else if ugi::command::opens_session(line) {
+            Self::Ugi
         } else if gtp::command::opens_session(line) {
             Self::Gtp
         } else {
@@ -34,6 +42,8 @@ impl Dialect {
             Self::Native => native::command::urgency(line),
             Self::Gtp => gtp::command::urgency(line),
             Self::Nboard => nboard::command::urgency(line),
+            Self::Cassio => cassio::command::urgency(line),
+            Self::Ugi => ugi::command::urgency(line),
         }
     }
 }
@@ -42,10 +52,8 @@ impl Dialect {
 pub(super) fn foreign_protocol(line: &str) -> Option<&'static str> {
     match split_word(line).0.as_str() {
         "uci" => Some("UCI"),
-        "ugi" => Some("UGI"),
         "usi" => Some("USI"),
         "xboard" => Some("xboard"),
-        "engine-protocol" => Some("Cassio's protocol"),
         _ => None,
     }
 }
@@ -63,6 +71,8 @@ impl fmt::Display for Dialect {
             Self::Native => "native",
             Self::Gtp => "gtp",
             Self::Nboard => "nboard",
+            Self::Cassio => "cassio",
+            Self::Ugi => "ugi",
         })
     }
 }
@@ -71,9 +81,15 @@ impl FromStr for Dialect {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        [Self::Native, Self::Gtp, Self::Nboard]
-            .into_iter()
-            .find(|dialect| dialect.to_string().eq_ignore_ascii_case(text))
-            .ok_or_else(|| ParseError::new(text, "a protocol (native, gtp or nboard)"))
+        [
+            Self::Native,
+            Self::Gtp,
+            Self::Nboard,
+            Self::Cassio,
+            Self::Ugi,
+        ]
+        .into_iter()
+        .find(|dialect| dialect.to_string().eq_ignore_ascii_case(text))
+        .ok_or_else(|| ParseError::new(text, "a protocol (native, gtp, nboard, cassio or ugi)"))
     }
 }

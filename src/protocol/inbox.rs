@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use super::{Dialect, Transcript};
 use crate::notation::to_ascii;
@@ -13,6 +14,8 @@ use crate::search::Stop;
 pub(super) const MAX_LINE: usize = 64 << 10;
 /// The memory that waiting commands may take. Past it, the sender is made to wait.
 const MAX_QUEUED: usize = 8 << 20;
+/// A script sends `quit` along with its searches, so short ones get this long to finish.
+const QUIT_GRACE: Duration = Duration::from_millis(400);
 
 /// What a line does on arrival, ahead of its turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +24,8 @@ pub(super) enum Urgency {
     Ignored,
     /// Nothing.
     Queued,
+    /// It is answered during a search, by [`Inbox::during`].
+    Overtakes,
     /// It ends the searches before it that have no end of their own.
     EndsInfinite,
     /// It ends every search before it.
@@ -38,6 +43,9 @@ pub(super) struct Request {
     pub stop: Stop,
     /// Given as well when nothing that could interrupt can arrive any more.
     pub stop_infinite: Stop,
+    /// As `stop`, and given as well a moment after `quit`.
+    pub stop_or_quit: Stop,
+    urgency: Urgency,
 }
 
 impl Request {
@@ -55,6 +63,19 @@ struct Queue {
     end: Option<io::Result<()>>,
     /// Whether the session is over, so that nothing more will be taken.
     abandoned: bool,
+    /// Whether [`Inbox::during`] is running its search.
+    searching: bool,
+}
+
+impl Queue {
+    /// The place of the first request that overtakes a search. One that comes after `stop` is not
+    /// about that search.
+    fn overtaker(&self) -> Option<usize> {
+        let mut urgencies = self.requests.iter().map(|request| request.urgency);
+        let place =
+            urgencies.position(|it| matches!(it, Urgency::Overtakes | Urgency::Interrupts))?;
+        (self.requests[place].urgency == Urgency::Overtakes).then_some(place)
+    }
 }
 
 #[derive(Default)]
@@ -93,11 +114,18 @@ impl Inbox {
             transcript,
             stop: Stop::default(),
             stop_infinite: Stop::default(),
+            stop_or_quit: Stop::default(),
+            early_blanks: 0,
+            has_quit: false,
         };
         thread::Builder::new().name("input".into()).spawn(move || {
             let end = listener.listen(&mut BufReader::new(input));
             listener.stop_infinite.stop();
             (listener.shared).update(|_| true, |queue| queue.end = Some(end));
+            if listener.has_quit {
+                thread::sleep(QUIT_GRACE);
+                listener.stop_or_quit.stop();
+            }
         })?;
         Ok(Self(shared))
     }
@@ -111,6 +139,36 @@ impl Inbox {
             };
             queue.size -= request.size();
             Ok(Some(request))
+        })
+    }
+
+    /// Runs `search`. Meanwhile another thread gives `answer` the requests that overtake it.
+    pub fn during<T>(
+        &self,
+        search: impl FnOnce() -> T,
+        mut answer: impl FnMut(Request) + Send,
+    ) -> T {
+        /// Ends the other thread, even if the search panics.
+        struct Searching<'a>(&'a Shared);
+
+        impl Drop for Searching<'_> {
+            fn drop(&mut self) {
+                self.0.update(|_| true, |queue| queue.searching = false);
+            }
+        }
+
+        let ready = |queue: &Queue| !queue.searching || queue.overtaker().is_some();
+        let take = |queue: &mut Queue| {
+            let place = queue.overtaker().filter(|_| queue.searching)?;
+            (queue.requests.remove(place)).inspect(|request| queue.size -= request.size())
+        };
+        self.0.update(|_| true, |queue| queue.searching = true);
+        thread::scope(|scope| {
+            let _searching = Searching(&self.0);
+            let overtakers = std::iter::from_fn(|| self.0.update(ready, take));
+            // Without a thread they wait their turn.
+            let _ = thread::Builder::new().spawn_scoped(scope, || overtakers.for_each(&mut answer));
+            search()
         })
     }
 }
@@ -127,6 +185,10 @@ struct Listener {
     transcript: Option<Transcript>,
     stop: Stop,
     stop_infinite: Stop,
+    stop_or_quit: Stop,
+    /// Empty lines before the dialect was known.
+    early_blanks: usize,
+    has_quit: bool,
 }
 
 impl Listener {
@@ -155,10 +217,15 @@ impl Listener {
 
     /// Does what a line does on arrival and queues it. Says whether to read on.
     fn accept(&mut self, line: Option<String>) -> bool {
-        if let Some(line) = &line
-            && Dialect::Native.urgency(line) != Urgency::Ignored
-        {
-            self.dialect.get_or_insert_with(|| Dialect::detect(line));
+        if let (None, Some(line)) = (self.dialect, &line) {
+            self.early_blanks += usize::from(line.is_empty());
+            if Dialect::Native.urgency(line) != Urgency::Ignored {
+                self.dialect = Some(Dialect::detect(line));
+                // Cassio's protocol answers them.
+                if !(0..self.early_blanks).all(|_| self.accept(Some(String::new()))) {
+                    return false;
+                }
+            }
         }
         let dialect = self.dialect.unwrap_or(Dialect::Native);
         let urgency = (line.as_ref()).map_or(Urgency::Queued, |line| dialect.urgency(line));
@@ -167,10 +234,12 @@ impl Listener {
         }
         if urgency == Urgency::Interrupts {
             std::mem::take(&mut self.stop).stop();
+            std::mem::take(&mut self.stop_or_quit).stop();
         }
+        self.has_quit = urgency == Urgency::Quits;
         let is_full = self.shared.lock_when(|_| true).size >= MAX_QUEUED;
         // While the queue is full no `stop` can be read, so an infinite search would never end.
-        if urgency != Urgency::Queued || is_full {
+        if !matches!(urgency, Urgency::Queued | Urgency::Overtakes) || is_full {
             std::mem::take(&mut self.stop_infinite).stop();
         }
         let request = Request {
@@ -178,6 +247,8 @@ impl Listener {
             line,
             stop: self.stop.clone(),
             stop_infinite: self.stop_infinite.clone(),
+            stop_or_quit: self.stop_or_quit.clone(),
+            urgency,
         };
         let has_room = |queue: &Queue| queue.size < MAX_QUEUED || queue.abandoned;
         self.shared.update(has_room, |queue| {

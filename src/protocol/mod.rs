@@ -1,5 +1,6 @@
-//! The three dialects in which programs talk to an engine. Each only translates.
+//! The dialects in which programs talk to an engine. Each only translates.
 
+mod cassio;
 pub(crate) mod client;
 mod dialect;
 pub(crate) mod gtp;
@@ -9,6 +10,7 @@ pub(crate) mod nboard;
 mod outbox;
 mod session;
 mod transcript;
+pub(crate) mod ugi;
 
 pub use dialect::Dialect;
 pub(crate) use session::Session;

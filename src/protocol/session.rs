@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::dialect::foreign_protocol;
 use super::inbox::Inbox;
 use super::outbox::Outbox;
-use super::{Dialect, Transcript, gtp, native, nboard};
+use super::{Dialect, Transcript, cassio, gtp, native, nboard, ugi};
 use crate::engine::Engine;
 
 /// Answers a GUI or a script until it quits, its input ends or its output closes.
@@ -57,26 +57,32 @@ impl Session {
         let mut out = Outbox::new(output, self.transcript);
         let mut gtp = gtp::server::Server::default();
         let mut nboard = nboard::server::Server::new(self.gui_picks_level);
-        let mut is_first = true;
+        let (mut cassio, mut is_first) = (cassio::server::Server::default(), true);
         while let Some(request) = inbox.next()? {
             let opening = request.line.as_deref().filter(|_| is_first);
             if let Some(name) = opening.and_then(foreign_protocol) {
                 out.say(format_args!(
                     "error unknown this Reversi engine does not speak {name}; it speaks GTP, \
-                     NBoard and its own native protocol"
+                     NBoard, UGI, Cassio's protocol and its own native protocol"
                 ));
                 out.send();
                 break;
             }
-            is_first = false;
+            (is_first, self.dialect) = (false, Some(request.dialect));
             match request.dialect {
                 Dialect::Native => native::server::answer(&mut self.engine, &request, &mut out),
                 Dialect::Gtp => gtp.answer(&mut self.engine, &request, &mut out),
                 Dialect::Nboard => nboard.answer(&mut self.engine, &request, &mut out),
+                Dialect::Cassio => cassio.answer(&mut self.engine, &request, &inbox, &mut out),
+                Dialect::Ugi => ugi::server::answer(&mut self.engine, &request, &inbox, &mut out),
             }
             if !out.send() {
                 break;
             }
+        }
+        if self.dialect == Some(Dialect::Cassio) {
+            cassio::server::Server::take_leave(&mut out);
+            out.send();
         }
         out.close()
     }

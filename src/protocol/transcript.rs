@@ -9,7 +9,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 /// A file to which each line is added with its time, this process's id and its direction.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Transcript(Arc<File>);
 
 impl Transcript {
@@ -27,7 +27,7 @@ impl Transcript {
         self.add('>', line);
     }
 
-    fn add(&self, direction: char, line: &str) {
+    pub fn add(&self, direction: char, line: &str) {
         let mut entry = format!("{:.3} {} {direction} ", Timestamp::now(), process::id());
         for c in line.chars() {
             match c.is_control() {

@@ -18,6 +18,11 @@ impl Confidence {
         STEPS.len().checked_sub(steps.try_into().ok()?).map(Self)
     }
 
+    /// The least that is this sure.
+    pub fn at_least(percent: u8) -> Self {
+        Self(STEPS.partition_point(|&(step, _)| step < percent))
+    }
+
     pub fn percent(self) -> u8 {
         STEPS.get(self.0).map_or(100, |&(percent, _)| percent)
     }

@@ -1,5 +1,6 @@
 //! Decides when a search must end: its share of the clock, its nodes and its stop signal.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
@@ -70,7 +71,7 @@ pub(super) struct Control {
     budget: Budget,
     node_limit: u64,
     stop: Stop,
-    nodes: AtomicU64,
+    nodes: Arc<AtomicU64>,
     ended: AtomicBool,
 }
 
@@ -88,7 +89,7 @@ impl Control {
                 .fold(Budget::UNLIMITED, Budget::tighter),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             stop: limits.stop.clone(),
-            nodes: AtomicU64::new(0),
+            nodes: limits.counter.clone().unwrap_or_default(),
             ended: AtomicBool::new(false),
         }
     }

@@ -188,7 +188,7 @@ impl<K: Kernel> Deepening<'_, K> {
         let is_long = match pass {
             Pass::FullWidth(1) | Pass::Selective(1) => false,
             Pass::FullWidth(_) | Pass::Selective(_) => self.control.nodes() >= TEAM_NODES,
-            Pass::Exact | Pass::Outcome => self.discs.empties() >= TEAM_EMPTIES,
+            Pass::Exact | Pass::Within(_) => self.discs.empties() >= TEAM_EMPTIES,
         };
         Team::run(
             self.resources.pool.as_ref().filter(|_| is_long),

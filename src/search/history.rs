@@ -13,14 +13,6 @@ pub(super) struct History {
     used: bool,
 }
 
-/// A move's gain, in the evaluation's units.
-#[derive(Clone, Copy)]
-pub(super) struct Forecast {
-    pub gain: i32,
-    /// Whether this very move has been seen, and not only its square.
-    pub is_sharp: bool,
-}
-
 impl History {
     pub fn new() -> Self {
         Self {
@@ -50,13 +42,13 @@ impl History {
         )
     }
 
+    /// A move's gain, in the evaluation's units.
     #[inline(always)]
-    pub fn forecast(&self, discs: Discs, square: Square, flips: u64) -> Forecast {
+    pub fn forecast(&self, discs: Discs, square: Square, flips: u64) -> i32 {
         let (side, slot, tag) = Self::place(discs, square, flips);
         let [stored, gain] = self.by_move[slot];
-        let (is_sharp, usual) = (stored == tag, self.by_square[side][square.index()]);
-        let gain = std::hint::select_unpredictable(is_sharp, gain, usual).into();
-        Forecast { gain, is_sharp }
+        let usual = self.by_square[side][square.index()];
+        std::hint::select_unpredictable(stored == tag, gain, usual).into()
     }
 
     /// Moves the averages towards `gain`.

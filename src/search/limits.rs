@@ -1,7 +1,7 @@
 //! How much a search may spend, and how to end it early.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use crate::board::Color;
@@ -31,6 +31,12 @@ pub struct Limits {
     pub infinite: bool,
     /// Ends the search from another thread.
     pub stop: Stop,
+    /// Solve, but only this surely, in percent.
+    pub(crate) confidence: Option<u8>,
+    /// For a solve: scores up to the first need not be told apart, nor those from the second.
+    pub(crate) window: Option<[i32; 2]>,
+    /// Counts the nodes as the search goes.
+    pub(crate) counter: Option<Arc<AtomicU64>>,
 }
 
 impl Limits {

@@ -181,18 +181,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// For a selective node whose moves have their static values.
     #[inline(always)]
-    pub fn order_selective(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
+    pub fn order_selective(&mut self, node: &Node<E>, list: &mut MoveList) {
         let tuning = self.context.tuning;
-        let shallow = ((depth as i32 - tuning.order_depth()) / tuning.order_step()).max(0) as u32;
         if list.len() < 2 {
             return;
         }
-        let window = Window::new((alpha - 10 * DISC).max(-INFINITY), INFINITY);
         for candidate in list.candidates() {
-            if shallow > 0 {
-                let child = node.after(candidate.square, candidate.flips);
-                candidate.value = -self.selective(&child, NodeType::Pv, -window, shallow) as i16;
-            }
             let replies = candidate.child(self.context.kernel, node.discs).replies;
             candidate.priority = i32::from(candidate.value)
                 - tuning.reply_cost()

@@ -13,8 +13,8 @@ pub(crate) enum Goal {
     Selective(u32),
     /// To the end of the game.
     Solve(Confidence),
-    /// To the end of the game, but only to learn who wins: the score is a bound, or 0 for a draw.
-    Outcome,
+    /// To the end of the game, for the score clamped between these two even ones.
+    Within([i32; 2]),
 }
 
 /// When to follow each move's line as far as can be known, for someone who will read it.
@@ -53,13 +53,13 @@ pub(super) enum Pass {
     FullWidth(u32),
     Selective(u32),
     Exact,
-    Outcome,
+    Within([i32; 2]),
 }
 
 impl Pass {
     /// Whether its values are whole discs, and not in the evaluation's units.
     pub fn is_endgame(self) -> bool {
-        matches!(self, Self::Exact | Self::Outcome)
+        matches!(self, Self::Exact | Self::Within(_))
     }
 
     /// The table that it can use, in bytes, after passes of so many `nodes`. A smaller one stays in
@@ -68,7 +68,7 @@ impl Pass {
         match self {
             Self::FullWidth(depth) => 1 << (9 + depth * 3 / 2).min(60),
             Self::Selective(_) => nodes.saturating_mul(16),
-            Self::Exact | Self::Outcome => {
+            Self::Exact | Self::Within(_) => {
                 (1 << (empties + 2).min(60)).min(nodes.saturating_mul(256))
             }
         }
@@ -77,6 +77,8 @@ impl Pass {
 
 impl Goal {
     pub const EXACT: Self = Self::Solve(Confidence::CERTAIN);
+    /// Only who wins.
+    pub const OUTCOME: Self = Self::Within([-2, 2]);
 
     /// The passes, each of which orders the moves for the next. A search that may be cut short
     /// (`gradual`) takes smaller steps, to have more to show when it is.
@@ -95,7 +97,7 @@ impl Goal {
                 Some(depth) => (Pass::Selective, depth, None),
                 None => (Pass::Selective, lead_in, Some(Pass::Exact)),
             },
-            Self::Outcome => (Pass::Selective, lead_in, Some(Pass::Outcome)),
+            Self::Within(window) => (Pass::Selective, lead_in, Some(Pass::Within(window))),
         };
         // Past the end of the game, a ply adds less.
         let past_end =
@@ -121,7 +123,7 @@ impl Goal {
         match self {
             Self::Classic(_) | Self::Minimax(_) => true,
             Self::Selective(_) => false,
-            Self::Solve(_) | Self::Outcome => empties <= 20,
+            Self::Solve(_) | Self::Within(_) => empties <= 20,
         }
     }
 }

@@ -77,7 +77,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let mut line = order[index];
         if let Some(score) = line.fate.score() {
             line.value = match pass {
-                Pass::Outcome => score.clamp(-2, 2),
+                &Pass::Within([lower, upper]) => score.clamp(lower, upper),
                 Pass::Exact => score,
                 _ => E::final_value(score),
             };
@@ -102,7 +102,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 self.aspire(&child, line.value, depth)
             }
             Pass::Exact => self.close_in(&child, line.value, floor.max(-64), 64),
-            Pass::Outcome => self.close_in(&child, line.value.clamp(-2, 2), floor.max(-2), 2),
+            Pass::Within([lower, upper]) => self.close_in(
+                &child,
+                line.value.clamp(lower, upper),
+                floor.max(lower),
+                upper,
+            ),
         };
         if !self.aborted {
             lock(standings).admit(line);
@@ -116,7 +121,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             || match self.context.root.pass {
                 Pass::FullWidth(depth) => -self.full_width(child, -window, depth - 1),
                 Pass::Selective(depth) => -self.selective(child, kind, -window, depth - 1),
-                Pass::Exact | Pass::Outcome => unreachable!("not a midgame pass"),
+                Pass::Exact | Pass::Within(_) => unreachable!("not a midgame pass"),
             },
         )
     }
@@ -126,8 +131,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         match self.context.root.pass {
             Pass::Exact if bar >= 64 => 64,
             Pass::Exact => -self.endgame(child, -bar - 1),
-            Pass::Outcome if bar >= 2 => 2,
-            Pass::Outcome => (-self.endgame(child, -bar - 1)).clamp(-2, 2),
+            Pass::Within([_, upper]) if bar >= upper => upper,
+            Pass::Within([lower, upper]) => (-self.endgame(child, -bar - 1)).clamp(lower, upper),
             _ => self.root_midgame(child, NodeType::Cut, Window::above(bar)),
         }
     }

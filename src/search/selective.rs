@@ -129,13 +129,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                     return value;
                 }
                 let mut list = MoveList::new();
-                let question = Question {
-                    kind,
-                    window,
-                    depth: 1,
-                    estimate,
-                };
-                let mut best = self.foretell(node, moves, question, &mut list);
+                self.foretell(node, moves, &mut list);
+                let mut best = -INFINITY;
                 while best < window.beta
                     && let Some(candidate) = list.take_best()
                 {
@@ -146,41 +141,18 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         )
     }
 
-    /// Lists the moves in the order that the history expects. Those that it is sure will fall short
-    /// are left out, and a bound on them is returned.
+    /// Lists the moves in the order that the history expects.
     #[inline(always)]
-    fn foretell(
-        &mut self,
-        node: &Node<E>,
-        moves: u64,
-        question: Question,
-        list: &mut MoveList,
-    ) -> i32 {
-        let Question {
-            kind,
-            window,
-            depth,
-            estimate,
-        } = question;
-        let tuning = self.context.tuning;
-        let margin = match kind != NodeType::Pv && depth as i32 <= tuning.history_depth() {
-            true => tuning.history_margin() + tuning.history_slope() * (depth as i32 - 1),
-            false => INFINITY,
-        };
-        let mut ceiling = -INFINITY;
+    fn foretell(&mut self, node: &Node<E>, moves: u64, list: &mut MoveList) {
         for square in Squares(moves) {
             let flips = self.context.kernel.flips(node.discs, square);
-            let forecast = self.history.forecast(node.discs, square, flips);
-            let hope = estimate + forecast.gain + margin;
-            if forecast.is_sharp && hope <= window.alpha {
-                ceiling = ceiling.max(hope.max(1 - WIPE_OUT).min(window.alpha));
-                continue;
-            }
-            self.evaluations
-                .prefetch(Key::trained(node.discs.after(square, flips)));
-            list.push(square, flips, forecast.gain);
+            (self.evaluations).prefetch(Key::trained(node.discs.after(square, flips)));
+            list.push(
+                square,
+                flips,
+                self.history.forecast(node.discs, square, flips),
+            );
         }
-        ceiling
     }
 
     #[cold]
@@ -308,7 +280,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             (moves, searched) = (moves ^ square.bit(), 1);
         }
         let (mut untried, mut list) = (MoveList::new(), MoveList::new());
-        let mut ceiling = self.foretell(node, moves, question, &mut untried);
+        self.foretell(node, moves, &mut untried);
+        let mut ceiling = -INFINITY;
         let empties = node.discs.empties() - 1;
         let futile =
             (kind != NodeType::Pv && empties as i32 > tuning.solved_empties()).then(|| {
@@ -349,7 +322,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             }
             list.add(candidate);
         }
-        self.order_selective(node, &mut list, depth, window.alpha);
+        self.order_selective(node, &mut list);
         let task = Task::Selective { depth, node: kind };
         best = self.search_moves(node, task, &mut list, window, (best, searched));
         best.value = best.value.max(ceiling);

@@ -103,7 +103,7 @@ fn longer_solves_agree_with_the_midgame_search_and_their_own_lines() {
         let score = reference.score.unwrap().value() as i32;
         for search in &mut searches {
             search.forget();
-            let outcome = run(search, position, Goal::Outcome, 1)[0].score.unwrap();
+            let outcome = run(search, position, Goal::OUTCOME, 1)[0].score.unwrap();
             assert_eq!(
                 (outcome.value() as i32).signum(),
                 score.signum(),
@@ -140,7 +140,7 @@ fn selective_passes_leave_the_exact_score_exact() {
         let mut search = Search::new(Cpu::default(), threads, 4, Weights::default());
         for (board, score) in endings {
             let position = board.parse().unwrap();
-            let outcome = run(&mut search, position, Goal::Outcome, 1)[0]
+            let outcome = run(&mut search, position, Goal::OUTCOME, 1)[0]
                 .score
                 .unwrap();
             assert_eq!(

@@ -150,20 +150,10 @@ tunables! {
     eager_margin = 25 in -200..=400;
     /// How fast the history follows new values, in 64ths.
     history_rate = 32 in 1..=64;
-    /// Up to this depth, the history can rule a move out.
-    history_depth = 2 in 0..=20;
-    /// How far short it must expect the move to fall, with one ply to go.
-    history_margin = 262 in 0..=9999;
-    /// What each further ply adds.
-    history_slope = 96 in 0..=400;
     /// What each reply that a move leaves costs it in the order.
     reply_cost = 20 in 0..=64;
     /// The percent by which that grows with 32 more empty squares.
     reply_stage = -39 in -300..=300;
-    /// From a step past this depth, moves are ordered by searches.
-    order_depth = 9 in 0..=99;
-    /// The plies for each ply of those searches.
-    order_step = 3 in 1..=20;
     /// Half of the root's first window.
     aspiration = 24 in 4..=200;
     /// The least bound, in discs, that stable discs are counted for.

@@ -37,7 +37,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 (_, Pass::FullWidth(depth)) => self.full_width_line(child, depth - 1, pv),
                 (_, Pass::Selective(depth)) => self.selective_line(child, depth - 1, pv),
                 (_, Pass::Exact) => self.exact_line(child, -line.value, pv),
-                (_, Pass::Outcome) => {}
+                (_, Pass::Within([lower, upper])) if lower < line.value && line.value < upper => {
+                    self.exact_line(child, -line.value, pv)
+                }
+                (_, Pass::Within(_)) => {}
             }
         }
         choice
@@ -50,7 +53,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         match (line.fate.score(), self.context.root.pass) {
             (Some(score), _) => certain(Score::Exact(score)),
             (_, Pass::Exact) => certain(Score::Exact(line.value)),
-            (_, Pass::Outcome) => certain(Score::Discs(line.value as f32)),
+            (_, Pass::Within(_)) => certain(Score::Discs(line.value as f32)),
             (_, Pass::FullWidth(depth)) => (E::score(line.value), depth, None),
             (_, Pass::Selective(depth)) if depth >= tuning.depth_to_end(empties) => {
                 let solves = !matches!(self.context.root.goal, Goal::Selective(_));

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::clock::Pace;
 use super::entrant::Entrant;
 use super::plan::{Plan, Terms};
-use super::spec::PlayerSpec;
 use super::{MatchError, Summary, runner};
+use crate::outside::PlayerSpec;
 use crate::player::{Level, Player, Settings};
+use crate::protocol::client::Pace;
 use crate::random::fresh_seed;
 use crate::search::{Clock, Stop};
 
@@ -96,7 +96,7 @@ impl Match {
 
     /// Sets how many games run at once. The default is one for each core.
     pub fn concurrency(mut self, boards: usize) -> Self {
-        self.terms.concurrency = Some(boards);
+        self.terms.conduct.concurrency = Some(boards);
         self
     }
 

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::clock::{Pace, Patience};
+use super::clock::TimeControl;
 use super::openings::play_at_random;
-use super::outside::{Launch, Outside};
-use super::referee::{self, Side, Watch};
+use super::referee::{Referee, Side, Watch};
+use super::time_use::TimeUse;
 use crate::board::{Color, Move};
 use crate::game::{Game, Ply};
+use crate::outside::{Launch, Outside, Timeouts};
 use crate::player::{Fault, Level, Player, Settings};
+use crate::protocol::client::Pace;
 use crate::random::Random;
 use crate::search::{Clock, Limits, Stop};
 
@@ -36,8 +38,8 @@ const TRIALS: [(&str, &str, Trial); 12] = [
     ("double pass", "take a game that ends early because neither side can move", Examiner::double_pass),
     ("wipe-out", "take a game in which one side loses every disc", Examiner::wipe_out),
     ("set-up position", "play from a position that it is given, with either side to move", Examiner::set_up),
-    ("clock", "play a game in 3 s plus 0.05 s a move", Examiner::clock),
-    ("time per move", "move within 1 s", Examiner::movetime),
+    ("clock", "keep to a clock", Examiner::clock),
+    ("time per move", "keep to a time for each move", Examiner::movetime),
     ("quit", "exit when it is told to", Examiner::quit),
 ];
 
@@ -62,51 +64,77 @@ pub(crate) enum Verdict {
 }
 
 /// Runs the trials one by one as the findings are asked for, until `stop` is given.
-pub(crate) fn check(launch: Launch, pace: Pace, stop: &Stop) -> impl Iterator<Item = Finding> {
-    let mut examiner = Examiner {
-        patience: launch.patience,
-        engine: Outside::new(launch, stop.clone()),
-        pace,
-    };
-    let mut hopeless = false;
-    let findings = (TRIALS.into_iter().enumerate()).map(move |(number, (check, task, trial))| {
+pub(crate) struct Examiner {
+    launch: Launch,
+    stop: Stop,
+    engine: Outside,
+    /// The trials that have been run.
+    done: usize,
+    hopeless: bool,
+    /// In the latest trial.
+    time_use: TimeUse,
+    /// What a match would warn of.
+    pub warnings: Vec<String>,
+}
+
+impl Iterator for Examiner {
+    type Item = Finding;
+
+    fn next(&mut self) -> Option<Finding> {
+        let &(check, task, trial) = TRIALS.get(self.done)?;
+        self.done += 1;
+        self.time_use = TimeUse::default();
         let mut last_lines = Vec::new();
-        let (verdict, detail) = match (!hopeless).then(|| trial(&mut examiner)) {
+        let (verdict, detail) = match (!self.hopeless).then(|| trial(self)) {
             None => (Verdict::Skipped, String::new()),
             Some(Ok((verdict, detail))) if detail.is_empty() => (verdict, format!("it can {task}")),
             Some(Ok(outcome)) => outcome,
             Some(Err(fault)) => {
-                hopeless = number == 0 || (number == 1 && matches!(fault, Fault::Timeout(_)));
-                last_lines = examiner.engine.last_lines();
+                self.hopeless =
+                    self.done == 1 || (self.done == 2 && matches!(fault, Fault::Timeout(_)));
+                last_lines = self.engine.last_lines();
                 (Verdict::Fail, format!("it should {task}, but: {fault}"))
             }
         };
-        Finding {
+        (!self.stop.is_stopped()).then_some(Finding {
             check,
             verdict,
             detail,
             last_lines,
-        }
-    });
-    findings.take_while(|_| !stop.is_stopped())
-}
-
-struct Examiner {
-    engine: Outside,
-    pace: Pace,
-    patience: Patience,
+        })
+    }
 }
 
 const PASSED: Outcome = Ok((Verdict::Ok, String::new()));
 
 impl Examiner {
+    pub fn new(launch: Launch, stop: &Stop) -> Self {
+        Self {
+            engine: Outside::new(launch.clone(), stop.clone()),
+            launch,
+            stop: stop.clone(),
+            done: 0,
+            hopeless: false,
+            time_use: TimeUse::default(),
+            warnings: Vec::new(),
+        }
+    }
+
     fn start(&mut self) -> Outcome {
-        self.engine.new_game(0)?;
+        self.prepare(self.launch.pace)?;
         let identity = self.engine.identity().map(|it| format!("it is {it}"));
         Ok((Verdict::Ok, identity.unwrap_or_default()))
     }
 
     fn whole_games(&mut self) -> Outcome {
+        // No depth of our own, since a match would send none.
+        let pace = Pace {
+            clock: None,
+            movetime: None,
+            ..self.launch.pace
+        };
+        self.prepare(pace)?;
+        self.ask(&middle_game(8), pace)?;
         self.play_on(Game::new(), Color::Black, self.untimed())?;
         self.play_on(Game::new(), Color::White, self.untimed())
     }
@@ -120,7 +148,7 @@ impl Examiner {
     }
 
     fn forced_pass(&mut self) -> Outcome {
-        self.engine.new_game(0)?;
+        self.prepare(self.untimed())?;
         self.ask(&sample(&[Pass], 0), self.untimed())
     }
 
@@ -157,22 +185,56 @@ impl Examiner {
     }
 
     fn clock(&mut self) -> Outcome {
+        let clock = self.launch.pace.clock.unwrap_or(CLOCK);
         let pace = Pace {
-            clock: Some(CLOCK),
+            clock: Some(clock),
             movetime: None,
-            ..self.pace
+            ..self.launch.pace
         };
-        self.play_on(Game::new(), Color::Black, pace)
+        self.timed(
+            pace,
+            middle_game(8),
+            0,
+            &format!("a clock of {}", TimeControl(clock)),
+        )
     }
 
     fn movetime(&mut self) -> Outcome {
+        let time = self.launch.pace.movetime.unwrap_or(MOVETIME);
         let pace = Pace {
             clock: None,
-            movetime: Some(MOVETIME),
-            ..self.pace
+            movetime: Some(time),
+            ..self.launch.pace
         };
-        self.engine.new_game(0)?;
-        self.ask(&middle_game(24), pace)
+        self.timed(
+            pace,
+            middle_game(20),
+            36,
+            &format!("{} ms a move", time.as_millis()),
+        )
+    }
+
+    /// Plays until `last_empties`, in a new process that has been told nothing but what a match would
+    /// tell it, against an opponent that keeps the game going.
+    fn timed(&mut self, pace: Pace, game: Game, last_empties: usize, limit: &str) -> Outcome {
+        self.engine.quit();
+        self.engine = Outside::new(self.launch.clone(), self.stop.clone());
+        let played = self.play_against(
+            Level::Trained(DEPTH as u8),
+            (game, last_empties),
+            Color::Black,
+            pace,
+        );
+        let complaint = self.time_use.complaint(&pace, self.engine.time_advice());
+        self.warnings
+            .extend(complaint.map(|it| format!("on {limit}, it {it}")));
+        let used = 100.0 * self.time_use.share().unwrap_or(0.0);
+        played.map(|(verdict, _)| {
+            (
+                verdict,
+                format!("it keeps to {limit}, and used {used:.0}% of that"),
+            )
+        })
     }
 
     fn quit(&mut self) -> Outcome {
@@ -187,9 +249,15 @@ impl Examiner {
     fn untimed(&self) -> Pace {
         Pace {
             clock: None,
-            depth: self.pace.depth.or(Some(DEPTH)),
-            ..self.pace
+            depth: self.launch.pace.depth.or(Some(DEPTH)),
+            ..self.launch.pace
         }
+    }
+
+    /// Begins a game, as a match under these limits would.
+    fn prepare(&mut self, pace: Pace) -> Result<(), Fault> {
+        self.engine.set_pace(pace);
+        self.engine.new_game(0)
     }
 
     /// One legal move.
@@ -210,14 +278,35 @@ impl Examiner {
         self.play_on(game, color, self.untimed())
     }
 
-    fn play_on(&mut self, mut game: Game, color: Color, pace: Pace) -> Outcome {
-        let mut opponent = Level::Random.player(&Settings::default());
+    fn play_on(&mut self, game: Game, color: Color, pace: Pace) -> Outcome {
+        self.play_against(Level::Random, (game, 0), color, pace)
+    }
+
+    fn play_against(
+        &mut self,
+        level: Level,
+        (mut game, last_empties): (Game, usize),
+        color: Color,
+        pace: Pace,
+    ) -> Outcome {
+        let mut opponent = level.player(&Settings {
+            threads: 1,
+            ..Settings::default()
+        });
+        self.engine.set_pace(pace);
         let mut sides = [
-            Side::new(&mut self.engine, pace, self.patience, 0),
-            Side::new(opponent.as_mut(), Pace::default(), Patience::default(), 0),
+            Side::new(&mut self.engine, pace, self.launch.timeouts, 0),
+            Side::new(opponent.as_mut(), Pace::default(), Timeouts::default(), 0),
         ];
         sides.rotate_left(color as usize);
-        match referee::play(&mut game, sides, &Watch::default()) {
+        let mut referee = Referee {
+            watch: &Watch::default(),
+            last_empties,
+            notes: None,
+        };
+        let ending = referee.play(&mut game, &mut sides);
+        self.time_use = sides[color as usize].time_use;
+        match ending {
             Err(forfeit) if forfeit.fault != Fault::Resign => Err(forfeit.fault),
             _ => PASSED,
         }

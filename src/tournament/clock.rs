@@ -1,11 +1,11 @@
-//! Time controls, and how long the referee waits.
+//! Times and time controls, as users write them.
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::board::{Color, ParseError};
-use crate::search::{Clock, Limits};
+use crate::board::ParseError;
+use crate::search::Clock;
 
 /// The longest time that can be asked for anywhere, in seconds: about eleven days.
 const MOST_SECONDS: f64 = 1e6;
@@ -48,46 +48,6 @@ impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [main, increment] = [self.0.remaining, self.0.increment].map(|time| time.as_secs_f64());
         write!(f, "{main}+{increment}")
-    }
-}
-
-/// What a player may spend on its moves.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pace {
-    pub clock: Option<Clock>,
-    pub movetime: Option<Duration>,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-}
-
-/// How long the referee waits before it calls a forfeit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Patience {
-    /// How far a player may overstep: its clock over a whole game, and its time for each move.
-    pub margin: Duration,
-    /// For a move with no time control.
-    pub timeout: Duration,
-    /// For an outside engine to start, to obey a set-up command, or to begin a game.
-    pub ready: Duration,
-}
-
-impl Default for Patience {
-    fn default() -> Self {
-        Self {
-            // Enough for a busy machine to get round to the engine and then to us.
-            margin: Duration::from_millis(100),
-            timeout: Duration::from_secs(60),
-            ready: Duration::from_secs(10),
-        }
-    }
-}
-
-impl Patience {
-    /// The longest that a move under these limits may take.
-    pub fn allowance(&self, limits: &Limits, turn: Color) -> Duration {
-        let clock = limits.clocks.map(|clocks| clocks.of(turn).remaining);
-        let time = clock.into_iter().chain(limits.movetime).min();
-        time.map_or(self.timeout, |time| time.saturating_add(self.margin))
     }
 }
 

@@ -8,27 +8,38 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::clock::{Pace, Patience, Seconds, TimeControl};
-use super::digest;
-use super::outside::{Launch, Outside};
-use super::spec::PlayerSpec;
+use super::clock::{Seconds, TimeControl};
 use crate::eval::Weights;
+use crate::outside::{Launch, Outside, PlayerSpec, Protocol, Timeouts};
 use crate::player::{Level, Player, Settings};
-use crate::protocol::Dialect;
+use crate::protocol::Transcript;
+use crate::protocol::client::{Pace, TimeAdvice};
+use crate::random::digest;
 use crate::search::{Stop, Tuned};
 
 /// Every option that [`Entrant::set`] knows.
 const KEYS: &str = "name, tc, movetime, depth, nodes, timeout, dir, setup, start_timeout, \
                     threads, hash, weights, book and ponder";
+const ONLY_ENGINES: &str = "only an outside engine has this option";
+const ONLY_LEVELS: &str = "only a level has this option; use the engine's flags, or `setup`";
 /// In milliseconds.
 pub(crate) const MOVETIMES: RangeInclusive<u64> = 1..=1_000_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OptionError {
+    /// The option is one for other kinds of player.
+    #[error("{0}: {1}")]
+    Unfit(String, &'static str),
+    #[error("{0}")]
+    Wrong(String),
+}
 
 #[derive(Clone)]
 pub(crate) struct Entrant {
     /// Its name in the results; until [`name_all`] has run, only one that the user gave.
     pub name: Option<String>,
     pub pace: Pace,
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     source: Source,
     /// What the folder records for options that name a place, which may differ between machines.
     places: BTreeMap<&'static str, String>,
@@ -37,7 +48,7 @@ pub(crate) struct Entrant {
 #[derive(Clone)]
 enum Source {
     Level(Level, Settings),
-    Engine(Launch),
+    Engine(Box<Launch>),
     Own(Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>),
 }
 
@@ -54,13 +65,21 @@ impl Seat {
             Self::Outside(engine) => engine.as_mut(),
         }
     }
+
+    /// Only an outside engine's use of time is in doubt.
+    pub fn time_advice(&self) -> Option<TimeAdvice> {
+        match self {
+            Self::Inside(_) => None,
+            Self::Outside(engine) => Some(engine.time_advice()),
+        }
+    }
 }
 
 impl Entrant {
     pub fn new(spec: PlayerSpec, settings: &Settings) -> Self {
         Self::from_source(match spec {
             PlayerSpec::Level(level) => Source::Level(level, settings.clone()),
-            PlayerSpec::Engine(command) => Source::Engine(Launch::new(command)),
+            PlayerSpec::Engine(command) => Source::Engine(Box::new(Launch::new(command))),
         })
     }
 
@@ -73,34 +92,52 @@ impl Entrant {
         Self {
             name: None,
             pace: Pace::default(),
-            patience: Patience::default(),
+            timeouts: Timeouts::default(),
             source,
             places: BTreeMap::new(),
         }
     }
 
     /// Sets an option from its text. Relative paths are taken from `base`.
-    pub fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
+    pub fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), OptionError> {
         let (key, value) = (normal_key(key), value.trim());
+        if let Some(cause) = self.unfitness(&key) {
+            return Err(OptionError::Unfit(key, cause));
+        }
         let set = match key.as_str() {
             "name" => check_name(value).map(|()| self.name = Some(value.to_owned())),
             "tc" | "movetime" => self.set_time(&key, value),
-            "depth" | "nodes" if !self.obeys(&key) => Err("its protocol has no such limit: \
-                 use the engine's own flags, or `setup`"
-                .into()),
             "depth" => number(value, 1..=60).map(|depth| self.pace.depth = Some(depth)),
             "nodes" => number(value, 1..=u64::MAX).map(|nodes| self.pace.nodes = Some(nodes)),
-            "timeout" => parse(value).map(|Seconds(time)| self.patience.timeout = time),
+            "timeout" => parse(value).map(|Seconds(time)| self.timeouts.timeout = time),
             "dir" | "setup" | "start_timeout" => self.set_for_engine(&key, value, base),
             "threads" | "hash" | "weights" | "book" | "ponder" => {
                 self.set_for_level(&key, value, base)
             }
             _ => match Tuned::parse(&key, value) {
-                Some(tuned) => self.set_tuned(tuned.map_err(|error| error.to_string())?),
-                None => return Err(format!("{key:?} is not an option; they are {KEYS}")),
+                Some(Ok(tuned)) => self.settings_mut().map(|it| it.tuning.set(tuned)),
+                Some(Err(error)) => return Err(OptionError::Wrong(error.to_string())),
+                None => {
+                    return Err(OptionError::Wrong(format!(
+                        "{key:?} is not an option; they are {KEYS}"
+                    )));
+                }
             },
         };
-        set.map_err(|cause| format!("{key}: {cause}"))
+        set.map_err(|cause| OptionError::Wrong(format!("{key}: {cause}")))
+    }
+
+    /// Why this kind of player has no such option.
+    fn unfitness(&self, key: &str) -> Option<&'static str> {
+        let is_for_levels = ["threads", "hash", "weights", "book", "ponder"].contains(&key)
+            || Tuned::parse(key, "").is_some();
+        match key {
+            "depth" | "nodes" if !self.obeys(key) => {
+                Some("its protocol has no such limit: use the engine's own flags, or `setup`")
+            }
+            "dir" | "setup" | "start_timeout" if self.launch().is_none() => Some(ONLY_ENGINES),
+            _ => (is_for_levels && self.level().is_none()).then_some(ONLY_LEVELS),
+        }
     }
 
     /// A player's own time control replaces the match's, of either kind.
@@ -115,7 +152,7 @@ impl Entrant {
 
     fn set_for_engine(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
         let Source::Engine(launch) = &mut self.source else {
-            return Err("only an outside engine has this option".into());
+            return Err(ONLY_ENGINES.into());
         };
         match key {
             "dir" => {
@@ -127,7 +164,7 @@ impl Entrant {
                 let commands = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
                 launch.setup.extend(commands.map(str::to_owned));
             }
-            _ => self.patience.ready = parse::<Seconds>(value)?.0,
+            _ => self.timeouts.ready = parse::<Seconds>(value)?.0,
         }
         Ok(())
     }
@@ -135,13 +172,8 @@ impl Entrant {
     fn settings_mut(&mut self) -> Result<&mut Settings, String> {
         match &mut self.source {
             Source::Level(_, settings) => Ok(settings),
-            _ => Err("only a level has this option; use the engine's flags, or `setup`".into()),
+            _ => Err(ONLY_LEVELS.into()),
         }
-    }
-
-    fn set_tuned(&mut self, tuned: Tuned) -> Result<(), String> {
-        self.settings_mut()
-            .map(|settings| settings.tuning.set(tuned))
     }
 
     fn set_for_level(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
@@ -171,10 +203,10 @@ impl Entrant {
 
     /// Whether it can be given a limit of `depth` or `nodes`.
     pub fn obeys(&self, limit: &str) -> bool {
-        let dialect = self.launch().map(|launch| launch.command.dialect);
+        let protocol = self.launch().map(|launch| launch.command.protocol);
         !matches!(
-            (dialect, limit),
-            (Some(Dialect::Gtp), _) | (Some(Dialect::Nboard), "nodes")
+            (protocol, limit),
+            (Some(Protocol::Gtp), _) | (Some(Protocol::Nboard), "nodes")
         )
     }
 
@@ -191,8 +223,9 @@ impl Entrant {
             return None;
         };
         Some(Launch {
-            patience: self.patience,
-            ..launch.clone()
+            timeouts: self.timeouts,
+            pace: self.pace,
+            ..Launch::clone(launch)
         })
     }
 
@@ -216,14 +249,19 @@ impl Entrant {
         }
     }
 
-    pub(super) fn seat(&self, stop: &Stop) -> Seat {
+    pub(super) fn seat(&self, stop: &Stop, log: Option<Transcript>) -> Seat {
         match &self.source {
             Source::Level(level, settings) => Seat::Inside(level.player(settings)),
             Source::Own(make) => Seat::Inside(make()),
             Source::Engine(launch) => {
-                let (mut launch, stop) = (launch.clone(), stop.clone());
-                launch.patience = self.patience;
-                Seat::Outside(Box::new(Outside::new(launch, stop)))
+                let (timeouts, pace) = (self.timeouts, self.pace);
+                let launch = Launch {
+                    timeouts,
+                    pace,
+                    log,
+                    ..Launch::clone(launch)
+                };
+                Seat::Outside(Box::new(Outside::new(launch, stop.clone())))
             }
         }
     }
@@ -252,9 +290,12 @@ impl Entrant {
                 ("weights", text(self.places.get("weights"))),
                 ("tuning", settings.tuning.changes()),
             ]),
-            Source::Engine(Launch { setup, .. }) => terms.extend([
+            Source::Engine(launch) => terms.extend([
                 ("dir", text(self.places.get("dir"))),
-                ("setup", (!setup.is_empty()).then(|| setup.join("\n"))),
+                (
+                    "setup",
+                    (!launch.setup.is_empty()).then(|| launch.setup.join("\n")),
+                ),
             ]),
             // Its name may be that of a level, which it must not be taken for.
             Source::Own(_) => terms.push(("own", text(Some(true)))),

@@ -1,7 +1,9 @@
+use std::path::PathBuf;
+
 use super::folder::FolderError;
 use super::openings::OpeningsError;
-use super::outside::StartError;
 use super::schedule::Schedule;
+use crate::outside::StartError;
 
 /// Why a match could not be played. A player's own faults are forfeits, and never this.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +30,12 @@ pub(super) enum Cause {
     Start(#[from] StartError),
     #[error(transparent)]
     Folder(#[from] FolderError),
+    #[error("{path}: cannot write the log: {cause}", path = .0.display(), cause = .1)]
+    Log(PathBuf, std::io::Error),
+    #[error("{0} {1}. --send gives the command that sets a value")]
+    Refused(String, String),
+    #[error("--param: {0}")]
+    Value(String),
     #[error("cannot start a thread: {0}")]
     Thread(std::io::Error),
 }
@@ -41,6 +49,6 @@ impl From<Cause> for MatchError {
 impl MatchError {
     /// Whether the match was asked for wrongly, as opposed to failing.
     pub(crate) fn is_wrong_call(&self) -> bool {
-        matches!(*self.0, Cause::Size | Cause::SameName(_))
+        matches!(*self.0, Cause::Size | Cause::SameName(_) | Cause::Value(_))
     }
 }

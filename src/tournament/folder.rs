@@ -2,26 +2,23 @@
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-
-use serde::de::IgnoredAny;
 
 use super::kept::{self, KeptOpenings};
 use super::ledger::Ledger;
+use super::lines::Lines;
 use super::manifest::Manifest;
 use super::openings::BALANCED;
 use super::read_small_file;
 use crate::atomic;
 use crate::game::Game;
-use crate::notation::{Format, Record, jsonl};
+use crate::notation::{Format, Record};
 
-const SETTINGS: &str = "match.json";
-const GAMES: &str = "games.jsonl";
+pub(super) const SETTINGS: &str = "match.json";
+pub(super) const GAMES: &str = "games.jsonl";
 const FORFEITS: &str = "forfeits";
 const LOCK: &str = ".lock";
-/// The longest line of `games.jsonl`.
-const LINE_LIMIT: u64 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
@@ -31,12 +28,33 @@ pub(crate) struct FolderError {
     cause: String,
 }
 
-fn error(path: &Path, cause: impl Display) -> FolderError {
+impl FolderError {
+    pub(super) fn at(self, line: Option<u64>) -> Self {
+        Self { line, ..self }
+    }
+}
+
+pub(super) fn error(path: &Path, cause: impl Display) -> FolderError {
     FolderError {
         path: path.to_owned(),
         line: None,
         cause: cause.to_string(),
     }
+}
+
+/// Makes a folder, and keeps other runners out of it for as long as the file is open.
+pub(super) fn lock(path: &Path) -> Result<File, FolderError> {
+    let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK)));
+    let lock = lock.map_err(|cause| error(path, cause))?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            return Err(error(path, "another runner is using this folder"));
+        }
+        // Some network file systems have no locks, which is no reason not to play.
+        Err(TryLockError::Error(cause)) => log::warn!("cannot lock the folder: {cause}"),
+        Ok(()) => {}
+    }
+    Ok(lock)
 }
 
 /// A folder that this runner alone may write to.
@@ -49,16 +67,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn lock(path: &Path) -> Result<Self, FolderError> {
-        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK)));
-        let lock = lock.map_err(|cause| error(path, cause))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(error(path, "another runner is using this folder"));
-            }
-            // Some network file systems have no locks, which is no reason not to play.
-            Err(TryLockError::Error(cause)) => log::warn!("cannot lock the folder: {cause}"),
-            Ok(()) => {}
-        }
+        let lock = lock(path)?;
         let settings = path.join(SETTINGS).exists();
         if !settings && length(&path.join(GAMES)) > 0 {
             let cause = format!("it has a {GAMES} but no {SETTINGS}; choose another folder");
@@ -76,21 +85,26 @@ impl Folder {
         self.stored.as_ref().map(|manifest| manifest.seed)
     }
 
-    /// Enters the games that are already here, if they are of this very match.
+    /// Enters the games that are already here, if they are of this very match or of a shorter form of it.
     pub fn resume(self, ledger: &mut Ledger) -> Result<Journal, FolderError> {
         if let Some(stored) = &self.stored {
-            let differences = stored.differences(&ledger.manifest, true).join("; ");
+            ledger.continue_from(stored);
+            let grown =
+                (ledger.manifest.games > stored.games).then(|| stored.as_long_as(&ledger.manifest));
+            let differences = grown
+                .as_ref()
+                .unwrap_or(stored)
+                .differences(&ledger.manifest, true)
+                .join("; ");
             if !differences.is_empty() {
                 let cause = format!(
                     "it holds a match with other settings: {differences}. \
-                     Repeat that command to resume it, or choose another folder"
+                     Repeat that command to resume it, with as many games or more, or choose another folder"
                 );
                 return Err(error(&self.path, cause));
             }
-            ledger.manifest.program.clone_from(&stored.program);
-            ledger.manifest.builds.clone_from(&stored.builds);
         }
-        let mut lines = Lines::open(&self.path)?;
+        let mut lines = Lines::open(self.path.join(GAMES))?;
         while let Some(record) = lines.next_record()? {
             let entered = record.and_then(|record| ledger.add(&record));
             entered
@@ -112,11 +126,9 @@ impl Folder {
     /// The openings of the rounds that have games left to play.
     fn kept_openings(&self, ledger: &Ledger) -> Result<KeptOpenings, FolderError> {
         let kept = KeptOpenings::read(&self.path, |round| ledger.wants_round(round));
-        let mut kept = kept.map_err(|(line, cause)| FolderError {
-            line,
-            ..error(&self.path.join(kept::FILE), cause)
-        })?;
-        let mut lines = Lines::open(&self.path)?;
+        let mut kept =
+            kept.map_err(|(line, cause)| error(&self.path.join(kept::FILE), cause).at(line))?;
+        let mut lines = Lines::open(self.path.join(GAMES))?;
         while let Some(Ok(record)) = lines.next_record()? {
             let fixture = record
                 .index
@@ -151,7 +163,9 @@ impl Journal {
 
     /// Records the settings, and cuts off a line that was torn.
     pub(super) fn begin(&mut self, manifest: &Manifest) -> Result<(), FolderError> {
-        if (self.folder.stored.as_ref()).is_none_or(|stored| stored.builds != manifest.builds) {
+        if (self.folder.stored.as_ref()).is_none_or(|stored| {
+            (&stored.builds, stored.games) != (&manifest.builds, manifest.games)
+        }) {
             replace(&self.folder.path.join(SETTINGS), |file| {
                 serde_json::to_writer_pretty(&mut *file, manifest)?;
                 writeln!(file)
@@ -229,7 +243,7 @@ impl Journal {
     /// Ends the writing, and removes the games that the ledger has dropped.
     pub(super) fn keep_only(&mut self, ledger: &Ledger) -> Result<(), FolderError> {
         self.file = None;
-        let (path, mut lines) = (self.games(), Lines::open(&self.folder.path)?);
+        let (path, mut lines) = (self.games(), Lines::open(self.games())?);
         replace(&path, |file| {
             while let Some(record) = lines.next_record().map_err(io::Error::other)? {
                 let index = record.map_err(io::Error::other)?.index;
@@ -242,13 +256,13 @@ impl Journal {
     }
 }
 
-fn cannot_save(path: &Path, cause: &io::Error) -> FolderError {
+pub(super) fn cannot_save(path: &Path, cause: &io::Error) -> FolderError {
     let advice = "The games before it are safe, and the same command resumes";
     error(path, format!("cannot write: {cause}. {advice}"))
 }
 
 /// Writes a file so that it is either whole or as it was.
-fn replace(
+pub(super) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), FolderError> {
@@ -256,11 +270,11 @@ fn replace(
         .map_err(|cause| error(path, format!("cannot write: {cause}")))
 }
 
-fn length(path: &Path) -> u64 {
+pub(super) fn length(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |metadata| metadata.len())
 }
 
-fn read_manifest(folder: &Path) -> Result<Manifest, FolderError> {
+pub(super) fn read_manifest(folder: &Path) -> Result<Manifest, FolderError> {
     let path = folder.join(SETTINGS);
     let text = read_small_file(&path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => error(
@@ -270,114 +284,4 @@ fn read_manifest(folder: &Path) -> Result<Manifest, FolderError> {
         _ => error(&path, cause),
     })?;
     Manifest::parse(&text).map_err(|cause| error(&path, cause))
-}
-
-/// The games of several folders of one match. Each game goes to `visit` once, and each line that
-/// holds none of this match's to `damaged`.
-pub(crate) fn merge(
-    first: &Path,
-    others: &[PathBuf],
-    visit: &mut dyn FnMut(Record),
-    damaged: &mut dyn FnMut(FolderError),
-) -> Result<Ledger, FolderError> {
-    let mut manifest = read_manifest(first)?;
-    for other in others {
-        let part = read_manifest(other)?;
-        manifest.add_builds(&part.builds);
-        let differences = part.differences(&manifest, false);
-        if !differences.is_empty() {
-            let (first, differences) = (first.display(), differences.join("; "));
-            let cause = format!("not a part of the match in {first}: {differences}");
-            return Err(error(other, cause));
-        }
-    }
-    manifest.shard = None;
-    let ledger = Ledger::new(manifest);
-    let impossible = "there are too few or too many players or games";
-    let mut ledger = ledger.ok_or_else(|| error(&first.join(SETTINGS), impossible))?;
-    for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
-        let mut lines = Lines::open(folder)?;
-        while let Some(record) = lines.next_record()? {
-            match record.and_then(|record| Ok((ledger.add(&record)?, record))) {
-                Ok((true, record)) => visit(record),
-                Ok((false, _)) => {}
-                Err(cause) => damaged(lines.error(cause)),
-            }
-        }
-    }
-    Ok(ledger)
-}
-
-/// Reads `games.jsonl` as far as it went when it was opened; a runner may still be adding to it.
-struct Lines {
-    path: PathBuf,
-    reader: Box<dyn BufRead>,
-    line: Vec<u8>,
-    number: u64,
-    /// The bytes read, less a torn last line.
-    sound_length: u64,
-    unterminated: bool,
-}
-
-impl Lines {
-    fn open(folder: &Path) -> Result<Self, FolderError> {
-        let path = folder.join(GAMES);
-        let reader: Box<dyn BufRead> = match File::open(&path) {
-            Ok(file) => Box::new(BufReader::new(file.take(length(&path)))),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Box::new(io::empty()),
-            Err(cause) => return Err(error(&path, cause)),
-        };
-        Ok(Self {
-            path,
-            reader,
-            line: Vec::new(),
-            number: 0,
-            sound_length: 0,
-            unterminated: false,
-        })
-    }
-
-    /// The next game, or why its line holds none.
-    fn next_record(&mut self) -> Result<Option<Result<Record, String>>, FolderError> {
-        loop {
-            let at_end = self.read_line().map_err(|cause| self.error(cause))?;
-            let text = String::from_utf8_lossy(&self.line);
-            let text = text.trim_start_matches('\u{feff}').trim();
-            if at_end && is_torn(text) {
-                return Ok(None);
-            }
-            self.sound_length += self.line.len() as u64;
-            self.unterminated = !self.line.ends_with(b"\n");
-            if !text.is_empty() {
-                return Ok(Some(jsonl::parse(text).map_err(|it| it.to_string())));
-            }
-        }
-    }
-
-    /// Says whether the line is the last.
-    fn read_line(&mut self) -> io::Result<bool> {
-        self.line.clear();
-        self.number += 1;
-        let mut limited = self.reader.by_ref().take(LINE_LIMIT);
-        if limited.read_until(b'\n', &mut self.line)? as u64 == LINE_LIMIT {
-            return Err(io::Error::other("the line is longer than 1 MiB"));
-        }
-        if self.number == 1 && matches!(self.line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-            return Err(io::Error::other("the file is in UTF-16; save it as UTF-8"));
-        }
-        Ok(self.reader.fill_buf()?.is_empty())
-    }
-
-    fn error(&self, cause: impl Display) -> FolderError {
-        FolderError {
-            line: Some(self.number),
-            ..error(&self.path, cause)
-        }
-    }
-}
-
-/// A line that begins with a whole value was written out, and must not be cut off as torn.
-fn is_torn(line: &str) -> bool {
-    let mut values = serde_json::Deserializer::from_str(line).into_iter::<IgnoredAny>();
-    !matches!(values.next(), Some(Ok(_)))
 }

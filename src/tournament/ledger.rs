@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::effort::Effort;
 use super::game_digest;
 use super::manifest::Manifest;
 use super::schedule::{Fixture, Schedule};
@@ -17,6 +18,14 @@ pub(super) enum Outcome {
 }
 
 impl Outcome {
+    fn for_opponent(self) -> Self {
+        match self {
+            Self::Margin(margin) => Self::Margin(-margin),
+            Self::WonByForfeit(cause) => Self::LostByForfeit(cause),
+            Self::LostByForfeit(cause) => Self::WonByForfeit(cause),
+        }
+    }
+
     /// 0 for a loss, 1 for a draw and 2 for a win.
     pub fn half_points(self) -> usize {
         match self {
@@ -29,11 +38,23 @@ impl Outcome {
 
 pub(crate) struct Ledger {
     pub manifest: Manifest,
+    /// The manifest's.
+    pub(super) id: String,
     pub(super) schedule: Schedule,
     /// One for each pairing.
     pub(super) accounts: Vec<Account>,
     /// The indexes that came more than once, and whether they came with different games.
     pub(super) duplicates: BTreeMap<u64, bool>,
+    pub(super) pooled: Option<Pooled>,
+}
+
+/// What a pool knows of its matches, whose schedules it no longer has.
+#[derive(Default)]
+pub(super) struct Pooled {
+    pub matches: usize,
+    pub missing: u64,
+    pub duplicates: u64,
+    pub warnings: Vec<String>,
 }
 
 /// The games of one pairing, by their number.
@@ -43,10 +64,14 @@ pub(super) struct Account {
     pub digests: Vec<u64>,
     /// The losses, draws and wins entered, for showing progress.
     pub results: [u64; 3],
-    /// The pairs that the sequential test has seen. It takes them in the order of the schedule,
+    /// The pairs up to the first that is incomplete. A sequential test takes them in the order of the schedule,
     /// since short games finish first and would bias it, and it stops at its decision.
     pub tested: Pentanomial,
     pub decision: Option<Decision>,
+    /// The first and the second player's, in the games that are sure to count.
+    efforts: [Effort; 2],
+    /// By number, in those that a decision may yet drop.
+    untested_efforts: BTreeMap<u64, [Effort; 2]>,
 }
 
 impl Ledger {
@@ -56,9 +81,25 @@ impl Ledger {
         Some(Self {
             accounts: vec![Account::default(); schedule.pairings().len()],
             duplicates: BTreeMap::new(),
+            id: manifest.id(),
+            pooled: None,
             manifest,
             schedule,
         })
+    }
+
+    /// Takes over what a folder knows of the match so far, which may have been shorter.
+    pub(super) fn continue_from(&mut self, stored: &Manifest) {
+        self.manifest.program.clone_from(&stored.program);
+        self.manifest.builds.clone_from(&stored.builds);
+        self.manifest.split_rounds = match self.manifest.games > stored.games {
+            true => stored.split_rounds_when_grown(),
+            false => stored.split_rounds.clone(),
+        };
+        self.schedule = self
+            .schedule
+            .clone()
+            .with_split_rounds(self.manifest.split_rounds.clone());
     }
 
     /// Enters a game and says whether it is new, or says why it is none of this match's.
@@ -66,7 +107,9 @@ impl Ledger {
         let fixture = self.fixture_of(record)?;
         let margin = record.margin.map(|it| it * fixture.first_color().sign());
         let outcome = match (record.termination, margin) {
-            (Termination::Normal, Some(margin)) => Outcome::Margin(margin as i8),
+            (Termination::Normal | Termination::Adjudicated, Some(margin)) => {
+                Outcome::Margin(margin as i8)
+            }
             (cause, Some(1..)) if cause.is_forfeit() => Outcome::WonByForfeit(cause),
             (cause, Some(..=-1)) if cause.is_forfeit() => Outcome::LostByForfeit(cause),
             _ => return Err("the game has no result".into()),
@@ -84,8 +127,15 @@ impl Ledger {
         }
         (account.outcomes[number], account.digests[number]) = (Some(outcome), digest);
         account.results[outcome.half_points()] += 1;
-        if let Some(sprt) = &self.manifest.sprt {
-            account.test(sprt);
+        account.test(self.manifest.sprt.as_ref());
+        if let Some(mut efforts) = Effort::of(record) {
+            efforts.rotate_left(fixture.first_color() as usize);
+            account.untested_efforts.insert(fixture.number, efforts);
+            account.settle_efforts(
+                self.manifest
+                    .sprt
+                    .map_or(u64::MAX, |_| 2 * account.tested.pairs()),
+            );
         }
         Ok(true)
     }
@@ -98,6 +148,11 @@ impl Ledger {
         if (black, white) != (&record.black, &record.white) {
             return Err(format!(
                 "game {index} should be {black:?} against {white:?}"
+            ));
+        }
+        if record.match_id.as_ref().is_some_and(|id| *id != self.id) {
+            return Err(format!(
+                "game {index} is from another match, with another seed, other openings or other limits"
             ));
         }
         Ok(fixture)
@@ -128,6 +183,7 @@ impl Ledger {
             dropped |= account.outcomes.len() > counted;
             account.outcomes.truncate(counted);
             account.digests.truncate(counted);
+            account.untested_efforts.split_off(&(counted as u64));
         }
         dropped
     }
@@ -147,6 +203,45 @@ impl Account {
         played.copied().flatten().is_none() && self.decision.is_none()
     }
 
+    /// Counts those of the games before this one for good.
+    fn settle_efforts(&mut self, number: u64) {
+        while let Some(entry) = self
+            .untested_efforts
+            .first_entry()
+            .filter(|it| *it.key() < number)
+        {
+            (self.efforts.iter_mut().zip(entry.remove())).for_each(|(sum, effort)| *sum += effort);
+        }
+    }
+
+    /// The first and the second player's.
+    pub fn efforts(&mut self) -> [Effort; 2] {
+        self.settle_efforts(u64::MAX);
+        self.efforts
+    }
+
+    /// Adds the games of another match, in which the players may have come in the other order.
+    pub fn append(&mut self, mut other: Self, swapped: bool) {
+        let mut efforts = other.efforts();
+        if swapped {
+            efforts.reverse();
+            other.results.reverse();
+            other
+                .outcomes
+                .iter_mut()
+                .flatten()
+                .for_each(|it| *it = it.for_opponent());
+        }
+        // Pairs begin at even places.
+        self.outcomes
+            .resize(self.outcomes.len().next_multiple_of(2), None);
+        self.digests.resize(self.outcomes.len(), 0);
+        self.outcomes.append(&mut other.outcomes);
+        self.digests.append(&mut other.digests);
+        (self.results.iter_mut().zip(other.results)).for_each(|(sum, games)| *sum += games);
+        (self.efforts.iter_mut().zip(efforts)).for_each(|(sum, effort)| *sum += effort);
+    }
+
     /// The pairs of which both games are here, in order.
     pub fn pairs(&self) -> impl Iterator<Item = [Outcome; 2]> {
         (0..self.outcomes.len() / 2).filter_map(|round| self.pair(round))
@@ -157,12 +252,12 @@ impl Account {
         Some([pair[0]?, pair[1]?])
     }
 
-    fn test(&mut self, sprt: &Sprt) {
+    fn test(&mut self, sprt: Option<&Sprt>) {
         while self.decision.is_none()
             && let Some(pair) = self.pair(self.tested.pairs() as usize)
         {
             self.tested.add(pair.map(Outcome::half_points));
-            self.decision = sprt.decide(&self.tested);
+            self.decision = sprt.and_then(|sprt| sprt.decide(&self.tested));
         }
     }
 }

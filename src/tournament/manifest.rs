@@ -9,6 +9,11 @@ use super::build::Build;
 use super::openings::BALANCED;
 use super::schedule::Schedule;
 use super::stats::Sprt;
+use crate::random::digest;
+
+/// The games of a sequential test for which no number was given: so many that it nearly always
+/// decides first.
+pub(crate) const OPEN_ENDED_GAMES: u64 = 100_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -22,7 +27,13 @@ pub(crate) struct Manifest {
     pub seed: u64,
     /// For each pairing.
     pub games: u64,
+    /// See [`Schedule`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub split_rounds: Vec<u64>,
     pub gauntlet: bool,
+    /// The empty squares at which the referee solves a game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudicate: Option<u32>,
     pub openings: String,
     pub openings_fingerprint: Option<String>,
     pub sprt: Option<Sprt>,
@@ -72,7 +83,57 @@ impl Manifest {
     }
 
     pub fn schedule(&self) -> Option<Schedule> {
-        Schedule::new(self.players.len(), self.gauntlet, self.games)
+        let schedule = Schedule::new(self.players.len(), self.gauntlet, self.games)?;
+        Some(schedule.with_split_rounds(self.split_rounds.clone()))
+    }
+
+    /// Its split rounds once it has grown.
+    pub fn split_rounds_when_grown(&self) -> Vec<u64> {
+        let half = (self.games % 2 == 1 && self.players.len() > 2).then_some(self.games / 2);
+        self.split_rounds.iter().copied().chain(half).collect()
+    }
+
+    /// Whether it is longer than `other`, and gives the games that they share the same indexes.
+    pub fn extends(&self, other: &Self) -> bool {
+        let shared = self
+            .split_rounds
+            .iter()
+            .filter(|&&round| round < other.games.div_ceil(2));
+        self.games > other.games && shared.eq(&other.split_rounds_when_grown())
+    }
+
+    /// The same match with the games of another.
+    pub fn as_long_as(&self, other: &Self) -> Self {
+        Self {
+            games: other.games,
+            split_rounds: other.split_rounds.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether it runs until its test decides, so that no game was asked for by number.
+    pub fn is_open_ended(&self) -> bool {
+        self.sprt.is_some() && self.games == OPEN_ENDED_GAMES
+    }
+
+    /// Tells its games from those of other matches. Stored games carry it, so it must never change.
+    pub fn id(&self) -> String {
+        let (seed, fingerprint) = (
+            self.seed.to_string(),
+            self.openings_fingerprint.clone().unwrap_or_default(),
+        );
+        let players = self
+            .players
+            .iter()
+            .flatten()
+            .flat_map(|(key, value)| [key, value]);
+        let words = [&seed, &self.openings, &fingerprint]
+            .into_iter()
+            .chain(players);
+        format!(
+            "{:08x}",
+            digest(words.flat_map(|word| word.bytes().chain([0]))) >> 32
+        )
     }
 
     pub fn name(&self, player: usize) -> &str {
@@ -95,6 +156,9 @@ impl Manifest {
         if (self.seed, &self.openings) != (other.seed, &other.openings) {
             differing.retain(|&key| key != "openings fingerprint");
         }
+        if self.sprt.is_none() || other.sprt.is_none() {
+            differing.retain(|&key| key != "sprt model");
+        }
         let describe = |key| format!("{key} is {}, not {}", value(&own, key), value(&others, key));
         differing.into_iter().map(describe).collect()
     }
@@ -103,6 +167,8 @@ impl Manifest {
         let whole = [
             ("seed", self.seed.into()),
             ("games", self.games.into()),
+            ("split rounds", self.split_rounds.clone().into()),
+            ("adjudication", self.adjudicate.into()),
             ("gauntlet", self.gauntlet.into()),
             ("openings", self.openings.clone().into()),
             (
@@ -110,6 +176,10 @@ impl Manifest {
                 self.openings_fingerprint.clone().into(),
             ),
             ("sprt", self.sprt.map(|sprt| sprt.to_string()).into()),
+            (
+                "sprt model",
+                self.sprt.map(|sprt| sprt.model.to_string()).into(),
+            ),
             ("shard", self.shard.clone().into()),
             ("time margin", self.time_margin.into()),
         ];

@@ -4,61 +4,65 @@
 //! referee, and enters the result in the [`Ledger`] and the [`Folder`]. A [`Summary`] is a function
 //! of the ledger alone, so a match, its resumption and the report of its shards all agree.
 
+mod affinity;
 mod balanced;
+mod board;
 mod build;
 mod builder;
 mod check;
 mod claim;
 mod clock;
+mod effort;
 mod entrant;
 mod error;
 mod folder;
+mod hall;
 mod kept;
 mod ledger;
+mod lines;
 mod manifest;
+mod merge;
 mod openings;
-mod outside;
 mod plan;
+mod pool;
 mod referee;
 mod report;
 mod roster;
 mod runner;
 mod schedule;
-mod spec;
 mod stats;
 mod summary;
 mod text;
+mod time_use;
+pub(crate) mod tune;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+pub(crate) use board::{Conduct, describe_forfeit};
 pub use builder::Match;
-pub(crate) use check::{Finding, Verdict, check};
-pub(crate) use clock::{Patience, Seconds, TimeControl};
-pub(crate) use entrant::{Entrant, MOVETIMES};
+pub(crate) use check::{Examiner, Finding, Verdict};
+pub(crate) use clock::{Seconds, TimeControl};
+pub(crate) use entrant::{Entrant, MOVETIMES, OptionError};
 pub use error::MatchError;
-pub(crate) use folder::{Folder, merge};
-pub(crate) use ledger::Ledger;
+pub(crate) use folder::Folder;
+pub(crate) use hall::MOST_BOARDS;
+pub(crate) use manifest::OPEN_ENDED_GAMES;
+pub(crate) use merge::{Origin, merge};
 pub(crate) use openings::OpeningChoice;
-pub(crate) use outside::{Orphans, quoted};
 pub(crate) use plan::{Plan, Terms};
+pub(crate) use pool::pool;
 pub(crate) use report::{Collection, html_report};
 pub(crate) use roster::read_roster;
-pub(crate) use runner::{Observer, describe_forfeit, run};
+pub(crate) use runner::{Observer, run};
 pub(crate) use schedule::{Schedule, Shard};
-pub(crate) use spec::PlayerSpec;
-pub(crate) use stats::Sprt;
+pub(crate) use stats::{Sprt, SprtModel};
 pub use summary::{Pairing, Summary};
 
 use crate::board::Color;
 use crate::game::Game;
-
-/// FNV-1a. Folders record it, so it must be the same on every machine and in every release.
-pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
-}
+use crate::random::digest;
 
 fn game_digest(game: &Game) -> u64 {
     let start = game.start();

@@ -51,6 +51,8 @@ pub(crate) enum OpeningsError {
 pub(crate) struct Openings {
     seed: u64,
     source: Source,
+    /// About their file.
+    pub warnings: Vec<String>,
 }
 
 enum Source {
@@ -83,19 +85,24 @@ impl Line {
 impl Openings {
     /// `shuffled` applies to a file, which is otherwise used in its own order.
     pub fn new(choice: &OpeningChoice, seed: u64, shuffled: bool) -> Result<Self, OpeningsError> {
+        let mut warnings = Vec::new();
         let source = match choice {
             OpeningChoice::Start => Source::Start,
             OpeningChoice::Random(plies) => Source::Random(*plies),
             OpeningChoice::Balanced => Source::Balanced,
             OpeningChoice::File(path) => {
-                let mut lines = read_lines(path)?;
+                let mut lines = read_lines(path, &mut warnings)?;
                 if shuffled {
                     Random::new(seed).shuffle(&mut lines);
                 }
                 Source::File { lines, shuffled }
             }
         };
-        Ok(Self { seed, source })
+        Ok(Self {
+            seed,
+            source,
+            warnings,
+        })
     }
 
     /// A file that runs out starts again.
@@ -141,14 +148,27 @@ impl Openings {
     }
 }
 
-fn read_lines(path: &Path) -> Result<Vec<Line>, OpeningsError> {
-    let mut lines = Vec::new();
-    for record in Reader::open(path)? {
-        let record = record?;
+fn read_lines(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Line>, OpeningsError> {
+    const SHOWN: usize = 10;
+    let (mut lines, mut reader, mut count) = (Vec::new(), Reader::open(path)?, 0);
+    loop {
+        let record = reader.next().transpose()?;
+        for warning in reader.warnings() {
+            count += 1;
+            warnings.extend((count <= SHOWN).then(|| warning.to_string()));
+        }
+        let Some(record) = record else { break };
         if record.game.position().is_over() {
             return Err(OpeningsError::Over(record.place));
         }
         lines.push(Line::of(&record.game));
+    }
+    if count > SHOWN {
+        warnings.push(format!(
+            "{}: {} more warnings",
+            path.display(),
+            count - SHOWN
+        ));
     }
     if lines.is_empty() {
         return Err(OpeningsError::Empty(path.to_owned()));

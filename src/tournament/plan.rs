@@ -1,18 +1,15 @@
 //! A match that is ready to be played.
 
-use std::num::NonZero;
-use std::thread;
-
 use super::MatchError;
+use super::board::Conduct;
 use super::build::Build;
 use super::entrant::{Entrant, name_all};
 use super::error::Cause;
 use super::ledger::Ledger;
 use super::manifest::Manifest;
 use super::openings::{OpeningChoice, Openings};
-use super::schedule::{Fixture, Shard};
+use super::schedule::{Fixture, Schedule, Shard};
 use super::stats::Sprt;
-use crate::board::Color;
 use crate::player::Level;
 use crate::random::derive_seed;
 
@@ -32,8 +29,7 @@ pub(crate) struct Terms {
     pub shuffle: bool,
     pub sprt: Option<Sprt>,
     pub shard: Option<Shard>,
-    /// The default fills the cores.
-    pub concurrency: Option<usize>,
+    pub conduct: Conduct,
 }
 
 pub(crate) struct Plan {
@@ -43,10 +39,9 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub const MOST_BOARDS: usize = 1024;
-
     /// The plan, with a ledger that is empty so far.
     pub fn new(mut entrants: Vec<Entrant>, terms: Terms) -> Result<(Self, Ledger), MatchError> {
+        Schedule::new(entrants.len(), terms.gauntlet, terms.games).ok_or(Cause::Size)?;
         name_all(&mut entrants).map_err(Cause::SameName)?;
         let is_random = |entrant: &Entrant| entrant.level().is_some_and(Level::is_random);
         let games_vary = entrants.iter().any(is_random);
@@ -65,14 +60,16 @@ impl Plan {
         Ok((plan, ledger))
     }
 
-    fn manifest(&self) -> Manifest {
-        let margin = self.entrants.first().map(|first| first.patience.margin);
+    pub(super) fn manifest(&self) -> Manifest {
+        let margin = self.entrants.first().map(|first| first.timeouts.margin);
         Manifest {
             version: Manifest::VERSION,
             program: Build::this().program,
             builds: vec![Build::this()],
             seed: self.terms.seed,
             games: self.terms.games,
+            split_rounds: Vec::new(),
+            adjudicate: self.terms.conduct.adjudicate,
             gauntlet: self.terms.gauntlet,
             openings: self.openings.kind(),
             openings_fingerprint: self.openings.fingerprint(),
@@ -83,20 +80,13 @@ impl Plan {
         }
     }
 
-    /// How many games run at once.
-    pub(super) fn boards(&self) -> usize {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let each = self.entrants.iter().map(Entrant::cores).max().unwrap_or(1);
-        let boards = self.terms.concurrency.unwrap_or(cores / each.max(1));
-        boards.clamp(1, Self::MOST_BOARDS)
-    }
-
     pub(super) fn includes(&self, fixture: &Fixture) -> bool {
         self.terms.shard.is_none_or(|shard| shard.holds(fixture))
     }
 
-    pub(super) fn seed(&self, fixture: &Fixture, color: Color) -> u64 {
+    /// Black's and White's in the game with this index.
+    pub(super) fn seeds(&self, index: u64) -> [u64; 2] {
         let stream = derive_seed(self.terms.seed, PLAYERS_STREAM);
-        derive_seed(stream, 2 * fixture.index + color as u64)
+        [0, 1].map(|side| derive_seed(stream, 2 * index + side))
     }
 }

@@ -4,11 +4,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::clock::{Pace, Patience};
-use crate::board::{Color, Move, Position};
+use super::time_use::TimeUse;
+use crate::board::{Color, Move, Position, Score};
 use crate::game::Game;
-use crate::player::{Fault, Player};
-use crate::search::{Clocks, Limits, Stop};
+use crate::notation::{Decimal, Note};
+use crate::outside::Timeouts;
+use crate::player::{Fault, Player, check_move};
+use crate::protocol::client::Pace;
+use crate::search::{Choice, Clocks, Limits, Stop};
+
+/// With fewer empty squares an engine may solve the game, and rightly leave its time for a move.
+const THINKING_EMPTIES: usize = 26;
 
 /// A player in one game.
 pub(super) struct Side<'a> {
@@ -16,8 +22,9 @@ pub(super) struct Side<'a> {
     /// Its clock runs down in here.
     pace: Pace,
     /// Its margin shrinks in here, by as much as it oversteps its clock.
-    patience: Patience,
+    timeouts: Timeouts,
     seed: u64,
+    pub time_use: TimeUse,
 }
 
 /// Who lost without a finished game, and why.
@@ -48,25 +55,55 @@ impl Watch {
     }
 }
 
-/// Plays on to the end of the game or to a forfeit. `sides` are Black and White.
-pub(super) fn play(game: &mut Game, mut sides: [Side; 2], watch: &Watch) -> Result<(), Forfeit> {
-    for (side, loser) in sides.iter_mut().zip([Color::Black, Color::White]) {
-        let ready = guarded(|| side.player.new_game(side.seed));
-        ready.map_err(|fault| Forfeit { loser, fault })?;
-    }
-    let stop = Stop::default();
-    loop {
-        let position = game.position();
-        if position.legal_moves().is_empty() {
-            match game.play(Move::Pass) {
-                Ok(()) => continue,
-                Err(_) => return Ok(()),
+/// How one game is refereed.
+pub(super) struct Referee<'a> {
+    pub watch: &'a Watch,
+    /// Play ends at this many empty squares.
+    pub last_empties: usize,
+    /// If they are wanted: one for each ply, up to the latest that a player made.
+    pub notes: Option<Vec<Note>>,
+}
+
+impl Referee<'_> {
+    /// Plays on to the end or to a forfeit. `sides` are Black and White.
+    pub fn play(&mut self, game: &mut Game, sides: &mut [Side; 2]) -> Result<(), Forfeit> {
+        for (side, loser) in sides.iter_mut().zip([Color::Black, Color::White]) {
+            let ready = guarded(|| side.player.new_game(side.seed));
+            ready.map_err(|fault| Forfeit { loser, fault })?;
+        }
+        let stop = Stop::default();
+        loop {
+            let position = game.position();
+            if position.legal_moves().is_empty() {
+                match game.play(Move::Pass) {
+                    Ok(()) => continue,
+                    Err(_) => return Ok(()),
+                }
+            }
+            if position.empty_squares().len() <= self.last_empties {
+                return Ok(());
+            }
+            let turn = position.turn();
+            let limits = limits(sides, turn, &stop);
+            let moved = sides[turn as usize].make_move(game, &limits, self.watch);
+            let (choice, taken) = moved.map_err(|fault| Forfeit { loser: turn, fault })?;
+            if let Some(notes) = &mut self.notes {
+                notes.resize(game.plies().len() - 1, Note::EMPTY);
+                notes.push(note(&choice, taken));
             }
         }
-        let turn = position.turn();
-        let limits = limits(&sides, turn, &stop);
-        let moved = sides[turn as usize].make_move(game, &limits, watch);
-        moved.map_err(|fault| Forfeit { loser: turn, fault })?;
+    }
+}
+
+/// A depth or a count of 0 is one that the player did not tell.
+fn note(choice: &Choice, taken: Duration) -> Note {
+    let discs = choice.score.and_then(Score::discs);
+    Note {
+        score: discs.and_then(|discs| Decimal::new((f64::from(discs) * 100.0).round() / 100.0)),
+        depth: Some(choice.depth).filter(|&depth| depth > 0),
+        nodes: Some(choice.nodes).filter(|&nodes| nodes > 0),
+        time: Some(Duration::from_micros(taken.as_micros() as u64)),
+        ..Note::EMPTY
     }
 }
 
@@ -82,54 +119,71 @@ fn limits(sides: &[Side; 2], turn: Color, stop: &Stop) -> Limits {
         nodes: pace.nodes,
         movetime: pace.movetime,
         clocks,
-        infinite: false,
         stop: stop.clone(),
+        ..Limits::default()
     }
 }
 
 impl<'a> Side<'a> {
-    pub fn new(player: &'a mut dyn Player, pace: Pace, patience: Patience, seed: u64) -> Self {
+    pub fn new(player: &'a mut dyn Player, pace: Pace, timeouts: Timeouts, seed: u64) -> Self {
         Self {
             player,
             pace,
-            patience,
+            timeouts,
             seed,
+            time_use: TimeUse {
+                games: 1,
+                offered: pace.clock.map_or(Duration::ZERO, |clock| clock.remaining),
+                ..TimeUse::default()
+            },
         }
     }
 
-    fn make_move(&mut self, game: &mut Game, limits: &Limits, watch: &Watch) -> Result<(), Fault> {
+    fn make_move(
+        &mut self,
+        game: &mut Game,
+        limits: &Limits,
+        watch: &Watch,
+    ) -> Result<(Choice, Duration), Fault> {
         let position = game.position();
-        let allowed = self.patience.allowance(limits, position.turn());
+        let allowed = self.timeouts.allowance(limits, position.turn());
         let started = Instant::now();
         watch.set((started.checked_add(allowed)).map(|deadline| (deadline, limits.stop.clone())));
         let choice = guarded(|| self.player.choose(game, limits));
         let taken = started.elapsed();
         watch.set(None);
-        let mv = choice?.mv;
-        if taken > allowed || limits.stop.is_stopped() {
+        let is_late = taken > allowed || limits.stop.is_stopped();
+        self.time_use.oversteps += u64::from(is_late);
+        let choice = choice?;
+        if is_late {
             let (taken, allowed) = (taken.as_secs_f64(), allowed.as_secs_f64());
             let cause = format!("took {taken:.3} s over a move, with {allowed:.3} s allowed");
             return Err(Fault::Timeout(cause));
         }
-        self.charge(taken);
-        check_move(position, mv)?;
-        game.play(mv)
-            .map_err(|cause| Fault::Illegal(cause.to_string()))
+        self.charge(position, taken);
+        check_move(position, choice.mv)?;
+        (game.play(choice.mv)).map_err(|cause| Fault::Illegal(cause.to_string()))?;
+        Ok((choice, taken))
     }
 
-    fn charge(&mut self, taken: Duration) {
+    fn charge(&mut self, position: Position, taken: Duration) {
+        let needs_thought =
+            position.empty_squares().len() >= THINKING_EMPTIES && position.legal_moves().len() > 1;
+        let increment = self.pace.clock.map(|clock| clock.increment);
+        if let Some(offered) = increment.or(self.pace.movetime.filter(|_| needs_thought)) {
+            self.time_use += TimeUse {
+                used: taken,
+                offered,
+                ..TimeUse::default()
+            };
+        }
         if let Some(clock) = &mut self.pace.clock {
             let overstep = taken.saturating_sub(clock.remaining);
-            self.patience.margin = self.patience.margin.saturating_sub(overstep);
+            self.timeouts.margin = self.timeouts.margin.saturating_sub(overstep);
             let left = clock.remaining.saturating_sub(taken);
             clock.remaining = left.saturating_add(clock.increment);
         }
     }
-}
-
-pub(super) fn check_move(position: Position, mv: Move) -> Result<(), Fault> {
-    let played = position.play(mv).map(drop);
-    played.map_err(|cause| Fault::Illegal(format!("played {mv}, but {cause}")))
 }
 
 /// A panic is to a player in this process what a crash is to an outside engine.

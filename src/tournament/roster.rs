@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use super::entrant::{Entrant, normal_key};
 use super::read_small_file;
-use super::spec::PlayerSpec;
+use crate::outside::PlayerSpec;
 
 /// A file without a `version` is of this one.
 const VERSION: u32 = 1;
@@ -102,7 +102,7 @@ fn entrant(
     let mut entrant = enter(spec).map_err(|cause| whole(&cause))?;
     for (key, value, span) in options {
         let set = entrant.set(&key, &value, base);
-        set.map_err(|cause| (Some(span), cause))?;
+        set.map_err(|cause| (Some(span), cause.to_string()))?;
     }
     if base != Path::new("") {
         entrant.default_folder(base);

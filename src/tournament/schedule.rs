@@ -13,6 +13,9 @@ pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,
     /// Games for each pairing.
     games: u64,
+    /// Rounds that once ended the match half played. In those, every pairing's first game comes
+    /// before any second one, so that no game changed its index when the match grew.
+    split_rounds: Vec<u64>,
 }
 
 /// One game of a schedule.
@@ -42,7 +45,19 @@ impl Schedule {
             firsts.flat_map(|first| (first + 1..players).map(move |other| [first, other]));
         let pairings: Vec<_> = pairings.collect();
         let total = games.checked_mul(pairings.len() as u64)?;
-        ((1..=Self::MOST_GAMES).contains(&total)).then_some(Self { pairings, games })
+        ((1..=Self::MOST_GAMES).contains(&total)).then_some(Self {
+            pairings,
+            games,
+            split_rounds: Vec::new(),
+        })
+    }
+
+    #[must_use]
+    pub fn with_split_rounds(self, split_rounds: Vec<u64>) -> Self {
+        Self {
+            split_rounds,
+            ..self
+        }
     }
 
     pub fn pairings(&self) -> &[[usize; 2]] {
@@ -59,10 +74,14 @@ impl Schedule {
 
     pub fn fixture(&self, index: u64) -> Option<Fixture> {
         let count = self.pairings.len() as u64;
-        let (pairing, number) = match index.checked_sub(self.games / 2 * 2 * count) {
-            None => (index / 2 % count, index / 2 / count * 2 + index % 2),
-            Some(_) if index >= self.total() => return None,
-            Some(pairing) => (pairing, self.games - 1),
+        if index >= self.total() {
+            return None;
+        }
+        let (round, place) = (index / (2 * count), index % (2 * count));
+        let (pairing, number) = match round == self.games / 2 || self.split_rounds.contains(&round)
+        {
+            true => (place % count, 2 * round + place / count),
+            false => (place / 2, 2 * round + place % 2),
         };
         let pairing = pairing as usize;
         let mut players = self.pairings[pairing];

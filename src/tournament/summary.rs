@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::build::Build;
 use super::claim::Claim;
+use super::effort::{Effort, EffortFigures};
 use super::ledger::{Account, Ledger, Outcome};
 use super::schedule::Shard;
 use super::stats::{self, Counts, Decision, Meeting, Pentanomial, Sprt};
@@ -14,6 +15,8 @@ use super::stats::{self, Counts, Decision, Meeting, Pentanomial, Sprt};
 pub(super) const BIG_WIN: i32 = 40;
 /// How many runs of missing or duplicate games are listed.
 const LISTED: usize = 100;
+/// A test that is stopped leaves out the games that were under way. They lie about this near its end.
+const UNDER_WAY: u64 = 128;
 
 /// The results of a [`Match`](super::Match). It prints as the command line's summary does, and
 /// serialises as its JSON.
@@ -26,6 +29,9 @@ pub struct Summary {
     pub(crate) builds: Vec<Build>,
     pub(crate) openings: String,
     pub(crate) shard: Option<String>,
+    /// How many matches were pooled. `seed` is then the first one's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) matches: Option<usize>,
     /// Games played.
     pub games: u64,
     /// How many of them differ in their moves.
@@ -43,6 +49,9 @@ pub struct Summary {
     /// Whether the ratings needed an added draw.
     #[serde(skip)]
     pub(crate) drawn_in: bool,
+    /// Whether it is a test that was to run until it decides, and has not.
+    #[serde(skip)]
+    pub(crate) is_open: bool,
 }
 
 /// The games between two players, as the first sees them.
@@ -108,10 +117,13 @@ pub(crate) struct Standing {
     pub games: u64,
     pub points: f64,
     pub forfeits: u64,
-    /// With three or more players.
+    /// With three or more players, or in a pool.
     pub rating: Option<f64>,
     /// Half the width of the rating's 95% interval.
     pub rating_error: Option<f64>,
+    /// If the games have notes.
+    #[serde(flatten)]
+    pub effort: Option<EffortFigures>,
 }
 
 impl Ledger {
@@ -119,9 +131,17 @@ impl Ledger {
     pub fn summary(mut self, shard: Option<Shard>) -> Summary {
         let (missing, missing_ranges) = self.missing(shard);
         let (duplicates, duplicate_ranges) = count_runs(self.duplicates.keys().copied());
+        let meeting = Claim::meeting(&self);
         let (mut pairings, mut digests) = (Vec::new(), Vec::new());
+        let is_open = self.manifest.is_open_ended() && !self.is_decided();
+        let mut efforts = vec![Effort::default(); self.manifest.players.len()];
         let accounts = std::mem::take(&mut self.accounts);
         for (mut account, &players) in accounts.into_iter().zip(self.schedule.pairings()) {
+            if self.pooled.is_some() && account.results == [0; 3] {
+                continue;
+            }
+            (players.into_iter().zip(account.efforts()))
+                .for_each(|(player, it)| efforts[player] += it);
             let mut distinct = take_distinct(&mut account);
             pairings.push(self.pairing(&account, players, distinct.len() as u64));
             // The longer list takes in the shorter, so that a million digests are never copied.
@@ -132,14 +152,18 @@ impl Ledger {
         }
         digests.sort_unstable();
         digests.dedup();
-        let (players, drawn_in) = self.standings(&pairings);
-        let is_whole = missing == 0 && shard.is_none();
+        let (mut players, drawn_in) = self.standings(&pairings);
+        (players.iter_mut().zip(efforts))
+            .for_each(|(player, effort)| player.effort = effort.figures());
+        let is_whole = missing == 0 && shard.is_none() && !is_open && self.pooled.is_none();
+        let claim = meeting.and_then(|meeting| Claim::judge(meeting, &pairings));
         let mut summary = Summary {
             version: 1,
             seed: self.manifest.seed,
             builds: self.manifest.builds.clone(),
             openings: self.manifest.openings.clone(),
             shard: self.manifest.shard.clone(),
+            matches: self.pooled.as_ref().map(|pooled| pooled.matches),
             games: pairings.iter().map(|pairing| pairing.games).sum(),
             distinct_games: digests.len() as u64,
             missing,
@@ -148,18 +172,37 @@ impl Ledger {
             duplicate_ranges,
             sprt: self.manifest.sprt,
             players,
-            claim: Claim::judge(&self.manifest, &pairings).filter(|_| is_whole),
+            claim: claim.filter(|_| is_whole),
             pairings,
             warnings: Vec::new(),
             drawn_in,
+            is_open,
         };
         let conflicts = self.duplicates.values().filter(|&&differs| differs).count();
         summary.warnings = super::text::warnings(&summary, conflicts);
+        if let Some(pooled) = self.pooled {
+            (summary.missing, summary.duplicates) = (pooled.missing, pooled.duplicates);
+            summary.warnings.extend(pooled.warnings);
+        }
         summary
     }
 
-    fn missing(&self, shard: Option<Shard>) -> (u64, Vec<[u64; 2]>) {
-        let fixtures = self.schedule.fixtures();
+    /// In a test with no set length, only gaps are missing.
+    pub(super) fn missing(&self, shard: Option<Shard>) -> (u64, Vec<[u64; 2]>) {
+        let reached = self
+            .accounts
+            .iter()
+            .map(|account| account.outcomes.len() as u64)
+            .max();
+        let end = match self.manifest.is_open_ended() {
+            _ if self.pooled.is_some() => 0,
+            true => reached.unwrap_or(0).saturating_sub(UNDER_WAY),
+            false => self.manifest.games,
+        };
+        let fixtures = self
+            .schedule
+            .fixtures()
+            .take_while(|it| it.round() < end.div_ceil(2));
         let missing = fixtures.filter(|it| self.wants(it) && shard.is_none_or(|s| s.holds(it)));
         count_runs(missing.map(|fixture| fixture.index))
     }
@@ -211,17 +254,19 @@ impl Ledger {
 
     fn standings(&self, pairings: &[Pairing]) -> (Vec<Standing>, bool) {
         let mut standings = vec![Standing::default(); self.manifest.players.len()];
+        for (player, standing) in standings.iter_mut().enumerate() {
+            self.manifest.name(player).clone_into(&mut standing.name);
+        }
         for pairing in pairings {
             let forfeits = [&pairing.first_forfeits, &pairing.second_forfeits];
             for (side, player) in pairing.players.into_iter().enumerate() {
                 let standing = &mut standings[player];
-                self.manifest.name(player).clone_into(&mut standing.name);
                 standing.games += pairing.games;
                 standing.points += pairing.points()[side];
                 standing.forfeits += forfeits[side].values().sum::<u64>();
             }
         }
-        if standings.len() < 3 {
+        if standings.len() < 3 && self.pooled.is_none() {
             return (standings, false);
         }
         let meetings = pairings.iter().map(|pairing| Meeting {
@@ -229,22 +274,50 @@ impl Ledger {
             games: pairing.games as f64,
             points: pairing.points()[0],
         });
-        let ratings = stats::ratings(standings.len(), &meetings.collect::<Vec<_>>());
+        let mut meetings: Vec<_> = meetings.collect();
+        stats::link_all(standings.len(), &mut meetings);
+        let ratings = stats::ratings(standings.len(), &meetings);
         for (standing, (rating, error)) in standings.iter_mut().zip(ratings.players) {
             (standing.rating, standing.rating_error) = (Some(rating), Some(error));
         }
         (standings, ratings.drawn_in)
     }
 
-    /// A few words on a match of two players, to show beside a progress bar.
+    /// The leaders of a tournament so far.
+    fn running_points(&self) -> String {
+        const SHOWN: usize = 3;
+        let mut points: Vec<_> = (0..self.manifest.players.len())
+            .map(|player| (0, player))
+            .collect();
+        for (account, &[first, second]) in self.accounts.iter().zip(self.schedule.pairings()) {
+            let [losses, draws, wins] = account.results;
+            points[first].0 += 2 * wins + draws;
+            points[second].0 += 2 * losses + draws;
+        }
+        points.sort_by_key(|&(halves, _)| std::cmp::Reverse(halves));
+        let leaders = (points.iter().take(SHOWN)).map(|&(halves, player)| {
+            format!("{} {}", self.manifest.name(player), halves as f64 / 2.0)
+        });
+        leaders.collect::<Vec<_>>().join(", ")
+    }
+
+    /// A few words on the match, to show beside a progress bar.
     pub fn running_score(&self) -> String {
         let [account] = &self.accounts[..] else {
-            return String::new();
+            return self.running_points();
         };
         let [losses, draws, wins] = account.results;
-        let llr = self.manifest.sprt.map(|sprt| sprt.llr(&account.tested));
-        let llr = llr.map_or(String::new(), |llr| format!(", LLR {llr:+.2}"));
-        format!("+{wins} ={draws} -{losses}{llr}")
+        let score = (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses) as f64;
+        let error = match account.tested.elo_interval() {
+            Some([Some(low), Some(high)]) => format!(" ± {:.1}", (high - low) / 2.0),
+            _ => String::new(),
+        };
+        let elo = stats::elo(score).map_or("-".into(), |elo| format!("{elo:+.1}{error}"));
+        let llr = self.manifest.sprt.map_or(String::new(), |sprt| {
+            let (llr, [lower, upper]) = (sprt.llr(&account.tested), sprt.bounds());
+            format!(", LLR {llr:+.2} ({lower:+.2}, {upper:+.2})")
+        });
+        format!("+{wins} ={draws} -{losses}, Elo {elo}{llr}")
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::build::Build;
-use super::stats::Decision;
+use super::stats::{Decision, SprtModel};
 use super::summary::{BIG_WIN, Forfeits, Pairing, Summary};
 
 /// With more pairings than this, each gets a line of a table and no histogram.
@@ -26,19 +26,61 @@ impl fmt::Display for Summary {
         } else {
             write_table(f, &self.overview())?;
         }
-        if self.players.len() > 2 {
+        if self.is_rated() {
             write_table(f, &self.crosstable())?;
             (self.ratings_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
         }
+        (self.time_table().iter()).try_for_each(|table| write_table(f, table))?;
         if let Some(claim) = &self.claim {
-            writeln!(f, "\n{claim}\n{}", claim.verdict())?;
+            writeln!(f)?;
+            (claim.findings().iter()).try_for_each(|(_, finding)| writeln!(f, "{finding}"))?;
         }
         Ok(())
     }
 }
 
 impl Summary {
+    fn is_rated(&self) -> bool {
+        self.players.iter().any(|player| player.rating.is_some())
+    }
+
+    /// If the games have notes.
+    pub(super) fn time_table(&self) -> Option<Table> {
+        let heading = [
+            "Time used",
+            "Moves",
+            "ms a move",
+            "Longest",
+            "Mean depth",
+            "Nodes a second",
+        ];
+        let told = |figure: Option<f64>, decimals| {
+            figure.map_or("-".into(), |it| format!("{it:.decimals$}"))
+        };
+        let rows = self.players.iter().filter_map(|player| {
+            let effort = player.effort?;
+            Some(vec![
+                printable(&player.name),
+                effort.moves.to_string(),
+                format!("{:.2}", effort.ms_per_move),
+                format!("{:.2}", effort.longest_ms),
+                told(effort.mean_depth, 1),
+                told(effort.nodes_per_second, 0),
+            ])
+        });
+        let table: Table = [heading.map(str::to_owned).to_vec()]
+            .into_iter()
+            .chain(rows)
+            .collect();
+        (table.len() > 1).then_some(table)
+    }
+
     pub(super) fn headline(&self) -> String {
+        if let Some(matches) = self.matches {
+            let (games, distinct) = (count(self.games), self.distinct_games);
+            let ending = if matches == 1 { "" } else { "es" };
+            return format!("{games} pooled from {matches} match{ending}, {distinct} distinct");
+        }
         let openings = match self.openings.as_str() {
             "start" => "the standard start".to_owned(),
             "balanced" => "balanced openings".to_owned(),
@@ -49,8 +91,16 @@ impl Summary {
         };
         let shard = self.shard.as_deref().map(printable);
         let shard = shard.map_or(String::new(), |shard| format!(", shard {shard}"));
+        let normalized = self
+            .sprt
+            .is_some_and(|sprt| sprt.model == SprtModel::Normalized);
+        let model = if normalized {
+            ", SPRT in normalized Elo"
+        } else {
+            ""
+        };
         let (games, distinct, seed) = (count(self.games), self.distinct_games, self.seed);
-        format!("{games} from {openings}, {distinct} distinct, seed {seed}{shard}")
+        format!("{games} from {openings}, {distinct} distinct, seed {seed}{shard}{model}")
     }
 
     /// Names the builds that played, unless this one played alone.
@@ -68,11 +118,15 @@ impl Summary {
             standing.rating.unwrap_or(standing.points)
         };
         order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
-        let rated = self.players.len() > 2;
+        let rated = self.is_rated();
         let mut heading = vec!["Player".to_owned()];
         heading.extend(rated.then(|| "Rating".to_owned()));
         heading.extend(["Points", "Games", "Forfeits"].map(str::to_owned));
-        heading.extend((1..=order.len()).map(|rank| format!("v {rank}")));
+        heading.extend(
+            (1..)
+                .zip(&order)
+                .map(|(rank, &player)| opponent_label(rank, &self.players[player].name)),
+        );
         let rows = (1..).zip(&order).map(|(rank, &player)| {
             let standing = &self.players[player];
             let rating = standing.rating.zip(standing.rating_error);
@@ -211,6 +265,20 @@ impl Pairing {
     }
 }
 
+/// A column is headed by a name, since a bare rank could be taken for a level's. A long one is cut,
+/// and has its rank beside it.
+fn opponent_label(rank: usize, name: &str) -> String {
+    const LONGEST: usize = 12;
+    let name = printable(name);
+    match name.chars().count() {
+        ..=LONGEST => format!("v {name}"),
+        _ => format!(
+            "v {rank}. {}…",
+            name.chars().take(LONGEST - 4).collect::<String>()
+        ),
+    }
+}
+
 pub(super) fn bar_label([low, high]: [i32; 2]) -> String {
     match low {
         0 => "0".into(),
@@ -238,6 +306,9 @@ pub(super) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
              60 and max may not have played alike in every game"
                 .into(),
         );
+    }
+    if summary.is_open {
+        warnings.push("the test has not decided yet; the same match command plays on".into());
     }
     if summary.missing > 0 {
         let listed = ranges(&summary.missing_ranges);

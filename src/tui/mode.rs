@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::round::Start;
 use crate::board::Color;
+use crate::outside::PlayerSpec;
 use crate::player::Level;
-use crate::tournament::{self, PlayerSpec};
+use crate::random;
 
 /// Who plays one side.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,7 +131,7 @@ impl Mode {
 
 /// Sixteen hex digits that stand for a text in a file name, the same in every build.
 fn digest(text: impl fmt::Display) -> String {
-    format!("{:016x}", tournament::digest(text.to_string().bytes()))
+    format!("{:016x}", random::digest(text.to_string().bytes()))
 }
 
 pub(super) fn capitalized(word: impl fmt::Display) -> String {

@@ -13,10 +13,10 @@ use super::round::{Refusal, Round, Start};
 use super::store::{self, Slot};
 use crate::board::{Color, Square};
 use crate::engine::Engine;
+use crate::outside::PlayerSpec;
 use crate::player::{Fault, Level, Settings};
 use crate::random::{Random, derive_seed};
 use crate::search::{Choice, Limits};
-use crate::tournament::PlayerSpec;
 
 /// Far stronger than the named levels, and still answers at once.
 const HINT_LEVEL: Level = Level::Trained(10);

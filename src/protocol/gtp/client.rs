@@ -5,8 +5,8 @@ use std::time::Duration;
 use crate::board::{Color, Move, Position};
 use crate::game::{Game, Ply};
 use crate::player::Fault;
-use crate::protocol::client::{Client, Known, Link, Reply, read_move, refusal};
-use crate::search::{Choice, Limits};
+use crate::protocol::client::{Client, Known, Link, Pace, Reply, TimeAdvice, read_move, refusal};
+use crate::search::{Choice, Clock, Limits};
 
 /// GTP has no command for a position; this one is GRhino's.
 const SET_UP: &str = "grhino-setup_board";
@@ -20,9 +20,21 @@ pub(crate) struct GtpClient {
     takes_fractions: bool,
     /// Whether this game's `time_settings` have been sent.
     timed: bool,
+    refuses_time_settings: bool,
+    refuses_time_left: bool,
+    is_edax: bool,
+    /// Whether its command line names a level.
+    has_level: bool,
 }
 
 impl GtpClient {
+    pub fn new(has_level: bool) -> Self {
+        Self {
+            has_level,
+            ..Self::default()
+        }
+    }
+
     fn lists(&self, command: &str) -> bool {
         self.commands.iter().any(|listed| listed == command)
     }
@@ -70,6 +82,25 @@ impl GtpClient {
         Ok(())
     }
 
+    /// Gives the clock for a whole game, or the time for each move.
+    fn set_time(&mut self, link: &mut dyn Link, time: Duration, stones: u32) -> Result<(), Fault> {
+        let (down, up) = (
+            self.seconds(time, f64::floor),
+            self.seconds(time, f64::ceil),
+        );
+        // A period of 0 would mean something else. Edax takes the main time as its time for a move,
+        // and `time_left` tells any other engine that the main time is over.
+        let line = match stones {
+            0 if self.keeps_own_clock() => format!("time_settings {down} 0 0"),
+            0 => format!("time_settings {up} 0 0"),
+            _ if self.refuses_time_left => format!("time_settings 0 {up} 1"),
+            _ => format!("time_settings {down} {up} 1"),
+        };
+        self.refuses_time_settings = self.command(link, &line)?.is_err();
+        self.timed = true;
+        Ok(())
+    }
+
     /// GTP has no increment: the engine sees it as `time_left` going up. An engine may refuse
     /// these commands, and is held to the clock all the same.
     fn tell_time(
@@ -78,25 +109,28 @@ impl GtpClient {
         turn: Color,
         limits: &Limits,
     ) -> Result<(), Fault> {
-        let clock = limits.clocks.map(|clocks| clocks.of(turn).remaining);
-        let (time, stones) = match (clock, limits.movetime) {
-            (Some(clock), Some(movetime)) => (clock.min(movetime), 1),
-            (None, Some(movetime)) => (movetime, 1),
-            (Some(clock), None) => (clock, 0),
-            (None, None) => return Ok(()),
+        let clock = limits.clocks.map(|clocks| clocks.of(turn));
+        let Some((time, stones)) = time_and_stones(clock, limits.movetime) else {
+            return Ok(());
         };
-        if !std::mem::replace(&mut self.timed, true) {
-            // Rounded up, since a period of 0 would mean something else.
-            let period = self.seconds(time, f64::ceil);
-            let line = match stones {
-                0 => format!("time_settings {period} 0 0"),
-                _ => format!("time_settings 0 {period} 1"),
-            };
-            self.command(link, &line).map(drop)?;
+        if !self.timed {
+            self.set_time(link, time, stones)?;
+        }
+        if self.keeps_own_clock() {
+            return Ok(());
         }
         let left = self.seconds(time, f64::floor);
-        self.command(link, &format!("time_left {turn} {left} {stones}"))
-            .map(drop)
+        let reply = self.command(link, &format!("time_left {turn} {left} {stones}"))?;
+        let refused_before = std::mem::replace(&mut self.refuses_time_left, reply.is_err());
+        if stones > 0 && reply.is_err() && !refused_before {
+            self.set_time(link, time, stones)?;
+        }
+        Ok(())
+    }
+
+    /// Any `time_left` raises Edax's level to 60, so one that was given a level is sent none.
+    fn keeps_own_clock(&self) -> bool {
+        self.is_edax && self.has_level
     }
 
     fn seconds(&self, time: Duration, round: fn(f64) -> f64) -> f64 {
@@ -113,6 +147,7 @@ impl Client for GtpClient {
         let listed = self.command(link, "list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().map(str::to_owned).collect();
         self.takes_fractions = name.as_deref() == Some(env!("CARGO_PKG_NAME"));
+        self.is_edax = (name.as_ref()).is_some_and(|name| name.to_lowercase().contains("edax"));
         if self.lists("set_game") {
             self.insist(link, "set_game Othello")?;
         }
@@ -145,8 +180,14 @@ impl Client for GtpClient {
         }
     }
 
-    fn new_game(&mut self, link: &mut dyn Link, _: u64) -> Result<(), Fault> {
+    fn new_game(&mut self, link: &mut dyn Link, _: u64, pace: &Pace) -> Result<(), Fault> {
         self.timed = false;
+        // Edax winds its clock when the board is cleared.
+        if let Some((time, stones)) = time_and_stones(pace.clock, pace.movetime)
+            && self.keeps_own_clock()
+        {
+            self.set_time(link, time, stones)?;
+        }
         self.set_up(link, Position::START)
     }
 
@@ -176,6 +217,32 @@ impl Client for GtpClient {
     fn takes_positions(&self) -> bool {
         self.lists(SET_UP)
     }
+
+    fn time_advice(&self) -> TimeAdvice {
+        const UNTOLD: &str = "it refuses GTP's time commands, so only its own flags limit it";
+        match self.refuses_time_settings && self.refuses_time_left {
+            true => TimeAdvice {
+                is_untold: true,
+                too_slow: UNTOLD,
+                too_fast: UNTOLD,
+            },
+            false if self.takes_fractions => TimeAdvice::USUAL,
+            false => TimeAdvice {
+                too_fast: "its own level may end its searches first, and GTP counts whole seconds and has no increment",
+                ..TimeAdvice::USUAL
+            },
+        }
+    }
+}
+
+/// The time that a side has, and the moves to make in it: one, or 0 for the rest of the game.
+fn time_and_stones(clock: Option<Clock>, movetime: Option<Duration>) -> Option<(Duration, u32)> {
+    let time = clock
+        .map(|clock| clock.remaining)
+        .into_iter()
+        .chain(movetime)
+        .min()?;
+    Some((time, movetime.is_some().into()))
 }
 
 fn play(ply: &Ply) -> String {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::board::Position;
 use crate::game::Game;
 use crate::player::Fault;
-use crate::protocol::client::{Client, Known, Link, Reply, read_move, refusal};
+use crate::protocol::client::{Client, Figures, Known, Link, Pace, Reply, refusal};
 use crate::search::{Choice, Limits};
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Client for NativeClient {
         }
     }
 
-    fn new_game(&mut self, link: &mut dyn Link, seed: u64) -> Result<(), Fault> {
+    fn new_game(&mut self, link: &mut dyn Link, seed: u64, _: &Pace) -> Result<(), Fault> {
         self.insist(link, "newgame")?;
         self.known = Known::start();
         // An engine without chance may well refuse this.
@@ -74,7 +74,13 @@ impl Client for NativeClient {
     ) -> Result<Choice, Fault> {
         self.catch_up(link, game)?;
         let reply = self.insist(link, &go(limits))?;
-        let choice = read_move(value(&reply, "move").unwrap_or_default())?;
+        let (mut figures, field) = (Figures::default(), |key| value(&reply, key));
+        if field("unit").is_none() {
+            figures.score(field("discs").or(field("score")), 1.0);
+        }
+        figures.depth(field("depth"));
+        figures.nodes(field("nodes"));
+        let choice = figures.with_move(field("move").unwrap_or_default())?;
         self.known.add(choice.mv);
         Ok(choice)
     }

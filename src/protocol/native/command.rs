@@ -73,7 +73,7 @@ pub(super) enum Command {
     Acknowledge,
 }
 
-pub(super) enum Setting {
+pub(in crate::protocol) enum Setting {
     Threads(usize),
     Hash(usize),
     Seed(u64),
@@ -81,6 +81,22 @@ pub(super) enum Setting {
     Book(bool),
     Ponder(bool),
     Tuned(Tuned),
+}
+
+impl Setting {
+    pub fn applied_to(self, settings: &Settings) -> Settings {
+        let mut settings = settings.clone();
+        match self {
+            Self::Threads(threads) => settings.threads = threads,
+            Self::Hash(hash) => settings.hash = hash,
+            Self::Seed(seed) => settings.seed = seed,
+            Self::Cpu(cpu) => settings.cpu = cpu,
+            Self::Book(book) => settings.book = book,
+            Self::Ponder(ponder) => settings.ponder = ponder,
+            Self::Tuned(tuned) => settings.tuning.set(tuned),
+        }
+        settings
+    }
 }
 
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
@@ -147,7 +163,10 @@ pub(in crate::protocol) fn parse_hint(
     Ok((moves, parse_limits(limits, request)?))
 }
 
-fn parse_limits(words: &[&str], request: &Request) -> Result<Limits, Refusal> {
+pub(in crate::protocol) fn parse_limits(
+    words: &[&str],
+    request: &Request,
+) -> Result<Limits, Refusal> {
     let mut limits = Limits::default();
     let [mut btime, mut wtime, mut binc, mut winc] = [None; 4];
     let mut words = words.iter();
@@ -186,7 +205,7 @@ fn parse_limits(words: &[&str], request: &Request) -> Result<Limits, Refusal> {
     Ok(limits)
 }
 
-fn parse_setting(name: &str, value: &str) -> Result<Setting, Refusal> {
+pub(in crate::protocol) fn parse_setting(name: &str, value: &str) -> Result<Setting, Refusal> {
     let up_to = |most: usize| number(value, 1..=most as u64).map(|n| n as usize);
     Ok(match name.to_ascii_lowercase().as_str() {
         "threads" => Setting::Threads(up_to(Settings::MAX_THREADS)?),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::command::{self, COMMANDS, Command, LIMITS, Setting};
+use super::command::{self, COMMANDS, Command, LIMITS};
 use super::reply::{Code, Refusal, say_ranking, search_fields};
 use crate::board::{Color, Position};
 use crate::engine::Engine;
@@ -74,7 +74,7 @@ fn run(
         Command::Show => say_diagram(out, position),
         Command::Result => return Ok(result(position)),
         Command::Set(None) => return Ok(options(engine.settings())),
-        Command::Set(Some(setting)) => engine.configure(changed(engine.settings(), setting))?,
+        Command::Set(Some(setting)) => engine.configure(setting.applied_to(engine.settings()))?,
         Command::Perft(depth) => {
             let stopped = || Refusal::new(Code::Limit, "the count was stopped before its end");
             let nodes = engine.perft(depth, &request.stop).ok_or_else(stopped)?;
@@ -145,18 +145,4 @@ fn options(settings: &Settings) -> String {
     tuned.fold(options, |line, (name, value)| {
         format!("{line} {name}={value}")
     })
-}
-
-fn changed(settings: &Settings, setting: Setting) -> Settings {
-    let mut settings = settings.clone();
-    match setting {
-        Setting::Threads(threads) => settings.threads = threads,
-        Setting::Hash(hash) => settings.hash = hash,
-        Setting::Seed(seed) => settings.seed = seed,
-        Setting::Cpu(cpu) => settings.cpu = cpu,
-        Setting::Book(book) => settings.book = book,
-        Setting::Ponder(ponder) => settings.ponder = ponder,
-        Setting::Tuned(tuned) => settings.tuning.set(tuned),
-    }
-    settings
 }

@@ -19,7 +19,6 @@ use crate::search::{Clock, Clocks, Limits};
 pub(in crate::protocol) struct Server {
     /// Whether `set depth` picks the level. If not, the user has, and it only bounds the search.
     depth_picks_level: bool,
-
     /// Black's and White's.
     clocks: [Option<TimeControl>; 2],
     analyst: Analyst,
@@ -29,7 +28,6 @@ impl Server {
     pub fn new(depth_picks_level: bool) -> Self {
         Self {
             depth_picks_level,
-
             clocks: [None; 2],
             analyst: Analyst::default(),
         }
@@ -68,6 +66,8 @@ impl Server {
             Command::Move(mv, time) => self.play(engine.game_mut(), mv, time, out),
             Command::Go => self.go(engine, limits, out),
             Command::Hint(count) => {
+                let stop = request.stop_or_quit.clone();
+                let limits = Limits { stop, ..limits };
                 if let Err(error) = self.analyst.hint(engine, count, &limits, out) {
                     say_status(out, error);
                 }

@@ -2,7 +2,6 @@
 
 use std::fmt::{Formatter, Result};
 
-use crate::tournament::stats::Pentanomial;
 use crate::tournament::text::bar_label;
 
 /// The edges of the plot, inside a picture of 520 by 220.
@@ -62,16 +61,16 @@ pub(super) fn histogram(f: &mut Formatter<'_>, bars: &[([i32; 2], u64)]) -> Resu
     f.write_str("</svg>")
 }
 
-pub(super) struct Point {
+pub(in crate::tournament) struct Point {
     games: f64,
     value: f64,
     band: [f64; 2],
 }
 
 impl Point {
-    pub fn new(pairs: &Pentanomial, value: f64, band: Option<[f64; 2]>) -> Self {
+    pub fn new(pairs: u64, value: f64, band: Option<[f64; 2]>) -> Self {
         Self {
-            games: 2.0 * pairs.pairs() as f64,
+            games: 2.0 * pairs as f64,
             value,
             band: band.unwrap_or([-f64::INFINITY, f64::INFINITY]),
         }
@@ -83,7 +82,7 @@ impl Point {
 }
 
 /// A value against the games played.
-pub(super) struct Course<'a> {
+pub(in crate::tournament) struct Course<'a> {
     class: &'a str,
     points: Vec<Point>,
     /// Values to draw a dashed line at.
@@ -109,6 +108,12 @@ impl<'a> Course<'a> {
         }
     }
 
+    /// With this range, in place of one that fits the points.
+    #[must_use]
+    pub fn within(self, range: [f64; 2]) -> Self {
+        Self { range, ..self }
+    }
+
     fn x(&self, games: f64) -> f64 {
         LEFT + (RIGHT - LEFT) * games / self.games
     }
@@ -119,7 +124,7 @@ impl<'a> Course<'a> {
     }
 
     pub fn write(&self, f: &mut Formatter<'_>) -> Result {
-        if self.points.is_empty() {
+        if self.games == 0.0 {
             let note = "Nothing to draw: no pair is complete, or one side has every point.";
             return write!(f, r#"<p class="faint">{note}</p>"#);
         }
@@ -133,7 +138,7 @@ impl<'a> Course<'a> {
                 &value.to_string(),
             )?;
         }
-        for games in ticks([0.0, self.games]) {
+        for games in ticks([0.0, self.games]).filter(|games| games.fract() == 0.0) {
             label(
                 f,
                 [self.x(games), BOTTOM + 16.0],
@@ -154,11 +159,16 @@ impl<'a> Course<'a> {
     }
 }
 
-/// At most seven whole, round numbers in a range.
+/// At most seven round numbers in a range.
 fn ticks([low, high]: [f64; 2]) -> impl Iterator<Item = f64> {
-    let steps = (0..12).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-    let step = { steps }
-        .find(|step| (high - low) / step <= 6.0)
-        .unwrap_or(high - low);
-    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(move |tick| tick as f64 * step)
+    // Dividing by a power of ten, and not multiplying by its inverse, leaves no stray digits.
+    let scaled =
+        |number: f64, power: i32| number * 10f64.powi(power.max(0)) / 10f64.powi(-power.min(0));
+    let mut steps = (-13..16).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| (digit, power)));
+    let (digit, power) = steps
+        .find(|&(digit, power)| (high - low) / scaled(digit, power) <= 6.0)
+        .unwrap_or((1.0, 16));
+    let step = scaled(digit, power);
+    ((low / step).ceil() as i64..=(high / step).floor() as i64)
+        .map(move |tick| scaled(tick as f64 * digit, power))
 }

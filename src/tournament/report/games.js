@@ -1,47 +1,131 @@
 // The list of games beside the board. The address keeps the game, as in report.html#12.
-const viewer = boardViewer(document.getElementById("viewer"));
-const list = document.getElementById("games");
-const filter = document.getElementById("filter");
 
-function result({ margin, termination }) {
+// A browser takes seconds to lay out a list of many thousands.
+const PAGE = 250;
+const byId = (id) => document.getElementById(id);
+const [list, filter, player, outcome, opponent] = ["games", "filter", "player", "outcome", "opponent"].map(byId);
+const viewer = boardViewer(byId("viewer"), showNote);
+const key = (game) => (game.part ? `${game.part}:${game.index}` : `${game.index}`);
+const isForfeit = (game) => !["normal", "adjudicated"].includes(game.termination);
+const opening = (game) => game.moves.length / 2 - (game.notes?.length ?? 0);
+
+let found = data.games;
+let current = null;
+let markNote = () => {};
+
+function result(game) {
+  const { margin, termination, discs } = game;
   const winner = margin > 0 ? "Black" : "White";
-  if (termination !== "normal") return `${winner} by forfeit (${termination})`;
-  return margin === 0 ? "draw" : `${winner} by ${Math.abs(margin)}`;
+  if (isForfeit(game)) return `${winner} by forfeit (${termination})`;
+  const won = margin === 0 ? "draw" : `${winner} by ${Math.abs(margin)}`;
+  const empty = 64 - discs[0] - discs[1];
+  if (termination === "adjudicated") return `${won} (adjudicated)`;
+  return `${won} (${discs.join("-")}${empty ? `, ${empty} empty` : ""})`;
 }
 
-const label = (game) => `${game.index}. ${game.black} – ${game.white}: ${result(game)}`;
+function explanation(game) {
+  const empty = 64 - game.discs[0] - game.discs[1];
+  if (game.cause) return `: ${game.cause}.`;
+  if (game.termination === "adjudicated") return `. That is the result of perfect play with ${empty} empty squares.`;
+  return !isForfeit(game) && empty && game.margin ? ". The empty squares count for the winner." : ".";
+}
 
-function show() {
-  const game = data[list.value];
+// The result comes first, since a narrow screen cuts off the end.
+const label = (game) => `${key(game)}. ${result(game)}: ${game.black} v ${game.white}`;
+// Any dash or word between two names means a pairing.
+const plain = (text) => ` ${text.toLowerCase()} `.replace(/\s+(?:[-–—]|vs\.?|against)\s+/g, " v ");
+
+function fits(game, words) {
+  const sides = [[game.black, game.white, game.margin], [game.white, game.black, -game.margin]];
+  const fitsSide = ([own, other, margin]) =>
+    [own, ""].includes(player.value) &&
+    [other, ""].includes(opponent.value) &&
+    { "": true, won: margin > 0, drawn: margin === 0, lost: margin < 0, forfeit: isForfeit(game) }[outcome.value];
+  if (!sides.some(fitsSide)) return false;
+  if (words.length === 0) return true;
+  game.text ??= plain(`${label(game)} ${sides.map(phrases).join(" ")}`);
+  return words.every((word) => game.text.includes(word));
+}
+
+function phrases([own, other, margin]) {
+  const verbs = margin > 0 ? ["won", "wins"] : margin < 0 ? ["lost", "losses"] : ["drew", "draws"];
+  return `${verbs.map((verb) => `${own} ${verb}`).join(" ")} ${own} v ${other}`;
+}
+
+// Each word must occur. A verb or a "v" binds to the names beside it, and a number is a whole one.
+function wordsOf(text) {
+  const bound = plain(text).replace(/ (v|won|wins|lost|losses|drew|draws)(?= )/g, "\0$1").replaceAll("\0v ", "\0v\0");
+  const whole = (word) => (/^[\d:]+\.?$|\0/.test(word) ? ` ${word.replaceAll("\0", " ").trim()}` : word);
+  return bound.split(" ").filter(Boolean).map(whole);
+}
+
+function showNote(discs) {
+  const at = discs - opening(current) - 1;
+  const note = current.notes?.[at];
+  markNote(at);
+  if (!note) return void (byId("note").textContent = "No player has moved yet.");
+  const [mover, ms, score, depth, nodes] = note;
+  const told = [[ms, `${ms} ms`], [score, `score ${score > 0 ? "+" : ""}${score}`], [depth, `depth ${depth}`], [nodes, `${nodes} nodes`]];
+  const figures = told.filter(([value]) => value !== null).map(([, text]) => text);
+  byId("note").textContent = `${mover ? current.white : current.black}: ${figures.join(", ")}`;
+}
+
+// Shows a game of those found, or none, with its page of the list.
+function show(game) {
+  const place = found.indexOf(game);
+  const first = place < 0 ? 0 : place - (place % PAGE);
+  const page = found.slice(first, first + PAGE);
+  list.replaceChildren(...page.map((it) => new Option(label(it), key(it), false, it === game)));
+  const total = `${found.length} game${found.length === 1 ? "" : "s"}`;
+  const shown = found.length > PAGE ? `${first + 1} to ${first + page.length} of ${total}` : total;
+  byId("count").textContent = found.length ? shown : "No game matches.";
+  for (const [id, next] of [["earlier", found[first - PAGE]], ["later", found[first + PAGE]]]) {
+    Object.assign(byId(id), { hidden: found.length <= PAGE, disabled: !next, onclick: () => show(next) });
+  }
+  byId("shown").hidden = !game;
   if (!game) return;
+  byId("notice").hidden = true;
+  history.replaceState(null, "", `#${key(game)}`);
+  if (game === current) return;
+  current = game;
+  byId("notes").hidden = !game.notes;
+  markNote = game.notes ? drawNotes(byId("graph"), game.notes, (at) => viewer.go(opening(game) + at + 1)) : () => {};
   viewer.load(game.moves, game.start);
-  const cause = game.cause ? `: ${game.cause}` : "";
-  document.getElementById("game").textContent =
-    `Game ${game.index}. Black is ${game.black}, White is ${game.white}. Result: ${result(game)}${cause}.`;
-  history.replaceState(null, "", `#${game.index}`);
+  byId("game").textContent =
+    `Game ${key(game)}. Black is ${game.black}, White is ${game.white}. Result: ${result(game)}${explanation(game)}`;
+  byId("command").textContent = `reversi analyze ${data.files[game.file]} --index ${game.index}`;
 }
 
-function fill(wanted) {
-  const words = filter.value.toLowerCase().trim();
-  const options = document.createDocumentFragment();
-  data.forEach((game, place) => {
-    const text = label(game);
-    if (!text.toLowerCase().includes(words)) return;
-    options.append(new Option(text, place, false, `#${game.index}` === wanted));
-  });
-  list.replaceChildren(options);
-  list.selectedIndex = Math.max(list.selectedIndex, 0);
-  show();
+function search() {
+  const words = wordsOf(filter.value);
+  found = data.games.filter((game) => fits(game, words));
+  show(found.includes(current) ? current : found[0]);
 }
 
-list.onchange = show;
-filter.oninput = () => fill(location.hash);
-window.onhashchange = () => fill(location.hash);
+function followLink() {
+  const wanted = location.hash.slice(1);
+  const game = wanted ? data.games.find((it) => key(it) === wanted) : found[0];
+  if (game && !found.includes(game)) {
+    for (const control of [filter, player, outcome, opponent]) control.value = "";
+    found = data.games;
+  }
+  show(game);
+  if (!wanted) return void history.replaceState(null, "", location.pathname + location.search);
+  Object.assign(byId("notice"), { hidden: Boolean(game), textContent: `Game ${wanted} is not in this page.` });
+  byId(game ? "shown" : "notice").scrollIntoView();
+}
+
+for (const name of new Set(data.games.flatMap((game) => [game.black, game.white]))) {
+  for (const menu of [player, opponent]) menu.add(new Option(name, name));
+}
+list.onchange = () => show(found.find((game) => key(game) === list.value));
+filter.oninput = player.onchange = outcome.onchange = opponent.onchange = search;
+window.onhashchange = followLink;
 document.addEventListener("keydown", (event) => {
   const step = { n: 1, p: -1 }[event.key.toLowerCase()];
-  if (!step || event.target === filter || event.altKey || event.ctrlKey || event.metaKey) return;
+  const typing = event.target.matches("#filter, .choices select");
+  if (!step || typing || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  list.selectedIndex = Math.max(0, Math.min(list.selectedIndex + step, list.length - 1));
-  show();
+  show(found[Math.max(0, Math.min(found.indexOf(current) + step, found.length - 1))]);
 });
-fill(location.hash);
+followLink();

@@ -1,79 +1,35 @@
 //! A match as one HTML page.
 
-mod chart;
+pub(super) mod chart;
+mod collection;
 
-use std::collections::BTreeMap;
 use std::fmt;
-
-use serde::Serialize;
 
 use super::ledger::{Account, Ledger, Outcome};
 use super::stats::{Pentanomial, Sprt, elo};
 use super::summary::{Pairing, Summary};
 use super::text::Table;
-use crate::board::Position;
 use crate::html::{Page, Text};
-use crate::notation::Record;
 use chart::{Course, Point};
+pub(crate) use collection::Collection;
 
 /// With more pairings than this, which is ten players', they get a table and no charts.
 const MOST_CHARTED: usize = 45;
 /// About as many points as a chart has room for.
 const MOST_POINTS: usize = 250;
 
-/// The games for a page: the earliest, up to a limit.
-pub(crate) struct Collection {
-    games: BTreeMap<u64, Entry>,
-    limit: usize,
-}
-
-/// A game as the page's script takes it.
-#[derive(Serialize)]
-struct Entry {
-    index: u64,
-    black: String,
-    white: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    start: Option<String>,
-    moves: String,
-    margin: Option<i32>,
-    termination: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<String>,
-}
-
-impl Collection {
-    pub fn new(limit: usize) -> Self {
-        let games = BTreeMap::new();
-        Self { games, limit }
-    }
-
-    pub fn add(&mut self, record: Record) {
-        let (index, start) = (record.index.unwrap_or_default(), record.game.start());
-        let entry = Entry {
-            index,
-            black: record.black,
-            white: record.white,
-            start: (start != Position::START).then(|| start.to_string()),
-            moves: record.game.transcript(),
-            margin: record.margin,
-            termination: record.termination.name(),
-            cause: record.cause,
-        };
-        self.games.insert(index, entry);
-        if self.games.len() > self.limit {
-            self.games.pop_last();
-        }
-    }
-}
-
 /// The summary of a ledger, and the page that shows it.
 pub(crate) fn html_report(
     ledger: Ledger,
     collection: &Collection,
 ) -> std::io::Result<(Summary, Vec<u8>)> {
-    let accounts = ledger.accounts.iter().take(MOST_CHARTED);
-    let histories: Vec<_> = accounts.map(history).collect();
+    let accounts = ledger.schedule.pairings().iter().zip(&ledger.accounts);
+    let begun = accounts
+        .filter(|(_, account)| !account.outcomes.is_empty())
+        .take(MOST_CHARTED);
+    let histories: Vec<_> = begun
+        .map(|(&players, account)| (players, history(account)))
+        .collect();
     let summary = ledger.summary(None);
     let title = match &summary.pairings[..] {
         [only] => only.title(),
@@ -83,13 +39,13 @@ pub(crate) fn html_report(
         title: &title,
         summary: &summary,
         histories: &histories,
-        shown: collection.games.len() as u64,
+        shown: collection.count(),
     };
     let page = Page {
         title: &title,
         body: &body.to_string(),
-        data: &collection.games.values().collect::<Vec<_>>(),
-        script: include_str!("games.js"),
+        data: collection,
+        script: concat!(include_str!("graph.js"), include_str!("games.js")),
     };
     let mut html = Vec::new();
     page.write(&mut html)?;
@@ -111,7 +67,7 @@ fn history(account: &Account) -> Vec<Pentanomial> {
 struct Body<'a> {
     title: &'a str,
     summary: &'a Summary,
-    histories: &'a [Vec<Pentanomial>],
+    histories: &'a [([usize; 2], Vec<Pentanomial>)],
     /// How many games the page holds.
     shown: u64,
 }
@@ -122,9 +78,8 @@ impl fmt::Display for Body<'_> {
         writeln!(f, "<h1>{}</h1>", Text(self.title))?;
         paragraph(f, "faint", &summary.headline())?;
         (summary.builds_note().iter()).try_for_each(|note| paragraph(f, "faint", note))?;
-        if let Some(claim) = &summary.claim {
-            let class = if claim.holds { "good" } else { "bad" };
-            paragraph(f, class, &format!("{} {claim}", claim.verdict()))?;
+        for (holds, finding) in summary.claim.iter().flat_map(|claim| claim.findings()) {
+            paragraph(f, if holds { "claim good" } else { "claim bad" }, &finding)?;
         }
         (summary.warnings.iter()).try_for_each(|warning| paragraph(f, "bad", warning))?;
         writeln!(f, "<h2>Crosstable</h2>")?;
@@ -132,13 +87,27 @@ impl fmt::Display for Body<'_> {
         let legend = "Each cell gives the wins, draws and losses of its row against its column.";
         let note = summary.ratings_note().unwrap_or_default();
         paragraph(f, "faint", &format!("{legend} {note}"))?;
+        if let Some(table) = summary.time_table() {
+            writeln!(f, "<h2>Time used</h2>")?;
+            write_table(f, "times", &table)?;
+        }
         self.write_games(f)?;
         if summary.pairings.len() > MOST_CHARTED {
             writeln!(f, "<h2>Pairings</h2>")?;
             return write_table(f, "pairings", &summary.overview());
         }
-        let mut pairings = summary.pairings.iter().zip(self.histories);
-        pairings.try_for_each(|(pairing, history)| write_pairing(f, pairing, history, summary.sprt))
+        summary.pairings.iter().try_for_each(|pairing| {
+            let history = self
+                .histories
+                .iter()
+                .find(|(players, _)| *players == pairing.players);
+            write_pairing(
+                f,
+                pairing,
+                history.map_or(&[], |(_, history)| history),
+                summary.sprt,
+            )
+        })
     }
 }
 
@@ -152,15 +121,7 @@ impl Body<'_> {
             );
             paragraph(f, "faint", &note)?;
         }
-        f.write_str(
-            r#"<div class="columns"><div id="viewer"></div><div class="picker">
-<input id="filter" type="search" placeholder="Filter by name, result or number" aria-label="Filter">
-<select id="games" size="16" aria-label="Games"></select>
-<p id="game"></p>
-<p class="faint">Keys: Left, Right, Home and End step through the game; N and P go to the next and the previous game.</p>
-</div></div>
-"#,
-        )
+        f.write_str(include_str!("games.html"))
     }
 }
 
@@ -171,7 +132,7 @@ fn write_pairing(
     sprt: Option<Sprt>,
 ) -> fmt::Result {
     writeln!(f, "<h2>{}</h2>", Text(pairing.title()))?;
-    f.write_str("<div class=\"columns\"><div><table>")?;
+    f.write_str("<div class=\"columns\"><div><table class=\"facts\">")?;
     for (label, text) in pairing.facts() {
         let text = Text(text);
         writeln!(
@@ -187,13 +148,15 @@ fn write_pairing(
         let band = pairs
             .elo_interval()
             .map(|[low, high]| [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)]);
-        Some(Point::new(pairs, elo(pairs.score())?, band))
+        Some(Point::new(pairs.pairs(), elo(pairs.score())?, band))
     });
     Course::new("elo", points.collect(), &[0.0]).write(f)?;
     f.write_str("</div><div>")?;
     if let Some(sprt) = sprt {
         f.write_str("<h3>LLR as the games went by, with the bounds of the test</h3>")?;
-        let points = history.iter().map(|it| Point::new(it, sprt.llr(it), None));
+        let points = history
+            .iter()
+            .map(|it| Point::new(it.pairs(), sprt.llr(it), None));
         Course::new("llr", points.collect(), &sprt.bounds()).write(f)?;
     }
     f.write_str("</div></div>\n")
@@ -204,7 +167,10 @@ fn paragraph(f: &mut fmt::Formatter<'_>, class: &str, text: &str) -> fmt::Result
 }
 
 fn write_table(f: &mut fmt::Formatter<'_>, id: &str, table: &Table) -> fmt::Result {
-    write!(f, r#"<div class="scroll"><table id="{id}">"#)?;
+    write!(
+        f,
+        r#"<div class="scroll" tabindex="0" role="region" aria-label="{id}"><table id="{id}">"#
+    )?;
     for (number, row) in table.iter().enumerate() {
         let tag = if number == 0 { "th" } else { "td" };
         f.write_str("<tr>")?;

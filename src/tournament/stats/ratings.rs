@@ -25,6 +25,24 @@ pub(crate) struct Ratings {
     pub drawn_in: bool,
 }
 
+/// Adds meetings of no games, where some players would otherwise have no link to the first.
+pub(crate) fn link_all(players: usize, meetings: &mut Vec<Meeting>) {
+    let mut groups: Vec<_> = (0..players).collect();
+    for Meeting { players, .. } in meetings.iter() {
+        let [a, b] = players.map(|player| groups[player]);
+        groups
+            .iter_mut()
+            .filter(|group| **group == a.max(b))
+            .for_each(|group| *group = a.min(b));
+    }
+    let leaders = (1..players).filter(|&player| groups[player] == player);
+    meetings.extend(leaders.map(|player| Meeting {
+        players: [0, player],
+        games: 0.0,
+        points: 0.0,
+    }));
+}
+
 /// The meetings must link all of the players, even if only with no games.
 pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Ratings {
     const MOST_STEPS: usize = 200;

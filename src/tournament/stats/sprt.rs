@@ -1,5 +1,6 @@
 //! The generalised sequential probability ratio test, on pairs of games.
 
+use std::f64::consts::{LN_10, SQRT_2};
 use std::fmt;
 use std::str::FromStr;
 
@@ -16,6 +17,36 @@ pub(crate) struct Sprt {
     pub alpha: f64,
     /// The chance of accepting H0 when H1 is true.
     pub beta: f64,
+    #[serde(default, skip_serializing_if = "SprtModel::is_logistic")]
+    pub model: SprtModel,
+}
+
+/// The kind of Elo in which the hypotheses are stated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum SprtModel {
+    /// A function of the score.
+    #[default]
+    Logistic,
+    /// The score's lead in standard deviations, so that a test's length does not depend on draws
+    /// or openings (Van den Bergh).
+    Normalized,
+}
+
+impl SprtModel {
+    fn is_logistic(&self) -> bool {
+        *self == Self::Logistic
+    }
+}
+
+impl fmt::Display for SprtModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if self.is_logistic() {
+            "logistic"
+        } else {
+            "normalized"
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -44,7 +75,10 @@ impl Sprt {
 
     /// The log-likelihood ratio of the likeliest distribution of pairs under each hypothesis.
     pub fn llr(&self, pairs: &Pentanomial) -> f64 {
-        let likelihood = |elo| log_likelihood(pairs, expected_score(elo));
+        let likelihood = |elo| match self.model {
+            SprtModel::Logistic => log_likelihood(pairs, expected_score(elo)),
+            SprtModel::Normalized => normalized_log_likelihood(pairs, elo),
+        };
         likelihood(self.elo1) - likelihood(self.elo0)
     }
 
@@ -60,21 +94,66 @@ impl Sprt {
 /// By Lagrange's method that distribution gives a result `x` its observed frequency divided by
 /// `1 + t (x - mean)`, where `t` maximises the concave sum below while no divisor is negative.
 fn log_likelihood(pairs: &Pentanomial, mean: f64) -> f64 {
+    let offsets = pairs.results().map(|(x, count)| (x - mean, count));
+    let t = multiplier(&offsets);
+    let seen = offsets.iter().filter(|(_, count)| *count > 0.0);
+    seen.map(|(d, count)| -count * (t * d).ln_1p()).sum()
+}
+
+/// That `t`, for offsets from the mean and their counts.
+fn multiplier(offsets: &[(f64, f64); 5]) -> f64 {
     /// Enough to bring any starting range below the precision that matters.
     const HALVINGS: usize = 44;
-    let results = pairs.results();
-    let seen = || {
-        let seen = results.iter().filter(|(_, count)| *count > 0.0);
-        seen.map(|&(x, count)| (x - mean, count))
-    };
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    let [least, most] =
+        [f64::min, f64::max].map(|pick| offsets.iter().map(|&(d, _)| d).fold(0.0, pick));
+    let (mut low, mut high) = (-1.0 / most.max(1e-9), -1.0 / least.min(-1e-9));
     for _ in 0..HALVINGS {
         let t = f64::midpoint(low, high);
-        let slope: f64 = seen().map(|(d, count)| count * d / (1.0 + t * d)).sum();
+        let slope: f64 = offsets
+            .iter()
+            .map(|(d, count)| count * d / (1.0 + t * d))
+            .sum();
         *(if slope > 0.0 { &mut low } else { &mut high }) = t;
     }
-    let t = f64::midpoint(low, high);
-    seen().map(|(d, count)| -count * (t * d).ln_1p()).sum()
+    f64::midpoint(low, high)
+}
+
+/// The same for a distribution whose mean lies so many of its standard deviations above a half.
+///
+/// That condition is not linear in the distribution, so it is linearised at the last answer and
+/// solved again. Every result counts as seen a little, which keeps the deviation above 0.
+fn normalized_log_likelihood(pairs: &Pentanomial, elo: f64) -> f64 {
+    const ROUNDS: usize = 20;
+    const LEAST_COUNT: f64 = 1e-3;
+    if pairs.pairs() == 0 {
+        return 0.0;
+    }
+    let lead = elo * LN_10 / 800.0 * SQRT_2;
+    let results = pairs
+        .results()
+        .map(|(x, count)| (x, count.max(LEAST_COUNT)));
+    let total: f64 = results.iter().map(|(_, count)| count).sum();
+    let mut chances = [0.2; 5];
+    for _ in 0..ROUNDS {
+        let average = |of: &dyn Fn(f64) -> f64| -> f64 {
+            (results.iter().zip(chances))
+                .map(|(&(x, _), p)| p * of(x))
+                .sum()
+        };
+        let mean = average(&|x| x);
+        let deviation = average(&|x| (x - mean).powi(2)).sqrt();
+        let offsets = results.map(|(x, count)| {
+            (
+                x - 0.5 - lead * (deviation + (x - mean).powi(2) / deviation) / 2.0,
+                count,
+            )
+        });
+        let t = multiplier(&offsets);
+        chances = offsets.map(|(d, count)| count / total / (1.0 + t * d));
+    }
+    (results.iter().zip(chances))
+        .map(|(&(_, count), p)| count * p.ln())
+        .sum()
 }
 
 impl FromStr for Sprt {
@@ -99,6 +178,7 @@ impl FromStr for Sprt {
             elo1,
             alpha,
             beta,
+            model: SprtModel::default(),
         })
     }
 }
@@ -147,6 +227,25 @@ mod tests {
         let (mean, variance, s1) = (0.5075, 0.083_068_75, expected_score(5.0));
         let normal = 10_000.0 * (s1 - 0.5) * (2.0 * mean - 0.5 - s1) / (2.0 * variance);
         assert!((test("0,5").llr(&pairs) / normal - 1.0).abs() < 0.005);
+    }
+
+    #[test]
+    fn normalized_elo_gives_nearly_the_ratio_of_two_normal_means() {
+        let pairs = Pentanomial([1000, 2400, 3000, 2500, 1100]);
+        let (seen, lead) = (0.0075 / 0.083_068_75_f64.sqrt(), 5.0 / 347.436 * SQRT_2);
+        let normal = 10_000.0 * lead * (2.0 * seen - lead) / 2.0;
+        let sprt = Sprt {
+            model: SprtModel::Normalized,
+            ..test("0,5")
+        };
+        assert!((sprt.llr(&pairs) / normal - 1.0).abs() < 0.005);
+        for lopsided in [[0, 0, 0, 0, 300], [0, 0, 1, 0, 0], [900, 0, 0, 0, 0]] {
+            let llr = sprt.llr(&Pentanomial(lopsided));
+            assert!(
+                llr.is_finite() && (llr > 0.0) == (lopsided[4] > 0),
+                "{lopsided:?}: {llr}"
+            );
+        }
     }
 
     /// How often the test accepts H1 for a player this much stronger, on openings that favour one

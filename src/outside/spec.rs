@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::outside::{Launch, Outside, StartError};
+use super::{Launch, Outside, StartError};
 use crate::player::{Level, Player, Settings};
-use crate::protocol::Dialect;
+use crate::protocol::client::Client;
+use crate::protocol::{gtp, native, nboard, ugi};
 use crate::search::Stop;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,15 +17,39 @@ pub(crate) enum PlayerSpec {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct EngineCommand {
-    pub dialect: Dialect,
+    pub protocol: Protocol,
     pub program: String,
     pub arguments: Vec<String>,
     written: String,
 }
 
+/// The dialects in which an engine can be made to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Protocol {
+    Gtp,
+    Nboard,
+    Native,
+    Ugi,
+}
+
+impl EngineCommand {
+    pub(super) fn client(&self) -> Box<dyn Client> {
+        // Edax, Egaroucid and GRhino agree on these flags.
+        let names_level =
+            |word: &String| matches!(word.split('=').next(), Some("-l" | "-level" | "--level"));
+        let has_level = self.arguments.iter().any(names_level);
+        match self.protocol {
+            Protocol::Gtp => Box::new(gtp::client::GtpClient::new(has_level)),
+            Protocol::Nboard => Box::new(nboard::client::NboardClient::new(has_level)),
+            Protocol::Native => Box::<native::client::NativeClient>::default(),
+            Protocol::Ugi => Box::<ugi::client::UgiClient>::default(),
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SpecError {
-    #[error("{0}, nor gtp:COMMAND, nboard:COMMAND or native:COMMAND")]
+    #[error("{0}, nor gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND")]
     Unknown(crate::board::ParseError),
     #[error("{0:?} has a quote that is never closed")]
     Quote(String),
@@ -52,16 +77,17 @@ impl FromStr for PlayerSpec {
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let text = text.trim();
         let (prefix, command) = text.split_once(':').unwrap_or_default();
-        let dialect = match prefix.trim().to_ascii_lowercase().as_str() {
-            "gtp" => Dialect::Gtp,
-            "nboard" => Dialect::Nboard,
-            "native" => Dialect::Native,
+        let protocol = match prefix.trim().to_ascii_lowercase().as_str() {
+            "gtp" => Protocol::Gtp,
+            "nboard" => Protocol::Nboard,
+            "native" => Protocol::Native,
+            "ugi" => Protocol::Ugi,
             _ => return text.parse().map(Self::Level).map_err(SpecError::Unknown),
         };
         let words = shlex::split(command).ok_or_else(|| SpecError::Quote(text.into()))?;
         let mut words = words.into_iter();
         Ok(Self::Engine(EngineCommand {
-            dialect,
+            protocol,
             program: words.next().ok_or_else(|| SpecError::Empty(text.into()))?,
             arguments: words.collect(),
             written: text.to_owned(),

@@ -1,6 +1,5 @@
 //! An engine's process as a [`Link`]: every wait has a deadline, and no output can fill memory.
 
-use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
@@ -11,8 +10,8 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
-use super::FLOODED;
 use super::family::Family;
+use super::traffic::Traffic;
 use crate::player::Fault;
 use crate::protocol::client::{Link, excerpt};
 use crate::search::Stop;
@@ -23,8 +22,6 @@ const MIB: usize = KIB * KIB;
 const LINE_LIMIT: usize = 64 * KIB;
 /// The most that an engine may write while it works on one move, on stdout and on stderr.
 const OUTPUT_LIMITS: [usize; 2] = [16 * MIB, 256 * MIB];
-/// How many of the last lines are kept for the record of a forfeit.
-const KEPT_LINES: usize = 50;
 /// How long a wait may go without a look at the stop signal and at the process.
 const SLICE: Duration = Duration::from_millis(20);
 /// How long an engine that has closed its pipes gets to show its exit status.
@@ -35,7 +32,8 @@ pub(super) struct Process {
     input: Option<ChildStdin>,
     output: Stream<ChildStdout>,
     errors: Stream<ChildStderr>,
-    transcript: Transcript,
+    traffic: Traffic,
+    has_flooded: bool,
     last_command: String,
     started: Instant,
     allowed: Duration,
@@ -44,7 +42,7 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, stop: &Stop) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, traffic: Traffic, stop: &Stop) -> io::Result<Self> {
         let piped = Stdio::piped;
         command.stdin(piped()).stdout(piped()).stderr(piped());
         let mut family = Family::spawn(command)?;
@@ -54,7 +52,8 @@ impl Process {
             output: Stream::new(non_blocking(engine.stdout.take())?),
             errors: Stream::new(non_blocking(engine.stderr.take())?),
             family,
-            transcript: Transcript::default(),
+            traffic,
+            has_flooded: false,
             last_command: String::new(),
             started: Instant::now(),
             allowed: Duration::ZERO,
@@ -68,14 +67,19 @@ impl Process {
         (self.output.received, self.errors.received) = (0, 0);
     }
 
+    /// Whether it has written more than the limits allow.
+    pub fn has_flooded(&self) -> bool {
+        self.has_flooded
+    }
+
     /// The last lines in both directions, oldest first.
     pub fn last_lines(&mut self) -> Vec<String> {
         self.read_errors();
         for (mark, rest) in [('<', self.output.unread()), ('!', self.errors.unread())] {
             let rest = String::from_utf8_lossy(rest);
-            (rest.lines().take(5)).for_each(|line| self.transcript.add(mark, line));
+            (rest.lines().take(5)).for_each(|line| self.traffic.add(mark, line));
         }
-        self.transcript.0.drain(..).collect()
+        self.traffic.take_last()
     }
 
     /// Asks the engine to leave, and says whether it did in time. Dropping it does not wait.
@@ -134,7 +138,7 @@ impl Process {
     fn read_errors(&mut self) {
         self.errors.fill();
         while let Some(line) = self.errors.line() {
-            self.transcript.add('!', &line);
+            self.traffic.add('!', &line);
         }
         if self.errors.unread().len() > LINE_LIMIT {
             self.errors.buffer.clear();
@@ -151,9 +155,10 @@ impl Process {
         Err(Fault::Timeout(cause))
     }
 
-    fn flood(&self, amount: &str) -> Fault {
+    fn flood(&mut self, amount: &str) -> Fault {
+        self.has_flooded = true;
         let command = excerpt(&self.last_command);
-        Fault::Crash(format!("{FLOODED} after `{command}`: {amount}"))
+        Fault::Crash(format!("flooded its output after `{command}`: {amount}"))
     }
 
     fn death(&mut self) -> Fault {
@@ -170,7 +175,7 @@ impl Process {
 
 impl Link for Process {
     fn send(&mut self, line: &str) -> Result<(), Fault> {
-        self.transcript.add('>', line);
+        self.traffic.add('>', line);
         line.clone_into(&mut self.last_command);
         let bytes = format!("{line}\n").into_bytes();
         let mut rest = bytes.as_slice();
@@ -190,7 +195,7 @@ impl Link for Process {
     fn receive(&mut self) -> Result<String, Fault> {
         loop {
             if let Some(line) = self.output.line() {
-                self.transcript.add('<', &line);
+                self.traffic.add('<', &line);
                 return Ok(line);
             }
             if self.output.unread().len() > LINE_LIMIT {
@@ -250,24 +255,6 @@ impl<P: Read> Stream<P> {
         let line = line.trim_start_matches('\u{feff}').trim().to_owned();
         self.taken += length + 1;
         Some(line)
-    }
-}
-
-/// The last lines, each after `>` (sent), `<` (stdout) or `!` (stderr).
-#[derive(Default)]
-struct Transcript(VecDeque<String>);
-
-impl Transcript {
-    fn add(&mut self, mark: char, line: &str) {
-        if line.is_empty() {
-            return;
-        }
-        if self.0.len() == KEPT_LINES {
-            self.0.pop_front();
-        }
-        let line = format!("{mark} {}", excerpt(line));
-        log::debug!("{line}");
-        self.0.push_back(line);
     }
 }
 

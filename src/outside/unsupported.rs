@@ -4,6 +4,7 @@ use std::io;
 use std::process::Command;
 use std::time::Duration;
 
+use super::traffic::Traffic;
 use crate::player::Fault;
 use crate::protocol::client::Link;
 use crate::search::Stop;
@@ -11,11 +12,15 @@ use crate::search::Stop;
 pub(super) enum Process {}
 
 impl Process {
-    pub fn spawn(_: Command, _: &Stop) -> io::Result<Self> {
+    pub fn spawn(_: Command, _: Traffic, _: &Stop) -> io::Result<Self> {
         Err(io::Error::other("outside engines need Linux or macOS"))
     }
 
     pub fn allow(&mut self, _: Duration, _: &Stop) {
+        match *self {}
+    }
+
+    pub fn has_flooded(&self) -> bool {
         match *self {}
     }
 

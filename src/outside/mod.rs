@@ -2,88 +2,31 @@
 
 #[cfg(unix)]
 mod family;
+mod launch;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
+mod spec;
+mod timeouts;
+mod traffic;
 
-use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 
 #[cfg(unix)]
 pub(crate) use family::Orphans;
+pub(crate) use launch::{Launch, StartError, quoted};
 #[cfg(not(unix))]
 pub(crate) use process::Orphans;
 use process::Process;
+pub(crate) use spec::{PlayerSpec, Protocol};
+pub(crate) use timeouts::Timeouts;
 
-use super::clock::Patience;
-use super::spec::EngineCommand;
 use crate::game::Game;
-use crate::player::{Fault, Player};
-use crate::protocol::client::{Client, Link, excerpt};
-use crate::protocol::{Dialect, gtp, native, nboard};
+use crate::player::{Fault, Player, check_move};
+use crate::protocol::client::{Client, Link, Pace, Reply, TimeAdvice, excerpt};
 use crate::search::{Choice, Limits, Stop};
 
 /// How long a sound engine gets to leave by itself, and to save what it has learned.
 const QUIT_TIME: Duration = Duration::from_secs(1);
-
-/// How to start an engine.
-#[derive(Clone, Debug)]
-pub(crate) struct Launch {
-    pub command: EngineCommand,
-    /// Its working folder, from which a relative path to the program is taken too.
-    pub folder: Option<PathBuf>,
-    /// Commands in its own dialect, sent after the greeting.
-    pub setup: Vec<String>,
-    pub patience: Patience,
-}
-
-impl Launch {
-    pub fn new(command: EngineCommand) -> Self {
-        Self {
-            command,
-            folder: None,
-            setup: Vec::new(),
-            patience: Patience::default(),
-        }
-    }
-
-    fn spawn(&self, stop: &Stop) -> Result<Process, String> {
-        let program = PathBuf::from(&self.command.program);
-        let mut command = Command::new(&program);
-        if let Some(folder) = &self.folder {
-            let found = folder.canonicalize();
-            let found = found.map_err(|error| format!("folder {}: {error}", folder.display()))?;
-            if program.components().count() > 1 {
-                command = Command::new(found.join(&program));
-            }
-            command.current_dir(found);
-        }
-        command.args(&self.command.arguments);
-        Process::spawn(command, stop).map_err(|error| format!("{}: {error}", program.display()))
-    }
-}
-
-/// An engine that cannot be started.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start {name}: {cause}{}", quoted(last_lines))]
-pub(crate) struct StartError {
-    pub name: String,
-    pub cause: String,
-    pub last_lines: Vec<String>,
-}
-
-impl StartError {
-    pub fn named(self, name: &str) -> Self {
-        let name = name.to_owned();
-        Self { name, ..self }
-    }
-}
-
-/// The end of a transcript, to follow a message.
-pub(crate) fn quoted(last_lines: &[String]) -> String {
-    let shown = &last_lines[last_lines.len().saturating_sub(6)..];
-    shown.iter().map(|line| format!("\n    {line}")).collect()
-}
 
 /// The process starts when it is first needed. After a fault it is killed, and the next call
 /// starts another.
@@ -92,11 +35,15 @@ pub(crate) struct Outside {
     /// Ends any wait for the engine.
     stop: Stop,
     session: Option<Session>,
-    /// The fault of a start that was tried ahead of the first game, which that game inherits.
+    /// A fault from before a game, which that game inherits.
     pending: Option<Fault>,
     last_lines: Vec<String>,
     /// Why the system would not run the program, the last time that it was asked to.
     refusal: Option<String>,
+    /// Whether its last process was killed for writing too much.
+    has_flooded: bool,
+    /// As its last process left it.
+    time_advice: TimeAdvice,
 }
 
 struct Session {
@@ -109,12 +56,14 @@ struct Session {
 impl Outside {
     pub fn new(launch: Launch, stop: Stop) -> Self {
         Self {
+            time_advice: launch.command.client().time_advice(),
             launch,
             stop,
             session: None,
             pending: None,
             last_lines: Vec::new(),
             refusal: None,
+            has_flooded: false,
         }
     }
 
@@ -122,7 +71,7 @@ impl Outside {
     /// forfeit its first game for it.
     pub fn start(&mut self) -> Result<(), StartError> {
         match self.converse(None, |_, _| Ok(())) {
-            Err(Fault::Crash(cause)) if !cause.starts_with(FLOODED) => Err(StartError {
+            Err(Fault::Crash(cause)) if !self.has_flooded => Err(StartError {
                 name: self.name(),
                 cause,
                 last_lines: self.last_lines(),
@@ -155,6 +104,31 @@ impl Outside {
         (self.session.as_ref()).is_none_or(|session| session.client.takes_positions())
     }
 
+    /// Why it may use its time badly, and what to do about it.
+    pub fn time_advice(&self) -> TimeAdvice {
+        let session = self.session.as_ref();
+        session.map_or(self.time_advice, |session| session.client.time_advice())
+    }
+
+    /// Sets the limits of its next games.
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.launch.pace = pace;
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.launch.command.protocol
+    }
+
+    /// Has the next game inherit a fault from between games.
+    pub fn fail_next(&mut self, fault: Fault) {
+        self.pending = Some(fault);
+    }
+
+    /// Sends a command in its own dialect.
+    pub fn command(&mut self, line: &str) -> Result<Reply, Fault> {
+        self.converse(None, |client, link| client.command(link, line))
+    }
+
     /// Black's margin in a finished game by the engine's own count, if it can give one.
     pub fn final_margin(&mut self, game: &Game) -> Result<Option<i32>, Fault> {
         self.converse(None, |client, link| client.final_margin(link, game))
@@ -173,6 +147,8 @@ impl Outside {
 
     fn kill(&mut self) {
         if let Some(mut session) = self.session.take() {
+            self.time_advice = session.client.time_advice();
+            self.has_flooded = session.process.has_flooded();
             self.last_lines = session.process.last_lines();
         }
     }
@@ -184,7 +160,7 @@ impl Outside {
         exchanges: impl FnOnce(&mut dyn Client, &mut dyn Link) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let own_stop = self.stop.clone();
-        let (time, stop) = time.unwrap_or((self.launch.patience.ready, &own_stop));
+        let (time, stop) = time.unwrap_or((self.launch.timeouts.ready, &own_stop));
         let outcome = self.session().and_then(|session| {
             session.process.allow(time, stop);
             exchanges(session.client.as_mut(), &mut session.process)
@@ -202,11 +178,7 @@ impl Outside {
         if let Some(session) = self.session.take() {
             return Ok(self.session.insert(session));
         }
-        let client: Box<dyn Client> = match self.launch.command.dialect {
-            Dialect::Gtp => Box::<gtp::client::GtpClient>::default(),
-            Dialect::Nboard => Box::<nboard::client::NboardClient>::default(),
-            Dialect::Native => Box::<native::client::NativeClient>::default(),
-        };
+        let client = self.launch.command.client();
         let spawned = self.launch.spawn(&self.stop);
         self.refusal = spawned.as_ref().err().cloned();
         let session = self.session.insert(Session {
@@ -215,18 +187,15 @@ impl Outside {
             identity: None,
         });
         let (process, client) = (&mut session.process, &mut session.client);
-        process.allow(self.launch.patience.ready, &self.stop);
+        process.allow(self.launch.timeouts.ready, &self.stop);
         session.identity = client.greet(process)?.map(|name| excerpt(&name));
         for line in &self.launch.setup {
-            process.allow(self.launch.patience.ready, &self.stop);
+            process.allow(self.launch.timeouts.ready, &self.stop);
             client.insist(process, line)?;
         }
         Ok(session)
     }
 }
-
-/// How the cause of a fault begins when the engine wrote too much.
-const FLOODED: &str = "flooded its output";
 
 impl Player for Outside {
     fn name(&self) -> String {
@@ -234,15 +203,16 @@ impl Player for Outside {
     }
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        self.converse(None, |client, link| client.new_game(link, seed))
+        let pace = self.launch.pace;
+        self.converse(None, |client, link| client.new_game(link, seed, &pace))
     }
 
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
         let position = game.position();
-        let time = self.launch.patience.allowance(limits, position.turn());
+        let time = self.launch.timeouts.allowance(limits, position.turn());
         self.converse(Some((time, &limits.stop)), |client, link| {
             let choice = client.choose(link, game, limits)?;
-            super::referee::check_move(position, choice.mv)?;
+            check_move(position, choice.mv)?;
             Ok(choice)
         })
     }

@@ -1,0 +1,103 @@
+//! Lines of Cassio's protocol, as typed commands.
+
+use crate::board::Position;
+use crate::notation::{Problem, parse_position};
+use crate::protocol::dialect::split_word;
+use crate::protocol::inbox::Urgency;
+
+const PREFIX: &str = "engine-protocol";
+
+pub(super) enum Command {
+    /// An empty line, which asks whether we are still there.
+    Ping,
+    /// `init` or `new-position`.
+    Prepare,
+    Version,
+    Search(Search),
+    SearchInfos,
+    EmptyHash,
+    /// Another search's result. Ours go by their own table.
+    FeedHash,
+    Stop,
+    Quit,
+}
+
+pub(super) struct Search {
+    pub position: Position,
+    /// The scores that need not be told apart: those up to the first, and those from the second.
+    pub window: [i32; 2],
+    /// `None` is to the end of the game.
+    pub depth: Option<u32>,
+    /// In percent.
+    pub precision: u8,
+}
+
+/// The command's name and its arguments, if the line has the prefix.
+fn unwrap(line: &str) -> Option<(String, &str)> {
+    let (prefix, rest) = split_word(line);
+    (prefix == PREFIX).then(|| split_word(rest))
+}
+
+pub(super) fn parse(line: &str) -> Result<Command, Problem> {
+    if line.is_empty() {
+        return Ok(Command::Ping);
+    }
+    let unwrapped = unwrap(line);
+    let (name, rest) =
+        unwrapped.ok_or_else(|| Problem::not(line, "a line that starts with ENGINE-PROTOCOL"))?;
+    Ok(match name.as_str() {
+        "init" | "new-position" => Command::Prepare,
+        "get-version" => Command::Version,
+        "midgame-search" => Command::Search(parse_search(rest, true)?),
+        "endgame-search" => Command::Search(parse_search(rest, false)?),
+        "get-search-infos" => Command::SearchInfos,
+        "empty-hash" => Command::EmptyHash,
+        "feed-hash" => Command::FeedHash,
+        "stop" => Command::Stop,
+        "quit" => Command::Quit,
+        _ => return Err(Problem::not(&name, "a command")),
+    })
+}
+
+fn parse_search(text: &str, has_depth: bool) -> Result<Search, Problem> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let count = 3 + usize::from(has_depth);
+    let Some(board) = words.len().checked_sub(count).filter(|&board| board > 0) else {
+        let forms = [
+            "BOARD ALPHA BETA PRECISION",
+            "BOARD ALPHA BETA DEPTH PRECISION",
+        ];
+        return Err(Problem::not(text, forms[usize::from(has_depth)]));
+    };
+    let number = |index: usize| {
+        let word = words[board + index];
+        let number = word.trim_end_matches('%').parse::<f32>().ok();
+        number
+            .filter(|it| it.is_finite())
+            .ok_or_else(|| Problem::not(word, "a number"))
+    };
+    let alpha = (number(0)?.floor() as i32).clamp(-64, 63);
+    Ok(Search {
+        position: parse_position(&words[..board].join(" "))?,
+        window: [alpha, (number(1)?.ceil() as i32).clamp(alpha + 1, 64)],
+        depth: has_depth
+            .then(|| number(2))
+            .transpose()?
+            .map(|depth| (depth as u32).clamp(1, 60)),
+        precision: (number(count - 1)? as u8).min(100),
+    })
+}
+
+pub(in crate::protocol) fn opens_session(line: &str) -> bool {
+    unwrap(line).is_some()
+}
+
+pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
+    match unwrap(line).as_ref().map(|(name, _)| name.as_str()) {
+        None if line.is_empty() => Urgency::Overtakes,
+        Some("get-search-infos") => Urgency::Overtakes,
+        Some("stop") => Urgency::Interrupts,
+        Some("quit") => Urgency::Quits,
+        _ => Urgency::Queued,
+    }
+}

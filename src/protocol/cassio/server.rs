@@ -1,0 +1,154 @@
+//! Carries out the commands of Cassio's protocol.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use super::command::{self, Command, Search};
+use crate::board::{Color, Move, Score};
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::notation::ggf::spell;
+use crate::player::Level;
+use crate::protocol::inbox::{Inbox, Request};
+use crate::protocol::outbox::Outbox;
+use crate::protocol::session::program_name;
+use crate::search::{Choice, Limits};
+
+const READY: &str = "ready.";
+/// What a search that does not reach the end says of itself, as Edax's does.
+const MIDGAME_PRECISION: u8 = 73;
+
+#[derive(Default)]
+pub(in crate::protocol) struct Server {
+    /// A search has been ended by a later `stop` or `quit`, which drops the commands between them.
+    dropping: bool,
+}
+
+impl Server {
+    pub fn answer(
+        &mut self,
+        engine: &mut Engine,
+        request: &Request,
+        inbox: &Inbox,
+        out: &mut Outbox,
+    ) {
+        let command = match request.line.as_deref().map(command::parse) {
+            Some(Ok(Command::Stop)) => {
+                self.dropping = false;
+                return out.say(READY);
+            }
+            _ if self.dropping => return,
+            Some(Ok(command)) => command,
+            Some(Err(problem)) => return out.say(format_args!("ERROR: {problem}\n{READY}")),
+            None => return out.say(format_args!("ERROR: the line is too long\n{READY}")),
+        };
+        match command {
+            Command::Ping | Command::Prepare | Command::SearchInfos | Command::Stop => {
+                out.say(READY)
+            }
+            Command::Version => {
+                let (name, version) = (program_name(engine), env!("CARGO_PKG_VERSION"));
+                out.say(format_args!("version: {name} {version}\n{READY}"));
+            }
+            Command::Search(search) => self.search(engine, &search, request, inbox, out),
+            Command::EmptyHash => engine.set_game(Game::new()),
+            Command::FeedHash | Command::Quit => {}
+        }
+    }
+
+    /// After `quit`, or at the end of the input.
+    pub fn take_leave(out: &mut Outbox) {
+        out.say("bye bye.");
+    }
+
+    fn search(
+        &mut self,
+        engine: &mut Engine,
+        search: &Search,
+        request: &Request,
+        inbox: &Inbox,
+        out: &mut Outbox,
+    ) {
+        // The request says how deep to search, and its scores are in discs.
+        if engine.level().is_some() {
+            engine.set_level(Level::Max);
+        }
+        *engine.game_mut() = Game::from_position(search.position);
+        let (started, nodes) = (Instant::now(), Arc::new(AtomicU64::new(0)));
+        let empties = search.position.empty_squares().len() as u32;
+        let to_end = search.depth.is_none_or(|depth| depth >= empties);
+        let limits = Limits {
+            depth: search.depth.filter(|_| !to_end).or(Some(60)),
+            confidence: Some(search.precision).filter(|_| to_end),
+            window: Some(search.window).filter(|_| to_end),
+            counter: Some(nodes.clone()),
+            stop: request.stop_or_quit.clone(),
+            ..Limits::default()
+        };
+        let cost = || {
+            (
+                nodes.load(Ordering::Relaxed),
+                started.elapsed().as_secs_f64(),
+            )
+        };
+        let found = inbox.during(
+            || engine.hint(1, &limits, &mut |_| {}),
+            |question| {
+                let (nodes, seconds) = cost();
+                match question.line.as_deref() {
+                    Some("") => out.say("ok."),
+                    _ => out.say(format_args!("node {nodes}, time {seconds:.3}")),
+                }
+                out.send();
+            },
+        );
+        self.dropping = limits.stop.is_stopped();
+        if self.dropping {
+            return;
+        }
+        let (nodes, seconds) = cost();
+        let best = found.ok().and_then(|ranked| ranked.into_iter().next());
+        let finding = finding(search, best.as_ref());
+        out.say(format_args!(
+            "{finding}, node {nodes}, time {seconds:.3}\n{READY}"
+        ));
+    }
+}
+
+/// The result line up to its line of play. There is no best move if the game is over.
+fn finding(search: &Search, best: Option<&Choice>) -> String {
+    let (position, turn) = (search.position, search.position.turn());
+    let ended = Choice {
+        pv: Vec::new(),
+        ..Choice::new(Move::Pass).with_score(Score::Exact(position.margin() * turn.sign()))
+    };
+    let best = best.unwrap_or(&ended);
+    let score = best.score.and_then(Score::discs).unwrap_or(0.0) + 0.0;
+    let precision = match best.is_exact() {
+        true => 100,
+        false => best.confidence.unwrap_or(MIDGAME_PRECISION),
+    };
+    // A proof that is not exact has only shown on which side of the window the score lies.
+    let (lower, upper) = match precision == 100 && !best.is_exact() {
+        true if score <= search.window[0] as f32 => (-64.0, score),
+        true if score >= search.window[1] as f32 => (score, 64.0),
+        _ => (score, score),
+    };
+    let (side, letter) = if turn == Color::Black {
+        ('X', 'B')
+    } else {
+        ('O', 'W')
+    };
+    let cased = |(ply, &mv): (usize, &Move)| match (ply + turn as usize) % 2 {
+        0 => spell(mv),
+        _ => spell(mv).to_ascii_lowercase(),
+    };
+    format!(
+        "{}{side}, move {}, depth {}, @{precision}%, {letter}{lower:+.2} <= v <= {letter}{upper:+.2}, {}",
+        position.board(),
+        cased((0, &best.mv)),
+        best.depth,
+        best.pv.iter().enumerate().map(cased).collect::<String>(),
+    )
+}

@@ -1,0 +1,93 @@
+//! Lines of UGI, as typed commands.
+
+use super::respell;
+use crate::board::ParseError;
+use crate::game::Game;
+use crate::notation::{parse_fen, parse_moves};
+use crate::player::Level;
+use crate::protocol::dialect::split_word;
+use crate::protocol::inbox::{Request, Urgency};
+use crate::protocol::native::command::{Setting, parse_limits, parse_setting};
+use crate::protocol::native::reply::Refusal;
+use crate::search::Limits;
+
+pub(super) enum Command {
+    Greet,
+    IsReady,
+    SetLevel(Level),
+    Set(Setting),
+    NewGame,
+    Position(Game),
+    Go(Limits),
+    Query(Question),
+    /// `stop` or `quit`, which ended the searches on arrival.
+    Acknowledge,
+}
+
+pub(super) enum Question {
+    FirstPlayersTurn,
+    GameOver,
+    Result,
+}
+
+pub(super) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
+    let (name, rest) = split_word(line);
+    let rest_in_lower_case = rest.to_ascii_lowercase();
+    let words: Vec<_> = rest_in_lower_case.split_whitespace().collect();
+    Ok(match (name.as_str(), &words[..]) {
+        ("ugi", _) => Command::Greet,
+        ("isready", _) => Command::IsReady,
+        ("setoption", ["name", "level", "value", level]) => Command::SetLevel(level.parse()?),
+        ("setoption", ["name", name, "value", value]) => Command::Set(parse_setting(name, value)?),
+        ("uginewgame", _) => Command::NewGame,
+        ("position", _) => Command::Position(parse_position(rest)?),
+        ("go", _) => Command::Go(parse_go(&words, request)?),
+        ("query", ["p1turn"]) => Command::Query(Question::FirstPlayersTurn),
+        ("query", ["gameover"]) => Command::Query(Question::GameOver),
+        ("query", ["result"]) => Command::Query(Question::Result),
+        ("stop" | "quit" | "debug", _) => Command::Acknowledge,
+        _ => return Err(ParseError::new(line, "a command of UGI").into()),
+    })
+}
+
+fn parse_position(text: &str) -> Result<Game, Refusal> {
+    let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
+    let mut game = match split_word(start) {
+        (word, "") if word == "startpos" => Game::new(),
+        (word, fen) if word == "fen" => Game::from_position(parse_fen(fen)?),
+        _ => return Err(ParseError::new(start, "`startpos`, or `fen` and a position").into()),
+    };
+    let moves: Vec<_> = moves.split_whitespace().map(respell).collect();
+    game.play_all(parse_moves(&moves.join(" "))?)?;
+    Ok(game)
+}
+
+/// The limits are the native protocol's, but for the clocks' names.
+fn parse_go(words: &[&str], request: &Request) -> Result<Limits, Refusal> {
+    let renamed = words.iter().map(|&word| match word {
+        "p1time" => "btime",
+        "p2time" => "wtime",
+        "p1inc" => "binc",
+        "p2inc" => "winc",
+        other => other,
+    });
+    let mut limits = parse_limits(&renamed.collect::<Vec<_>>(), request)?;
+    if !limits.infinite {
+        limits.stop = request.stop_or_quit.clone();
+    }
+    Ok(limits)
+}
+
+pub(in crate::protocol) fn opens_session(line: &str) -> bool {
+    split_word(line).0 == "ugi"
+}
+
+pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
+    match split_word(line).0.as_str() {
+        "" => Urgency::Ignored,
+        "isready" => Urgency::Overtakes,
+        "stop" => Urgency::Interrupts,
+        "quit" => Urgency::Quits,
+        _ => Urgency::Queued,
+    }
+}

@@ -1,0 +1,138 @@
+//! Carries out the commands of UGI.
+
+use std::fmt::Display;
+use std::time::Instant;
+
+use super::command::{self, Command, Question};
+use super::{PASS, spell};
+use crate::board::{Color, Position, Score};
+use crate::engine::{Engine, EngineError};
+use crate::player::Settings;
+use crate::protocol::inbox::{Inbox, Request};
+use crate::protocol::outbox::Outbox;
+use crate::protocol::session::{player_word, program_name};
+use crate::search::{Choice, Limits};
+
+pub(in crate::protocol) fn answer(
+    engine: &mut Engine,
+    request: &Request,
+    inbox: &Inbox,
+    out: &mut Outbox,
+) {
+    let command = match request
+        .line
+        .as_deref()
+        .map(|line| command::parse(line, request))
+    {
+        Some(Ok(command)) => command,
+        Some(Err(refusal)) => return complain(out, refusal.message),
+        None => return complain(out, "the line is too long"),
+    };
+    match command {
+        Command::Greet => greet(engine, out),
+        Command::IsReady => out.say("readyok"),
+        Command::SetLevel(level) => engine.set_level(level),
+        Command::Set(setting) => {
+            if let Err(error) = engine.configure(setting.applied_to(engine.settings())) {
+                complain(out, error);
+            }
+        }
+        Command::NewGame => engine.new_game(),
+        // It comes several times a move, so the table must stay.
+        Command::Position(game) => *engine.game_mut() = game,
+        Command::Go(limits) => go(engine, &limits, inbox, out),
+        Command::Query(question) => {
+            out.say(format_args!(
+                "response {}",
+                respond(question, engine.game().position())
+            ));
+        }
+        Command::Acknowledge => engine.rest(),
+    }
+}
+
+fn greet(engine: &Engine, out: &mut Outbox) {
+    let Settings {
+        threads,
+        hash,
+        book,
+        ponder,
+        ..
+    } = engine.settings();
+    let (name, level) = (program_name(engine), player_word(engine));
+    out.say(format_args!("id name {name} {}", env!("CARGO_PKG_VERSION")));
+    out.say(format_args!("id author the authors of {name}"));
+    out.say(format_args!(
+        "option name level type string default {level}"
+    ));
+    for (name, value, most) in [
+        ("threads", threads, Settings::MAX_THREADS),
+        ("hash", hash, Settings::MAX_HASH),
+    ] {
+        out.say(format_args!(
+            "option name {name} type spin default {value} min 1 max {most}"
+        ));
+    }
+    for (name, value) in [("book", book), ("ponder", ponder)] {
+        out.say(format_args!(
+            "option name {name} type check default {value}"
+        ));
+    }
+    out.say("ugiok");
+}
+
+fn go(engine: &mut Engine, limits: &Limits, inbox: &Inbox, out: &mut Outbox) {
+    let started = Instant::now();
+    let chosen = inbox.during(
+        || engine.choose(limits),
+        |_| {
+            out.say("readyok");
+            out.send();
+        },
+    );
+    let mv = match chosen {
+        Ok(choice) => {
+            say_info(out, &choice, started);
+            spell(choice.mv)
+        }
+        // Whoever sent `go` is waiting for a move, and a pass is the only one left.
+        Err(EngineError::GameOver) => PASS.into(),
+        Err(error) => {
+            complain(out, error);
+            PASS.into()
+        }
+    };
+    out.say(format_args!("bestmove {mv}"));
+}
+
+/// A score is in hundredths of a disc, so one in points is left out.
+fn say_info(out: &mut Outbox, choice: &Choice, started: Instant) {
+    let score = choice.score.and_then(Score::discs);
+    let score = score.map_or(String::new(), |discs| {
+        format!(" score cp {}", (100.0 * discs).round() as i32)
+    });
+    let line: Vec<_> = choice.pv.iter().map(|&mv| spell(mv)).collect();
+    out.say(format_args!(
+        "info depth {}{score} nodes {} time {} pv {}",
+        choice.depth,
+        choice.nodes,
+        started.elapsed().as_millis(),
+        line.join(" "),
+    ));
+}
+
+/// Black is the first player.
+fn respond(question: Question, position: Position) -> String {
+    match (question, position.margin()) {
+        (Question::FirstPlayersTurn, _) => (position.turn() == Color::Black).to_string(),
+        (Question::GameOver, _) => position.is_over().to_string(),
+        (Question::Result, _) if !position.is_over() => "none".into(),
+        (Question::Result, 1..) => "p1win".into(),
+        (Question::Result, 0) => "draw".into(),
+        (Question::Result, _) => "p2win".into(),
+    }
+}
+
+fn complain(out: &mut Outbox, cause: impl Display) {
+    out.say(format_args!("info string error: {cause}"));
+}

@@ -1,0 +1,129 @@
+//! The games of a page, as its script takes them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::board::{Color, Move, Position};
+use crate::notation::{Decimal, Record};
+use crate::tournament::merge::Origin;
+
+/// The earliest games, up to a limit.
+pub(crate) struct Collection {
+    /// By match, in a pool, and by index.
+    games: BTreeMap<(Option<usize>, u64), Entry>,
+    files: Vec<PathBuf>,
+    limit: usize,
+}
+
+#[derive(serde::Serialize)]
+struct Entry {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<usize>,
+    index: u64,
+    /// A place in the list of files.
+    file: usize,
+    black: String,
+    white: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    moves: String,
+    margin: Option<i32>,
+    /// Black's and White's, at the end.
+    discs: [u32; 2],
+    termination: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
+    /// For each disc after the opening.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Figures>,
+}
+
+/// The mover as 0 or 1, the milliseconds, the score, the depth and the nodes.
+type Figures = (u8, Option<f32>, Option<f32>, Option<u32>, Option<u64>);
+
+impl Collection {
+    pub fn new(limit: usize) -> Self {
+        Self {
+            games: BTreeMap::new(),
+            files: Vec::new(),
+            limit,
+        }
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.games.len() as u64
+    }
+
+    pub fn add(&mut self, record: Record, Origin { file, part }: Origin) {
+        if self.files.last().is_none_or(|last| last != file) {
+            self.files.push(file.to_owned());
+        }
+        let (index, start) = (record.index.unwrap_or_default(), record.game.start());
+        let entry = Entry {
+            part,
+            index,
+            file: self.files.len() - 1,
+            notes: figures(&record),
+            black: record.black,
+            white: record.white,
+            start: (start != Position::START).then(|| start.to_string()),
+            moves: record.game.transcript(),
+            margin: record.margin,
+            discs: [Color::Black, Color::White]
+                .map(|color| record.game.position().count(color) as u32),
+            termination: record.termination.name(),
+            cause: record.cause,
+        };
+        self.games.insert((part, index), entry);
+        if self.games.len() > self.limit {
+            self.games.pop_last();
+        }
+    }
+}
+
+fn figures(record: &Record) -> Vec<Figures> {
+    let discs = record
+        .game
+        .plies()
+        .iter()
+        .enumerate()
+        .filter(|(_, ply)| ply.mv != Move::Pass);
+    let figures = discs.map(|(number, ply)| {
+        let note = record.note(number);
+        let millis = note.time.map(|time| time.as_micros() as f32 / 1e3);
+        let score = note.score.map(Decimal::value).map(|score| score as f32);
+        (
+            ply.before.turn() as u8,
+            millis,
+            score,
+            note.depth,
+            note.nodes,
+        )
+    });
+    figures
+        .skip_while(|(_, millis, ..)| millis.is_none())
+        .collect()
+}
+
+/// The files are written as words of a shell's command.
+impl Serialize for Collection {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let word = |file: &PathBuf| {
+            let path = file.to_string_lossy();
+            let path = if path.starts_with('-') {
+                format!("./{path}")
+            } else {
+                path.into()
+            };
+            shlex::try_quote(&path)
+                .map(String::from)
+                .unwrap_or_default()
+        };
+        let mut fields = serializer.serialize_struct("Collection", 2)?;
+        fields.serialize_field("files", &self.files.iter().map(word).collect::<Vec<_>>())?;
+        fields.serialize_field("games", &self.games.values().collect::<Vec<_>>())?;
+        fields.end()
+    }
+}

@@ -1,0 +1,335 @@
+//! Tunes any player's options by games against itself.
+
+mod page;
+mod param;
+mod spsa;
+mod store;
+
+use std::path::Path;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde_json::{Map, Number, Value};
+
+pub(crate) use self::param::Param;
+use self::spsa::Spsa;
+pub(crate) use self::store::{PAGE, Store};
+use self::store::{Pair, Settings};
+use super::board::{Board, Bout};
+use super::entrant::{Entrant, Seat};
+use super::error::{Cause, MatchError};
+use super::hall::{Hall, lock};
+use super::plan::{Plan, Terms};
+use super::runner::{Observer, SYNC_EVERY};
+use crate::board::Color;
+use crate::outside::Protocol;
+use crate::protocol::client::refusal;
+use crate::random::derive_seed;
+use crate::search::Stop;
+
+/// The use of the seed that a match does not have.
+const PUSHES_STREAM: u64 = 2;
+/// How long a board that waits for others may go without a look at the stop signal.
+const WAIT: Duration = Duration::from_millis(20);
+
+/// What is to be tuned, and how.
+pub(crate) struct Job {
+    pub entrant: Entrant,
+    pub params: Vec<Param>,
+    /// The command that sets a value, with `{name}` and `{value}` in it.
+    pub template: Option<String>,
+    pub rate: f64,
+    pub terms: Terms,
+}
+
+/// Where a tuning stands, as `--json` prints it.
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    version: u32,
+    player: String,
+    seed: u64,
+    games: u64,
+    games_wanted: u64,
+    finished: bool,
+    pub params: Map<String, Value>,
+}
+
+impl Outcome {
+    pub fn headline(&self) -> String {
+        format!(
+            "{} of {} games, seed {}",
+            self.games, self.games_wanted, self.seed
+        )
+    }
+}
+
+struct Tuner<'a> {
+    job: &'a Job,
+    /// A match between the two copies.
+    plan: Plan,
+    pairs: u64,
+    books: Mutex<Books<'a>>,
+    /// Told of each pair that ends.
+    changed: Condvar,
+    stop: &'a Stop,
+}
+
+struct Books<'a> {
+    spsa: Spsa,
+    store: Store,
+    observer: &'a mut dyn Observer,
+    next_pair: u64,
+}
+
+impl Job {
+    /// Plays the pairs that the folder lacks, until they are done or `stop` is given.
+    pub fn run(
+        &self,
+        mut store: Store,
+        observer: &mut dyn Observer,
+        stop: &Stop,
+    ) -> Result<Outcome, MatchError> {
+        let pairs = self.terms.games.div_ceil(2);
+        let copy = |side| {
+            let mut copy = self.entrant.clone();
+            copy.name = Some(format!("{} ({side} copy)", copy.name()));
+            copy
+        };
+        let (plan, _) = Plan::new(["first", "second"].map(copy).into(), self.terms.clone())?;
+        let mut spsa = Spsa::new(
+            &self.params,
+            pairs,
+            derive_seed(self.terms.seed, PUSHES_STREAM),
+            self.rate,
+        );
+        let settings = self.settings(&plan);
+        let enter = |Pair { pair, lead, .. }| match pair < pairs
+            && !spsa.has(pair)
+            && (-2..=2).contains(&lead)
+        {
+            true => {
+                spsa.record(pair, lead);
+                Ok(())
+            }
+            false => Err(format!(
+                "pair {pair} is there twice, or is none of this tuning's"
+            )),
+        };
+        store.resume(&settings, enter).map_err(Cause::from)?;
+        let books = Mutex::new(Books {
+            spsa,
+            store,
+            observer,
+            next_pair: 0,
+        });
+        let tuner = Tuner {
+            job: self,
+            plan,
+            pairs,
+            books,
+            changed: Condvar::new(),
+            stop,
+        };
+        Ok(tuner.run(&settings)?)
+    }
+
+    fn settings(&self, plan: &Plan) -> Settings {
+        let (manifest, params) = (plan.manifest(), self.params.iter().map(Param::to_string));
+        let whole: [(_, Value); _] = [
+            ("seed", manifest.seed.into()),
+            ("games", manifest.games.into()),
+            ("params", params.collect()),
+            ("send", self.template.clone().into()),
+            ("rate", self.rate.to_string().into()),
+            ("openings", manifest.openings.into()),
+            ("openings_fingerprint", manifest.openings_fingerprint.into()),
+            ("adjudicate", manifest.adjudicate.into()),
+            ("time_margin", manifest.time_margin.into()),
+        ];
+        let player = self
+            .entrant
+            .terms()
+            .into_iter()
+            .map(|(key, value)| (key, value.into()));
+        whole
+            .map(|(key, value)| (key.to_owned(), value))
+            .into_iter()
+            .chain(player)
+            .collect()
+    }
+
+    /// Gives one copy its values. An engine that fails here is left to forfeit its game.
+    fn tell(&self, seat: &mut Seat, values: &[Number]) -> Result<(), Cause> {
+        let named = self.params.iter().map(|param| &param.name).zip(values);
+        let Seat::Outside(engine) = seat else {
+            let mut level = self.entrant.clone();
+            for (name, value) in named {
+                (level.set(name, &value.to_string(), Path::new("")))
+                    .map_err(|cause| Cause::Value(cause.to_string()))?;
+            }
+            *seat = level.seat(&Stop::default(), None);
+            return Ok(());
+        };
+        let usual = match engine.protocol() {
+            Protocol::Ugi => "setoption name {name} value {value}",
+            _ => "set {name} {value}",
+        };
+        for (name, value) in named {
+            let line = self
+                .template
+                .as_deref()
+                .unwrap_or(usual)
+                .replace("{value}", &value.to_string())
+                .replace("{name}", name);
+            match engine.command(&line) {
+                Ok(Ok(_)) => {}
+                Ok(Err(reason)) => {
+                    return Err(Cause::Refused(self.entrant.name(), refusal(&line, &reason)));
+                }
+                Err(fault) => {
+                    engine.fail_next(fault);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Tuner<'_> {
+    fn run(&self, settings: &Settings) -> Result<Outcome, Cause> {
+        let (done, lag) = {
+            let spsa = &lock(&self.books).spsa;
+            (spsa.done(), spsa.lag())
+        };
+        let hall = Hall::new(
+            &self.plan.entrants,
+            &self.job.terms.conduct,
+            self.stop,
+            lag.min(self.pairs - done),
+        );
+        let mut boards = hall.open(self.plan.openings.need_positions(self.pairs))?;
+        // A value that the player refuses should end the run before its folder is begun.
+        if let Some(board) = boards.first_mut() {
+            for place in [0.0, 1.0] {
+                let values: Vec<_> = self
+                    .job
+                    .params
+                    .iter()
+                    .map(|param| param.value(place, 0.5))
+                    .collect();
+                self.job.tell(board.seat(0)?, &values)?;
+            }
+        }
+        {
+            let books = &mut *lock(&self.books);
+            let warnings = self
+                .plan
+                .openings
+                .warnings
+                .iter()
+                .cloned()
+                .chain(hall.warning());
+            warnings.for_each(|warning| books.observer.warn(warning));
+            books.store.begin(settings)?;
+            books.observer.begin(2 * done, 2 * self.pairs);
+        }
+        let mut saved = Instant::now();
+        let tick = || {
+            self.show();
+            if saved.elapsed() > SYNC_EVERY {
+                self.save()?;
+                saved = Instant::now();
+            }
+            Ok(())
+        };
+        let played = hall.run(boards, |board| self.work(board), tick);
+        played.and(self.save())?;
+        Ok(self.outcome(&lock(&self.books).spsa))
+    }
+
+    fn outcome(&self, spsa: &Spsa) -> Outcome {
+        let params = self.job.params.iter().zip(spsa.estimate());
+        Outcome {
+            version: 1,
+            player: self.job.entrant.name(),
+            seed: self.job.terms.seed,
+            games: 2 * spsa.done(),
+            games_wanted: 2 * self.pairs,
+            finished: spsa.done() == self.pairs,
+            params: params
+                .map(|(param, place)| (param.name.clone(), param.value(place, 0.5).into()))
+                .collect(),
+        }
+    }
+
+    fn show(&self) {
+        let Books { spsa, observer, .. } = &mut *lock(&self.books);
+        observer.tick(&|| {
+            let values = self
+                .outcome(spsa)
+                .params
+                .into_iter()
+                .map(|(name, value)| format!("{name}={value}"));
+            values.collect::<Vec<_>>().join(" ")
+        });
+    }
+
+    fn save(&self) -> Result<(), Cause> {
+        let job = {
+            let Books { spsa, store, .. } = &*lock(&self.books);
+            store.save_job(page::page(&self.outcome(spsa), &self.job.params, spsa))
+        };
+        Ok(job()?)
+    }
+
+    /// The next pair and its values, once the results that they depend on are in.
+    fn next_pair(&self) -> Option<(u64, [Vec<Number>; 2])> {
+        let mut books = lock(&self.books);
+        let pair = (books.next_pair..self.pairs).find(|&pair| !books.spsa.has(pair))?;
+        books.next_pair = pair + 1;
+        while !self.stop.is_stopped() {
+            if let Some(values) = books.spsa.values(pair) {
+                return Some((pair, values));
+            }
+            (books, _) = self
+                .changed
+                .wait_timeout(books, WAIT)
+                .unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    fn work(&self, board: &mut Board) -> Result<(), Cause> {
+        while let Some((pair, values)) = self.next_pair() {
+            let (opening, mut lead) = (self.plan.openings.game(pair), 0);
+            for (index, players, first) in [
+                (2 * pair, [0, 1], Color::Black),
+                (2 * pair + 1, [1, 0], Color::White),
+            ] {
+                for (copy, values) in values.iter().enumerate() {
+                    self.job.tell(board.seat(copy)?, values)?;
+                }
+                let bout = Bout {
+                    index,
+                    opening: opening.clone(),
+                    players,
+                    seeds: self.plan.seeds(index),
+                };
+                let Some(played) = board.play(bout)? else {
+                    return Ok(());
+                };
+                lead += (played.record.margin.unwrap_or(0).signum() * first.sign()) as i8;
+                lock(&self.books)
+                    .observer
+                    .game(&played.record, &played.last_lines);
+            }
+            let mut books = lock(&self.books);
+            books.store.append(&Pair { pair, lead, values })?;
+            books.spsa.record(pair, lead);
+            self.changed.notify_all();
+        }
+        Ok(())
+    }
+}

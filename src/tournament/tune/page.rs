@@ -1,0 +1,68 @@
+//! A tuning as one HTML page, with the course of each value.
+
+use std::fmt;
+
+use super::spsa::Spsa;
+use super::{Outcome, Param};
+use crate::html::{Page, Text};
+use crate::tournament::report::chart::{Course, Point};
+
+pub(super) fn page(outcome: &Outcome, params: &[Param], spsa: &Spsa) -> Vec<u8> {
+    let title = format!("Tuning {}", outcome.player);
+    let body = Body {
+        title: &title,
+        outcome,
+        params,
+        spsa,
+    };
+    let page = Page {
+        title: &title,
+        body: &body.to_string(),
+        data: &(),
+        script: "",
+    };
+    let mut html = Vec::new();
+    page.write(&mut html).expect("a vector takes any bytes");
+    html
+}
+
+struct Body<'a> {
+    title: &'a str,
+    outcome: &'a Outcome,
+    params: &'a [Param],
+    spsa: &'a Spsa,
+}
+
+impl fmt::Display for Body<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "<h1>{}</h1>", Text(self.title))?;
+        let legend =
+            "Each chart has the games along the bottom, and a dashed line at the estimate.";
+        writeln!(
+            f,
+            r#"<p class="faint">{}. {legend}</p><div class="columns">"#,
+            Text(self.outcome.headline())
+        )?;
+        for (number, (param, place)) in self.params.iter().zip(self.spsa.estimate()).enumerate() {
+            let (name, [least, most]) = (Text(&param.name), param.range);
+            let (start, value) = (
+                param.value(param.first_place(), 0.5),
+                param.value(place, 0.5),
+            );
+            writeln!(
+                f,
+                r#"<div><h3>{name}: {value} <span class="faint">(from {start}, in {least} to {most})</span></h3>"#
+            )?;
+            let points = self
+                .spsa
+                .course
+                .iter()
+                .map(|(pairs, places)| Point::new(*pairs, param.at(places[number]), None));
+            Course::new("value", points.collect(), &[param.at(place)])
+                .within(param.range)
+                .write(f)?;
+            writeln!(f, "</div>")?;
+        }
+        writeln!(f, "</div>")
+    }
+}
