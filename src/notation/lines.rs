@@ -72,7 +72,8 @@ impl Lines {
                 Field::Moves | Field::Start | Field::Played | Field::Comment
             ) && !labels::is_words(value)
         };
-        !(is_list && rest.is_empty()) && !facts.iter().any(hides_moves)
+        let is_bare_list = is_list && rest.is_empty();
+        !is_bare_list && !facts.iter().any(hides_moves)
     }
 
     fn take_facts(

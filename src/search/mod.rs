@@ -53,7 +53,7 @@ use crate::eval::Weights;
 
 /// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
 /// holds it to that.
-pub(crate) const SIGNATURE: u64 = 1_564_328;
+pub(crate) const SIGNATURE: u64 = 1_417_840;
 
 /// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {

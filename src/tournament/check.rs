@@ -18,7 +18,8 @@ use crate::search::{Clock, Limits, Stop};
 
 /// Keeps the untimed trials short, for an engine that takes a depth and was given none.
 const DEPTH: u32 = 4;
-const CLOCK: Clock = Clock::new(Duration::from_secs(3), Duration::from_millis(50));
+/// NTest keeps several seconds in reserve, and misjudges a clock that is shorter than those.
+const CLOCK: Clock = Clock::new(Duration::from_secs(8), Duration::from_millis(100));
 /// GTP cannot ask for less.
 const MOVETIME: Duration = Duration::from_secs(1);
 

@@ -81,7 +81,7 @@ fn joined<'a>(
         for (number, terms) in manifest.players.iter().enumerate() {
             match place(&whole, manifest.name(number)) {
                 Some(known) if whole.players[known] != *terms => {
-                    drop(ambiguous.insert(manifest.name(number)))
+                    ambiguous.insert(manifest.name(number));
                 }
                 Some(_) => {}
                 None => whole.players.push(terms.clone()),

@@ -42,9 +42,8 @@ fn the_dialect_stays_and_a_flag_can_fix_it() {
 fn a_protocol_that_we_do_not_speak_gets_one_line_that_names_ours() {
     for (opening, name) in [
         ("uci\nisready\n", "UCI"),
-        ("ugi\n", "UGI"),
+        ("usi\n", "USI"),
         ("xboard\nprotover 2\n", "xboard"),
-        ("ENGINE-PROTOCOL init\n", "Cassio"),
     ] {
         let lines = script(&[], opening);
         assert_eq!(lines.len(), 1, "{lines:?}");

@@ -5,6 +5,7 @@ mod common;
 #[path = "../common/mutate.rs"]
 mod mutate;
 
+mod cassio;
 mod dialects;
 mod gtp;
 mod manual;
@@ -13,3 +14,4 @@ mod nboard;
 mod own_player;
 mod peer;
 mod robustness;
+mod ugi;

@@ -181,3 +181,12 @@ fn unknown_commands_get_silence_and_bad_ones_a_status() {
     assert_eq!(lines[2], "status error: the game is over");
     assert_eq!(lines[3], "analysis 9 64.00");
 }
+
+#[test]
+fn quit_ends_a_running_hint() {
+    let lines = crate::peer::script(
+        &["--threads", "1"],
+        "nboard 2\nset depth 60\nhint 1\nquit\n",
+    );
+    assert!(lines.last().unwrap().starts_with("nodestats "), "{lines:?}");
+}

@@ -20,6 +20,7 @@ fn our_engine_passes_every_check_in_every_dialect() {
         "medium",
         "'gtp:reversi --level easy'",
         "'nboard:reversi --level easy'",
+        "'ugi:reversi --level easy'",
     ] {
         let (code, passed) = checks(player, "ok");
         assert_eq!((code, passed.len()), (Some(0), 12), "{player}: {passed:?}");

@@ -125,4 +125,5 @@ def main() -> None:
         print(engine.answer(line.split()), end="\r\n\r\n", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -11,10 +11,14 @@ mod faults;
 mod folders;
 mod levels;
 mod library;
+mod options;
 mod page;
 mod players;
+mod pools;
 mod scripts;
 mod shards;
+mod time;
+mod tuning;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -123,6 +127,11 @@ fn wait_until(mut condition: impl FnMut() -> bool) {
 /// The PLAYER for `engine.py` with these arguments, quoted as one word.
 fn mock(arguments: &str) -> String {
     format!("\"gtp:python3 -S '{HERE}/engine.py' {arguments}\"")
+}
+
+/// The same for `stand_in.py`.
+fn stand_in(protocol: &str, arguments: &str) -> String {
+    format!("\"{protocol}:python3 -BS '{HERE}/stand_in.py' {arguments}\"")
 }
 
 fn moves(game: &Value) -> &str {

@@ -4,7 +4,7 @@ use reversi::{Reader, Record};
 use serde_json::json;
 
 use crate::browser::{Browser, END, HOME, LEFT, RIGHT};
-use crate::{Sandbox, common};
+use crate::{Sandbox, common, moves};
 
 const NAME: &str = "</script><img src=x onerror=alert(1)>&amp;\"";
 const BOARD: &str = "document.querySelector('.board').dataset.board";
@@ -64,4 +64,74 @@ fn a_page_holds_no_more_games_than_it_is_asked_to() {
     let page = sandbox.read("report.html");
     assert_eq!(page.matches("\"index\":").count(), 5);
     assert!(page.contains("The first 5 games"));
+}
+
+#[test]
+fn the_list_finds_losses_and_pairings_and_a_link_never_shows_another_game() {
+    let sandbox = Sandbox::new();
+    sandbox.json("match 1 2 random --games 100 --seed 1 --notes --out 'my games'");
+    sandbox.json("report 'my games' --html report.html");
+    let Some(browser) = Browser::open(&sandbox.path("report.html")) else {
+        return;
+    };
+    let text = |id: &str| browser.eval(&format!("document.getElementById('{id}').textContent"));
+    let filter = |words: &str| {
+        browser.eval(&format!(
+            "Object.assign(document.getElementById('filter'), {{value: '{words}'}}).oninput()"
+        ));
+        text("count")
+    };
+    let follow = |link: &str| {
+        browser.eval(&format!("new Promise((done) => {{ addEventListener('hashchange', done); location.hash = '{link}'; }}).then(() => 0)"));
+    };
+    let games = sandbox.games("my games");
+    let lost = |game: &&serde_json::Value| {
+        game[if game["margin"].as_i64() > Some(0) {
+            "white"
+        } else {
+            "black"
+        }] == "1"
+            && game["margin"] != 0
+    };
+    assert_eq!(text("count"), "1 to 250 of 300 games");
+    assert_eq!(
+        filter("1 lost"),
+        format!("{} games", games.iter().filter(lost).count())
+    );
+    assert_eq!(filter("random - 2"), "100 games");
+    assert_eq!(filter("nobody"), "No game matches.");
+
+    follow("277");
+    assert!(text("game").as_str().unwrap().starts_with("Game 277."));
+    assert_eq!(
+        text("command"),
+        "reversi analyze 'my games/games.jsonl' --index 277"
+    );
+    assert_eq!(
+        browser.eval("document.querySelectorAll('#graph polyline').length"),
+        2
+    );
+    assert_eq!(
+        browser.eval("Math.abs(document.getElementById('shown').getBoundingClientRect().top) < 40"),
+        true
+    );
+    follow("300");
+    assert_eq!(text("notice"), "Game 300 is not in this page.");
+    assert_eq!(
+        browser.eval("document.getElementById('shown').hidden"),
+        true
+    );
+
+    let early = games
+        .iter()
+        .find(|game| moves(game).len() < 120 && game["margin"] != 0)
+        .unwrap();
+    follow(&early["index"].to_string());
+    assert!(
+        text("game")
+            .as_str()
+            .unwrap()
+            .contains("The empty squares count for the winner")
+    );
+    assert!(text("crosstable").as_str().unwrap().contains("v random"));
 }

@@ -131,7 +131,8 @@ impl Client for NboardClient {
             }
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["nodestats", nodes, ..] => figures.nodes(Some(nodes)),
-                ["search", _, _, _, depth, ..] => {
+                ["search", _, score, _, depth, ..] => {
+                    figures.score(Some(score), 1.0);
                     let to_end = game.position().empty_squares().len().to_string();
                     let plies = depth.split('@').next().filter(|it| !it.contains('%'));
                     figures.depth(plies.or(Some(&to_end)));
