@@ -77,11 +77,14 @@ pub(super) fn is_telling(title: &str) -> bool {
         .iter()
         .filter(|word| word.parse::<u8>().is_ok())
         .count();
-    let is_slip = |word: &&str| matches!(word.as_bytes(), [b'a'..=b'h', b'0'..=b'9', ..]);
-    names_square(&title)
-        || words.iter().any(is_slip)
-        || words.iter().any(|word| is_score(word) || is_hint(word))
-        || numbers > 2
+    may_hold_move(&title) || words.iter().any(|word| is_score(word) || is_hint(word)) || numbers > 2
+}
+
+/// Whether some words have a square among them, or a slip for one such as `c45`.
+pub(super) fn may_hold_move(text: &str) -> bool {
+    let text = to_ascii(text).to_lowercase();
+    let is_slip = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'0'..=b'9', ..]);
+    names_square(&text) || text.split(|c: char| !c.is_alphanumeric()).any(is_slip)
 }
 
 /// Whether a line only introduces the next game, as `Game 2` or `Round 3:` does.

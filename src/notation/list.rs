@@ -6,7 +6,7 @@
 
 use super::error::quoted;
 use super::facts::Field;
-use super::moves::{Movetext, holds_moves, names_square};
+use super::moves::{Movetext, holds_moves};
 use super::position::starts_board;
 use super::result::Stated;
 use super::source::{Line, Source};
@@ -176,7 +176,7 @@ impl Draft {
                 self.feed(&moves, number);
             }
             None => {
-                if names_square(line) {
+                if labels::may_hold_move(line) {
                     self.text
                         .doubt(format!("{} is kept only as a comment", quoted(line)));
                 }

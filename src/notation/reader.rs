@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::facts::Facts;
-use super::moves::holds_moves;
+use super::moves::{Movetext, holds_moves};
 use super::position::{after_word, starts_board, without_frame};
 use super::source::{Input, Source};
 use super::text::PositionLine;
@@ -162,6 +162,9 @@ impl Iterator for Reader {
 
 /// Reads one position, or one game, as a command gives it. With it come any warnings.
 pub(crate) fn parse_game(text: &str) -> Result<(Game, Vec<String>), Problem> {
+    if after_word(text, "start").is_some_and(|rest| !Movetext::scan(rest).0.moves.is_empty()) {
+        return Err(Problem::syntax("put `moves` between `start` and the moves"));
+    }
     let mut warnings = Warnings::default();
     // The scores of an OBF line do not matter here, so they are not checked.
     let as_position = PositionLine::parse(&without_frame(text), &mut warnings).and_then(|line| {

@@ -199,6 +199,11 @@ impl Table {
         let is_words = |cell: &&String| {
             cell.contains(char::is_alphabetic) && !holds_game(cell) && !is_result(cell)
         };
+        // Moves among the words are the start of a list that the separator has only broken.
+        let has_moves = |cell: &String| holds_moves(cell) || labels::split_label(cell).is_some();
+        if cells.iter().filter(is_words).any(has_moves) {
+            return None;
+        }
         let mut roles = match cells.iter().filter(is_words).count() {
             0 | 1 if holds_game(&cells[0]) => return None,
             0 | 1 => vec![Field::Comment],

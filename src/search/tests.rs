@@ -241,7 +241,7 @@ fn wipes_out(position: Position, attacker: Color, plies: u32) -> bool {
 fn lopsided_positions() -> Vec<Position> {
     let mut random = Random::new(7);
     let mut found = Vec::new();
-    for mut position in positions(54, 7).take(300) {
+    for mut position in positions(54, 7).take(900) {
         while position.discs().empties() > 42 && !position.legal_moves().is_empty() {
             found.extend((position.count(Color::White) <= 4).then_some(position));
             let greed =
@@ -296,7 +296,7 @@ fn lopsided_endings_get_the_scores_that_the_plain_solver_finds() {
     let mut search = Search::new(Cpu::default(), 1, 4, weights.clone());
     let lopsided = positions(17, 8).filter(|&position| weights.evaluate(position).abs() > 60.0);
     let mut routs = 0;
-    for position in lopsided.take(8) {
+    for position in lopsided.take(16) {
         search.forget();
         let best = run(&mut search, position, Goal::EXACT, 1).remove(0);
         search.forget();

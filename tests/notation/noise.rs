@@ -115,19 +115,18 @@ fn outcome(bytes: &[u8]) -> (Vec<String>, bool) {
 
 #[test]
 fn the_reader_gives_the_same_game_or_says_something() {
-    let (mut chance, mut missed) = (Mutator::new(12), 0);
-    for round in 0..6000 {
+    let (mut chance, mut missed, mut silent) = (Mutator::new(12), 0, Vec::new());
+    for round in 0..100000 {
         let (game, is_harmful) = (random_game(&mut chance), round % 2 == 1);
         let bytes = noisy(&game, &mut chance, is_harmful);
         let (games, spoke) = outcome(&bytes);
         let is_same = games == [game.transcript()];
-        assert!(
-            is_same || spoke,
-            "{:?} gave {games:?}",
-            String::from_utf8_lossy(&bytes)
-        );
+        if !is_same && !spoke {
+            silent.push((String::from_utf8_lossy(&bytes).into_owned(), games));
+        }
         missed += usize::from(!is_harmful && !is_same);
     }
+    assert!(silent.is_empty(), "{silent:#?}");
     // A short game whose later lines could each open one is rightly in doubt.
     assert!(
         missed < 15,

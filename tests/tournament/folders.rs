@@ -86,7 +86,7 @@ fn other_settings_are_refused_by_name() {
     let games = sandbox.read("out/games.jsonl");
     for (from, to, message) in [
         ("--seed 1", "--seed 2", "seed is 1, not 2"),
-        ("10", "12", "games is 10, not 12"),
+        ("10", "8", "games is 10, not 8"),
         ("random", "medium", "player 2 is \"random\", not \"medium\""),
         (
             "--out",
