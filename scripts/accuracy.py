@@ -111,7 +111,9 @@ def main() -> None:
     command.set_defaults(run=moves)
     command = commands.add_parser("confidence", help=confidence.__doc__)
     command.add_argument("file", metavar="OBF")
-    command.add_argument("--nodes", type=int, default=20_000_000, help="for each search")
+    command.add_argument(
+        "--nodes", type=int, default=20_000_000, help="for each search"
+    )
     command.set_defaults(run=confidence)
     args = parser.parse_args()
     flags = ["--threads", args.threads]

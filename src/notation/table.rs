@@ -206,6 +206,9 @@ impl Table {
         }
         let mut roles = match cells.iter().filter(is_words).count() {
             0 | 1 if holds_game(&cells[0]) => return None,
+            1 if (cells.iter().filter(is_words)).any(|it| labels::may_hold_move(it)) => {
+                return None;
+            }
             0 | 1 => vec![Field::Comment],
             _ => vec![Field::Name(Color::White), Field::Name(Color::Black)],
         };

@@ -95,8 +95,11 @@ fn the_way_a_file_was_saved_makes_no_difference() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         text.encode_utf16().flat_map(bytes).collect()
     };
-    // A comment over several lines has a space for each.
-    let content = |bytes: Vec<u8>| format!("{:?}", records(bytes)).replace("  ", " ");
+    // A comment over several lines keeps the blank ones, or has a space for each.
+    let content = |bytes: Vec<u8>| {
+        let shown = format!("{:?}", records(bytes));
+        shown.replace(" \\t\\n\\n", "\\n").replace("  ", " ")
+    };
     for sample in SAMPLES {
         let marked = format!("\u{feff}{sample}");
         let variants: [Vec<u8>; 12] = [

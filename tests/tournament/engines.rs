@@ -53,7 +53,7 @@ fn each_dialect_is_told_the_limits() {
         ("native", "--movetime 9000", "go movetime 9000"),
         ("gtp", "--tc 60.5+1", "time_left black 60.5 0"),
         ("gtp", "--movetime 9000", "time_settings 0 9 1"),
-        ("nboard", "--tc 90+2", "TI[01:30/00:02/0]"),
+        ("nboard", "--tc 90+2", "TI[01:30/00:02/00:00]"),
         ("nboard", "--depth 2", "set depth 2"),
     ] {
         let player = format!("'{dialect}:reversi --level easy --log log.txt'");

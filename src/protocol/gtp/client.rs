@@ -93,7 +93,9 @@ impl GtpClient {
         let line = match stones {
             0 if self.keeps_own_clock() => format!("time_settings {down} 0 0"),
             0 => format!("time_settings {up} 0 0"),
-            _ if self.refuses_time_left || self.takes_fractions => format!("time_settings 0 {up} 1"),
+            _ if self.refuses_time_left || self.takes_fractions => {
+                format!("time_settings 0 {up} 1")
+            }
             _ => format!("time_settings {down} {up} 1"),
         };
         self.refuses_time_settings = self.command(link, &line)?.is_err();
