@@ -7,6 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_JP, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
 use super::Warnings;
+use super::spelling::narrow;
 use crate::board::ParseError;
 
 /// The detector knows some forty encodings, and tells them apart only with this many bytes to go by.
@@ -125,6 +126,10 @@ fn detect(sample: &[u8]) -> &'static encoding_rs::Encoding {
         detector.feed(sample, true);
         detector.guess(country, Utf8Detection::Deny)
     };
+    let mut japanese = [SHIFT_JIS, EUC_JP].into_iter();
+    if let Some(found) = japanese.find(|&it| is_full_width(it, sample)) {
+        return found;
+    }
     if looks_western(sample) {
         return WINDOWS_1252;
     }
@@ -138,6 +143,18 @@ fn detect(sample: &[u8]) -> &'static encoding_rs::Encoding {
             .find(|&it| is_japanese(it))
             .unwrap_or(WINDOWS_1252),
     }
+}
+
+/// Whether an encoding makes full-width moves, spaces and arrows of most that is not ASCII. The
+/// detector goes by words, and makes nothing of those.
+fn is_full_width(encoding: &'static encoding_rs::Encoding, sample: &[u8]) -> bool {
+    let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(sample) else {
+        return false;
+    };
+    let wide = || text.chars().filter(|c| !c.is_ascii());
+    let signs = wide().filter(|&c| narrow(c).is_ascii()).count();
+    let others = wide().count() - signs;
+    signs > others.max(1) && 2 * others < EVIDENCE
 }
 
 /// Whether each run of bytes outside ASCII is an accented letter or two in a word, or punctuation.

@@ -115,7 +115,7 @@ fn outcome(bytes: &[u8]) -> (Vec<String>, bool) {
 
 #[test]
 fn the_reader_gives_the_same_game_or_says_something() {
-    let (mut chance, mut missed, mut silent) = (Mutator::new(12), 0, Vec::new());
+    let (mut chance, mut missed, mut silent) = (Mutator::new(12), Vec::new(), Vec::new());
     for round in 0..6000 {
         let (game, is_harmful) = (random_game(&mut chance), round % 2 == 1);
         let bytes = noisy(&game, &mut chance, is_harmful);
@@ -126,14 +126,13 @@ fn the_reader_gives_the_same_game_or_says_something() {
         let is_cut_in_two =
             games.concat() == game.transcript() && (ends_game(b"Game 2") || ends_game(b"33-31"));
         if !is_same && !is_cut_in_two && !spoke {
-            silent.push((String::from_utf8_lossy(&bytes).into_owned(), games));
+            silent.push((String::from_utf8_lossy(&bytes).into_owned(), games.clone()));
         }
-        missed += usize::from(!is_harmful && !is_same);
+        if !is_harmful && !is_same {
+            missed.push(String::from_utf8_lossy(&bytes).into_owned());
+        }
     }
     assert!(silent.is_empty(), "{silent:#?}");
     // A short game whose later lines could each open one is rightly in doubt.
-    assert!(
-        missed < 15,
-        "{missed} games with harmless noise were not read"
-    );
+    assert!(missed.len() < 15, "{missed:#?}");
 }
