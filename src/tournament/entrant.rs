@@ -47,7 +47,7 @@ pub(crate) struct Entrant {
 
 #[derive(Clone)]
 enum Source {
-    Level(Level, Settings),
+    Level(Level, Box<Settings>),
     Engine(Box<Launch>),
     Own(Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>),
 }
@@ -78,7 +78,7 @@ impl Seat {
 impl Entrant {
     pub fn new(spec: PlayerSpec, settings: &Settings) -> Self {
         Self::from_source(match spec {
-            PlayerSpec::Level(level) => Source::Level(level, settings.clone()),
+            PlayerSpec::Level(level) => Source::Level(level, Box::new(settings.clone())),
             PlayerSpec::Engine(command) => Source::Engine(Box::new(Launch::new(command))),
         })
     }
