@@ -5,8 +5,9 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
+use super::octets::Octet;
 use super::rays::{INNER, RAYS, STEPS};
-use super::{Child, Children, Cost, Kernel};
+use super::{Bits, Children, Cost, Kernel};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,16 +75,13 @@ impl Kernel for Avx512 {
     fn expand(self, discs: Discs, mut moves: u64, children: &mut Children, cost: impl Cost) {
         for start in [0, 8] {
             let batch = self.batch(discs, moves);
-            let mut keys = [0; 8];
-            for (lane, key) in keys.iter_mut().enumerate() {
-                let child = Child::new(
-                    discs,
-                    batch.bits[lane],
-                    batch.flips[lane],
-                    batch.replies[lane],
-                );
-                *key = child.cost(cost) << 4 | (start + lane) as u64;
-            }
+            let bits = Octet::new(self, batch.bits);
+            let flips = Octet::new(self, batch.flips);
+            let (own, opp) = (bits.splat(discs.own), bits.splat(discs.opp));
+            let after = [opp & !flips, own | flips | bits];
+            let costs = cost.of(bits, after, Octet::new(self, batch.replies));
+            let indexes = Octet::new(self, std::array::from_fn(|lane| (start + lane) as u64));
+            let keys = costs.up::<4>() | indexes;
             let count = moves.count_ones();
             // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.
             unsafe {
@@ -91,7 +89,7 @@ impl Kernel for Avx512 {
                 let keys: [u16; 8] = cast(_mm512_mask_cvtepi64_epi16(
                     _mm_set1_epi16(-1),
                     used,
-                    cast(keys),
+                    keys.vector(),
                 ));
                 children.keys[start..start + 8].copy_from_slice(&keys);
                 moves = _pdep_u64(!0xff, moves);

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx512::Avx512;
-use super::rays::INNER;
+use super::rays::{INNER, STEPS, TURNABLE};
 use crate::board::Discs;
 
 /// A square in each lane, with the rays that run out from it. The rays wrap round the board's
@@ -104,10 +104,8 @@ impl Avx512 {
     ) -> (__m512i, u8) {
         // SAFETY: `self` exists, so the CPU has AVX-512 F.
         unsafe {
-            let (theirs, ours) = (
-                self.lane_flips(them, us, first),
-                self.lane_flips(us, them, first),
-            );
+            let runs = self.enclosed_runs(us, Some(_mm512_or_si512(us, them)), first);
+            let (theirs, ours) = (_mm512_and_si512(runs, us), _mm512_and_si512(runs, them));
             let they_move = _mm512_or_si512(theirs, self.swap_pairs(theirs));
             let they_move = _mm512_test_epi64_mask(they_move, they_move);
             let flips = _mm512_mask_mov_epi64(ours, they_move, theirs);
@@ -135,11 +133,8 @@ impl Avx512 {
     fn last_square(self, us: __m512i, our_turn: u8, last: &Targets) -> __m512i {
         // SAFETY: `self` exists, so the CPU has AVX-512 F and VPOPCNTDQ.
         unsafe {
-            let them = _mm512_ternarylogic_epi64::<{ !(A | B) & 0xff }>(us, last.bit, us);
-            let (ours, theirs) = (
-                self.lane_flips(us, them, last),
-                self.lane_flips(them, us, last),
-            );
+            let runs = self.enclosed_runs(us, None, last);
+            let (theirs, ours) = (_mm512_and_si512(runs, us), _mm512_andnot_si512(us, runs));
             let they_can = _mm512_test_epi64_mask(theirs, theirs);
             let we_move = _mm512_mask_test_epi64_mask(our_turn | !they_can, ours, ours);
             let lost = _mm512_xor_si512(us, theirs);
@@ -221,6 +216,57 @@ impl Avx512 {
                 );
             }
             _mm512_or_si512(flips[0], flips[1])
+        }
+    }
+
+    /// The flips of both sides at once. A run of either colour that begins beside the target, and ends
+    /// at a disc of the other, is turned by that other side. `filled` is `None` if only the target is empty.
+    #[inline(always)]
+    fn enclosed_runs(self, us: __m512i, filled: Option<__m512i>, targets: &Targets) -> __m512i {
+        // SAFETY: `self` exists, so the CPU has AVX-512 F and CD.
+        unsafe {
+            let (ones, top) = (self.splat(u64::MAX), self.splat(1 << 63));
+            let mut runs = [_mm512_setzero_si512(); 2];
+            for n in 0..4 {
+                let (step, inner) = (self.splat(STEPS[n]), self.splat(TURNABLE[n]));
+                // The discs that another follows, upwards and downwards.
+                let followed = match filled {
+                    Some(filled) => [
+                        _mm512_ternarylogic_epi64::<{ A & B & C }>(
+                            _mm512_srlv_epi64(filled, step),
+                            filled,
+                            inner,
+                        ),
+                        _mm512_ternarylogic_epi64::<{ A & B & C }>(
+                            _mm512_sllv_epi64(filled, step),
+                            filled,
+                            inner,
+                        ),
+                    ],
+                    None => [inner; 2],
+                };
+                let next = [_mm512_srlv_epi64(us, step), _mm512_sllv_epi64(us, step)];
+                for (way, ray) in [targets.up[n], targets.down[n]].into_iter().enumerate() {
+                    let followed = followed[way];
+                    let ends =
+                        _mm512_ternarylogic_epi64::<{ (A ^ B) & C }>(next[way], us, followed);
+                    let stops = _mm512_ternarylogic_epi64::<{ A & (B | !C) }>(ray, ends, followed);
+                    let reach = match way {
+                        0 => _mm512_ternarylogic_epi64::<{ (A ^ B) & C }>(
+                            _mm512_add_epi64(stops, ones),
+                            stops,
+                            ray,
+                        ),
+                        _ => _mm512_and_si512(
+                            _mm512_srav_epi64(top, _mm512_lzcnt_epi64(stops)),
+                            ray,
+                        ),
+                    };
+                    let enclosed = _mm512_test_epi64_mask(reach, ends);
+                    runs[way] = _mm512_mask_or_epi64(runs[way], enclosed, runs[way], reach);
+                }
+            }
+            _mm512_or_si512(runs[0], runs[1])
         }
     }
 

@@ -15,6 +15,8 @@ mod cpu;
 mod lanes;
 mod memory;
 #[cfg(target_arch = "x86_64")]
+mod octets;
+#[cfg(target_arch = "x86_64")]
 mod quads;
 mod rays;
 mod scalar;
