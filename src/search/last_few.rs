@@ -108,18 +108,7 @@ impl<K: Kernel> Finisher<'_, K> {
 
     #[inline(always)]
     fn last_three(&mut self, mut discs: Discs, empty: u64, mut alpha: i32) -> i32 {
-        let kernel = self.kernel;
         self.nodes += 1;
-        if K::WIDE {
-            for sign in [1, -1] {
-                if let Some((score, nodes)) = kernel.last_three(discs) {
-                    self.nodes += nodes;
-                    return sign * score;
-                }
-                discs = discs.passed();
-            }
-            return discs.final_score();
-        }
         let mut a = first(prefer(empty, alone(empty)));
         let others = empty ^ a.bit();
         let (mut b, mut c) = (first(others), first(others & (others - 1)));

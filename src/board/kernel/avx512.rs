@@ -27,8 +27,6 @@ impl Avx512 {
 }
 
 impl Kernel for Avx512 {
-    const WIDE: bool = true;
-
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -101,11 +99,6 @@ impl Kernel for Avx512 {
                 break;
             }
         }
-    }
-
-    #[inline(always)]
-    fn last_three(self, discs: Discs) -> Option<(i32, u64)> {
-        self.six_orders(discs)
     }
 
     #[inline(always)]

@@ -38,9 +38,6 @@ use super::{Discs, Square, Squares};
 
 /// The board operations that the search spends its time in.
 pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
-    /// Whether it has [`last_three`](Self::last_three).
-    const WIDE: bool = false;
-
     /// Runs `body` in a function compiled for this kernel's instructions.
     ///
     /// Only what is inlined into that function gets them, and recursion cannot be inlined. So every
@@ -73,12 +70,5 @@ pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
                 index,
             );
         }
-    }
-
-    /// For a kernel that is [`WIDE`](Self::WIDE): the exact score with three empty squares and the
-    /// positions visited, unless the side to move has no move.
-    #[inline(always)]
-    fn last_three(self, _: Discs) -> Option<(i32, u64)> {
-        None
     }
 }

@@ -19,13 +19,6 @@ pub(super) const INNER: [u64; 4] = {
     [columns_b_to_g, u64::MAX, columns_b_to_g, columns_b_to_g]
 };
 
-/// For each of the [`STEPS`], the squares with a neighbour on both sides.
-pub(super) const TURNABLE: [u64; 4] = {
-    let rows_2_to_7 = 0x00ff_ffff_ffff_ff00;
-    let inside = INNER[0] & rows_2_to_7;
-    [INNER[0], rows_2_to_7, inside, inside]
-};
-
 pub(super) static RAYS: [Rays; 64] = {
     const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
     let mut table = [Rays {
