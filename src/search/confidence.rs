@@ -7,7 +7,7 @@ pub(crate) struct Confidence(usize);
 
 /// Each step in percent, and the depth that it takes with 22 empty squares. `scripts/accuracy.py
 /// confidence` measures them.
-const STEPS: [(u8, u32); 5] = [(40, 14), (50, 16), (60, 20), (73, 25), (87, 30)];
+const STEPS: [(u8, u32); 5] = [(40, 14), (50, 17), (60, 21), (73, 26), (87, 32)];
 
 impl Confidence {
     /// Nothing is left out.

@@ -57,7 +57,7 @@ impl<K: Kernel> Deepening<'_, K> {
         let passes = (self.plan.goal).passes(self.discs.empties(), gradual, self.tuning);
         let last = passes[passes.len() - 1];
         // Once the result is known, only the last pass is left to do.
-        let mut is_decided = self.plan.lines == 1 && matches!(order[0].fate, Fate::Wins(_));
+        let mut is_decided = self.plan.lines == 1 && matches!(order[0].fate, Fate::Wins { .. });
         order.truncate(if is_decided { 1 } else { usize::MAX });
         let (mut doubt, mut spent_on_routs) = (Doubt::default(), 0);
         let mut result: Option<(Pass, Vec<Line>)> = None;

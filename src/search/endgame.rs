@@ -11,7 +11,7 @@ use crate::board::kernel::Kernel;
 use crate::eval::{DISC, Evaluation};
 
 /// From this many empty squares down, the [`Finisher`](super::near_end::Finisher) takes over.
-pub(super) const NEAR_END: u32 = 12;
+pub(super) const NEAR_END: u32 = 11;
 
 /// The lower and the upper bound in discs, if they are proven.
 #[inline(always)]

@@ -1,6 +1,7 @@
-//! The exact search of the last dozen empty squares, where most of a solve's time goes. It is too
+//! The exact search of the last eleven empty squares, where most of a solve's time goes. It is too
 //! short to need interrupting or sharing out.
 
+use super::ordering::first;
 use super::table::{Key, NearTable};
 use crate::board::kernel::{Bits, Children, Cost, Kernel};
 use crate::board::lines::beside_empty_corners;
@@ -8,6 +9,8 @@ use crate::board::{Bitboard, Discs, Stability};
 
 /// Below every score.
 pub(super) const NO_SCORE: i32 = -65;
+/// From this many empty squares, it saves time to ask the table about every move first.
+const TRANSPOSITION_EMPTIES: u32 = 10;
 
 /// One thread's solver for the end, which needs no evaluation.
 pub(super) struct Finisher<'a, K> {
@@ -53,7 +56,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
             64 - 2 * discs.opp.count_ones() as i32,
             discs.empties() as i32,
         );
-        if (alpha < at_best + 24 + empties || alpha < 2 * empties) && alpha < 60 {
+        if (alpha < at_best + 16 + empties || alpha < 2 * empties) && alpha < 60 {
             return None;
         }
         Some(self.ceiling(discs)).filter(|&bound| bound <= alpha)
@@ -83,6 +86,10 @@ impl<'a, K: Kernel> Finisher<'a, K> {
                 if let Some(bound) = self.stability_cut(discs, alpha) {
                     return bound;
                 }
+                if moves.is_power_of_two() {
+                    let child = discs.play(kernel, first(moves));
+                    return -self.solve_with(child, kernel.moves(child), -alpha - 1);
+                }
                 let mut known = self.table.probe(key);
                 if known.lower > alpha {
                     return known.lower;
@@ -108,6 +115,16 @@ impl<'a, K: Kernel> Finisher<'a, K> {
         let mut children = Children::new();
         self.kernel
             .expand(discs, moves, &mut children, ProofCost::new(discs, hint));
+        if discs.empties() >= TRANSPOSITION_EMPTIES {
+            let mut cursor = 0;
+            for _ in 0..moves.count_ones() {
+                let child = children.next(discs, &mut cursor);
+                let value = -self.table.probe(Key::trained(child.discs)).upper;
+                if value > alpha {
+                    return (value, child.bit);
+                }
+            }
+        }
         let (mut best, mut cursor, mut left) = (NO_SCORE, 0, moves);
         loop {
             let child = children.next(discs, &mut cursor);

@@ -27,8 +27,11 @@ pub(super) enum Fate {
     /// It allows a wipe-out with this many more discs played.
     Loses(u32),
     Open,
-    /// It forces one.
-    Wins(Reverse<u32>),
+    /// It forces one. A line that needs no pass is the plainer one to show.
+    Wins {
+        is_direct: bool,
+        plies: Reverse<u32>,
+    },
 }
 
 impl Fate {
@@ -37,7 +40,7 @@ impl Fate {
         match self {
             Self::Loses(_) => Some(-64),
             Self::Open => None,
-            Self::Wins(_) => Some(64),
+            Self::Wins { .. } => Some(64),
         }
     }
 }

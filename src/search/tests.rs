@@ -220,16 +220,22 @@ fn a_search_cut_off_at_its_very_end_keeps_its_move() {
 }
 
 /// Whether the side that `attacks` takes the last disc within so many discs played.
-fn wipes_out(position: Position, attacker: Color, plies: u32) -> bool {
+fn wipes_out(position: Position, attacker: Color, plies: u32, passes: bool) -> bool {
     if position.is_over() || plies == 0 {
         return position.count(!attacker) == 0;
     }
     if let Ok(passed) = position.play(Move::Pass) {
-        return wipes_out(passed, attacker, plies);
+        return passes && wipes_out(passed, attacker, plies, passes);
     }
     let mut moves = position.legal_moves().iter();
-    let wins =
-        |square: Square| wipes_out(position.play(square.into()).unwrap(), attacker, plies - 1);
+    let wins = |square: Square| {
+        wipes_out(
+            position.play(square.into()).unwrap(),
+            attacker,
+            plies - 1,
+            passes,
+        )
+    };
     if position.turn() == attacker {
         moves.any(wins)
     } else {
@@ -270,14 +276,21 @@ fn the_quickest_wipe_out_is_played_and_none_is_allowed_needlessly() {
         let best = search
             .run(position, plan, &Limits::default(), &mut |_| {})
             .remove(0);
-        if let Some(plies) = (1..=5).find(|&plies| wipes_out(position, us, plies)) {
-            assert!(wipes_out(after(best.mv), us, plies - 1), "{position}");
+        // One that needs no pass comes first.
+        let mut ways = [false, true]
+            .into_iter()
+            .flat_map(|passes| (1..=5).zip([passes; 5]));
+        if let Some((plies, passes)) = ways.find(|way| wipes_out(position, us, way.0, way.1)) {
+            assert!(
+                wipes_out(after(best.mv), us, plies - 1, passes),
+                "{position}"
+            );
             assert_eq!(best.score, Some(Score::Exact(64)), "{position}");
             let end = (best.pv.iter()).fold(position, |at, &mv| at.play(mv).unwrap());
             assert_eq!(end.count(!us), 0, "{position}: {:?}", best.pv);
             won += 1;
         }
-        let is_safe = |mv: Move| !wipes_out(after(mv), !us, 3);
+        let is_safe = |mv: Move| !wipes_out(after(mv), !us, 3, true);
         let safe = position
             .legal_moves()
             .iter()

@@ -1,8 +1,6 @@
 //! Turns a root move's result into a [`Choice`], with the expected line of play. That comes mostly
 //! from the table.
 
-use std::cmp::Reverse;
-
 use super::endgame::{NEAR_END, proven};
 use super::plan::{Goal, Pass};
 use super::searcher::{Node, Searcher};
@@ -32,7 +30,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             let child = self.context.root.discs.play(Scalar, line.square);
             let (mut hunt, pv) = (Hunt::new(self.context.kernel), &mut choice.pv);
             match (line.fate, self.context.root.pass) {
-                (Fate::Wins(Reverse(plies)), _) => hunt.line(child, false, plies, pv),
+                (Fate::Wins { plies, .. }, _) => hunt.line(child, false, plies.0, pv),
                 (Fate::Loses(plies), _) => hunt.line(child, true, plies, pv),
                 (_, Pass::FullWidth(depth)) => self.full_width_line(child, depth - 1, pv),
                 (_, Pass::Selective(depth)) => self.selective_line(child, depth - 1, pv),

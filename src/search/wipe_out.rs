@@ -20,11 +20,17 @@ const LOSING_PLIES: u32 = 3;
 pub(super) struct Hunt<K> {
     kernel: K,
     pub nodes: u64,
+    /// Whether a line may have passes in it.
+    passes: bool,
 }
 
 impl<K: Kernel> Hunt<K> {
     pub fn new(kernel: K) -> Self {
-        Self { kernel, nodes: 0 }
+        Self {
+            kernel,
+            nodes: 0,
+            passes: true,
+        }
     }
 
     /// A move by which the side to move takes the last disc with at most `plies` discs played.
@@ -40,7 +46,7 @@ impl<K: Kernel> Hunt<K> {
                 }
                 let moves = kernel.moves(discs);
                 if moves == 0 {
-                    let can_reply = kernel.moves(discs.passed()) != 0;
+                    let can_reply = self.passes && kernel.moves(discs.passed()) != 0;
                     return (can_reply && self.is_doomed(discs.passed(), plies))
                         .then_some(Move::Pass);
                 }
@@ -67,7 +73,8 @@ impl<K: Kernel> Hunt<K> {
                 }
                 let moves = kernel.moves(discs);
                 if moves == 0 {
-                    return kernel.moves(discs.passed()) != 0
+                    return self.passes
+                        && kernel.moves(discs.passed()) != 0
                         && self.winning_move(discs.passed(), plies).is_some();
                 }
                 for square in Squares(moves) {
@@ -89,8 +96,14 @@ impl<K: Kernel> Hunt<K> {
             return Fate::Open;
         };
         if self.is_doomed(child, after) {
-            let soonest = (0..after).find(|&fewer| self.is_doomed(child, fewer));
-            return Fate::Wins(Reverse(soonest.unwrap_or(after)));
+            self.passes = false;
+            let direct = (0..=after).find(|&plies| self.is_doomed(child, plies));
+            self.passes = true;
+            let soonest = direct.or_else(|| (0..after).find(|&plies| self.is_doomed(child, plies)));
+            return Fate::Wins {
+                is_direct: direct.is_some(),
+                plies: Reverse(soonest.unwrap_or(after)),
+            };
         }
         let mut lengths = 1..=after.min(LOSING_PLIES);
         let soonest = lengths.find(|&plies| self.winning_move(child, plies).is_some());

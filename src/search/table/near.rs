@@ -1,4 +1,4 @@
-//! One thread's table for the last dozen empty squares, small enough to stay in its own cache.
+//! One thread's table for the end of the game, small enough to stay in its own cache.
 
 use super::Key;
 use crate::board::kernel::prefetch;
