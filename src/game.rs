@@ -62,6 +62,11 @@ impl Game {
         Self { plies, position }
     }
 
+    /// Makes room for this many more moves, and a few passes.
+    pub(crate) fn reserve(&mut self, moves: usize) {
+        self.plies.reserve(moves + 4);
+    }
+
     /// Where the game began.
     pub fn start(&self) -> Position {
         self.plies.first().map_or(self.position, |ply| ply.before)

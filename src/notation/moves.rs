@@ -5,7 +5,7 @@ use super::record::replay;
 use super::result::{Stated, parse_counts, parse_side};
 use super::spelling::Both;
 use super::{Note, Problem, Record, Warnings};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Square};
 use crate::game::Game;
 
 /// What starts a comment that runs to the end of the line.
@@ -62,7 +62,14 @@ impl Movetext {
     /// Takes a line up to the first word that belongs in no list of moves, and gives the rest.
     pub fn feed(&mut self, line: &str) -> String {
         Both::with(line, |mut text| {
-            let mut after_space = true;
+            // Most lines are nothing but squares.
+            let (mut rest, before) = (text.ascii, self.moves.len());
+            while let Some((mv, after)) = square_at(rest).filter(|_| self.aside.is_none()) {
+                self.moves.push(mv);
+                rest = after;
+            }
+            text.take_until(rest);
+            let mut after_space = self.moves.len() == before;
             while !text.ascii.is_empty() && self.step(&mut text, &mut after_space) {}
             if let Some(aside) = &mut self.aside {
                 aside.text.push(' ');
@@ -277,6 +284,7 @@ impl Movetext {
     pub fn replay(self, start: Position) -> Result<Record, Problem> {
         self.check_closed()?;
         let mut record = Record::new("", "", Game::from_position(start));
+        record.game.reserve(self.moves.len());
         let mut comments = self.comments.into_iter().peekable();
         for number in 0..=self.moves.len() {
             if number > 0 {
@@ -336,14 +344,15 @@ fn after_filling(text: &str) -> Option<&str> {
 }
 
 fn square_at(text: &str) -> Option<(Move, &str)> {
-    let [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8', after @ ..] = text.as_bytes() else {
+    let [column @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8', after @ ..] = text.as_bytes() else {
         return None;
     };
     // `a10` is a slip, not a1 and a move number.
     if after.first().is_some_and(u8::is_ascii_digit) {
         return None;
     }
-    Some((text[..2].parse().ok()?, &text[2..]))
+    let (column, row) = (column.to_ascii_lowercase() - b'a', row - b'1');
+    Some((Square::new(column.into(), row.into())?.into(), &text[2..]))
 }
 
 fn spaced_square_at(text: &str) -> Option<(Move, &str)> {

@@ -71,7 +71,7 @@ impl Referee<'_> {
             let ready = guarded(|| side.player.new_game(side.seed));
             ready.map_err(|fault| Forfeit { loser, fault })?;
         }
-        let stop = Stop::default();
+        let mut limits = Limits::default();
         loop {
             let position = game.position();
             if position.legal_moves().is_empty() {
@@ -84,7 +84,7 @@ impl Referee<'_> {
                 return Ok(());
             }
             let turn = position.turn();
-            let limits = limits(sides, turn, &stop);
+            set_limits(&mut limits, sides, turn);
             let moved = sides[turn as usize].make_move(game, &limits, self.watch);
             let (choice, taken) = moved.map_err(|fault| Forfeit { loser: turn, fault })?;
             if let Some(notes) = &mut self.notes {
@@ -107,21 +107,14 @@ fn note(choice: &Choice, taken: Duration) -> Note {
     }
 }
 
-fn limits(sides: &[Side; 2], turn: Color, stop: &Stop) -> Limits {
+fn set_limits(limits: &mut Limits, sides: &[Side; 2], turn: Color) {
     let pace = sides[turn as usize].pace;
     // An opponent without a clock is shown as having as much time as the mover.
-    let clocks = pace.clock.map(|own| Clocks {
+    limits.clocks = pace.clock.map(|own| Clocks {
         black: sides[0].pace.clock.unwrap_or(own),
         white: sides[1].pace.clock.unwrap_or(own),
     });
-    Limits {
-        depth: pace.depth,
-        nodes: pace.nodes,
-        movetime: pace.movetime,
-        clocks,
-        stop: stop.clone(),
-        ..Limits::default()
-    }
+    (limits.depth, limits.nodes, limits.movetime) = (pace.depth, pace.nodes, pace.movetime);
 }
 
 impl<'a> Side<'a> {
@@ -161,16 +154,18 @@ impl<'a> Side<'a> {
             return Err(Fault::Timeout(cause));
         }
         self.charge(position, taken);
-        check_move(position, choice.mv)?;
-        (game.play(choice.mv)).map_err(|cause| Fault::Illegal(cause.to_string()))?;
+        if let Err(cause) = game.play(choice.mv) {
+            check_move(position, choice.mv)?;
+            return Err(Fault::Illegal(cause.to_string()));
+        }
         Ok((choice, taken))
     }
 
     fn charge(&mut self, position: Position, taken: Duration) {
-        let needs_thought =
+        let needs_thought = |_: &_|
             position.empty_squares().len() >= THINKING_EMPTIES && position.legal_moves().len() > 1;
         let increment = self.pace.clock.map(|clock| clock.increment);
-        if let Some(offered) = increment.or(self.pace.movetime.filter(|_| needs_thought)) {
+        if let Some(offered) = increment.or(self.pace.movetime.filter(needs_thought)) {
             self.time_use += TimeUse {
                 used: taken,
                 offered,
