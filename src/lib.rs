@@ -90,12 +90,14 @@ mod engine;
 mod eval;
 mod game;
 mod html;
+mod lock;
 mod notation;
 mod outside;
 mod player;
 mod protocol;
 mod random;
 mod search;
+mod shard;
 #[cfg(test)]
 mod testing;
 mod tournament;

@@ -10,8 +10,9 @@ use super::games::{GamesArgs, classify};
 use super::interrupt::Interrupt;
 use super::{UsageError, warn};
 use crate::outside::Orphans;
+use crate::shard::Shard;
 use crate::tournament::{
-    self, Folder, OPEN_ENDED_GAMES, Plan, Schedule, Shard, Sprt, SprtModel, Summary, Terms,
+    self, Folder, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary, Terms,
 };
 
 const DEFAULT_GAMES: u64 = 100;

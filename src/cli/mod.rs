@@ -2,8 +2,6 @@
 
 mod analyze;
 mod bench;
-#[cfg(feature = "tune")]
-mod calibrate;
 mod check;
 mod completions;
 mod convert;
@@ -56,8 +54,6 @@ enum Command {
     Completions(completions::Args),
     Man(man::Args),
     Train(train::Args),
-    #[cfg(feature = "tune")]
-    Calibrate(calibrate::Args),
 }
 
 /// A wrong call that clap cannot see by itself. It exits with 2, as clap's own errors do.
@@ -92,8 +88,6 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Man(args)) => man::run(&args),
         None => serve::run(&cli.engine),
         Some(Command::Train(args)) => train::run(&args),
-        #[cfg(feature = "tune")]
-        Some(Command::Calibrate(args)) => calibrate::run(&args),
     };
     outcome.unwrap_or_else(|error| report(&error))
 }

@@ -1,36 +1,48 @@
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::RangedI64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::UsageError;
 use super::settings::{SettingsArgs, up_to};
 use crate::random::fresh_seed;
+use crate::shard::Shard;
 use crate::train::{BOOK_FILE, Folder, Progress, Recipe, Training, WEIGHTS_FILE, build_book};
 use crate::{Level, Settings};
 
 /// Make the evaluation's weights, or an opening book, from self-play
 ///
-/// The same command again resumes. The weights depend on the seed, the games and the rounds, and
-/// not on the machine or the threads.
+/// The same command again resumes. The weights depend on the recipe, and not on the machine, the
+/// threads or the shards.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The folder for the games and the result
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Games over all rounds [default: 2200000, or what the folder was begun with]
+    /// Games over all rounds [default: 16000000, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
-    /// Rounds of play and fitting, each twice as long as the last [default: 8]
+    /// Rounds of play and fitting, each twice as long as the last [default: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Recipe::MAX_ROUNDS)))]
     rounds: Option<u32>,
+    /// The plies of each search in the games [default: 4]
+    #[arg(long, value_name = "N", value_parser = within(Recipe::DEPTHS))]
+    depth: Option<u32>,
+    /// Solve the games from this many empty squares [default: 12]
+    #[arg(long, value_name = "EMPTIES", value_parser = within(Recipe::EXACT_EMPTIES))]
+    exact: Option<u32>,
+    /// Play only this part of the next round's games; the last part to end fits the round
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// The seed for all chance [default: drawn afresh]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Make a book of this many positions, and no weights
-    #[arg(long, value_name = "N", value_parser = up_to(100_000), conflicts_with_all = ["games", "rounds", "seed"])]
+    #[arg(long, value_name = "N", value_parser = up_to(100_000), conflicts_with_all = ["games", "rounds", "depth", "exact", "shard", "seed"])]
     book: Option<usize>,
     /// The level that searches the book's positions
     #[arg(long, value_name = "N", default_value_t = 22, requires = "book", value_parser = clap::value_parser!(u8).range(1..=40))]
@@ -42,12 +54,16 @@ pub(super) struct Args {
     search: SettingsArgs,
 }
 
+fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    RangedI64ValueParser::new().range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.book.is_none() && (args.search.weights.is_some() || args.search.hash.is_some()) {
         return Err(UsageError("--weights and --hash go with --book".into()).into());
     }
     let settings = args.search.settings()?;
-    let folder = Folder::open(&args.out)?;
+    let folder = Folder::open(&args.out, args.shard)?;
     let style = ProgressStyle::with_template("{msg:10} {wide_bar} {human_pos}/{human_len} {eta}")?;
     let bar = ProgressBar::new(0).with_style(style);
     let progress = |event| show(event, &bar, args.json);
@@ -63,7 +79,19 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             folder.file(BOOK_FILE)
         }
         None => {
-            train(args, &folder, &settings, &progress)?;
+            let round = train(args, &folder, &settings, &progress)?;
+            if let Some((shard, round)) =
+                args.shard.zip(round).filter(|_| !folder.has(WEIGHTS_FILE))
+            {
+                bar.finish_and_clear();
+                say(&match args.json {
+                    true => json!({"shard": shard.to_string(), "round": round}).to_string(),
+                    false => format!(
+                        "Shard {shard} has played its games of round {round}. Run all the shards again for the next."
+                    ),
+                });
+                return Ok(ExitCode::SUCCESS);
+            }
             folder.file(WEIGHTS_FILE)
         }
     };
@@ -80,22 +108,29 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Gives the round that a shard worked on.
 fn train(
     args: &Args,
     folder: &Folder,
     settings: &Settings,
     progress: &(dyn Fn(Progress) + Sync),
-) -> anyhow::Result<()> {
-    let usual = folder.recipe()?.unwrap_or(Recipe {
-        seed: fresh_seed(),
-        games: 2_200_000,
-        rounds: 8,
-    });
-    let recipe = Recipe {
+) -> anyhow::Result<Option<u32>> {
+    let begun = folder.recipe()?;
+    if args.shard.is_some() && args.seed.is_none() && begun.is_none() {
+        return Err(UsageError("--shard needs --seed, so that the shards agree".into()).into());
+    }
+    let usual = begun.unwrap_or(Recipe::usual(fresh_seed()));
+    let mut recipe = Recipe {
         seed: args.seed.unwrap_or(usual.seed),
         games: args.games.unwrap_or(usual.games),
         rounds: args.rounds.unwrap_or(usual.rounds),
+        effort: usual.effort,
     };
+    if args.depth.or(args.exact).is_some() {
+        let effort = recipe.effort.get_or_insert(Recipe::USUAL_EFFORT);
+        effort.depth = args.depth.unwrap_or(effort.depth);
+        effort.exact_empties = args.exact.unwrap_or(effort.exact_empties);
+    }
     say(&if args.json {
         json!(recipe).to_string()
     } else {
@@ -110,7 +145,10 @@ fn train(
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(settings.threads)
         .build()?;
-    Ok(pool.install(|| training.run())?)
+    Ok(pool.install(|| match args.shard {
+        Some(shard) => training.run_shard(shard),
+        None => training.run().map(|()| None),
+    })?)
 }
 
 fn show(event: Progress, bar: &ProgressBar, json: bool) {

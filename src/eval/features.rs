@@ -2,13 +2,13 @@
 //!
 //! The method is Michael Buro's, from Logistello: the discs on a pattern's squares, read as a
 //! number in base 3, pick one row from a table that the pattern's rotations share. Any change here
-//! changes the meaning of a weights file, and so needs a new version of that format.
+//! changes the meaning of a weights file, and so needs a new architecture.
 
 use crate::board::lines::{odd_quadrants, sideways, vertically};
 use crate::board::{Bitboard, Discs, Square, Squares};
 
 /// The symmetries that take a1 to each corner, clockwise; see [`Discs::transformed`].
-const TURNS: [usize; 4] = [0, 6, 3, 5];
+pub(super) const TURNS: [usize; 4] = [0, 6, 3, 5];
 /// The symmetry that swaps rows for columns.
 const TRANSPOSE: usize = 4;
 
@@ -66,7 +66,10 @@ pub(crate) const OFFSETS: [usize; QUARTER_PATTERNS] = {
     offsets
 };
 
-/// The rows of all the tables, and enough after them that no 16-bit index needs a bounds check.
+/// The rows of all the tables.
+pub(crate) const ROWS: usize =
+    OFFSETS[QUARTER_PATTERNS - 1] + states(shape_of(QUARTER_PATTERNS - 1));
+/// Those, and enough after them that no 16-bit index needs a bounds check.
 pub(super) const ADDRESSABLE_ROWS: usize =
     (OFFSETS[QUARTER_PATTERNS - 1] + (1 << 16)).next_multiple_of(4);
 
@@ -164,15 +167,25 @@ pub(crate) fn mirror_classes() -> Vec<u32> {
             };
             squares.iter().map(digit).collect()
         };
-        let orders: Vec<_> = (0..8).filter_map(digit_order).collect();
-        let offset = classes.len() as u32;
-        classes.extend((0..states(shape) as u32).map(|index| {
-            let reorder = |order: &Vec<usize>| {
-                let digits = order.iter().map(|&n| index / 3_u32.pow(n as u32) % 3);
-                digits.rev().fold(0, |number, digit| number * 3 + digit)
-            };
-            offset + orders.iter().map(reorder).min().unwrap_or(index)
-        }));
+        let first = classes.len();
+        classes.extend(first as u32..(first + states(shape)) as u32);
+        for order in (1..8).filter_map(digit_order) {
+            // The image of each index, built up a digit at a time.
+            let mut images = Vec::with_capacity(states(shape));
+            images.push(first as u32);
+            for digit in 0..cells(shape) {
+                let place = order.iter().position(|&n| n == digit).unwrap_or(digit);
+                let known = images.len();
+                for value in [1, 2].map(|value| value * 3_u32.pow(place as u32)) {
+                    images.extend_from_within(..known);
+                    let added = images.len() - known;
+                    images[added..].iter_mut().for_each(|image| *image += value);
+                }
+            }
+            for (class, image) in classes[first..].iter_mut().zip(images) {
+                *class = image.min(*class);
+            }
+        }
     }
     classes
 }

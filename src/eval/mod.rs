@@ -1,18 +1,23 @@
 //! What a position is worth: the classic terms, the table of squares and the trained patterns.
 
+mod access;
 mod classic;
 pub(crate) mod features;
+mod layer;
+mod model;
 mod patterns;
-mod spread;
 pub(crate) mod squares;
 #[cfg(test)]
 mod tests;
+pub(crate) mod v1;
+pub(crate) mod v2;
 mod weights;
 
 pub(crate) use classic::Classic;
-pub(crate) use patterns::{DISC, OUTPUT_BITS, Patterns};
-pub(crate) use spread::{Spread, Spreads};
-pub(crate) use weights::{PHASES, phase};
+pub(crate) use layer::{Layer, OUTPUT_STEPS, UNITS};
+pub(crate) use model::Model;
+pub(crate) use patterns::{DISC, Patterns};
+use weights::Header;
 pub use weights::{Weights, WeightsError};
 
 use crate::board::kernel::Kernel;

@@ -1,28 +1,20 @@
-//! The trained evaluation.
-//!
-//! Each pattern picks a row of 16 numbers from its table. The rows are added up twice: over the
-//! whole board, and round each corner with the negative sums cut off, which lets the patterns there
-//! act together. A small layer for the phase of the game turns the 32 sums into discs.
+//! The trained evaluation as the search uses it, of whichever version the weights are.
 
-use super::features::{CORNER_PATTERNS, Indexes, OFFSETS, QUARTER_PATTERNS, counts};
-use super::weights::{Tables, phase};
-use super::{Evaluation, Weights};
-use crate::board::kernel::{Kernel, LANES, Scalar, Words};
+use super::features::Indexes;
+use super::{Evaluation, v1, v2};
+use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Score, Square};
 
 /// Values are in sixteenths of a disc.
 pub(crate) const DISC: i32 = 16;
-/// A layer's output has this many bits more than a value.
-pub(crate) const OUTPUT_BITS: u32 = 12;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Patterns<'a>(&'a Tables);
+pub(crate) enum Patterns<'a> {
+    V1(&'a v1::Tables),
+    V2(&'a v2::Tables),
+}
 
-impl<'a> Patterns<'a> {
-    pub fn new(weights: &'a Weights) -> Self {
-        Self(weights.tables())
-    }
-
+impl Patterns<'_> {
     /// The value of one board, outside any search.
     pub fn estimate(self, discs: Discs) -> i32 {
         self.evaluate(Scalar, discs, &Indexes::new(discs))
@@ -33,48 +25,12 @@ impl<'a> Patterns<'a> {
     fn value(self, kernel: impl Kernel, discs: Discs, indexes: &Indexes) -> i32 {
         kernel.enter(
             #[inline(always)]
-            move || {
-                let [mut total, corners] = self.sums(kernel, indexes);
-                let moves = kernel.both_moves(discs);
-                if moves[0] == 0 {
-                    return self.without_move(kernel, discs, moves[1], indexes);
-                }
-                for index in counts(discs, moves) {
-                    total = kernel.add_words(total, self.0.counts[index]);
-                }
-                let layer = &self.0.layers[phase(discs.empties())];
-                let output = kernel.layer_output(layer, &bytemuck::cast([total, corners]));
-                // Only a finished game is worth all 64.
-                (output >> OUTPUT_BITS).clamp(1 - 64 * DISC, 64 * DISC - 1)
+            move || match (self, kernel.both_moves(discs)) {
+                (_, [0, replies]) => self.without_move(kernel, discs, replies, indexes),
+                (Self::V1(tables), moves) => tables.value(kernel, discs, moves, indexes),
+                (Self::V2(tables), moves) => tables.value(kernel, discs, moves, indexes),
             },
         )
-    }
-
-    #[inline(always)]
-    fn sums(self, kernel: impl Kernel, indexes: &Indexes) -> [Words; 2] {
-        let zero = [0; LANES];
-        let (mut corners, mut edges) = ([zero; 4], [zero; 4]);
-        let (quarters, _) = indexes.0.as_chunks::<QUARTER_PATTERNS>();
-        for quarter in 0..4 {
-            for (n, offset) in OFFSETS.into_iter().enumerate() {
-                let row =
-                    kernel.widen(&self.0.patterns[offset + usize::from(quarters[quarter][n])]);
-                let sum = if n < CORNER_PATTERNS {
-                    &mut corners[quarter]
-                } else {
-                    &mut edges[quarter]
-                };
-                *sum = kernel.add_words(*sum, row);
-            }
-        }
-        let (mut total, mut rectified) = (zero, zero);
-        for quarter in 0..4 {
-            let own = kernel.add_words(corners[quarter], edges[quarter]);
-            let around = kernel.add_words(own, edges[(quarter + 3) % 4]);
-            total = kernel.add_words(total, own);
-            rectified = kernel.add_words(rectified, kernel.rectify_words(around));
-        }
-        [total, rectified]
     }
 
     /// The weights are fitted only to sides that have a move.

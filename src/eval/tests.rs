@@ -1,7 +1,10 @@
+use std::collections::HashSet;
+
 use super::features::Indexes;
-use super::{Classic, Evaluation, Patterns, Weights};
-use crate::board::Position;
-use crate::board::kernel::Scalar;
+use super::{Classic, Evaluation, Layer, UNITS, Weights, v2};
+use crate::board::kernel::{Scalar, with_kernel};
+use crate::board::{Cpu, Position};
+use crate::random::Random;
 use crate::testing::positions;
 
 #[test]
@@ -19,12 +22,65 @@ fn updated_indexes_equal_fresh_ones() {
     }
 }
 
+/// Of the present version, with every number drawn.
+fn random_weights() -> Weights {
+    let mut random = Random::new(1);
+    let mut draw = |most: i8| random.below(2 * most as usize + 1) as i8 - most;
+    let drawn: Vec<_> = (0..=2 * v2::WIDTH * UNITS)
+        .map(|_| f32::from(draw(60)))
+        .collect();
+    Weights::build_v2(|file| {
+        file.classes
+            .as_flattened_mut()
+            .fill_with(|| draw(v2::ROW_LIMIT));
+        file.head
+            .counts
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .fill_with(|| draw(60).into());
+        file.head.layers.fill(Layer::new(
+            |input, unit| drawn[input * UNITS + unit],
+            |unit| drawn[unit],
+        ));
+    })
+}
+
+#[test]
+fn every_kernel_gives_the_same_value() {
+    for weights in [Weights::default(), random_weights()] {
+        let (patterns, mut values) = (weights.patterns(), HashSet::new());
+        for discs in (1..60)
+            .flat_map(|empties| positions(empties, 3).take(5))
+            .map(Position::discs)
+        {
+            for cpu in Cpu::available() {
+                let value = with_kernel!(cpu, |kernel| patterns.evaluate(
+                    kernel,
+                    discs,
+                    &Indexes::new(discs)
+                ));
+                assert_eq!(value, patterns.estimate(discs), "{cpu}");
+                values.insert(value);
+            }
+        }
+        assert!(values.len() > 100);
+    }
+}
+
+#[test]
+fn a_file_has_a_row_for_each_class() {
+    assert_eq!(
+        v2::classes().into_iter().max(),
+        Some(v2::CLASSES as u32 - 1)
+    );
+}
+
 #[test]
 fn a_board_is_worth_the_same_whichever_way_round() {
-    let weights = Weights::default();
+    let weights = [Weights::default(), random_weights()];
     let both = |discs| {
         (
-            Patterns::new(&weights).estimate(discs),
+            weights.each_ref().map(|it| it.patterns().estimate(discs)),
             Classic.evaluate(Scalar, discs, &()),
         )
     };

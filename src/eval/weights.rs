@@ -1,61 +1,46 @@
-//! The weights file, which is used in place: starting up reads none of its tables.
+//! Weights files, and the tables that are made from them.
 
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::features::{ADDRESSABLE_ROWS, COUNT_ROWS};
-use super::{DISC, Patterns, Spread, Spreads};
+use super::{DISC, Model, Patterns, v1, v2};
 use crate::board::Position;
-use crate::board::kernel::{LANES, Layer, Pages, Words};
+use crate::board::kernel::Pages;
 
 #[cfg(target_endian = "big")]
 compile_error!("the weights are little-endian, and are used in place");
 
 const MAGIC: [u8; 8] = *b"RVWEIGHT";
-const VERSION: u32 = 1;
-/// The magic, the version and the checksum, which covers all that follows it.
-const HEADER_BYTES: usize = 16;
+/// The length of a file of each version, from 1.
+const LENGTHS: [usize; 2] = [size_of::<v1::Tables>(), size_of::<v2::File>()];
 
-/// The stages of the game that have a layer of their own.
-pub(crate) const PHASES: usize = 8;
-
-#[inline(always)]
-pub(crate) const fn phase(empties: u32) -> usize {
-    empties as usize / 8 % PHASES
-}
-
-/// A weights file, byte for byte.
+/// How a file of any version begins.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(crate) struct Tables {
+pub(super) struct Header {
     magic: [u8; 8],
     version: u32,
+    /// Of all that follows.
     checksum: u32,
-    pub spreads: Spreads,
-    pub layers: [Layer; PHASES],
-    pub counts: [Words; COUNT_ROWS],
-    pub patterns: [[i8; LANES]; ADDRESSABLE_ROWS],
-}
-
-impl Tables {
-    fn computed_checksum(&self) -> u32 {
-        crc32fast::hash(&bytemuck::bytes_of(self)[HEADER_BYTES..])
-    }
 }
 
 #[repr(align(64))]
-struct Aligned([u8; size_of::<Tables>()]);
+struct Aligned<T: ?Sized>(T);
 
-static BUILT_IN: Aligned = Aligned(*include_bytes!("weights.bin"));
+static BUILT_IN: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
 
 /// The tables of the trained evaluation. The default is the set inside the binary; clones share.
-#[derive(Clone, Default)]
-pub struct Weights {
-    /// `None` for the built-in set where it lies in the binary.
-    loaded: Option<Arc<Pages<u8>>>,
+#[derive(Clone)]
+pub struct Weights(Arc<Shared>);
+
+struct Shared {
+    /// `None` for the file inside the binary.
+    file: Option<Pages<u8>>,
+    /// Made when they are first needed, which takes some milliseconds.
+    tables: OnceLock<Pages<u8>>,
 }
 
 /// A weights file that cannot be used.
@@ -69,8 +54,14 @@ pub enum WeightsError {
     #[error("this is not a weights file from `reversi train`")]
     NotWeights,
     /// A later release wrote it.
-    #[error("these weights have format version {0}; this release reads version {VERSION}")]
+    #[error("these weights have format version {0}; this release reads up to version {latest}", latest = LENGTHS.len())]
     Version(u32),
+    /// It is for a network that this release does not have.
+    #[error(
+        "these weights are for the architecture {0:?}; this release has {own:?}",
+        own = v2::ARCHITECTURE
+    )]
+    Architecture(String),
     /// It has been cut short, lengthened or changed.
     #[error("the weights are damaged: their length or checksum is wrong")]
     Damaged,
@@ -79,26 +70,36 @@ pub enum WeightsError {
 impl Weights {
     /// Reads a file that `reversi train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        let mut file = File::open(path)?;
-        let mut bytes = Pages::essential(size_of::<Tables>());
-        let length = std::io::copy(
-            &mut (&mut file).take(bytes.len() as u64),
-            &mut &mut bytes[..],
-        )?;
-        let tables: &Tables = bytemuck::from_bytes(&bytes);
-        if tables.magic != MAGIC {
+        let (mut bytes, most) = (Vec::new(), LENGTHS[0].max(LENGTHS[1]) as u64);
+        File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+        Self::from_bytes(&bytes)
+    }
+
+    /// Takes the contents of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
+        if !bytes.starts_with(&MAGIC) {
             return Err(WeightsError::NotWeights);
         }
-        if length >= HEADER_BYTES as u64 && tables.version != VERSION {
-            return Err(WeightsError::Version(tables.version));
+        let (header, body) =
+            (bytes.split_at_checked(size_of::<Header>())).ok_or(WeightsError::Damaged)?;
+        let Header {
+            version, checksum, ..
+        } = bytemuck::pod_read_unaligned(header);
+        let length = LENGTHS
+            .get((version as usize).wrapping_sub(1))
+            .ok_or(WeightsError::Version(version))?;
+        if let Some(name) = body.get(..64).filter(|_| version == 2) {
+            let name = String::from_utf8_lossy(name).replace('\0', "");
+            if name != v2::ARCHITECTURE {
+                return Err(WeightsError::Architecture(name));
+            }
         }
-        let whole = length == size_of::<Tables>() as u64 && file.read(&mut [0])? == 0;
-        if !whole || tables.checksum != tables.computed_checksum() {
+        if bytes.len() != *length || checksum != crc32fast::hash(body) {
             return Err(WeightsError::Damaged);
         }
-        Ok(Self {
-            loaded: Some(Arc::new(bytes)),
-        })
+        let mut file = Pages::essential(bytes.len());
+        file.copy_from_slice(bytes);
+        Ok(Self::of(Some(file)))
     }
 
     /// What a position is worth to the side to move, in discs, with no search.
@@ -108,65 +109,94 @@ impl Weights {
     /// assert!(start.abs() < 4.0);
     /// ```
     pub fn evaluate(&self, position: Position) -> f32 {
-        Patterns::new(self).estimate(position.discs()) as f32 / DISC as f32
+        self.patterns().estimate(position.discs()) as f32 / DISC as f32
     }
 
-    /// Weights that start as all 0 and are then filled in.
-    pub(crate) fn build(fill: impl FnOnce(&mut Tables)) -> Self {
-        let mut bytes = Pages::essential(size_of::<Tables>());
-        let tables: &mut Tables = bytemuck::from_bytes_mut(&mut bytes);
-        fill(tables);
-        (tables.magic, tables.version) = (MAGIC, VERSION);
-        tables.checksum = tables.computed_checksum();
-        Self {
-            loaded: Some(Arc::new(bytes)),
-        }
+    fn of(file: Option<Pages<u8>>) -> Self {
+        let tables = OnceLock::new();
+        Self(Arc::new(Shared { file, tables }))
     }
 
-    /// How much more a search's values stray with these weights than with the built-in ones, by the
-    /// spreads that their training measured. 1 if it measured none.
-    pub(crate) fn unsteadiness(&self) -> f32 {
-        let spread = |weights: &Self| {
-            let midgame = weights.tables().spreads.midgame;
-            let usual = midgame.at(Spread::midgame_terms(32, 2, 6)) as f32;
-            (midgame != Spread::default()).then_some(usual)
-        };
-        let spreads = spread(self).zip(spread(&Self::default()));
-        spreads.map_or(1.0, |(own, built_in)| (own / built_in).clamp(0.5, 3.0))
+    /// Version 1 weights that start as all 0 and are then filled in.
+    pub(crate) fn build_v1(fill: impl FnOnce(&mut v1::Tables)) -> Self {
+        Self::build(1, fill)
     }
 
-    pub(crate) fn with_spreads(&self, spreads: Spreads) -> Self {
-        Self::build(|tables| {
-            bytemuck::bytes_of_mut(tables).copy_from_slice(self.bytes());
-            tables.spreads = spreads;
+    /// The same of the present version.
+    pub(crate) fn build_v2(fill: impl FnOnce(&mut v2::File)) -> Self {
+        Self::build(2, |file: &mut v2::File| {
+            file.architecture[..v2::ARCHITECTURE.len()]
+                .copy_from_slice(v2::ARCHITECTURE.as_bytes());
+            file.model = Model::USUAL;
+            fill(file);
         })
     }
 
-    /// Switches the built-in set to a copy on huge pages, which the whole process shares. That
-    /// takes milliseconds, and so is worth it only for a long search.
-    pub(crate) fn make_resident(&mut self) {
-        static COPY: LazyLock<Option<Arc<Pages<u8>>>> = LazyLock::new(|| {
-            let mut bytes = Pages::new(BUILT_IN.0.len())?;
-            bytes.copy_from_slice(&BUILT_IN.0);
-            Some(Arc::new(bytes))
-        });
-        if self.loaded.is_none() {
-            self.loaded = COPY.clone();
-        }
+    fn build<T: bytemuck::Pod>(version: u32, fill: impl FnOnce(&mut T)) -> Self {
+        let mut file = Pages::essential(size_of::<T>());
+        fill(bytemuck::from_bytes_mut(&mut file));
+        let (header, body) = file.split_at_mut(size_of::<Header>());
+        let (magic, checksum) = (MAGIC, crc32fast::hash(body));
+        *bytemuck::from_bytes_mut(header) = Header {
+            magic,
+            version,
+            checksum,
+        };
+        Self::of(Some(file))
     }
 
-    pub(super) fn tables(&self) -> &Tables {
-        bytemuck::from_bytes(self.bytes())
+    /// A copy with a change to its file, which must be a `T`.
+    pub(crate) fn amended<T: bytemuck::Pod>(&self, change: impl FnOnce(&mut T)) -> Self {
+        Self::build(self.header().version, |file| {
+            bytemuck::bytes_of_mut(file).copy_from_slice(self.bytes());
+            change(file);
+        })
+    }
+
+    pub(crate) fn patterns(&self) -> Patterns<'_> {
+        if self.header().version == 1 {
+            let copy = || {
+                let mut tables = Pages::essential(self.bytes().len());
+                tables.copy_from_slice(self.bytes());
+                tables
+            };
+            let file = self
+                .0
+                .file
+                .as_ref()
+                .unwrap_or_else(|| self.0.tables.get_or_init(copy));
+            return Patterns::V1(bytemuck::from_bytes(file));
+        }
+        let unpack = || bytemuck::from_bytes::<v2::File>(self.bytes()).unpack();
+        Patterns::V2(bytemuck::from_bytes(self.0.tables.get_or_init(unpack)))
+    }
+
+    pub(crate) fn model(&self) -> Model {
+        match self.header().version {
+            1 => bytemuck::from_bytes::<v1::Tables>(self.bytes()).model(),
+            _ => bytemuck::from_bytes::<v2::File>(self.bytes()).model,
+        }
     }
 
     /// The contents of the file.
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.loaded.as_ref().map_or(&BUILT_IN.0, |bytes| bytes)
+        self.0.file.as_deref().unwrap_or(&BUILT_IN.0)
+    }
+
+    fn header(&self) -> &Header {
+        bytemuck::from_bytes(&self.bytes()[..size_of::<Header>()])
     }
 
     /// Tells one set of weights from another.
     pub(crate) fn checksum(&self) -> u32 {
-        self.tables().checksum
+        self.header().checksum
+    }
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| Weights::of(None));
+        WEIGHTS.clone()
     }
 }
 

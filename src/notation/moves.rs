@@ -344,7 +344,12 @@ fn after_filling(text: &str) -> Option<&str> {
 }
 
 fn square_at(text: &str) -> Option<(Move, &str)> {
-    let [column @ (b'a'..=b'h' | b'A'..=b'H'), row @ b'1'..=b'8', after @ ..] = text.as_bytes() else {
+    let [
+        column @ (b'a'..=b'h' | b'A'..=b'H'),
+        row @ b'1'..=b'8',
+        after @ ..,
+    ] = text.as_bytes()
+    else {
         return None;
     };
     // `a10` is a slip, not a1 and a move number.

@@ -14,21 +14,19 @@ use super::wipe_out::Hunt;
 use super::{Choice, Goal, Resources, Tuning};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Score, Squares};
-use crate::eval::{Classic, DISC, Evaluation, Patterns, Weights};
+use crate::eval::{Classic, DISC, Evaluation, Weights};
 
 /// A midgame pass that follows fewer nodes, or a solve of fewer empty squares, is over before other
 /// threads have woken.
 const TEAM_NODES: u64 = 2000;
 const TEAM_EMPTIES: u32 = 14;
-/// After this many nodes, a search is long enough to move the weights to huge pages.
-const RESIDENT_NODES: u64 = 50_000;
 /// With fewer empty squares, the solver soon proves a win by 64 itself.
 const ROUT_EMPTIES: u32 = 17;
 
 pub(super) struct Deepening<'a, K> {
     pub kernel: K,
     pub resources: &'a mut Resources,
-    pub weights: &'a mut Weights,
+    pub weights: &'a Weights,
     pub tuning: &'a Tuning,
     pub control: &'a Control,
     /// The side to move must have a move.
@@ -41,7 +39,7 @@ macro_rules! with_evaluation {
     ($deepening:ident.$method:ident($($argument:expr),*)) => {
         match $deepening.plan.goal {
             Goal::Classic(_) => $deepening.$method(Classic, $($argument),*),
-            _ => $deepening.$method(Patterns::new($deepening.weights), $($argument),*),
+            _ => $deepening.$method($deepening.weights.patterns(), $($argument),*),
         }
     };
 }
@@ -139,13 +137,6 @@ impl<K: Kernel> Deepening<'_, K> {
             let wanted = pass.table_bytes(self.discs.empties(), nodes);
             (self.resources.table).grow(wanted.min(affordable), || self.control.check());
         }
-        let is_trained = !matches!(self.plan.goal, Goal::Classic(_));
-        if is_trained
-            && nodes >= RESIDENT_NODES
-            && affordable >= self.weights.bytes().len() as u64 / 2
-        {
-            self.weights.make_resident();
-        }
     }
 
     /// Does `job` as one thread of a team.
@@ -206,7 +197,7 @@ impl<K: Kernel> Deepening<'_, K> {
             return false;
         }
         let nodes = (nodes * self.tuning.rout_nodes() as u64).max(4000);
-        let best = self.alone(Patterns::new(self.weights), pass, |searcher| {
+        let best = self.alone(self.weights.patterns(), pass, |searcher| {
             if lead > 0 {
                 return searcher.find_rout(self.discs, nodes);
             }

@@ -4,25 +4,7 @@
 use std::array::from_fn;
 
 use super::tuning::{Tuning, WHOLE, by_stage};
-use crate::eval::DISC;
-
-/// The deep value less the shallow one, in discs: its mean and the logarithm of its standard
-/// deviation, as weights for the terms of a [`Comparison`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Model {
-    pub mean: [f32; 3],
-    pub spread: [f32; 9],
-}
-
-impl Model {
-    /// From `reversi calibrate`, for the built-in weights.
-    pub const BUILT_IN: Self = Self {
-        mean: [0.7401, -0.3672, 3.1987],
-        spread: [
-            2.3082, -0.7185, 0.1390, -0.2404, -1.1971, 0.3372, 0.1813, 0.4363, -0.1487,
-        ],
-    };
-}
+use crate::eval::{DISC, Model};
 
 /// A shallow search of a position and a deep one.
 #[derive(Clone, Copy, Debug)]
@@ -99,8 +81,6 @@ const RANKS: usize = 32;
 /// One thread's margins. A search needs few of them, so each is worked out when it is first used.
 pub(super) struct Margins {
     model: Model,
-    /// How much more the weights in use stray than the built-in ones.
-    scale: f32,
     cells: Box<[Cell; 1 << CELL_BITS]>,
     /// By a bound's size in discs: what it multiplies the spread by, in 256ths.
     by_lead: [i32; 65],
@@ -108,16 +88,14 @@ pub(super) struct Margins {
 }
 
 impl Margins {
-    pub fn new(scale: f32) -> Self {
-        let model = Model::BUILT_IN;
+    pub fn new(model: Model) -> Self {
         let [.., linear, square] = model.spread;
         let widening = |discs: usize| {
             let lead = discs as f32 / 32.0;
-            (256.0 * libm::expf(linear * lead + square * lead * lead)) as i32
+            (256.0 * libm::expf(linear * lead + square * lead * lead).min(8.0)) as i32
         };
         Self {
             model,
-            scale,
             cells: bytemuck::zeroed_box(),
             by_lead: from_fn(widening),
             logarithms: from_fn(|n| (256.0 * libm::logf(n.max(1) as f32)) as i32),
@@ -135,7 +113,7 @@ impl Margins {
         let tag = Cell::tag(empties, [shallow, deep]);
         let cell = &mut self.cells[(tag.wrapping_mul(0x9e37_79b1) >> (32 - CELL_BITS)) as usize];
         if cell.tag != tag {
-            *cell = Cell::new(&self.model, self.scale, tuning, empties, [shallow, deep]);
+            *cell = Cell::new(&self.model, tuning, empties, [shallow, deep]);
         }
         let widening = self.by_lead[((bound.unsigned_abs() / DISC as u32) as usize).min(64)];
         let mean = i32::from(cell.mean) + ((i32::from(cell.slope) * bound) >> 10);
@@ -162,13 +140,7 @@ impl Cell {
     /// The confidence rises with the plies that a cut would save. A wrong cut is then put right by
     /// some later pass, so a search grows surer with its level or its time.
     #[cold]
-    fn new(
-        model: &Model,
-        scale: f32,
-        tuning: &Tuning,
-        empties: u32,
-        [shallow, deep]: [u32; 2],
-    ) -> Self {
+    fn new(model: &Model, tuning: &Tuning, empties: u32, [shallow, deep]: [u32; 2]) -> Self {
         let to_end = tuning.depth_to_end(empties);
         let comparison = |value| Comparison {
             empties,
@@ -177,7 +149,7 @@ impl Cell {
             ends: deep >= to_end,
             value,
         };
-        let spread = scale * libm::expf(dot(model.spread, comparison(0.0).spread_terms()));
+        let spread = libm::expf(dot(model.spread, comparison(0.0).spread_terms()));
         let mean = |value| dot(model.mean, comparison(value).mean_terms());
         let [high, low] = match shallow {
             0 => [

@@ -33,8 +33,7 @@ mod wipe_out;
 pub use choice::Choice;
 pub(crate) use confidence::Confidence;
 pub use limits::{Clock, Clocks, Limits, Stop};
-#[cfg(feature = "tune")]
-pub(crate) use margins::{Comparison, Model, dot};
+pub(crate) use margins::{Comparison, dot};
 pub(crate) use plan::{Goal, Plan, Variations};
 pub(crate) use tuning::{Tuned, Tuning};
 
@@ -49,7 +48,7 @@ use self::table::TableMemory;
 use self::team::lock;
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
-use crate::eval::Weights;
+use crate::eval::{Model, Weights};
 
 /// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
 /// holds it to that.
@@ -126,16 +125,15 @@ impl Search {
             return vec![Choice::pass_before(&replies)];
         }
         let control = Control::new(limits, position, &self.tuning);
-        let resources = (self.resources).get_or_insert_with(|| {
-            Resources::new(self.threads, self.hash, self.weights.unsteadiness())
-        });
+        let resources = (self.resources)
+            .get_or_insert_with(|| Resources::new(self.threads, self.hash, self.weights.model()));
         resources.table.begin_search();
         let gradual = limits.infinite || limits.is_rationed();
         with_kernel!(self.cpu, |kernel| {
             let deepening = Deepening {
                 kernel,
                 resources,
-                weights: &mut self.weights,
+                weights: &self.weights,
                 tuning: &self.tuning,
                 control: &control,
                 discs: position.discs(),
@@ -148,7 +146,7 @@ impl Search {
 
 impl Resources {
     /// It makes do with fewer threads and a smaller table if the system refuses more.
-    fn new(threads: usize, hash: usize, scale: f32) -> Self {
+    fn new(threads: usize, hash: usize, model: Model) -> Self {
         let start = || {
             let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
             pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
@@ -158,7 +156,7 @@ impl Resources {
         Self {
             pool,
             locals: (0..threads)
-                .map(|_| Mutex::new(Local::new(scale)))
+                .map(|_| Mutex::new(Local::new(model)))
                 .collect(),
             table: TableMemory::new(hash),
         }

@@ -13,7 +13,7 @@ use super::table::{EvalCache, Key, NearTable, Table};
 use super::team::Team;
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
-use crate::eval::Evaluation;
+use crate::eval::{Evaluation, Model};
 
 /// Nodes between looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 2048;
@@ -38,13 +38,12 @@ pub(super) struct Local {
 }
 
 impl Local {
-    /// See [`Margins::new`] for `scale`.
-    pub fn new(scale: f32) -> Self {
+    pub fn new(model: Model) -> Self {
         Self {
             near_table: NearTable::new(),
             evaluations: EvalCache::new(),
             history: History::new(),
-            margins: Margins::new(scale),
+            margins: Margins::new(model),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A match's folder: its settings, its games and the last lines of engines that forfeited.
 
 use std::fmt::Display;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,7 @@ use super::openings::BALANCED;
 use super::read_small_file;
 use crate::atomic;
 use crate::game::Game;
+use crate::lock::Lock;
 use crate::notation::{Format, Record};
 
 pub(super) const SETTINGS: &str = "match.json";
@@ -42,26 +43,18 @@ pub(super) fn error(path: &Path, cause: impl Display) -> FolderError {
     }
 }
 
-/// Makes a folder, and keeps other runners out of it for as long as the file is open.
-pub(super) fn lock(path: &Path) -> Result<File, FolderError> {
-    let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(LOCK)));
+/// Makes a folder, and keeps other runners out of it.
+pub(super) fn lock(path: &Path) -> Result<Lock, FolderError> {
+    let lock = fs::create_dir_all(path).and_then(|()| Lock::alone(&path.join(LOCK)));
     let lock = lock.map_err(|cause| error(path, cause))?;
-    match lock.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            return Err(error(path, "another runner is using this folder"));
-        }
-        // Some network file systems have no locks, which is no reason not to play.
-        Err(TryLockError::Error(cause)) => log::warn!("cannot lock the folder: {cause}"),
-        Ok(()) => {}
-    }
-    Ok(lock)
+    lock.ok_or_else(|| error(path, "another runner is using this folder"))
 }
 
 /// A folder that this runner alone may write to.
 pub(crate) struct Folder {
     path: PathBuf,
     /// The system frees it however the process ends.
-    _lock: File,
+    _lock: Lock,
     stored: Option<Manifest>,
 }
 

@@ -56,7 +56,7 @@ pub(crate) use pool::pool;
 pub(crate) use report::{Collection, html_report};
 pub(crate) use roster::read_roster;
 pub(crate) use runner::{Observer, run};
-pub(crate) use schedule::{Schedule, Shard};
+pub(crate) use schedule::Schedule;
 pub(crate) use stats::{Sprt, SprtModel};
 pub use summary::{Pairing, Summary};
 

@@ -8,10 +8,11 @@ use super::error::Cause;
 use super::ledger::Ledger;
 use super::manifest::Manifest;
 use super::openings::{OpeningChoice, Openings};
-use super::schedule::{Fixture, Schedule, Shard};
+use super::schedule::{Fixture, Schedule};
 use super::stats::Sprt;
 use crate::player::Level;
 use crate::random::derive_seed;
+use crate::shard::Shard;
 
 /// The independent uses of a match's seed.
 const OPENINGS_STREAM: u64 = 0;
@@ -81,7 +82,7 @@ impl Plan {
     }
 
     pub(super) fn includes(&self, fixture: &Fixture) -> bool {
-        self.terms.shard.is_none_or(|shard| shard.holds(fixture))
+        self.terms.shard.is_none_or(|shard| fixture.is_in(shard))
     }
 
     /// Black's and White's in the game with this index.

@@ -162,8 +162,9 @@ impl<'a> Side<'a> {
     }
 
     fn charge(&mut self, position: Position, taken: Duration) {
-        let needs_thought = |_: &_|
-            position.empty_squares().len() >= THINKING_EMPTIES && position.legal_moves().len() > 1;
+        let needs_thought = |_: &_| {
+            position.empty_squares().len() >= THINKING_EMPTIES && position.legal_moves().len() > 1
+        };
         let increment = self.pace.clock.map(|clock| clock.increment);
         if let Some(offered) = increment.or(self.pace.movetime.filter(needs_thought)) {
             self.time_use += TimeUse {

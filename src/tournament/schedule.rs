@@ -1,9 +1,7 @@
 //! Who plays whom in which game. All follows from a game's index, so that any runner agrees.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::board::{Color, ParseError};
+use crate::board::Color;
+use crate::shard::Shard;
 
 /// The games of a match. Each round is a pair of games for every pairing, all from one opening, so
 /// a match that is cut short is still even. An odd number of games ends with a half round.
@@ -110,36 +108,11 @@ impl Fixture {
     }
 }
 
-/// One of several parts of a match, written `I/N` with `I` from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    part: u64,
-    parts: u64,
-}
-
-impl Shard {
+impl Fixture {
     /// A pair is never split, so that both of its games run on one machine, and every shard gets
     /// its share of every pairing.
-    pub fn holds(self, fixture: &Fixture) -> bool {
-        (fixture.round() + fixture.pairing as u64) % self.parts + 1 == self.part
-    }
-}
-
-impl FromStr for Shard {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        let numbers = text.split_once('/').and_then(|(part, parts)| {
-            let (part, parts) = (part.trim().parse().ok()?, parts.trim().parse().ok()?);
-            (1..=parts).contains(&part).then_some(Self { part, parts })
-        });
-        numbers.ok_or_else(|| ParseError::new(text, "I/N with I from 1 to N, such as 2/8"))
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.parts)
+    pub fn is_in(&self, shard: Shard) -> bool {
+        shard.holds(self.round() + self.pairing as u64)
     }
 }
 
@@ -178,7 +151,8 @@ mod tests {
     fn every_game_is_in_exactly_one_shard() {
         for (schedule, _) in schedules() {
             for (fixture, parts) in schedule.fixtures().zip((1..5).cycle()) {
-                let holders = (1..=parts).filter(|&part| Shard { part, parts }.holds(&fixture));
+                let holders = (1..=parts)
+                    .filter(|&part| fixture.is_in(format!("{part}/{parts}").parse().unwrap()));
                 assert_eq!(holders.count(), 1);
             }
         }

@@ -8,8 +8,8 @@ use super::build::Build;
 use super::claim::Claim;
 use super::effort::{Effort, EffortFigures};
 use super::ledger::{Account, Ledger, Outcome};
-use super::schedule::Shard;
 use super::stats::{self, Counts, Decision, Meeting, Pentanomial, Sprt};
+use crate::shard::Shard;
 
 /// A win by more than this many discs is a big one.
 pub(super) const BIG_WIN: i32 = 40;
@@ -203,7 +203,7 @@ impl Ledger {
             .schedule
             .fixtures()
             .take_while(|it| it.round() < end.div_ceil(2));
-        let missing = fixtures.filter(|it| self.wants(it) && shard.is_none_or(|s| s.holds(it)));
+        let missing = fixtures.filter(|it| self.wants(it) && shard.is_none_or(|s| it.is_in(s)));
         count_runs(missing.map(|fixture| fixture.index))
     }
 

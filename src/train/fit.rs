@@ -1,102 +1,172 @@
-//! Fits weights to games by stochastic gradient descent, and measures them on games held out.
+//! Fits weights to games by stochastic gradient descent. The games are streamed, a chunk of files at
+//! a time, so its memory does not grow with their number.
 
 use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
+
+use super::games::{Labelling, Sample, Step};
 use super::network::Network;
-use super::selfplay::{Sample, Step, label};
-use crate::board::kernel::Kernel;
-use crate::eval::{DISC, Patterns, Weights};
-use crate::random::Random;
+use super::{Fitted, Progress, TrainError, Training, held_out};
+use crate::board::kernel::{Kernel, with_kernel};
+use crate::eval::v2;
+use crate::random::{Random, derive_seed};
 
-/// One game in this many is never trained on.
-const HELD_OUT: usize = 50;
+/// Passes over the games in the last round, and in the others.
+const LAST_EPOCHS: usize = 4;
+const EPOCHS: usize = 2;
+/// The files whose positions are shuffled together: about 200 MB of samples.
+const CHUNK: usize = 100;
+/// Samples in one step.
+const BATCH: usize = 512;
+/// The steps grow to their full size over this many samples.
+const WARM_UP: f32 = 200_000.0;
 /// Every position with this many empty squares is trained on, and a third of the others: openings
 /// repeat, and the last few moves are solved and not evaluated.
-const IMPORTANT: RangeInclusive<u32> = 6..=40;
+const IMPORTANT: RangeInclusive<u32> = 9..=40;
 /// How often each row is seen is counted on one sample in this many.
-const COUNTED: usize = 16;
-/// Progress is reported in this many parts.
-pub(super) const PARTS: usize = 100;
+const COUNTED: usize = 8;
+/// The most that an interruption loses, but for the chunk under way.
+const CHECKPOINT_TIME: Duration = Duration::from_secs(60);
 
-/// The mean absolute difference from the labels in discs, on positions that were not trained on.
-#[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct HeldOutError {
-    pub empties: [u32; 2],
-    pub held_out_error: f32,
+pub(super) fn checkpoint_file(round: u32) -> String {
+    format!("fit-{round:02}.bin")
 }
 
-pub(super) fn fit(
-    kernel: impl Kernel,
-    steps: &[Step],
-    epochs: usize,
-    random: &mut Random,
-    progress: &dyn Fn(usize),
-) -> (Weights, Vec<HeldOutError>) {
-    let (mut training, held_out) = gather(kernel, steps, random);
-    random.shuffle(&mut training);
-    let mut network = Network::new(kernel, random);
-    let boards = training.iter().step_by(COUNTED).map(|sample| sample.discs);
-    kernel.enter(
-        #[inline(always)]
-        || network.set_rates(boards, COUNTED as u32),
-    );
-    let total = epochs * training.len();
-    let mut samples = training.iter().cycle().take(total).enumerate();
-    for part in 1..=PARTS {
-        kernel.enter(
-            #[inline(always)]
-            || {
-                // Each sample waits a turn, while its rows arrive in the cache.
-                let mut waiting = None;
-                for (n, sample) in samples.by_ref().take(total.div_ceil(PARTS)) {
-                    if let Some((active, label)) =
-                        waiting.replace((network.active(sample.discs), sample.label))
-                    {
-                        network.learn(&active, label, 1.0 - n as f32 / total as f32);
-                    }
-                }
-            },
-        );
-        progress(part);
-    }
-    let weights = network.weights();
-    let errors = errors(&weights, &held_out);
-    (weights, errors)
+struct Fit<'a, K> {
+    training: &'a Training<'a>,
+    kernel: K,
+    labelling: Labelling,
+    round: u32,
 }
 
-/// The samples to train on, and those held out.
-fn gather(kernel: impl Kernel, steps: &[Step], random: &mut Random) -> (Vec<Sample>, Vec<Sample>) {
-    let (mut training, mut held_out, mut samples) = (Vec::new(), Vec::new(), Vec::new());
-    for (n, game) in steps.split_inclusive(Step::ends_game).enumerate() {
-        kernel.enter(
-            #[inline(always)]
-            || label(kernel, game, &mut samples),
-        );
-        samples
-            .retain(|sample| IMPORTANT.contains(&sample.discs.empties()) || random.below(3) == 0);
-        let set = if n % HELD_OUT == 0 {
-            &mut held_out
-        } else {
-            &mut training
+impl Training<'_> {
+    pub(super) fn fit(
+        &self,
+        round: u32,
+        files: &[String],
+        exact_empties: u32,
+    ) -> Result<Fitted, TrainError> {
+        let labelling = Labelling {
+            exact_empties,
+            hindsight: 0.9,
+            kinship: 0.5,
         };
-        set.append(&mut samples);
+        let mut fitted = with_kernel!(self.cpu, |kernel| Fit {
+            training: self,
+            kernel,
+            labelling,
+            round
+        }
+        .run(files))?;
+        if round == self.recipe.rounds
+            && let Some(model) = self.calibrate(&fitted.weights)
+        {
+            fitted.weights = fitted
+                .weights
+                .amended(|file: &mut v2::File| file.model = model);
+        }
+        Ok(fitted)
     }
-    (training, held_out)
 }
 
-/// For every six numbers of empty squares.
-fn errors(weights: &Weights, samples: &[Sample]) -> Vec<HeldOutError> {
-    let mut sums = [(0.0, 0.0); 10];
-    for sample in samples {
-        let estimate = Patterns::new(weights).estimate(sample.discs) as f32 / DISC as f32;
-        let (sum, count) = &mut sums[sample.discs.empties().saturating_sub(1) as usize / 6 % 10];
-        *sum += f64::from((sample.label - estimate).abs());
-        *count += 1.0;
+impl<K: Kernel> Fit<'_, K> {
+    fn run(&self, files: &[String]) -> Result<Fitted, TrainError> {
+        let Training {
+            folder,
+            recipe,
+            progress,
+            ..
+        } = self.training;
+        let mut random = recipe.random(self.round, u64::MAX);
+        let epochs = if self.round == recipe.rounds {
+            LAST_EPOCHS
+        } else {
+            EPOCHS
+        };
+        let mut order = Vec::new();
+        for _ in 0..epochs {
+            let mut files: Vec<_> = files.iter().collect();
+            random.shuffle(&mut files);
+            // Chunks of one size, so that each stands for the same share of the work.
+            let count = files.len().div_ceil(CHUNK);
+            let start = |chunk: usize| chunk * files.len() / count;
+            order.extend((0..count).map(|chunk| files[start(chunk)..start(chunk + 1)].to_vec()));
+        }
+        let mut network = {
+            let samples = self.samples(&order[0], 0, false)?;
+            let boards = samples.iter().step_by(COUNTED).map(|sample| sample.discs);
+            let weight = (COUNTED * order.len() / epochs) as f32;
+            Network::new(self.kernel, &mut random, boards, weight)
+        };
+        let (name, mut saved) = (checkpoint_file(self.round), Instant::now());
+        for chunk in self.resume(&name, &mut network)?..order.len() {
+            progress(Progress::step("fitting", chunk, order.len()));
+            let samples = self.samples(&order[chunk], chunk, false)?;
+            for (done, batch) in (0..).step_by(BATCH).zip(samples.chunks(BATCH)) {
+                let chunks_done = chunk as f32 + done as f32 / samples.len() as f32;
+                let warmth = 0.1 + chunks_done * samples.len() as f32 / WARM_UP;
+                network.learn(batch, warmth.min(1.0 - chunks_done / order.len() as f32));
+            }
+            if saved.elapsed() > CHECKPOINT_TIME {
+                folder.write_checked(
+                    &name,
+                    &[network.state(), &(chunk as u64 + 1).to_le_bytes()[..]].concat(),
+                )?;
+                saved = Instant::now();
+            }
+        }
+        let latest: Vec<_> = files.iter().rev().take(CHUNK).collect();
+        let weights = network.weights();
+        let errors = held_out::errors(&weights, &self.samples(&latest, 0, true)?);
+        Ok(Fitted { weights, errors })
     }
-    let measured = (0..).zip(sums).filter(|(_, (_, count))| *count > 0.0);
-    let error = |(n, (sum, count)): (u32, (f64, f64))| HeldOutError {
-        empties: [6 * n + 1, 6 * n + 6],
-        held_out_error: (sum / count) as f32,
-    };
-    measured.map(error).collect()
+
+    /// Takes up a checkpoint if there is one, and gives the chunks that are done.
+    fn resume(&self, name: &str, network: &mut Network<K>) -> Result<usize, TrainError> {
+        if !self.training.folder.has(name) {
+            return Ok(0);
+        }
+        let advice = "this unfinished fit is damaged; delete the file to begin it again";
+        self.training.folder.read_checked(name, advice, |bytes| {
+            let (state, done) = bytes.split_last_chunk()?;
+            (state.len() == network.state().len())
+                .then(|| network.state().copy_from_slice(state))?;
+            u64::from_le_bytes(*done).try_into().ok()
+        })
+    }
+
+    /// The samples of some files to train on, or those held out, in an order that `chunk` picks.
+    fn samples(
+        &self,
+        files: &[&String],
+        chunk: usize,
+        held_out: bool,
+    ) -> Result<Vec<Sample>, TrainError> {
+        let seed = derive_seed(
+            derive_seed(!self.training.recipe.seed, self.round.into()),
+            chunk as u64,
+        );
+        let of_file = |(number, file): (usize, &&String)| {
+            let steps = self.training.folder.read_games(file)?;
+            let mut random = Random::new(derive_seed(seed, number as u64));
+            let (mut all, mut samples) = (Vec::new(), Vec::new());
+            let games = steps.split_inclusive(Step::ends_game).enumerate();
+            for (_, game) in games.filter(|(n, _)| (n % held_out::EVERY == 0) == held_out) {
+                self.kernel.enter(
+                    #[inline(always)]
+                    || self.labelling.apply(self.kernel, game, &mut samples),
+                );
+                samples
+                    .retain(|it| IMPORTANT.contains(&it.discs.empties()) || random.below(3) == 0);
+                all.append(&mut samples);
+            }
+            Ok(all)
+        };
+        let parts: Result<Vec<_>, _> = files.par_iter().enumerate().map(of_file).collect();
+        let mut samples = parts?.concat();
+        Random::new(seed).shuffle(&mut samples);
+        Ok(samples)
+    }
 }

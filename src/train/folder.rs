@@ -1,50 +1,71 @@
 //! A training run's folder. Each file appears whole or not at all, so a run can end at any moment.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::selfplay::Step;
-use super::{Recipe, TrainError};
+use super::games::Step;
+use super::recipe::Recipe;
 use crate::atomic;
+use crate::eval::v2::ARCHITECTURE;
+use crate::lock::Lock;
+use crate::shard::Shard;
 
-const VERSION: u32 = 1;
+const VERSION: u64 = 2;
 const RECIPE_FILE: &str = "training.json";
 
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(crate) struct TrainError {
+    path: PathBuf,
+    cause: String,
+}
+
+#[derive(serde::Serialize)]
 struct Stored {
-    version: u32,
+    version: u64,
+    architecture: &'static str,
     #[serde(flatten)]
     recipe: Recipe,
 }
 
 pub(crate) struct Folder {
     path: PathBuf,
-    /// Held so that a second run is refused.
-    _lock: File,
+    /// Held so that a second run is refused, unless both are shards and differ.
+    _locks: Vec<Lock>,
 }
 
 impl Folder {
-    pub fn open(path: &Path) -> Result<Self, TrainError> {
+    pub fn open(path: &Path, shard: Option<Shard>) -> Result<Self, TrainError> {
         fs::create_dir_all(path).map_err(at(path))?;
-        let lock_path = path.join(".lock");
-        let lock = File::options()
-            .append(true)
-            .create(true)
-            .open(&lock_path)
-            .map_err(at(&lock_path))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self {
-                path: path.into(),
-                _lock: lock,
-            }),
-            Err(TryLockError::WouldBlock) => Err(invalid(path, "another run is using this folder")),
-            Err(TryLockError::Error(error)) => Err(at(&lock_path)(error)),
-        }
+        let locks = match shard {
+            None => vec![Lock::alone(&path.join(".lock"))],
+            Some(shard) => vec![
+                Lock::shared(&path.join(".lock")),
+                Lock::alone(&path.join(format!(".lock-{shard}").replace('/', "-of-"))),
+            ],
+        };
+        let locks: Option<_> = locks
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .map_err(at(path))?;
+        Ok(Self {
+            path: path.into(),
+            _locks: locks.ok_or_else(|| invalid(path, "another run is using this folder"))?,
+        })
+    }
+
+    /// `None` if another shard is fitting.
+    pub(super) fn lock_fit(&self) -> Result<Option<Lock>, TrainError> {
+        Lock::alone(&self.file(".lock-fit")).map_err(at(&self.path))
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
         self.path.join(name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.file(name).exists()
     }
 
     /// The recipe that the folder was begun with, if it has been begun.
@@ -55,55 +76,53 @@ impl Folder {
         };
         let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| invalid(&path, error))?;
-        if value["version"] != VERSION {
-            return Err(invalid(
-                &path,
-                format!(
-                    "its version is {}; this release reads {VERSION}",
-                    value["version"]
-                ),
-            ));
+        let (version, architecture) = (&value["version"], &value["architecture"]);
+        if !(1..=VERSION).any(|known| version == known) {
+            let cause = format!("its version is {version}; this release reads up to {VERSION}");
+            return Err(invalid(&path, cause));
         }
-        let stored: Stored =
-            serde_json::from_value(value).map_err(|error| invalid(&path, error))?;
-        let Recipe { games, rounds, .. } = stored.recipe;
-        if !(1..=Recipe::MAX_GAMES).contains(&games) || !(1..=Recipe::MAX_ROUNDS).contains(&rounds)
-        {
-            return Err(invalid(&path, "its games or rounds are out of range"));
+        if version != 1 && architecture != ARCHITECTURE {
+            let cause =
+                format!("its architecture is {architecture}; this release has {ARCHITECTURE:?}");
+            return Err(invalid(&path, cause));
         }
-        Ok(Some(stored.recipe))
+        let recipe = <Recipe as serde::Deserialize>::deserialize(&value)
+            .map_err(|error| invalid(&path, error))?;
+        if !recipe.is_in_range() || recipe.effort.is_none() != (version == 1) {
+            return Err(invalid(&path, "its settings are missing or out of range"));
+        }
+        Ok(Some(recipe))
     }
 
     /// Records the recipe, or checks that it is the recorded one.
     pub(super) fn begin(&self, recipe: Recipe) -> Result<(), TrainError> {
         let path = self.file(RECIPE_FILE);
+        let _turn = Lock::wait(&self.file(".lock-begin")).map_err(at(&self.path))?;
         match self.recipe()? {
-            Some(begun) if begun == recipe => Ok(()),
-            Some(begun) => Err(invalid(
-                &path,
-                format!("this run was begun with {begun}, not {recipe}"),
-            )),
-            None => {
-                let mut names = fs::read_dir(&self.path)
-                    .map_err(at(&self.path))?
-                    .flatten()
-                    .map(|entry| entry.path());
-                if let Some(stray) =
-                    names.find(|name| name.extension().is_some_and(|it| it == "bin"))
-                {
-                    return Err(invalid(
-                        &stray,
-                        "this is from no run of this folder; train in a folder without .bin files",
-                    ));
-                }
-                let stored = Stored {
-                    version: VERSION,
-                    recipe,
-                };
-                let text = serde_json::to_string(&stored).map_err(|error| invalid(&path, error))?;
-                self.write(RECIPE_FILE, format!("{text}\n").as_bytes())
+            Some(begun) if begun == recipe => return Ok(()),
+            Some(begun) => {
+                return Err(invalid(
+                    &path,
+                    format!("this run was begun with {begun}, not {recipe}"),
+                ));
             }
+            None => {}
         }
+        let mut names = fs::read_dir(&self.path)
+            .map_err(at(&self.path))?
+            .flatten()
+            .map(|entry| entry.path());
+        if let Some(stray) = names.find(|name| name.extension().is_some_and(|it| it == "bin")) {
+            let cause = "this is from no run of this folder; train in a folder without .bin files";
+            return Err(invalid(&stray, cause));
+        }
+        let stored = Stored {
+            version: VERSION,
+            architecture: ARCHITECTURE,
+            recipe,
+        };
+        let text = serde_json::to_string(&stored).map_err(|error| invalid(&path, error))?;
+        self.write(RECIPE_FILE, format!("{text}\n").as_bytes())
     }
 
     pub(super) fn read_text(&self, name: &str) -> Result<Option<String>, TrainError> {
@@ -119,25 +138,42 @@ impl Folder {
         atomic::replace(&path, &unfinished, |file| file.write_all(bytes)).map_err(at(&path))
     }
 
-    /// A batch of games is its steps, then their checksum.
-    pub(super) fn write_games(&self, name: &str, steps: &[Step]) -> Result<(), TrainError> {
-        let bytes = bytemuck::cast_slice(steps);
+    pub(super) fn remove(&self, name: &str) -> Result<(), TrainError> {
+        let path = self.file(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.map_err(at(&path)),
+        }
+    }
+
+    /// Writes some bytes, and then their checksum.
+    pub(super) fn write_checked(&self, name: &str, bytes: &[u8]) -> Result<(), TrainError> {
         self.write(
             name,
             &[bytes, &crc32fast::hash(bytes).to_le_bytes()].concat(),
         )
     }
 
-    pub(super) fn read_games(&self, name: &str, steps: &mut Vec<Step>) -> Result<(), TrainError> {
+    /// What `parse` makes of such a file. If it or the checksum fails, the error has this `advice`.
+    pub(super) fn read_checked<T>(
+        &self,
+        name: &str,
+        advice: &str,
+        parse: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> Result<T, TrainError> {
         let path = self.file(name);
         let bytes = fs::read(&path).map_err(at(&path))?;
-        let read = bytes
-            .split_last_chunk()
+        (bytes.split_last_chunk())
             .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum)
-            .and_then(|(body, _)| bytemuck::try_cast_slice(body).ok());
-        let cause = "these games are damaged; delete the file to have them played again";
-        steps.extend_from_slice(read.ok_or_else(|| invalid(&path, cause))?);
-        Ok(())
+            .and_then(|(body, _)| parse(body))
+            .ok_or_else(|| invalid(&path, advice))
+    }
+
+    pub(super) fn read_games(&self, name: &str) -> Result<Vec<Step>, TrainError> {
+        let advice = "these games are damaged; delete the file to have them played again";
+        self.read_checked(name, advice, |bytes| {
+            Some(bytemuck::try_cast_slice(bytes).ok()?.to_vec())
+        })
     }
 }
 

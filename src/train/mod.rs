@@ -5,59 +5,40 @@
 //! every round carries that knowledge further back towards the opening.
 
 mod book;
-mod calibrate;
 mod fit;
+mod floats;
 mod folder;
+mod games;
+mod held_out;
 mod least_squares;
 mod network;
-#[cfg(feature = "tune")]
-pub(crate) mod probcut;
+mod phase;
+mod probcut;
+mod recipe;
 mod selfplay;
+mod v1;
 
-use std::fmt;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 pub(crate) use self::book::{BOOK_FILE, build_book};
-pub(crate) use self::fit::HeldOutError;
-pub(crate) use self::folder::Folder;
 use self::folder::invalid;
-use self::selfplay::Step;
+pub(crate) use self::folder::{Folder, TrainError};
+use self::games::Step;
+use self::held_out::HeldOutError;
+pub(crate) use self::recipe::Recipe;
+use self::selfplay::SelfPlay;
 use crate::board::Cpu;
-use crate::board::kernel::{Scalar, with_kernel};
-use crate::eval::{Spreads, Weights};
-use crate::random::{Random, derive_seed};
+use crate::board::kernel::with_kernel;
+use crate::eval::Weights;
 use crate::search::Search;
+use crate::shard::Shard;
 
 pub(crate) const WEIGHTS_FILE: &str = "weights.bin";
 
-/// Games in one file: a few seconds' work, which is the most that an interruption loses.
-const BATCH: usize = 2000;
 /// A fit uses the games of this many rounds; older ones were played and labelled too badly.
 const REMEMBERED_ROUNDS: u32 = 3;
-/// Passes over the games in the last round; the others make one.
-const LAST_EPOCHS: usize = 3;
-/// ProbCut is fitted on one position for this many games.
-const GAMES_PER_MEASUREMENT: usize = 1500;
-const FEWEST_MEASUREMENTS: usize = 12;
-
-/// All that decides the weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Recipe {
-    pub seed: u64,
-    /// Over all rounds. Each round plays twice as many as the one before.
-    pub games: usize,
-    pub rounds: u32,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub(crate) struct TrainError {
-    path: PathBuf,
-    cause: String,
-}
 
 pub(crate) enum Progress {
     /// Part of a job is done.
@@ -80,39 +61,9 @@ impl Progress {
     }
 }
 
-impl Recipe {
-    pub const MAX_GAMES: usize = 100_000_000;
-    pub const MAX_ROUNDS: u32 = 20;
-
-    /// The number of games in each of a round's batches. Rounds count from 1.
-    fn batches(self, round: u32) -> Vec<usize> {
-        let until = |round: u32| {
-            if round == 0 {
-                0
-            } else {
-                self.games >> (self.rounds - round)
-            }
-        };
-        let games = (until(round) - until(round - 1)).max(1);
-        (0..games)
-            .step_by(BATCH)
-            .map(|start| BATCH.min(games - start))
-            .collect()
-    }
-
-    fn random(self, round: u32, batch: u64) -> Random {
-        Random::new(derive_seed(derive_seed(self.seed, round.into()), batch))
-    }
-}
-
-impl fmt::Display for Recipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "--seed {} --games {} --rounds {}",
-            self.seed, self.games, self.rounds
-        )
-    }
+struct Fitted {
+    weights: Weights,
+    errors: Vec<HeldOutError>,
 }
 
 /// A run of training. It works on rayon's current pool, whose size does not change the result.
@@ -127,106 +78,127 @@ impl Training<'_> {
     /// Does whatever the folder still lacks, up to [`WEIGHTS_FILE`].
     pub fn run(&self) -> Result<(), TrainError> {
         self.folder.begin(self.recipe)?;
-        // The weights that each round plays with.
-        let mut weights = vec![Weights::build(|_| {})];
-        for round in 1..=self.recipe.rounds {
-            let name = match self.recipe.rounds - round {
-                0 => WEIGHTS_FILE.into(),
-                _ => format!("weights-{round:02}.bin"),
-            };
-            let path = self.folder.file(&name);
-            weights.push(if path.exists() {
-                Weights::load(&path).map_err(|error| invalid(&path, error))?
-            } else {
-                self.round(round, &weights, &name)?
-            });
+        while let Some(round) = self.open_round()? {
+            self.finish(round)?;
         }
         Ok(())
     }
 
-    fn round(&self, round: u32, earlier: &[Weights], name: &str) -> Result<Weights, TrainError> {
-        let mut steps = Vec::new();
-        for remembered in round.saturating_sub(REMEMBERED_ROUNDS) + 1..=round {
-            self.play(remembered, &earlier[remembered as usize - 1])?;
-            for batch in 0..self.recipe.batches(remembered).len() {
-                self.folder
-                    .read_games(&games_file(remembered, batch), &mut steps)?;
+    /// Plays a shard's games of the first round that has no weights, and gives that round. The shard
+    /// that ends last also fits the weights.
+    pub fn run_shard(&self, shard: Shard) -> Result<Option<u32>, TrainError> {
+        self.folder.begin(self.recipe)?;
+        let Some(round) = self.open_round()? else {
+            return Ok(None);
+        };
+        self.play(round, Some(shard))?;
+        let mut batches = 0..self.recipe.batches(round).len();
+        if batches.all(|batch| self.folder.has(&games_file(round, batch)))
+            && let Some(_alone) = self.folder.lock_fit()?
+            && !self.folder.has(&self.weights_file(round))
+        {
+            self.finish(round)?;
+        }
+        Ok(Some(round))
+    }
+
+    fn weights_file(&self, round: u32) -> String {
+        match self.recipe.rounds - round {
+            0 => WEIGHTS_FILE.into(),
+            _ => format!("weights-{round:02}.bin"),
+        }
+    }
+
+    /// The first round that has no weights. Those before it must have sound ones.
+    fn open_round(&self) -> Result<Option<u32>, TrainError> {
+        for round in 1..=self.recipe.rounds {
+            if !self.folder.has(&self.weights_file(round)) {
+                return Ok(Some(round));
             }
+            self.weights(round)?;
         }
-        let last = round == self.recipe.rounds;
-        let epochs = if last { LAST_EPOCHS } else { 1 };
-        let mut random = self.recipe.random(round, u64::MAX);
-        let report = |done| (self.progress)(Progress::step("fitting", done, fit::PARTS));
-        let (mut weights, errors) = with_kernel!(self.cpu, |kernel| fit::fit(
-            kernel,
-            &steps,
-            epochs,
-            &mut random,
-            &report
-        ));
-        if last {
-            weights = weights.with_spreads(self.calibrate(&weights, &steps, &mut random));
+        Ok(None)
+    }
+
+    /// What a round has fitted, with which the next one plays.
+    fn weights(&self, round: u32) -> Result<Weights, TrainError> {
+        let path = self.folder.file(&self.weights_file(round));
+        match (round, self.recipe.effort) {
+            (0, None) => Ok(Weights::build_v1(|_| {})),
+            (0, Some(_)) => Ok(Weights::build_v2(|_| {})),
+            _ => Weights::load(&path).map_err(|error| invalid(&path, error)),
         }
-        self.folder.write(name, weights.bytes())?;
-        let games = steps.iter().filter(|step| step.ends_game()).count();
+    }
+
+    fn finish(&self, round: u32) -> Result<(), TrainError> {
+        let (mut files, mut games) = (Vec::new(), 0);
+        for remembered in round.saturating_sub(REMEMBERED_ROUNDS) + 1..=round {
+            self.play(remembered, None)?;
+            let batches = self.recipe.batches(remembered);
+            files.extend((0..batches.len()).map(|batch| games_file(remembered, batch)));
+            games += batches.iter().sum::<usize>();
+        }
+        let Fitted { weights, errors } = match self.recipe.effort {
+            Some(effort) => self.fit(round, &files, effort.exact_empties)?,
+            None => self.fit_v1(round, &files)?,
+        };
+        self.folder
+            .write(&self.weights_file(round), weights.bytes())?;
+        self.folder.remove(&fit::checkpoint_file(round))?;
         (self.progress)(Progress::Round {
             round,
             games,
             errors,
         });
-        Ok(weights)
+        Ok(())
     }
 
     fn search(&self, weights: &Weights) -> Search {
         Search::new(self.cpu, 1, 16, weights.clone())
     }
 
-    fn play(&self, round: u32, weights: &Weights) -> Result<(), TrainError> {
-        let batches = self.recipe.batches(round);
-        let (done, total) = (AtomicUsize::new(0), batches.iter().sum());
+    /// Plays those of a round's games that are missing.
+    fn play(&self, round: u32, shard: Option<Shard>) -> Result<(), TrainError> {
+        let mut batches: Vec<_> = self.recipe.batches(round).into_iter().enumerate().collect();
+        batches.retain(|&(batch, _)| {
+            shard.is_none_or(|shard| shard.holds(batch as u64))
+                && !self.folder.has(&games_file(round, batch))
+        });
+        let weights = self.weights(round - 1)?;
+        let (done, total) = (
+            AtomicUsize::new(0),
+            batches.iter().map(|(_, games)| games).sum(),
+        );
         batches
-            .iter()
-            .enumerate()
+            .into_iter()
             .par_bridge()
-            .try_for_each(|(batch, &games)| {
-                let name = games_file(round, batch);
-                if !self.folder.file(&name).exists() {
-                    let mut random = self.recipe.random(round, batch as u64);
-                    let steps = selfplay::play(&mut self.search(weights), &mut random, games);
-                    self.folder.write_games(&name, &steps)?;
-                }
+            .try_for_each(|(batch, games)| {
+                let steps = self.play_batch(&weights, round, batch, games);
+                self.folder
+                    .write_checked(&games_file(round, batch), bytemuck::cast_slice(&steps))?;
                 let done = done.fetch_add(games, Ordering::Relaxed) + games;
                 (self.progress)(Progress::step("self-play", done, total));
                 Ok(())
             })
     }
 
-    /// Fits ProbCut's model for the finished tables, on a position from each of the latest games.
-    fn calibrate(&self, weights: &Weights, steps: &[Step], random: &mut Random) -> Spreads {
-        let mut samples = Vec::new();
-        let pick = |game| {
-            selfplay::label(Scalar, game, &mut samples);
-            samples.retain(calibrate::is_typical);
-            // The later of two draws: the endgame has a model of its own to fit.
-            let draw = random.below(samples.len()).max(random.below(samples.len()));
-            samples.get(draw).copied()
+    fn play_batch(&self, weights: &Weights, round: u32, batch: usize, games: usize) -> Vec<Step> {
+        let (mut search, mut random) = (
+            self.search(weights),
+            self.recipe.random(round, batch as u64),
+        );
+        let Some(effort) = self.recipe.effort else {
+            return v1::play(&mut search, &mut random, games);
         };
-        let wanted = (self.recipe.games / GAMES_PER_MEASUREMENT).max(FEWEST_MEASUREMENTS);
-        let games = steps.split_inclusive(Step::ends_game).rev();
-        let chosen: Vec<_> = games.filter_map(pick).take(wanted).collect();
-        let done = AtomicUsize::new(0);
-        let measure = |search: &mut Search, sample| {
-            let done = done.fetch_add(1, Ordering::Relaxed);
-            (self.progress)(Progress::step("ProbCut", done, chosen.len()));
-            calibrate::measure(
-                search,
-                weights,
-                sample,
-                calibrate::Reach::for_games(self.recipe.games),
-            )
-        };
-        let measured = chosen.par_iter().map_init(|| self.search(weights), measure);
-        calibrate::fit_spreads(&measured.flatten().collect::<Vec<_>>())
+        let eval = weights.patterns();
+        with_kernel!(self.cpu, |kernel| SelfPlay {
+            kernel,
+            search,
+            eval,
+            effort,
+            random
+        }
+        .play(games))
     }
 }
 

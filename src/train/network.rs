@@ -1,341 +1,349 @@
-//! The trained evaluation in floating point, with one step of learning.
+//! The trained evaluation in floating point, and one step of learning on all cores.
 //!
-//! The rows of the tables learn from each sample, by steps that are normalised so that they move
-//! the output by a known amount. The layers learn from batches, by Adam (Kingma and Ba).
+//! A step has two stages. First each phase works through its own samples, and notes how their rows
+//! should move. Then each table moves its own rows. No two tasks write the same numbers, and each
+//! keeps the samples' order, so the result does not depend on the threads.
 
-use std::array::from_fn;
+use std::ops::Range;
 
+use rayon::prelude::*;
+
+use super::floats::lane_sum;
+use super::games::Sample;
+use super::phase::{Phase, Row, ZERO};
 use crate::board::Discs;
-use crate::board::kernel::{Floats, Kernel, LANES, Layer, Pages, prefetch};
-use crate::eval::features::{
-    CORNER_PATTERNS, COUNT_ROWS, COUNTS, Indexes, OFFSETS, PATTERNS, QUARTER_PATTERNS, counts,
-    mirror_classes,
+use crate::board::kernel::{Kernel, LANES, Pages, prefetch};
+use crate::eval::Weights;
+use crate::eval::features::{COUNT_ROWS, COUNTS, Indexes, counts};
+use crate::eval::v2::{
+    self, CLASSES, CORNER_ROWS, PHASES, QUARTER_ROWS, ROW_LIMIT, SQUARE_DIVISOR,
 };
-use crate::eval::{DISC, OUTPUT_BITS, PHASES, Weights, phase};
 use crate::random::Random;
 
-// These were chosen for the least error against exact scores, on positions from self-play.
+// These were chosen for the least error on held-out games.
 
-/// The discs in one unit of output.
-const OUTPUT_DISCS: f32 = 4.0;
-/// A layer's weights start at random, up to this far from 0.
-const FIRST_WEIGHTS: f32 = 0.2;
 /// The share of an error that each row of a rare pattern corrects.
 const ROW_RATE: f32 = 0.03;
 /// A row that is seen more often than this takes smaller steps.
 const COMMON: f32 = 3000.0;
-const LAYER_RATE: f32 = 0.001;
-/// Errors count as at most this many discs, since a few labels are far off.
-const WORST_ERROR: f32 = 12.0;
-/// Samples in a layer's batch.
-const BATCH: u32 = 128;
-const INPUTS: usize = 2 * LANES;
-const ZERO: Floats = [0.0; LANES];
-/// As in the evaluation, the first unit is linear and the others are cut off at 0.
-const FLOORS: [Floats; 2] = {
-    let mut floors = [ZERO; 2];
-    floors[0][0] = f32::MIN;
-    floors
-};
-const SIGNS: [f32; 2] = [1.0, -1.0];
+/// The share of itself that such a row forgets each time, which keeps it from learning the noise.
+const DECAY: f32 = 0.002;
+/// No number in a pattern's row goes further from 0.
+const LIMIT: f32 = 0.5;
 
-/// The rows that a board picks: its patterns', then its counts'.
+/// The classes of the four quarters' rows, and then the counts' rows.
+const ACTIVE: usize = 4 * QUARTER_ROWS + COUNTS;
+const ROWS: usize = CLASSES + COUNT_ROWS;
+
+/// What one sample teaches its rows.
 #[derive(Clone, Copy)]
-pub(super) struct Active {
-    rows: [u32; PATTERNS + COUNTS],
-    phase: usize,
-}
-
-/// For each input and then the bias: its weights in the units that count for, and against.
-type Matrix = [[Floats; 2]; INPUTS + 1];
-
-#[derive(Clone)]
 #[repr(align(64))]
-struct FloatLayer {
-    weights: Matrix,
-    /// The weights by unit and then by input, for the way back.
-    transposed: [[Floats; 2]; INPUTS],
-    gradient: Matrix,
-    mean: Matrix,
-    mean_square: Matrix,
-    samples: u32,
+struct Lesson {
+    /// The step for each quarter's corner and edge, and last for the counts.
+    steps: [Row; 9],
+    rows: [u32; ACTIVE],
 }
 
-/// What the way back needs of the way forward.
-struct Forward {
-    around: [Floats; 4],
-    inputs: [f32; INPUTS],
-    units: [Floats; 2],
-    output: f32,
+/// The rows that share a task.
+struct Table {
+    rows: Range<usize>,
+    /// Each place in a lesson's rows that picks one of them, with the place of its step.
+    places: Vec<(usize, usize)>,
+    limit: f32,
+}
+
+/// All that has been learnt.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct State {
+    rows: [Row; ROWS],
+    phases: [Phase; PHASES],
 }
 
 pub(super) struct Network<K> {
-    kernel: K,
-    /// By row of the evaluation's pattern tables: its row here, which its mirror image shares.
-    classes: Vec<u32>,
-    /// The counts' rows, then the patterns', which stay between -1 and 1.
-    rows: Pages<f32>,
+    picker: Picker<K>,
+    /// The bytes of a [`State`].
+    state: Pages<u8>,
     /// The size of each row's steps.
     rates: Vec<f32>,
-    layers: Vec<FloatLayer>,
+    tables: Vec<Table>,
+    /// Those of the step under way, by phase.
+    lessons: Vec<Vec<Lesson>>,
+}
+
+/// Finds the rows of a board.
+struct Picker<K> {
+    kernel: K,
+    classes: Vec<u32>,
+}
+
+impl<K: Kernel> Picker<K> {
+    #[inline(always)]
+    fn rows(&self, discs: Discs) -> [u32; ACTIVE] {
+        let (indexes, moves) = (Indexes::new(discs), self.kernel.both_moves(discs));
+        let mut active = [0; ACTIVE];
+        let (quarters, rest) = active.as_chunks_mut::<QUARTER_ROWS>();
+        for (quarter, classes) in quarters.iter_mut().enumerate() {
+            for (class, row) in classes
+                .iter_mut()
+                .zip(v2::quarter_rows(discs, moves, &indexes, quarter))
+            {
+                *class = self.classes[row];
+            }
+        }
+        for (row, count) in rest.iter_mut().zip(counts(discs, moves)) {
+            *row = (CLASSES + count) as u32;
+        }
+        active
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        let mut starts: Vec<_> = v2::table_starts()
+            .map(|row| self.classes[row] as usize)
+            .collect();
+        starts.extend([CLASSES, ROWS]);
+        let example = self.rows(crate::board::Position::START.discs());
+        let step = |place: usize| match place / QUARTER_ROWS {
+            quarter @ ..4 => 2 * quarter + usize::from(place % QUARTER_ROWS >= CORNER_ROWS),
+            _ => 8,
+        };
+        let table = |ends: &[usize]| {
+            let rows = ends[0]..ends[1];
+            let places = (0..ACTIVE).filter(|&place| rows.contains(&(example[place] as usize)));
+            Table {
+                places: places.map(|place| (place, step(place))).collect(),
+                limit: if rows.start < CLASSES {
+                    LIMIT
+                } else {
+                    f32::MAX
+                },
+                rows,
+            }
+        };
+        starts.windows(2).map(table).collect()
+    }
 }
 
 impl<K: Kernel> Network<K> {
-    /// The rows start at 0, so that a pattern that is never seen says nothing.
-    pub fn new(kernel: K, random: &mut Random) -> Self {
-        let (mut classes, mut count) = (mirror_classes(), COUNT_ROWS);
-        for row in 0..classes.len() {
-            let first_of_class = classes[row] as usize == row;
-            classes[row] = if first_of_class {
-                count as u32
-            } else {
-                classes[classes[row] as usize]
-            };
-            count += usize::from(first_of_class);
-        }
-        let mut draw = |_| (random.below(2001) as f32 / 1000.0 - 1.0) * FIRST_WEIGHTS;
-        let layer = FloatLayer::new(from_fn(|_| from_fn(|_| from_fn(&mut draw))));
-        Self {
+    /// The rows start at 0, so that a pattern that is never seen says nothing. Those that are seen
+    /// often get smaller steps, or they would never settle: each of `boards` stands for `weight` samples.
+    pub fn new(
+        kernel: K,
+        random: &mut Random,
+        boards: impl Iterator<Item = Discs>,
+        weight: f32,
+    ) -> Self {
+        let picker = Picker {
             kernel,
-            classes,
-            rows: Pages::essential(count * LANES),
-            rates: vec![1.0; count],
-            layers: vec![layer; PHASES],
-        }
-    }
-
-    #[inline(always)]
-    fn rows(&self) -> &[Floats] {
-        self.rows.as_chunks().0
-    }
-
-    /// Also starts to load the rows, so it pays to call this one sample ahead.
-    #[inline(always)]
-    pub fn active(&self, discs: Discs) -> Active {
-        let indexes = Indexes::new(discs);
-        let mut rows = [0; _];
-        for n in 0..PATTERNS {
-            rows[n] = self.classes[OFFSETS[n % QUARTER_PATTERNS] + usize::from(indexes.0[n])];
-        }
-        for (row, index) in rows[PATTERNS..]
-            .iter_mut()
-            .zip(counts(discs, self.kernel.both_moves(discs)))
-        {
-            *row = index as u32;
-        }
-        for row in rows {
-            prefetch(&self.rows()[row as usize]);
-            prefetch(&self.rates[row as usize]);
-        }
-        Active {
-            rows,
-            phase: phase(discs.empties()),
-        }
-    }
-
-    /// Gives smaller steps to the rows that are seen often, or they would never settle. Each of
-    /// `boards` stands for `weight` samples.
-    #[inline(always)]
-    pub fn set_rates(&mut self, boards: impl Iterator<Item = Discs>, weight: u32) {
-        let mut seen = vec![0_u32; self.rates.len()];
-        for discs in boards {
-            for row in self.active(discs).rows {
-                seen[row as usize] = seen[row as usize].saturating_add(weight);
-            }
-        }
-        for (rate, seen) in self.rates.iter_mut().zip(seen) {
-            *rate = (COMMON / (COMMON + seen as f32)).sqrt();
-        }
-    }
-
-    #[inline(always)]
-    fn forward(&self, active: &Active) -> Forward {
-        let kernel = self.kernel;
-        let (mut corners, mut edges) = ([ZERO; 4], [ZERO; 4]);
-        for quarter in 0..4 {
-            for n in 0..QUARTER_PATTERNS {
-                let row = self.rows()[active.rows[quarter * QUARTER_PATTERNS + n] as usize];
-                let sum = if n < CORNER_PATTERNS {
-                    &mut corners[quarter]
-                } else {
-                    &mut edges[quarter]
-                };
-                *sum = kernel.add(*sum, row);
-            }
-        }
-        let (mut total, mut rectified, mut around) = (ZERO, ZERO, [ZERO; 4]);
-        for &row in &active.rows[PATTERNS..] {
-            total = kernel.add(total, self.rows()[row as usize]);
-        }
-        for quarter in 0..4 {
-            let own = kernel.add(corners[quarter], edges[quarter]);
-            around[quarter] = kernel.add(own, edges[(quarter + 3) % 4]);
-            total = kernel.add(total, own);
-            rectified = kernel.add(rectified, kernel.max(around[quarter], ZERO));
-        }
-        let inputs: [f32; INPUTS] = bytemuck::cast([total, rectified]);
-        let weights = &self.layers[active.phase].weights;
-        let units = product(kernel, weights[INPUTS], &inputs, &weights[..INPUTS]);
-        let (plus, minus) = (
-            kernel.max(units[0], FLOORS[0]),
-            kernel.max(units[1], FLOORS[1]),
+            classes: v2::classes(),
+        };
+        let mut seen = vec![0_u32; ROWS];
+        kernel.enter(
+            #[inline(always)]
+            || {
+                for discs in boards {
+                    for row in picker.rows(discs) {
+                        seen[row as usize] += 1;
+                    }
+                }
+            },
         );
-        let output = lane_sum(kernel.add_scaled(plus, -1.0, minus));
-        Forward {
-            around,
-            inputs,
-            units,
-            output,
+        let rate = |seen: u32| (COMMON / (COMMON + seen as f32 * weight)).sqrt();
+        let mut state = Pages::essential(size_of::<State>());
+        bytemuck::from_bytes_mut::<State>(&mut state)
+            .phases
+            .fill(Phase::new(random));
+        Self {
+            state,
+            rates: seen.into_iter().map(rate).collect(),
+            tables: picker.tables(),
+            lessons: vec![Vec::new(); PHASES],
+            picker,
         }
     }
 
-    /// Moves the value of a board towards `label`. `pace` falls from 1 to 0 over the training.
-    #[inline(always)]
-    pub fn learn(&mut self, active: &Active, label: f32, pace: f32) {
-        let kernel = self.kernel;
-        let forward = self.forward(active);
-        let error =
-            (label - forward.output * OUTPUT_DISCS).clamp(-WORST_ERROR, WORST_ERROR) / OUTPUT_DISCS;
+    /// All that it has learnt, to save or to replace.
+    pub fn state(&mut self) -> &mut [u8] {
+        &mut self.state
+    }
 
-        // The slopes of the output: by each unit, by each input, and by each group of rows.
-        let mut by_unit = [ZERO; 2];
-        for half in 0..2 {
-            by_unit[half] =
-                kernel.where_above(forward.units[half], FLOORS[half], [SIGNS[half]; LANES]);
-        }
-        let layer = &mut self.layers[active.phase];
-        let [by_total, by_rectified] =
-            product(kernel, [ZERO; 2], by_unit.as_flattened(), &layer.transposed);
-        let (mut by_corner, mut by_edge, mut squares) = ([ZERO; 4], [ZERO; 4], ZERO);
-        for quarter in 0..4 {
-            let here = kernel.where_above(forward.around[quarter], ZERO, by_rectified);
-            let next = kernel.where_above(forward.around[(quarter + 1) % 4], ZERO, by_rectified);
-            by_corner[quarter] = kernel.add(by_total, here);
-            by_edge[quarter] = kernel.add(by_corner[quarter], next);
-            for slope in [by_corner[quarter], by_edge[quarter]] {
-                squares = kernel.add(squares, kernel.mul(slope, slope));
-            }
-        }
+    /// Moves the values of some boards towards their labels. `pace` scales the steps.
+    pub fn learn(&mut self, samples: &[Sample], pace: f32) {
+        let State { rows, phases } = bytemuck::from_bytes_mut(&mut self.state);
+        let (picker, kernel) = (&self.picker, self.picker.kernel);
+        let tasks = phases.par_iter_mut().zip(&mut self.lessons).enumerate();
+        tasks
+            .with_max_len(1)
+            .for_each(|(number, (phase, lessons))| {
+                kernel.enter(
+                    #[inline(always)]
+                    || {
+                        let own = samples
+                            .iter()
+                            .filter(|it| v2::phase(it.discs.empties()) == number);
+                        lessons.clear();
+                        // Each sample waits a turn, while its rows arrive in the cache.
+                        let mut waiting = None;
+                        for sample in own.map(Some).chain([None]) {
+                            let mut next = None;
+                            if let Some(sample) = sample {
+                                let active = picker.rows(sample.discs);
+                                active.iter().for_each(|&row| fetch(&rows[row as usize]));
+                                next = Some((active, sample.label));
+                            }
+                            if let Some((active, label)) = std::mem::replace(&mut waiting, next) {
+                                lessons.push(study(kernel, rows, phase, active, label, pace));
+                            }
+                        }
+                    },
+                );
+            });
 
-        for (gradient, input) in layer
-            .gradient
-            .iter_mut()
-            .zip(forward.inputs.into_iter().chain([1.0]))
-        {
-            for half in 0..2 {
-                gradient[half] = kernel.add_scaled(gradient[half], error * input, by_unit[half]);
-            }
-        }
-        layer.samples += 1;
-        if layer.samples == BATCH {
-            layer.update(LAYER_RATE * pace);
-        }
-
-        let (rows, _) = self.rows.as_chunks_mut();
-        let step = error * ROW_RATE * pace / (0.25 + lane_sum(squares) / 8.0);
-        for quarter in 0..4 {
-            for n in 0..QUARTER_PATTERNS {
-                let row = active.rows[quarter * QUARTER_PATTERNS + n] as usize;
-                let slope = if n < CORNER_PATTERNS {
-                    by_corner[quarter]
-                } else {
-                    by_edge[quarter]
-                };
-                let moved = kernel.add_scaled(rows[row], step * self.rates[row], slope);
-                rows[row] = kernel.min(kernel.max(moved, [-1.0; LANES]), [1.0; LANES]);
-            }
-        }
-        for row in active.rows[PATTERNS..].iter().map(|&row| row as usize) {
-            rows[row] = kernel.add_scaled(rows[row], step * self.rates[row], by_total);
-        }
+        let mut rest = &mut rows[..];
+        let own_rows = |table: &Table| rest.split_off_mut(..table.rows.len());
+        let parts: Vec<_> = self.tables.iter().filter_map(own_rows).collect();
+        let tasks = parts.into_par_iter().zip(&self.tables);
+        tasks.with_max_len(1).for_each(|(rows, table)| {
+            kernel.enter(
+                #[inline(always)]
+                || {
+                    for lessons in &self.lessons {
+                        table.learn(kernel, rows, &self.rates[table.rows.clone()], lessons, pace);
+                    }
+                },
+            );
+        });
     }
 
     /// The network in integers.
     pub fn weights(&self) -> Weights {
-        let row_scale = f32::from(i8::MAX);
-        let output_scale = OUTPUT_DISCS * (DISC << OUTPUT_BITS) as f32;
-        Weights::build(|tables| {
-            for (words, row) in tables.counts.iter_mut().zip(self.rows()) {
-                *words = row.map(|value| (value * row_scale).round() as i16);
+        let State { rows, phases } = bytemuck::from_bytes(&self.state);
+        let scale = f32::from(ROW_LIMIT) / LIMIT;
+        Weights::build_v2(|file| {
+            let (classes, counts) = rows.split_at(CLASSES);
+            for (bytes, row) in file.classes.iter_mut().zip(classes) {
+                *bytes = std::array::from_fn(|n| (row.as_flattened()[n] * scale).round() as i8);
             }
-            for (bytes, &class) in tables.patterns.iter_mut().zip(&self.classes) {
-                *bytes = self.rows()[class as usize].map(|value| (value * row_scale).round() as i8);
+            for (words, row) in file.head.counts.iter_mut().zip(counts) {
+                *words = row.map(|half| half.map(|value| (value * scale).round() as i16));
             }
-            for (layer, floats) in tables.layers.iter_mut().zip(&self.layers) {
-                let scaled = |input: usize, unit: usize| {
-                    floats.weights[input].as_flattened()[unit] * output_scale
-                };
-                let weight = |input, unit| (scaled(input, unit) / row_scale).round() as i16;
-                *layer = Layer {
-                    weights: from_fn(|pair| {
-                        from_fn(|unit| [weight(2 * pair, unit), weight(2 * pair + 1, unit)])
-                    }),
-                    biases: from_fn(|unit| scaled(INPUTS, unit).round() as i32),
-                };
-                // The evaluation rounds down, so half a step makes that the nearest.
-                layer.biases[0] += 1 << (OUTPUT_BITS - 1);
+            for (layer, phase) in file.head.layers.iter_mut().zip(phases) {
+                *layer = phase.layer([scale, scale * scale / SQUARE_DIVISOR]);
             }
         })
     }
 }
 
-impl FloatLayer {
-    fn new(weights: Matrix) -> Self {
-        let zero = [[ZERO; 2]; INPUTS + 1];
-        Self {
-            weights,
-            transposed: transposed(&weights),
-            gradient: zero,
-            mean: zero,
-            mean_square: zero,
-            samples: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn update(&mut self, rate: f32) {
-        /// Keeps the averages from decaying into subnormal numbers, which are slow.
-        const TINY: f32 = 1e-20;
-        let [weights, gradient, mean, mean_square] = [
-            &mut self.weights,
-            &mut self.gradient,
-            &mut self.mean,
-            &mut self.mean_square,
-        ]
-        .map(|matrix| matrix.as_flattened_mut().as_flattened_mut());
-        for n in 0..weights.len() {
-            let slope = std::mem::take(&mut gradient[n]);
-            mean[n] += 0.1 * (slope - mean[n]) + TINY;
-            mean_square[n] += 0.01 * (slope * slope - mean_square[n]) + TINY;
-            weights[n] += rate * mean[n] / (mean_square[n].sqrt() + 1e-3);
-        }
-        self.transposed = transposed(&self.weights);
-        self.samples = 0;
-    }
-}
-
-fn transposed(weights: &Matrix) -> [[Floats; 2]; INPUTS] {
-    from_fn(|unit| from_fn(|half| from_fn(|n| weights[half * LANES + n].as_flattened()[unit])))
-}
-
-/// `sums` plus each of the matrix's rows times its factor.
 #[inline(always)]
-fn product(
+fn fetch([low, high]: &Row) {
+    prefetch(low);
+    prefetch(high);
+}
+
+#[inline(always)]
+fn add(kernel: impl Kernel, a: Row, b: Row) -> Row {
+    [kernel.add(a[0], b[0]), kernel.add(a[1], b[1])]
+}
+
+#[inline(always)]
+fn mul(kernel: impl Kernel, a: Row, b: Row) -> Row {
+    [kernel.mul(a[0], b[0]), kernel.mul(a[1], b[1])]
+}
+
+#[inline(always)]
+fn sum(kernel: impl Kernel, rows: &[Row; ROWS], active: &[u32]) -> Row {
+    let mut sum = ZERO;
+    for &row in active {
+        sum = add(kernel, sum, rows[row as usize]);
+    }
+    sum
+}
+
+/// Has a phase learn from a sample, and works out the steps of its rows. They are normalised, so that
+/// they move the output by a known amount.
+#[inline(always)]
+fn study(
     kernel: impl Kernel,
-    mut sums: [Floats; 2],
-    factors: &[f32],
-    matrix: &[[Floats; 2]],
-) -> [Floats; 2] {
-    for (&factor, row) in factors.iter().zip(matrix) {
-        for half in 0..2 {
-            sums[half] = kernel.add_scaled(sums[half], factor, row[half]);
-        }
+    rows: &[Row; ROWS],
+    phase: &mut Phase,
+    active: [u32; ACTIVE],
+    label: f32,
+    pace: f32,
+) -> Lesson {
+    let (quarters, counts) = active.as_chunks::<QUARTER_ROWS>();
+    let (mut corners, mut edges, mut around) = ([ZERO; 4], [ZERO; 4], [ZERO; 4]);
+    for quarter in 0..4 {
+        corners[quarter] = sum(kernel, rows, &quarters[quarter][..CORNER_ROWS]);
+        edges[quarter] = sum(kernel, rows, &quarters[quarter][CORNER_ROWS..]);
     }
-    sums
+    let (mut total, mut squares) = (sum(kernel, rows, counts), ZERO);
+    for quarter in 0..4 {
+        let own = add(kernel, corners[quarter], edges[quarter]);
+        let [low, high] = add(kernel, own, edges[(quarter + 3) % 4]);
+        around[quarter] = [kernel.max(low, ZERO[0]), kernel.max(high, ZERO[0])];
+        total = add(kernel, total, own);
+        squares = add(
+            kernel,
+            squares,
+            mul(kernel, around[quarter], around[quarter]),
+        );
+    }
+    let (error, [by_total, by_squares]) = phase.learn(kernel, &[total, squares], label, pace);
+
+    let by_squares = add(kernel, by_squares, by_squares);
+    let (mut steps, mut size) = ([by_total; 9], ZERO);
+    for quarter in 0..4 {
+        let corner = add(kernel, by_total, mul(kernel, by_squares, around[quarter]));
+        let edge = add(
+            kernel,
+            corner,
+            mul(kernel, by_squares, around[(quarter + 1) % 4]),
+        );
+        (steps[2 * quarter], steps[2 * quarter + 1]) = (corner, edge);
+        size = add(
+            kernel,
+            size,
+            add(kernel, mul(kernel, corner, corner), mul(kernel, edge, edge)),
+        );
+    }
+    let length = error * ROW_RATE * pace / (0.25 + lane_sum(kernel.add(size[0], size[1])) / 8.0);
+    for step in &mut steps {
+        *step = mul(kernel, *step, [[length; LANES]; 2]);
+    }
+    Lesson {
+        steps,
+        rows: active,
+    }
 }
 
-#[inline(always)]
-fn lane_sum(lanes: Floats) -> f32 {
-    let fours: [f32; 4] = from_fn(|n| (lanes[n] + lanes[n + 8]) + (lanes[n + 4] + lanes[n + 12]));
-    (fours[0] + fours[2]) + (fours[1] + fours[3])
+impl Table {
+    #[inline(always)]
+    fn learn(
+        &self,
+        kernel: impl Kernel,
+        rows: &mut [Row],
+        rates: &[f32],
+        lessons: &[Lesson],
+        pace: f32,
+    ) {
+        /// How many lessons ahead the rows are fetched.
+        const AHEAD: usize = 3;
+        for (number, lesson) in lessons.iter().enumerate() {
+            for &(place, step) in &self.places {
+                if let Some(later) = lessons.get(number + AHEAD) {
+                    let index = later.rows[place] as usize - self.rows.start;
+                    fetch(&rows[index]);
+                    prefetch(&rates[index]);
+                }
+                let index = lesson.rows[place] as usize - self.rows.start;
+                let (row, rate) = (&mut rows[index], rates[index]);
+                let kept = [1.0 - DECAY * pace * rate * rate; LANES];
+                for (numbers, step) in row.iter_mut().zip(lesson.steps[step]) {
+                    let moved = kernel.add_scaled(kernel.mul(*numbers, kept), rate, step);
+                    *numbers =
+                        kernel.min(kernel.max(moved, [-self.limit; LANES]), [self.limit; LANES]);
+                }
+            }
+        }
+    }
 }

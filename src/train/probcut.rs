@@ -1,14 +1,56 @@
 //! Fits the model behind Multi-ProbCut's margins to the search as it is, on positions like those
 //! that it meets.
 
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
 use super::least_squares::LeastSquares;
+use super::{Progress, Training};
 use crate::board::{Move, Position};
-use crate::eval::{DISC, Weights};
+use crate::eval::{DISC, Model, Weights};
 use crate::random::Random;
-use crate::search::{Choice, Comparison, Goal, Limits, Model, Plan, Search, Tuning, dot};
+use crate::search::{Choice, Comparison, Goal, Limits, Plan, Search, Tuning, dot};
+
+/// It measures a position for this many games of the run, within these bounds. Fewer would give a
+/// wilder model than the usual one.
+const GAMES_PER_POSITION: usize = 1000;
+const POSITIONS: RangeInclusive<usize> = 100..=6000;
+const NODES: u64 = 100_000;
+/// One position in this many is searched that many times as long.
+const DEEP: usize = 16;
+
+impl Training<'_> {
+    pub(super) fn calibrate(&self, weights: &Weights) -> Option<Model> {
+        let positions = (self.recipe.games / GAMES_PER_POSITION).min(*POSITIONS.end());
+        let done = AtomicUsize::new(0);
+        let one = |search: &mut Search, index: usize| {
+            let done = done.fetch_add(1, Ordering::Relaxed);
+            (self.progress)(Progress::step("ProbCut", done, positions));
+            let length = if index.is_multiple_of(DEEP) {
+                DEEP as u64
+            } else {
+                1
+            };
+            measure(
+                search,
+                weights,
+                &mut self.recipe.random(0, index as u64),
+                length * NODES,
+            )
+        };
+        POSITIONS.contains(&positions).then(|| {
+            let measured = (0..positions)
+                .into_par_iter()
+                .map_init(|| self.search(weights), one);
+            fit_differences(&comparisons(&measured.flatten().collect::<Vec<_>>()))
+        })
+    }
+}
 
 /// A position's values in discs, as the search has them inside, at each depth from 0.
-pub(crate) struct Measurement {
+struct Measurement {
     empties: u32,
     by_depth: Vec<f32>,
 }
@@ -41,7 +83,7 @@ fn draw_position(search: &mut Search, random: &mut Random) -> Option<Position> {
 }
 
 /// Draws a position, and deepens on it for so many `nodes`.
-pub(crate) fn measure(
+fn measure(
     search: &mut Search,
     weights: &Weights,
     random: &mut Random,
@@ -96,10 +138,6 @@ fn comparisons(measurements: &[Measurement]) -> Vec<(Comparison, f32)> {
     all
 }
 
-pub(crate) fn fit(measurements: &[Measurement]) -> Model {
-    fit_differences(&comparisons(measurements))
-}
-
 /// The mean by least squares. The spread comes from the mean distance from it, which a few wild
 /// values sway less than the squares, by Fisher scoring with a logarithmic link.
 fn fit_differences(differences: &[(Comparison, f32)]) -> Model {
@@ -131,7 +169,7 @@ mod tests {
 
     #[test]
     fn the_fit_recovers_a_known_model() {
-        let (truth, mut random) = (Model::BUILT_IN, Random::new(1));
+        let (truth, mut random) = (Model::USUAL, Random::new(1));
         let mut differences = Vec::new();
         for _ in 0..2000 {
             let shallow = random.below(10) as u32;

@@ -1,140 +1,141 @@
-//! Plays the games that the weights are fitted to, and turns them into labelled positions.
-//!
-//! Every search here is full width with fixed ties, so its result is plain minimax. The games
-//! therefore depend on the seed and the weights alone, and not on how the search is tuned.
+//! Plays the games that the weights are fitted to.
 
+use super::games::Step;
 use crate::board::kernel::Kernel;
-use crate::board::{Discs, Move, Position, Score, Square};
-use crate::eval::DISC;
+use crate::board::{Move, Position, Score, Square};
+use crate::eval::{DISC, Evaluation, Patterns};
 use crate::random::Random;
 use crate::search::{Goal, Limits, Plan, Search};
 
-/// Positions are solved from this many empty squares.
-const EXACT_EMPTIES: u32 = 12;
-/// A game opens with a number of random moves in this range.
-const RANDOM_OPENING: std::ops::Range<usize> = 2..11;
-/// Later moves are random this many times in 100, since a search meets mostly bad moves.
-const ERRORS: usize = 3;
-/// How much of a label comes from later in the game, and not from the position's own search: the
-/// λ of temporal-difference learning. Less is less noisy, but pulls every label towards 0.
-const HINDSIGHT: f32 = 0.9;
+/// With more empty squares, searches are two plies shorter: they are dear there, and tell little.
+const OPENING_EMPTIES: u32 = 44;
+/// With this many or fewer, moves stray half as often, so that more labels reach back from the end.
+const LATE_EMPTIES: u32 = 24;
+/// A plausible move that looks this many discs worse than another is e times less likely.
+const TEMPERATURE: f32 = 2.5;
 
-/// One move of a game, as it is stored.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Step {
-    /// The square's index, with [`Step::STRAYED`] and [`Step::LAST`].
-    flagged_square: u8,
-    /// What the search made of the position before the move, in sixteenths of a disc.
-    value: [u8; 2],
+/// How hard the games are thought about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Effort {
+    /// The plies of each search.
+    pub depth: u32,
+    /// Positions are solved from this many empty squares.
+    pub exact_empties: u32,
 }
 
-impl Step {
-    /// The move was not the search's, so what followed says nothing of the position before it.
-    const STRAYED: u8 = 64;
-    const LAST: u8 = 128;
-
-    pub fn ends_game(&self) -> bool {
-        self.flagged_square & Self::LAST != 0
-    }
-}
-
-/// A position and the score that the weights should give it, in discs.
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
-    pub discs: Discs,
-    pub label: f32,
+enum Style {
+    /// As people play: the errors look good, and the leader makes more, so the game stays open.
+    Close,
+    /// As a search meets them: any move may be tried.
+    Wild,
+    /// The side with this parity of empty squares blunders all the time, and may be wiped out.
+    Rout(u32),
 }
 
-/// The value of a position and its best move, by plain minimax to `depth` or to the end.
-pub(super) fn minimax(search: &mut Search, position: Position, depth: u32) -> Option<(Move, i32)> {
-    let goal = if depth >= position.discs().empties() {
-        Goal::EXACT
-    } else {
-        Goal::Minimax(depth)
-    };
-    let best = search
-        .run(position, Plan::best(goal), &Limits::default(), &mut |_| {})
+#[derive(Clone, Copy)]
+enum Stray {
+    Plausible,
+    Any,
+}
+
+struct Game {
+    style: Style,
+    /// The moves before the search's are played.
+    opening: usize,
+    position: Position,
+    steps: Vec<Step>,
+}
+
+pub(super) struct SelfPlay<'a, K> {
+    pub kernel: K,
+    pub search: Search,
+    pub eval: Patterns<'a>,
+    pub effort: Effort,
+    pub random: Random,
+}
+
+impl<K: Kernel> SelfPlay<'_, K> {
+    /// Plays some games, and gives their steps one game after another.
+    pub fn play(mut self, games: usize) -> Vec<Step> {
+        let mut games: Vec<_> = (0..games).map(|_| self.begin()).collect();
+        // The games advance together, so that the weights for one phase stay in the cache.
+        for _ in 0..60 {
+            for game in &mut games {
+                self.advance(game);
+            }
+        }
+        Step::join(games.into_iter().map(|game| game.steps))
+    }
+
+    fn begin(&mut self) -> Game {
+        let (style, opening) = match self.random.below(100) {
+            ..68 => (Style::Close, 6 + self.random.below(11)),
+            68..94 => (Style::Wild, 2 + self.random.below(9)),
+            number => (Style::Rout(number as u32 % 2), 2),
+        };
+        Game {
+            style,
+            opening,
+            position: Position::START,
+            steps: Vec::with_capacity(60),
+        }
+    }
+
+    /// Plays one move, unless the game is over.
+    fn advance(&mut self, game: &mut Game) -> Option<()> {
+        let position = game.position.play(Move::Pass).unwrap_or(game.position);
+        let empties = position.discs().empties();
+        let goal = match self.effort {
+            Effort { exact_empties, .. } if empties <= exact_empties => Goal::EXACT,
+            Effort { depth, .. } if empties <= OPENING_EMPTIES => Goal::Selective(depth),
+            Effort { depth, .. } => Goal::Selective(depth.saturating_sub(2).max(2)),
+        };
+        let limits = Limits::default();
+        let best = (self
+            .search
+            .run(position, Plan::best(goal), &limits, &mut |_| {}))
         .pop()?;
-    Some((
-        best.mv,
-        (best.score.map_or(0.0, Score::value) * DISC as f32) as i32,
-    ))
-}
-
-/// Plays some games, and gives their steps one game after another.
-pub(super) fn play(search: &mut Search, random: &mut Random, games: usize) -> Vec<Step> {
-    let begin = |_| {
-        let opening = RANDOM_OPENING.start + random.below(RANDOM_OPENING.len());
-        (opening, Position::START, Vec::with_capacity(60))
-    };
-    let mut games: Vec<_> = (0..games).map(begin).collect();
-    // The games advance together, so that the weights for one phase stay in the cache.
-    for ply in 0..60 {
-        for (opening, position, steps) in &mut games {
-            steps.extend(advance(search, random, position, ply < *opening));
-        }
+        let value = best.score.map_or(0.0, Score::value);
+        let square = match self.stray(game, empties, value) {
+            None => best.mv.square()?,
+            Some(Stray::Plausible) => self.plausible(position)?,
+            Some(Stray::Any) => self.random.pick(position.legal_moves())?,
+        };
+        game.position = position.play(square.into()).ok()?;
+        let value = (value * DISC as f32) as i32;
+        (game.steps).push(Step::new(square, best.mv != square.into(), value));
+        Some(())
     }
-    for last in games.iter_mut().filter_map(|(.., steps)| steps.last_mut()) {
-        last.flagged_square |= Step::LAST;
-    }
-    games.into_iter().flat_map(|(.., steps)| steps).collect()
-}
 
-/// Plays one move, unless the game is over.
-fn advance(
-    search: &mut Search,
-    random: &mut Random,
-    position: &mut Position,
-    opening: bool,
-) -> Option<Step> {
-    let before = position.play(Move::Pass).unwrap_or(*position);
-    let depth = match before.discs().empties() {
-        empties @ ..=EXACT_EMPTIES => empties,
-        43.. => 2,
-        27..=42 => 3,
-        _ => 4,
-    };
-    let (best, value) = minimax(search, before, depth)?;
-    let square = if opening || random.below(100) < ERRORS {
-        random.pick(before.legal_moves())?
-    } else {
-        best.square()?
-    };
-    *position = before.play(square.into()).ok()?;
-    let strayed = if best == square.into() {
-        0
-    } else {
-        Step::STRAYED
-    };
-    Some(Step {
-        flagged_square: square.index() as u8 | strayed,
-        value: (value as i16).to_le_bytes(),
-    })
-}
-
-/// Replays a game into `samples`, labelled from its end backwards.
-#[inline(always)]
-pub(super) fn label(kernel: impl Kernel, game: &[Step], samples: &mut Vec<Sample>) {
-    samples.clear();
-    let mut discs = Position::START.discs();
-    // Bit n is set if the same side made moves n - 1 and n.
-    let mut passes = 0_u64;
-    for (n, step) in game.iter().take(60).enumerate() {
-        if kernel.moves(discs) == 0 {
-            discs = discs.passed();
-            passes |= 1 << n;
-        }
-        let label = f32::from(i16::from_le_bytes(step.value)) / DISC as f32;
-        samples.push(Sample { discs, label });
-        discs = discs.play(kernel, Square::wrapping(step.flagged_square.into()));
+    /// How the next move departs from the search's, if it does, for a side that leads by `lead`.
+    fn stray(&mut self, game: &Game, empties: u32, lead: f32) -> Option<Stray> {
+        let (stray, percent) = match game.style {
+            Style::Close if lead > 4.0 => (Stray::Plausible, 30),
+            Style::Close => (Stray::Plausible, 10),
+            Style::Rout(loser) if empties % 2 == loser && lead > -56.0 => (Stray::Any, 50),
+            Style::Wild | Style::Rout(_) => (Stray::Any, 5),
+        };
+        let draw = self
+            .random
+            .below(if empties > LATE_EMPTIES { 100 } else { 200 });
+        (draw < percent || game.steps.len() < game.opening).then_some(stray)
     }
-    for n in (1..samples.len()).rev() {
-        let (later, sample) = (samples[n].label, &mut samples[n - 1]);
-        if game[n - 1].flagged_square & Step::STRAYED == 0 && sample.discs.empties() > EXACT_EMPTIES
-        {
-            let later = if passes >> n & 1 == 1 { later } else { -later };
-            sample.label += HINDSIGHT * (later - sample.label);
-        }
+
+    /// A move drawn by how good it looks with no search.
+    fn plausible(&mut self, position: Position) -> Option<Square> {
+        let weigh = |square: Square| {
+            let child = position.discs().play(self.kernel, square);
+            let value = -(self.eval).evaluate(self.kernel, child, &Patterns::state(child));
+            (square, libm::expf(value as f32 / DISC as f32 / TEMPERATURE))
+        };
+        let moves: Vec<_> = position.legal_moves().iter().map(weigh).collect();
+        let total: f32 = moves.iter().map(|(_, weight)| weight).sum();
+        let mut left = total * self.random.below(1 << 20) as f32 / (1 << 20) as f32;
+        let drawn = moves.iter().find(|(_, weight)| {
+            left -= weight;
+            left < 0.0
+        });
+        drawn.or(moves.last()).map(|&(square, _)| square)
     }
 }

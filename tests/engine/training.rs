@@ -51,6 +51,26 @@ fn sample_folder() -> tempfile::TempDir {
 }
 
 #[test]
+fn shards_in_one_folder_end_in_the_weights_of_a_whole_run() {
+    const RECIPE: &str = "--seed 4 --games 4100 --rounds 2 --depth 1 --exact 9 --threads 1";
+    let (whole, shared) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let weights = |folder: &Path| fs::read(folder.join("weights.bin")).ok();
+    assert_eq!(train(shared.path(), "--shard 1/2").code, Some(2));
+    std::thread::scope(|scope| {
+        scope.spawn(|| train(whole.path(), RECIPE).success());
+        for _round in 1..=2 {
+            assert!(weights(shared.path()).is_none());
+            let shard =
+                |part| train(shared.path(), &format!("{RECIPE} --shard {part}/2")).success();
+            let first = scope.spawn(move || shard(1));
+            shard(2);
+            first.join().unwrap();
+        }
+    });
+    assert!(weights(whole.path()).is_some() && weights(whole.path()) == weights(shared.path()));
+}
+
+#[test]
 fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
     let folder = sample_folder();
     let refused = train(folder.path(), "--games 41");
@@ -71,8 +91,8 @@ fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
             .stderr
             .contains("games-01-00000.bin: these games are damaged")
     );
-    fs::write(folder.path().join("training.json"), r#"{"version":2}"#).unwrap();
-    assert!(train(folder.path(), "").stderr.contains("its version is 2"));
+    fs::write(folder.path().join("training.json"), r#"{"version":3}"#).unwrap();
+    assert!(train(folder.path(), "").stderr.contains("its version is 3"));
 }
 
 #[test]

@@ -24,13 +24,9 @@ pub(crate) struct Pages<T> {
 }
 
 impl<T: bytemuck::Zeroable> Pages<T> {
-    /// `len` items that start on a cache line, if the system has them and some memory to spare.
-    pub fn new(len: usize) -> Option<Self> {
-        Self::allocate(len, 0).filter(|_| has_memory_to_spare())
-    }
-
-    /// As [`new`](Self::new), for a table of which only the start may ever be used. That stays on
-    /// small pages, since clearing a huge one takes longer than a short search.
+    /// `len` items that start on a cache line, if the system has them and some memory to spare. Only
+    /// the start may ever be used, so that stays on small pages: clearing a huge one takes longer than
+    /// a short search.
     pub fn sparse(len: usize) -> Option<Self> {
         Self::allocate(len, HUGE_PAGE).filter(|_| has_memory_to_spare())
     }
@@ -69,10 +65,10 @@ impl<T: bytemuck::Zeroable> Pages<T> {
     }
 }
 
-/// Under a limit on memory, a table must leave enough for threads, buffers and small allocations,
+/// Under a limit on memory, a table must leave enough for the weights, threads and buffers,
 /// whose failure would end the process.
 fn has_memory_to_spare() -> bool {
-    const SPARE: usize = 12 << 20;
+    const SPARE: usize = 32 << 20;
     let mut probe = Vec::<u8>::new();
     let granted = probe.try_reserve_exact(SPARE).is_ok();
     std::hint::black_box(&probe);

@@ -32,7 +32,7 @@ pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
 pub(crate) use memory::{Pages, prefetch};
 pub(crate) use scalar::Scalar;
-pub(crate) use vector::{Floats, LANES, Layer, Vectors, Words};
+pub(crate) use vector::{Bytes, Floats, Ints, LANES, Vectors, Words};
 
 use super::{Discs, Square, Squares};
 

@@ -8,26 +8,17 @@ use std::array::from_fn;
 /// The numbers in a vector.
 pub(crate) const LANES: usize = 16;
 
+pub(crate) type Bytes = [i8; 2 * LANES];
 pub(crate) type Words = [i16; LANES];
+pub(crate) type Ints = [i32; LANES];
 pub(crate) type Floats = [f32; LANES];
 
-/// A layer of 32 units over 32 inputs. The first 16 units count for, and the others against.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Layer {
-    /// By pair of inputs, then by unit, then by input within the pair.
-    pub weights: [[[i16; 2]; 2 * LANES]; LANES],
-    pub biases: [i32; 2 * LANES],
-}
-
-/// No unit's output goes below 0, except the first's, which is linear.
-pub(super) const FLOORS: [i32; LANES] = {
-    let mut floors = [0; LANES];
-    floors[0] = i32::MIN;
-    floors
-};
-
 pub(crate) trait Vectors: Copy {
+    #[inline(always)]
+    fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+        from_fn(|n| a[n].wrapping_add(b[n]))
+    }
+
     #[inline(always)]
     fn widen(self, bytes: &[i8; LANES]) -> Words {
         from_fn(|n| bytes[n].into())
@@ -43,23 +34,24 @@ pub(crate) trait Vectors: Copy {
         from_fn(|n| words[n].max(0))
     }
 
-    /// The outputs of the units that count for, less those of the units that count against.
+    /// A 32nd of each square, rounded, after the words have been clamped to `0..=511`.
     #[inline(always)]
-    fn layer_output(self, layer: &Layer, inputs: &[[i16; 2]; LANES]) -> i32 {
-        let mut units = layer.biases;
-        for (weights, [a, b]) in layer.weights.iter().zip(inputs) {
-            for (unit, [x, y]) in units.iter_mut().zip(weights) {
-                let (first, second) =
-                    (i32::from(*a) * i32::from(*x), i32::from(*b) * i32::from(*y));
-                *unit = unit.wrapping_add(first.wrapping_add(second));
-            }
-        }
-        let balance = |n: usize| {
-            units[n]
-                .max(FLOORS[n])
-                .wrapping_sub(units[LANES + n].max(0))
-        };
-        (0..LANES).map(balance).fold(0, i32::wrapping_add)
+    fn square_words(self, words: Words) -> Words {
+        from_fn(|n| ((i32::from(words[n].clamp(0, 511)).pow(2) + 16) >> 5) as i16)
+    }
+
+    /// Adds to each sum the dot product of `pair` and its own pair of weights.
+    #[inline(always)]
+    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
+        let product = |n: usize, k: usize| i32::from(pair[k]) * i32::from(weights[n][k]);
+        from_fn(|n| sums[n].wrapping_add(product(n, 0).wrapping_add(product(n, 1))))
+    }
+
+    /// The sum of `plus`, each at least its floor, less that of `minus`, each at least 0.
+    #[inline(always)]
+    fn balance(self, plus: Ints, floors: Ints, minus: Ints) -> i32 {
+        let lane = |n: usize| plus[n].max(floors[n]).wrapping_sub(minus[n].max(0));
+        (0..LANES).map(lane).fold(0, i32::wrapping_add)
     }
 
     #[inline(always)]

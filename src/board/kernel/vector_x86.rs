@@ -6,11 +6,28 @@ use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::avx512::Avx512;
-use super::vector::{FLOORS, Floats, LANES, Layer, Vectors, Words};
+use super::vector::{Bytes, Floats, Ints, LANES, Vectors, Words};
 
 /// Sixteen words fill a 256-bit vector, so both kernels treat them alike.
 macro_rules! word_methods {
     () => {
+        #[inline(always)]
+        fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
+            // SAFETY: `self` exists, so the CPU has AVX2.
+            cast(unsafe { _mm256_add_epi8(cast(a), cast(b)) })
+        }
+
+        #[inline(always)]
+        fn square_words(self, words: Words) -> Words {
+            let rectified = cast(self.rectify_words(words));
+            // SAFETY: `self` exists, so the CPU has AVX2.
+            cast(unsafe {
+                let scaled =
+                    _mm256_slli_epi16::<5>(_mm256_min_epi16(rectified, _mm256_set1_epi16(511)));
+                _mm256_mulhrs_epi16(scaled, scaled)
+            })
+        }
+
         #[inline(always)]
         fn widen(self, bytes: &[i8; LANES]) -> Words {
             // SAFETY: `self` exists, so the CPU has AVX2.
@@ -62,28 +79,36 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn layer_output(self, layer: &Layer, inputs: &[[i16; 2]; LANES]) -> i32 {
-        let mut units: [__m256i; 4] = cast(layer.biases);
-        let floors: [__m256i; 2] = cast(FLOORS);
+    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
+        let (mut sums, weights): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*weights));
+        for n in 0..2 {
+            // SAFETY: `self` exists, so the CPU has AVX2.
+            sums[n] = unsafe {
+                _mm256_add_epi32(
+                    sums[n],
+                    _mm256_madd_epi16(_mm256_set1_epi32(cast(pair)), weights[n]),
+                )
+            };
+        }
+        cast(sums)
+    }
+
+    #[inline(always)]
+    fn balance(self, plus: Ints, floors: Ints, minus: Ints) -> i32 {
+        let [plus, floors, minus]: [[__m256i; 2]; 3] = cast([plus, floors, minus]);
         // SAFETY: `self` exists, so the CPU has AVX2.
         let balances: [i32; 8] = cast(unsafe {
-            for (weights, pair) in layer.weights.iter().zip(inputs) {
-                let (weights, pair): ([__m256i; 4], _) =
-                    (cast(*weights), _mm256_set1_epi32(cast(*pair)));
-                for n in 0..4 {
-                    units[n] = _mm256_add_epi32(units[n], _mm256_madd_epi16(pair, weights[n]));
-                }
-            }
             let zero = _mm256_setzero_si256();
-            let plus = _mm256_add_epi32(
-                _mm256_max_epi32(units[0], floors[0]),
-                _mm256_max_epi32(units[1], floors[1]),
-            );
-            let minus = _mm256_add_epi32(
-                _mm256_max_epi32(units[2], zero),
-                _mm256_max_epi32(units[3], zero),
-            );
-            _mm256_sub_epi32(plus, minus)
+            _mm256_sub_epi32(
+                _mm256_add_epi32(
+                    _mm256_max_epi32(plus[0], floors[0]),
+                    _mm256_max_epi32(plus[1], floors[1]),
+                ),
+                _mm256_add_epi32(
+                    _mm256_max_epi32(minus[0], zero),
+                    _mm256_max_epi32(minus[1], zero),
+                ),
+            )
         });
         balances.into_iter().fold(0, i32::wrapping_add)
     }
@@ -105,21 +130,21 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn layer_output(self, layer: &Layer, inputs: &[[i16; 2]; LANES]) -> i32 {
-        let mut units: [__m512i; 2] = cast(layer.biases);
+    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
         // SAFETY: `self` exists, so the CPU has AVX-512 F and BW.
+        cast(unsafe {
+            let products = _mm512_madd_epi16(_mm512_set1_epi32(cast(pair)), cast(*weights));
+            _mm512_add_epi32(cast(sums), products)
+        })
+    }
+
+    #[inline(always)]
+    fn balance(self, plus: Ints, floors: Ints, minus: Ints) -> i32 {
+        // SAFETY: `self` exists, so the CPU has AVX-512 F.
         unsafe {
-            for (weights, pair) in layer.weights.iter().zip(inputs) {
-                let (weights, pair): ([__m512i; 2], _) =
-                    (cast(*weights), _mm512_set1_epi32(cast(*pair)));
-                for n in 0..2 {
-                    units[n] = _mm512_add_epi32(units[n], _mm512_madd_epi16(pair, weights[n]));
-                }
-            }
-            let plus = _mm512_max_epi32(units[0], cast(FLOORS));
             _mm512_reduce_add_epi32(_mm512_sub_epi32(
-                plus,
-                _mm512_max_epi32(units[1], _mm512_setzero_si512()),
+                _mm512_max_epi32(cast(plus), cast(floors)),
+                _mm512_max_epi32(cast(minus), _mm512_setzero_si512()),
             ))
         }
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::lock::Lock;
 use crate::tournament::folder::{self, FolderError, cannot_save, error, length, replace};
 use crate::tournament::lines::Lines;
 use crate::tournament::read_small_file;
@@ -33,7 +34,7 @@ pub(super) struct Pair {
 /// A folder that this runner alone may write to.
 pub(crate) struct Store {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
     stored: Option<Settings>,
     file: Option<File>,
     /// Of the whole lines in the file.

@@ -6,7 +6,7 @@
 mod file;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -15,18 +15,18 @@ pub(super) use self::file::StoreError;
 use self::file::at;
 use super::record::Record;
 use super::round::{Round, Start};
+use crate::lock::Lock;
 use crate::player::Level;
 
 /// How many games of one mode can be open and saved at once.
 const SLOTS: usize = 32;
 
-/// Opens the file whose lock guards `NAME.json`. That file itself is replaced at each write, and
+/// The file whose lock guards `NAME.json`. That file itself is replaced at each write, and
 /// a lock on it would be lost with it.
-fn lock_file(folder: &Path, name: &str) -> Result<File, StoreError> {
+fn lock_file(folder: &Path, name: &str) -> Result<PathBuf, StoreError> {
     let locks = folder.join("locks");
     fs::create_dir_all(&locks).map_err(at(folder))?;
-    let path = locks.join(name);
-    File::create(&path).map_err(at(&path))
+    Ok(locks.join(name))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,7 +59,7 @@ impl SavedGame {
 /// The place where one running game is saved.
 pub(super) struct Slot {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Slot {
@@ -80,12 +80,9 @@ impl Slot {
             if free.is_some() && !path.exists() {
                 continue;
             }
-            let lock = lock_file(folder, &name)?;
-            match lock.try_lock() {
-                Ok(()) => {}
-                Err(TryLockError::WouldBlock) => continue,
-                Err(TryLockError::Error(cause)) => return Err(at(&path)(cause)),
-            }
+            let Some(lock) = Lock::alone(&lock_file(folder, &name)?).map_err(at(&path))? else {
+                continue;
+            };
             let slot = Self { path, _lock: lock };
             match file::read(&slot.path, |saved: SavedGame| saved.replay(start), warnings) {
                 Ok(Some(round)) => return Ok((slot, Some(round))),
@@ -125,8 +122,7 @@ pub(super) fn update_record(
     warnings: &mut Vec<String>,
 ) -> Result<Record, StoreError> {
     let path = folder.join("records.json");
-    let lock = lock_file(folder, "records")?;
-    lock.lock().map_err(at(&path))?;
+    let _turn = Lock::wait(&lock_file(folder, "records")?).map_err(at(&path))?;
     let mut records: Records = file::read(&path, Ok, warnings)?.unwrap_or_default();
     let record = records.levels.entry(level.to_string()).or_default();
     let found = *record;

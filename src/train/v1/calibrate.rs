@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::least_squares::LeastSquares;
-use super::selfplay::{Sample, minimax};
+use super::selfplay::minimax;
 use crate::board::{Bitboard, Color, Position};
-use crate::eval::{Patterns, Spread, Spreads, Weights};
+use crate::eval::Weights;
+use crate::eval::v1::{Spread, Spreads};
 use crate::search::Search;
+use crate::train::games::Sample;
+use crate::train::least_squares::LeastSquares;
 
 /// How far a measurement goes.
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ pub(super) fn measure(
         Bitboard::from_bits(discs.opp),
         Color::Black,
     )?;
-    let mut by_depth = vec![Patterns::new(weights).estimate(discs)];
+    let mut by_depth = vec![weights.patterns().estimate(discs)];
     for depth in 1..=reach.depth.min(empties - 2) {
         by_depth.push(minimax(search, position, depth)?.1);
     }

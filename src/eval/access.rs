@@ -1,0 +1,118 @@
+//! What no pattern of discs can see: where each side may play, in each part of the board.
+//!
+//! Any change to the parts changes the meaning of a weights file, and so needs a new architecture.
+
+use super::features::TURNS;
+use crate::board::{Discs, Squares};
+
+/// The six squares nearest to a1, and the six in the middle of the top edge's two rows.
+const PARTS: [u64; 2] = [0x0001_0307, 0x3c18];
+/// For each part, the symmetry that leaves it in place; see [`Discs::transformed`].
+const MIRRORS: [usize; 2] = [4, 1];
+/// For each part and quarter: a factor that packs its six squares into a product's top six bits, in
+/// some order. They were found by trial.
+const PACKERS: [[u64; 4]; 2] = [
+    [
+        0x2004_1000_0000_0200,
+        0x0041_0900_0000_0000,
+        0x1049,
+        0x8000_0000_0020_4012,
+    ],
+    [
+        0x080d_0000_0000_0000,
+        0x0001_0100_2842_0000,
+        0x2084,
+        0x0040_0208_4010_0000,
+    ],
+];
+const QUADRANT: u64 = 0x0f0f_0f0f;
+
+/// The rows of one part in one quarter: a bit for each side and square.
+const PART_ROWS: usize = 1 << 12;
+const QUADRANT_ROWS: usize = 1 << 11;
+pub(crate) const ROWS: usize = 8 * PART_ROWS + QUADRANT_ROWS;
+
+/// Some squares of the first quarter, in each quarter.
+const fn turned(squares: u64) -> [u64; 4] {
+    let (mut all, mut quarter) = ([0; 4], 0);
+    while quarter < 4 {
+        let board = Discs {
+            own: squares,
+            opp: 0,
+        };
+        all[quarter] = board.transformed(TURNS[quarter]).own;
+        quarter += 1;
+    }
+    all
+}
+
+#[inline(always)]
+fn part_row(part: usize, quarter: usize, [own, opp]: [u64; 2]) -> usize {
+    let squares = const { [turned(PARTS[0]), turned(PARTS[1])] }[part][quarter];
+    let pack = |moves: u64| ((moves & squares).wrapping_mul(PACKERS[part][quarter]) >> 58) as usize;
+    (4 * part + quarter) * PART_ROWS + (pack(own) << 6 | pack(opp))
+}
+
+/// A quarter's rows, by both sides' moves: its corner's, its edge's, and one for how many of its
+/// empty squares are open to whom.
+#[inline(always)]
+pub(crate) fn rows(discs: Discs, moves @ [own, opp]: [u64; 2], quarter: usize) -> [usize; 3] {
+    let quadrant = const { turned(QUADRANT) }[quarter];
+    let count = |squares: u64, most: u32| (squares & quadrant).count_ones().min(most) as usize;
+    let open = count(own & !opp, 3) * 16 + count(opp & !own, 3) * 4 + count(own & opp, 3);
+    let room = discs.empties() as usize % 2 * 16 + count(discs.empty(), 15);
+    [
+        part_row(0, quarter, moves),
+        part_row(1, quarter, moves),
+        8 * PART_ROWS + room * 64 + open,
+    ]
+}
+
+/// For each row, the lowest one that must equal it by symmetry.
+pub(crate) fn mirror_classes() -> Vec<u32> {
+    let mut classes: Vec<_> = (0..ROWS as u32).collect();
+    for (part, squares) in PARTS.into_iter().enumerate() {
+        let subset = |bits: usize| {
+            let chosen = Squares(squares)
+                .enumerate()
+                .filter(|(n, _)| bits >> n & 1 == 1);
+            chosen.map(|(_, square)| square.bit()).sum()
+        };
+        let subsets: [u64; 64] = std::array::from_fn(subset);
+        for (own, opp) in subsets
+            .into_iter()
+            .flat_map(|own| subsets.map(|opp| (own, opp)))
+        {
+            let row = |quarter, symmetry| {
+                let moves = Discs { own, opp }.transformed(symmetry);
+                part_row(part, quarter, [moves.own, moves.opp])
+            };
+            let lowest = row(0, 0).min(row(0, MIRRORS[part]));
+            for (quarter, turn) in TURNS.into_iter().enumerate() {
+                classes[row(quarter, turn)] = lowest as u32;
+            }
+        }
+    }
+    classes
+}
+
+/// Where each kind of row begins.
+pub(crate) const OFFSETS: [usize; 3] = [0, 4 * PART_ROWS, 8 * PART_ROWS];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_packer_tells_all_sets_of_moves_apart() {
+        for (part, quarter) in (0..8).map(|n| (n / 4, n % 4)) {
+            let squares = turned(PARTS[part])[quarter];
+            let subsets =
+                std::iter::successors(Some(squares), |&set| Some(set.checked_sub(1)? & squares));
+            let rows: std::collections::HashSet<_> = subsets
+                .map(|own| part_row(part, quarter, [own, 0]))
+                .collect();
+            assert_eq!(rows.len(), 64);
+        }
+    }
+}

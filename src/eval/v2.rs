@@ -1,0 +1,196 @@
+//! The evaluation of version 2 weights files.
+//!
+//! Each pattern of discs, and each [pattern of moves](super::access), picks a row of 32 numbers. The
+//! rows are added up over the whole board, and also round each corner, where the positive sums are
+//! squared: that multiplies the patterns there with each other. A small layer for the phase of the
+//! game turns the 64 results into discs.
+
+use super::features::{
+    self, CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts,
+};
+use super::{Header, Layer, Model, access};
+use crate::board::Discs;
+use crate::board::kernel::{Bytes, Kernel, LANES, Pages, Words};
+
+/// A file names its architecture, so that another of the same version can follow.
+pub(crate) const ARCHITECTURE: &str = "patterns64-access12-w32-squared-u32-p16";
+
+/// The numbers in a row.
+pub(crate) const WIDTH: usize = 32;
+/// No number in a row is further from 0, so that four of them add up within a byte.
+pub(crate) const ROW_LIMIT: i8 = 31;
+/// What the squares round the corners are divided by.
+pub(crate) const SQUARE_DIVISOR: f32 = 32.0;
+/// There is a layer for each eight moves of the game, with the empty squares odd and even.
+pub(crate) const PHASES: usize = 16;
+
+/// The rows that a quarter of the board picks: first its corner's, and then its edge's.
+pub(crate) const QUARTER_ROWS: usize = QUARTER_PATTERNS + 3;
+pub(crate) const CORNER_ROWS: usize = CORNER_PATTERNS + 2;
+/// The patterns' rows come first, and then those of the moves.
+const ACCESS_OFFSET: usize = features::ROWS;
+const ROWS: usize = ACCESS_OFFSET + access::ROWS;
+/// A file holds one row for each class of rows that are equal by symmetry.
+pub(crate) const CLASSES: usize = 274_171;
+
+type Sums = [Words; 2];
+
+#[inline(always)]
+pub(crate) const fn phase(empties: u32) -> usize {
+    (empties as usize / 8 * 2 + empties as usize % 2) % PHASES
+}
+
+/// A file, byte for byte.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct File {
+    header: Header,
+    /// [`ARCHITECTURE`], and then zeros.
+    pub(super) architecture: [u8; 64],
+    pub model: Model,
+    pub head: Head,
+    pub classes: [Bytes; CLASSES],
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Head {
+    pub layers: [Layer<{ WIDTH + 1 }>; PHASES],
+    pub counts: [Sums; COUNT_ROWS],
+}
+
+/// A file with each class spread out over its rows.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Tables {
+    head: Head,
+    rows: [Bytes; ROWS],
+}
+
+/// For each row, the number of its class. The classes are in the order of their first rows.
+pub(crate) fn classes() -> Vec<u32> {
+    let mut classes = features::mirror_classes();
+    classes.extend((access::mirror_classes().iter()).map(|row| row + ACCESS_OFFSET as u32));
+    let mut count = 0;
+    for row in 0..classes.len() {
+        let lowest = classes[row] as usize;
+        classes[row] = if lowest == row {
+            count
+        } else {
+            classes[lowest]
+        };
+        count += u32::from(lowest == row);
+    }
+    classes
+}
+
+/// The first row of each table, in order.
+pub(crate) fn table_starts() -> impl Iterator<Item = usize> {
+    // The first two patterns share theirs.
+    OFFSETS
+        .into_iter()
+        .skip(1)
+        .chain(access::OFFSETS.map(|offset| ACCESS_OFFSET + offset))
+}
+
+#[inline(always)]
+pub(crate) fn quarter_rows(
+    discs: Discs,
+    moves: [u64; 2],
+    indexes: &Indexes,
+    quarter: usize,
+) -> [usize; QUARTER_ROWS] {
+    let [corner, edge, quadrant] = access::rows(discs, moves, quarter);
+    let mut rows = [ACCESS_OFFSET + edge; QUARTER_ROWS];
+    (rows[CORNER_PATTERNS], rows[CORNER_PATTERNS + 1]) =
+        (ACCESS_OFFSET + corner, ACCESS_OFFSET + quadrant);
+    for (n, offset) in OFFSETS.into_iter().enumerate() {
+        let place = if n < CORNER_PATTERNS { n } else { n + 2 };
+        rows[place] = offset + usize::from(indexes.0[quarter * QUARTER_PATTERNS + n]);
+    }
+    rows
+}
+
+impl File {
+    /// The bytes of its [`Tables`].
+    pub(super) fn unpack(&self) -> Pages<u8> {
+        let mut bytes = Pages::essential(size_of::<Tables>());
+        let tables: &mut Tables = bytemuck::from_bytes_mut(&mut bytes);
+        bytemuck::bytes_of_mut(&mut tables.head).copy_from_slice(bytemuck::bytes_of(&self.head));
+        for (row, class) in tables.rows.iter_mut().zip(classes()) {
+            *row = self.classes[class as usize];
+        }
+        bytes
+    }
+}
+
+impl Tables {
+    /// The value of a board on which the side to move has a move.
+    #[inline(always)]
+    pub(super) fn value(
+        &self,
+        kernel: impl Kernel,
+        discs: Discs,
+        moves: [u64; 2],
+        indexes: &Indexes,
+    ) -> i32 {
+        let quarters = [
+            self.quarter(kernel, quarter_rows(discs, moves, indexes, 0)),
+            self.quarter(kernel, quarter_rows(discs, moves, indexes, 1)),
+            self.quarter(kernel, quarter_rows(discs, moves, indexes, 2)),
+            self.quarter(kernel, quarter_rows(discs, moves, indexes, 3)),
+        ];
+        let [mut total, mut squares] = [[[0; LANES]; 2]; 2];
+        for (quarter, [corner, edge]) in quarters.into_iter().enumerate() {
+            let own = add(kernel, corner, edge);
+            let [low, high] = add(kernel, own, quarters[(quarter + 3) % 4][1]);
+            total = add(kernel, total, own);
+            squares = add(
+                kernel,
+                squares,
+                [kernel.square_words(low), kernel.square_words(high)],
+            );
+        }
+        for index in counts(discs, moves) {
+            total = add(kernel, total, self.head.counts[index]);
+        }
+        let inputs: [[i16; 2]; WIDTH] = bytemuck::cast([total, squares]);
+        // Read from memory, each pair is spread over a vector for nothing.
+        let inputs = std::hint::black_box(&inputs);
+        self.head.layers[phase(discs.empties())].value(kernel, inputs)
+    }
+
+    /// The sums of a corner's rows and of an edge's.
+    #[inline(always)]
+    fn quarter(&self, kernel: impl Kernel, rows: [usize; QUARTER_ROWS]) -> [Sums; 2] {
+        let corner = add(
+            kernel,
+            self.sum(kernel, &rows[..4]),
+            self.sum(kernel, &rows[4..8]),
+        );
+        [
+            add(kernel, corner, self.sum(kernel, &rows[8..CORNER_ROWS])),
+            add(
+                kernel,
+                self.sum(kernel, &rows[CORNER_ROWS..16]),
+                self.sum(kernel, &rows[16..]),
+            ),
+        ]
+    }
+
+    /// Of up to four rows.
+    #[inline(always)]
+    fn sum(&self, kernel: impl Kernel, rows: &[usize]) -> Sums {
+        let mut sum = self.rows[rows[0]];
+        for &row in &rows[1..] {
+            sum = kernel.add_bytes(sum, self.rows[row]);
+        }
+        let [low, high]: [[i8; LANES]; 2] = bytemuck::cast(sum);
+        [kernel.widen(&low), kernel.widen(&high)]
+    }
+}
+
+#[inline(always)]
+fn add(kernel: impl Kernel, a: Sums, b: Sums) -> Sums {
+    [kernel.add_words(a[0], b[0]), kernel.add_words(a[1], b[1])]
+}

@@ -1,0 +1,54 @@
+//! Keeps other processes out of a folder or a file.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::Path;
+
+/// A lock on a file that holds nothing. It ends when it is dropped, or with the process.
+pub(crate) struct Lock(File);
+
+impl Lock {
+    /// `None` if another has it.
+    pub fn alone(path: &Path) -> io::Result<Option<Self>> {
+        Self::attempt(path, File::try_lock)
+    }
+
+    /// `None` if another has it alone.
+    pub fn shared(path: &Path) -> io::Result<Option<Self>> {
+        Self::attempt(path, File::try_lock_shared)
+    }
+
+    /// Waits to have it alone.
+    pub fn wait(path: &Path) -> io::Result<Self> {
+        let lock = Self::open(path)?;
+        lock.0
+            .lock()
+            .unwrap_or_else(|cause| go_on_without(path, &cause));
+        Ok(lock)
+    }
+
+    /// Windows cannot lock a file that is open only for appending.
+    fn open(path: &Path) -> io::Result<Self> {
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        options.open(path).map(Self)
+    }
+
+    fn attempt(
+        path: &Path,
+        take: fn(&File) -> Result<(), TryLockError>,
+    ) -> io::Result<Option<Self>> {
+        let lock = Self::open(path)?;
+        match take(&lock.0) {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            Err(TryLockError::Error(cause)) => go_on_without(path, &cause),
+        }
+        Ok(Some(lock))
+    }
+}
+
+/// Some network file systems have no locks, which is no reason not to work.
+fn go_on_without(path: &Path, cause: &io::Error) {
+    log::warn!("cannot lock {}: {cause}", path.display());
+}
