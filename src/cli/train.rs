@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// Games over all rounds [default: 16000000, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
-    /// Rounds of play and fitting, each twice as long as the last [default: 10]
+    /// Rounds of play and fitting, each twice as long as the last [default: 11]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Recipe::MAX_ROUNDS)))]
     rounds: Option<u32>,
     /// The plies of each search in the games [default: 4]

@@ -7,8 +7,6 @@ use crate::board::kernel::{Ints, LANES, Vectors};
 
 /// The first half of a layer's units count for, and the others against.
 pub(crate) const UNITS: usize = 2 * LANES;
-/// A layer's output has this many bits more than a value.
-const OUTPUT_BITS: u32 = 12;
 /// No unit's output goes below 0, except the first's, which is linear.
 const FLOORS: Ints = {
     let mut floors = [0; LANES];
@@ -19,13 +17,17 @@ const FLOORS: Ints = {
 /// The weights of one pair of inputs: by half of the units, by unit, and by input.
 type PairWeights = [[[i16; 2]; LANES]; 2];
 
-/// A layer: the weights of each pair of inputs, and last the units' biases as 32-bit numbers.
+/// A layer: the weights of each pair of inputs, and last the units' biases as 32-bit numbers. Its
+/// sums have `BITS` bits more than a value.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Layer<const ROWS: usize>([PairWeights; ROWS]);
+pub(crate) struct Layer<const ROWS: usize, const BITS: u32>([PairWeights; ROWS]);
 
-impl<const ROWS: usize> Layer<ROWS> {
-    /// From each input's weight in each unit and each unit's bias, all in the output's steps.
+impl<const ROWS: usize, const BITS: u32> Layer<ROWS, BITS> {
+    /// The steps of its sums that make a disc.
+    pub const STEPS: f32 = (DISC << BITS) as f32;
+
+    /// From each input's weight in each unit and each unit's bias, all in [`STEPS`](Self::STEPS).
     pub fn new(weight: impl Fn(usize, usize) -> f32, bias: impl Fn(usize) -> f32) -> Self {
         let pair = |pair: usize, unit| from_fn(|n| weight(2 * pair + n, unit).round() as i16);
         let mut rows = from_fn(|row| match row + 1 < ROWS {
@@ -34,7 +36,7 @@ impl<const ROWS: usize> Layer<ROWS> {
         });
         let mut biases: [i32; UNITS] = from_fn(|unit| bias(unit).round() as i32);
         // The evaluation rounds down, so half a step makes that the nearest.
-        biases[0] += 1 << (OUTPUT_BITS - 1);
+        biases[0] += 1 << (BITS - 1);
         rows[ROWS - 1] = bytemuck::cast(biases);
         Self(rows)
     }
@@ -50,9 +52,6 @@ impl<const ROWS: usize> Layer<ROWS> {
         }
         let output = kernel.balance(units[0], FLOORS, units[1]);
         // Only a finished game is worth all 64.
-        (output >> OUTPUT_BITS).clamp(1 - 64 * DISC, 64 * DISC - 1)
+        (output >> BITS).clamp(1 - 64 * DISC, 64 * DISC - 1)
     }
 }
-
-/// The steps of a layer's output that make a disc.
-pub(crate) const OUTPUT_STEPS: f32 = (DISC << OUTPUT_BITS) as f32;

@@ -14,7 +14,7 @@ pub(crate) mod v2;
 mod weights;
 
 pub(crate) use classic::Classic;
-pub(crate) use layer::{Layer, OUTPUT_STEPS, UNITS};
+pub(crate) use layer::UNITS;
 pub(crate) use model::Model;
 pub(crate) use patterns::{DISC, Patterns};
 use weights::Header;

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::features::Indexes;
-use super::{Classic, Evaluation, Layer, UNITS, Weights, v2};
+use super::{Classic, Evaluation, UNITS, Weights, v2};
 use crate::board::kernel::{Scalar, with_kernel};
 use crate::board::{Cpu, Position};
 use crate::random::Random;
@@ -38,7 +38,7 @@ fn random_weights() -> Weights {
             .as_flattened_mut()
             .as_flattened_mut()
             .fill_with(|| draw(60).into());
-        file.head.layers.fill(Layer::new(
+        file.head.layers.fill(v2::Layer::new(
             |input, unit| drawn[input * UNITS + unit],
             |unit| drawn[unit],
         ));

@@ -7,9 +7,11 @@
 use super::features::{
     ADDRESSABLE_ROWS, CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts,
 };
-use super::{Header, Layer, Model};
+use super::{Header, Model};
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Words};
+
+pub(crate) type Layer = super::layer::Layer<{ LANES + 1 }, 12>;
 
 /// The stages of the game that have a layer of their own.
 pub(crate) const PHASES: usize = 8;
@@ -25,7 +27,7 @@ pub(crate) const fn phase(empties: u32) -> usize {
 pub(crate) struct Tables {
     header: Header,
     pub spreads: Spreads,
-    pub layers: [Layer<{ LANES + 1 }>; PHASES],
+    pub layers: [Layer; PHASES],
     pub counts: [Words; COUNT_ROWS],
     pub patterns: [[i8; LANES]; ADDRESSABLE_ROWS],
 }

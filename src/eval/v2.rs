@@ -8,7 +8,7 @@
 use super::features::{
     self, CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts,
 };
-use super::{Header, Layer, Model, access};
+use super::{Header, Model, access};
 use crate::board::Discs;
 use crate::board::kernel::{Bytes, Kernel, LANES, Pages, Words};
 
@@ -33,6 +33,7 @@ const ROWS: usize = ACCESS_OFFSET + access::ROWS;
 /// A file holds one row for each class of rows that are equal by symmetry.
 pub(crate) const CLASSES: usize = 274_171;
 
+pub(crate) type Layer = super::layer::Layer<{ WIDTH + 1 }, 14>;
 type Sums = [Words; 2];
 
 #[inline(always)]
@@ -55,7 +56,7 @@ pub(crate) struct File {
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Head {
-    pub layers: [Layer<{ WIDTH + 1 }>; PHASES],
+    pub layers: [Layer; PHASES],
     pub counts: [Sums; COUNT_ROWS],
 }
 

@@ -14,6 +14,7 @@ mod least_squares;
 mod network;
 mod phase;
 mod probcut;
+mod quantize;
 mod recipe;
 mod selfplay;
 mod v1;

@@ -11,13 +11,12 @@ use rayon::prelude::*;
 use super::floats::lane_sum;
 use super::games::Sample;
 use super::phase::{Phase, Row, ZERO};
+use super::quantize;
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Pages, prefetch};
 use crate::eval::Weights;
 use crate::eval::features::{COUNT_ROWS, COUNTS, Indexes, counts};
-use crate::eval::v2::{
-    self, CLASSES, CORNER_ROWS, PHASES, QUARTER_ROWS, ROW_LIMIT, SQUARE_DIVISOR,
-};
+use crate::eval::v2::{self, CLASSES, CORNER_ROWS, PHASES, QUARTER_ROWS};
 use crate::random::Random;
 
 // These were chosen for the least error on held-out games.
@@ -28,8 +27,6 @@ const ROW_RATE: f32 = 0.03;
 const COMMON: f32 = 3000.0;
 /// The share of itself that such a row forgets each time, which keeps it from learning the noise.
 const DECAY: f32 = 0.002;
-/// No number in a pattern's row goes further from 0.
-const LIMIT: f32 = 0.5;
 
 /// The classes of the four quarters' rows, and then the counts' rows.
 const ACTIVE: usize = 4 * QUARTER_ROWS + COUNTS;
@@ -49,7 +46,6 @@ struct Table {
     rows: Range<usize>,
     /// Each place in a lesson's rows that picks one of them, with the place of its step.
     places: Vec<(usize, usize)>,
-    limit: f32,
 }
 
 /// All that has been learnt.
@@ -64,6 +60,8 @@ pub(super) struct Network<K> {
     picker: Picker<K>,
     /// The bytes of a [`State`].
     state: Pages<u8>,
+    /// How often each row came up in a sample of the games.
+    seen: Vec<u32>,
     /// The size of each row's steps.
     rates: Vec<f32>,
     tables: Vec<Table>,
@@ -112,11 +110,6 @@ impl<K: Kernel> Picker<K> {
             let places = (0..ACTIVE).filter(|&place| rows.contains(&(example[place] as usize)));
             Table {
                 places: places.map(|place| (place, step(place))).collect(),
-                limit: if rows.start < CLASSES {
-                    LIMIT
-                } else {
-                    f32::MAX
-                },
                 rows,
             }
         };
@@ -155,7 +148,8 @@ impl<K: Kernel> Network<K> {
             .fill(Phase::new(random));
         Self {
             state,
-            rates: seen.into_iter().map(rate).collect(),
+            rates: seen.iter().copied().map(rate).collect(),
+            seen,
             tables: picker.tables(),
             lessons: vec![Vec::new(); PHASES],
             picker,
@@ -218,19 +212,7 @@ impl<K: Kernel> Network<K> {
     /// The network in integers.
     pub fn weights(&self) -> Weights {
         let State { rows, phases } = bytemuck::from_bytes(&self.state);
-        let scale = f32::from(ROW_LIMIT) / LIMIT;
-        Weights::build_v2(|file| {
-            let (classes, counts) = rows.split_at(CLASSES);
-            for (bytes, row) in file.classes.iter_mut().zip(classes) {
-                *bytes = std::array::from_fn(|n| (row.as_flattened()[n] * scale).round() as i8);
-            }
-            for (words, row) in file.head.counts.iter_mut().zip(counts) {
-                *words = row.map(|half| half.map(|value| (value * scale).round() as i16));
-            }
-            for (layer, phase) in file.head.layers.iter_mut().zip(phases) {
-                *layer = phase.layer([scale, scale * scale / SQUARE_DIVISOR]);
-            }
-        })
+        quantize::weights(rows, &self.seen, phases)
     }
 }
 
@@ -339,9 +321,7 @@ impl Table {
                 let (row, rate) = (&mut rows[index], rates[index]);
                 let kept = [1.0 - DECAY * pace * rate * rate; LANES];
                 for (numbers, step) in row.iter_mut().zip(lesson.steps[step]) {
-                    let moved = kernel.add_scaled(kernel.mul(*numbers, kept), rate, step);
-                    *numbers =
-                        kernel.min(kernel.max(moved, [-self.limit; LANES]), [self.limit; LANES]);
+                    *numbers = kernel.add_scaled(kernel.mul(*numbers, kept), rate, step);
                 }
             }
         }

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use super::floats::{adam, lane_sum, product};
 use crate::board::kernel::{Floats, Kernel, LANES};
-use crate::eval::v2::WIDTH;
-use crate::eval::{Layer, OUTPUT_STEPS, UNITS};
+use crate::eval::UNITS;
+use crate::eval::v2::{Layer, WIDTH};
 use crate::random::Random;
 
 /// The discs in one unit of output.
@@ -143,13 +143,13 @@ impl Phase {
         }
     }
 
-    /// In integers, for inputs whose two halves are so many times those here.
-    pub fn layer(&self, scales: [f32; 2]) -> Layer<{ WIDTH + 1 }> {
+    /// In integers, for inputs that are so many times those here.
+    pub fn layer(&self, scales: [[f32; WIDTH]; 2]) -> Layer {
         let scaled = |input: usize, unit: usize| {
-            self.weights[input].as_flattened()[unit] * OUTPUT_DISCS * OUTPUT_STEPS
+            self.weights[input].as_flattened()[unit] * OUTPUT_DISCS * Layer::STEPS
         };
         Layer::new(
-            |input, unit| scaled(input, unit) / scales[input / WIDTH],
+            |input, unit| scaled(input, unit) / scales.as_flattened()[input],
             |unit| scaled(INPUTS, unit),
         )
     }

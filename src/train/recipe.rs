@@ -35,7 +35,7 @@ impl Recipe {
         Self {
             seed,
             games: 16_000_000,
-            rounds: 10,
+            rounds: 11,
             effort: Some(Self::USUAL_EFFORT),
         }
     }

@@ -7,12 +7,12 @@ use std::array::from_fn;
 
 use crate::board::Discs;
 use crate::board::kernel::{Floats, Kernel, LANES, Pages, prefetch};
+use crate::eval::Weights;
 use crate::eval::features::{
     CORNER_PATTERNS, COUNT_ROWS, COUNTS, Indexes, OFFSETS, PATTERNS, QUARTER_PATTERNS, counts,
     mirror_classes,
 };
-use crate::eval::v1::{PHASES, phase};
-use crate::eval::{Layer, OUTPUT_STEPS, Weights};
+use crate::eval::v1::{Layer, PHASES, phase};
 use crate::random::Random;
 use crate::train::floats::{adam, lane_sum, product};
 
@@ -255,7 +255,7 @@ impl<K: Kernel> Network<K> {
     /// The network in integers.
     pub fn weights(&self) -> Weights {
         let row_scale = f32::from(i8::MAX);
-        let output_scale = OUTPUT_DISCS * OUTPUT_STEPS;
+        let output_scale = OUTPUT_DISCS * Layer::STEPS;
         Weights::build_v1(|tables| {
             for (words, row) in tables.counts.iter_mut().zip(self.rows()) {
                 *words = row.map(|value| (value * row_scale).round() as i16);
