@@ -28,7 +28,7 @@ const IMPORTANT: RangeInclusive<u32> = 9..=40;
 /// How often each row is seen is counted on one sample in this many.
 const COUNTED: usize = 8;
 /// The most that an interruption loses, but for the chunk under way.
-const CHECKPOINT_TIME: Duration = Duration::from_secs(60);
+const CHECKPOINT_TIME: Duration = Duration::from_secs(if cfg!(test) { 0 } else { 60 });
 
 pub(super) fn checkpoint_file(round: u32) -> String {
     format!("fit-{round:02}.bin")
@@ -168,5 +168,57 @@ impl<K: Kernel> Fit<'_, K> {
         let mut samples = parts?.concat();
         Random::new(seed).shuffle(&mut samples);
         Ok(samples)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+    use std::sync::Mutex;
+
+    use super::super::{Folder, Recipe, WEIGHTS_FILE};
+    use super::*;
+
+    #[test]
+    fn a_fit_goes_on_from_its_checkpoint_to_the_same_weights() {
+        let (games, rounds) = (60, 1);
+        let recipe = Recipe {
+            games,
+            rounds,
+            ..Recipe::usual(1)
+        };
+        // Gives the chunks that were fitted, and the weights.
+        let run = |path: &std::path::Path, fatal_chunk| {
+            let (folder, chunks) = (Folder::open(path, None).unwrap(), Mutex::new(Vec::new()));
+            let progress = |event| {
+                if let Progress::Step {
+                    job: "fitting",
+                    done,
+                    ..
+                } = event
+                {
+                    assert_ne!(Some(done), fatal_chunk, "the run is broken off");
+                    chunks.lock().unwrap().push(done);
+                }
+            };
+            let (cpu, progress) = (Default::default(), &progress);
+            Training {
+                folder: &folder,
+                recipe,
+                cpu,
+                progress,
+            }
+            .run()
+            .unwrap();
+            (
+                chunks.into_inner().unwrap(),
+                std::fs::read(folder.file(WEIGHTS_FILE)).unwrap(),
+            )
+        };
+        let (whole, broken) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        assert!(catch_unwind(AssertUnwindSafe(|| run(broken.path(), Some(2)))).is_err());
+        let (chunks, weights) = run(broken.path(), None);
+        assert_eq!(chunks, [2, 3]);
+        assert!(weights == run(whole.path(), None).1);
     }
 }

@@ -39,9 +39,9 @@ fn a_broken_off_run_ends_in_the_weights_of_a_whole_one() {
     assert_ne!(trained["estimate"], built_in["estimate"]);
 }
 
-fn sample_folder() -> tempfile::TempDir {
+fn sample_folder(version: u32) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for entry in fs::read_dir(format!("{SAMPLES}/training-1"))
+    for entry in fs::read_dir(format!("{SAMPLES}/training-{version}"))
         .unwrap()
         .flatten()
     {
@@ -72,7 +72,7 @@ fn shards_in_one_folder_end_in_the_weights_of_a_whole_run() {
 
 #[test]
 fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
-    let folder = sample_folder();
+    let folder = sample_folder(1);
     let refused = train(folder.path(), "--games 41");
     assert_eq!(refused.code, Some(1));
     assert!(
@@ -83,8 +83,11 @@ fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
         json_lines(&train(folder.path(), "").success())[1]["games"],
         40
     );
+    // The checksum of the weights that the release of version 1 makes of it.
+    let weights = fs::read(folder.path().join("weights.bin")).unwrap();
+    assert_eq!(weights[12..16], 0x6742_aabc_u32.to_le_bytes());
 
-    let folder = sample_folder();
+    let folder = sample_folder(1);
     fs::write(folder.path().join("games-01-00000.bin"), "1234567").unwrap();
     assert!(
         train(folder.path(), "")
@@ -96,8 +99,23 @@ fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
 }
 
 #[test]
+fn a_version_2_folder_resumes_and_keeps_its_recipe() {
+    let folder = sample_folder(2);
+    assert!(
+        train(folder.path(), "--depth 5")
+            .stderr
+            .contains("begun with --seed 1 --games 40 --rounds 1 --depth 4")
+    );
+    let report = json_lines(&train(folder.path(), "").success());
+    assert_eq!(
+        (&report[0]["exact_empties"], &report[1]["games"]),
+        (&12.into(), &40.into())
+    );
+}
+
+#[test]
 fn a_version_1_book_grows_as_an_unbroken_one_would() {
-    let folder = sample_folder();
+    let folder = sample_folder(1);
     let book = |folder: &Path| fs::read_to_string(folder.join("book.txt")).unwrap();
     let before = book(folder.path());
     train(folder.path(), "--book 9 --book-level 4").success();
@@ -120,13 +138,11 @@ fn a_version_1_book_grows_as_an_unbroken_one_would() {
     );
 }
 
-/// A version 1 weights file, kept as `OFFSET HEX` lines because all but a few of its bytes are 0.
-fn sample_weights() -> Vec<u8> {
+/// A weights file, kept as `OFFSET HEX` lines because all but a few of its bytes are 0.
+fn sample_weights(version: u32) -> Vec<u8> {
+    let text = fs::read_to_string(format!("{SAMPLES}/weights-{version}.txt")).unwrap();
     let mut bytes = Vec::new();
-    for line in include_str!("samples/weights-1.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-    {
+    for line in text.lines().filter(|line| !line.starts_with('#')) {
         let (offset, hex) = line.split_once(' ').unwrap();
         bytes.resize(offset.parse().unwrap(), 0);
         bytes.extend(
@@ -145,9 +161,11 @@ fn load(bytes: &[u8]) -> Result<Weights, WeightsError> {
 }
 
 #[test]
-fn version_1_weights_mean_what_they_always_meant() {
-    let weights = load(&sample_weights()).unwrap();
-    assert_eq!(weights.evaluate(END.parse().unwrap()), 19.375);
+fn weights_of_each_version_mean_what_they_always_meant() {
+    for (version, value) in [(1, 19.375), (2, 17.625)] {
+        let weights = load(&sample_weights(version)).unwrap();
+        assert_eq!(weights.evaluate(END.parse().unwrap()), value);
+    }
 }
 
 #[test]
@@ -163,23 +181,27 @@ fn the_built_in_weights_are_a_whole_file() {
 
 #[test]
 fn weights_that_are_not_whole_are_refused_by_cause() {
-    let good = sample_weights();
-    let changed = |at: usize| {
-        let mut bytes = good.clone();
-        bytes[at] ^= 2;
-        load(&bytes)
-    };
-    assert!(matches!(changed(0), Err(WeightsError::NotWeights)));
-    assert!(matches!(changed(8), Err(WeightsError::Version(3))));
-    assert!(matches!(changed(100_000), Err(WeightsError::Damaged)));
-    assert!(matches!(
-        load(&good[..good.len() - 1]),
-        Err(WeightsError::Damaged)
-    ));
-    assert!(matches!(
-        load(&[&good[..], b"\n"].concat()),
-        Err(WeightsError::Damaged)
-    ));
+    for good in [1, 2].map(sample_weights) {
+        let changed = |at: usize| {
+            let mut bytes = good.clone();
+            bytes[at] = 3;
+            Weights::from_bytes(&bytes)
+        };
+        assert!(matches!(changed(0), Err(WeightsError::NotWeights)));
+        assert!(matches!(changed(8), Err(WeightsError::Version(3))));
+        assert!(matches!(changed(100_000), Err(WeightsError::Damaged)));
+        assert_eq!(
+            matches!(changed(20), Err(WeightsError::Architecture(_))),
+            good[8] == 2
+        );
+        for length in [10, 40, good.len() - 1] {
+            assert!(matches!(load(&good[..length]), Err(WeightsError::Damaged)));
+        }
+        assert!(matches!(
+            load(&[&good[..], b"\n"].concat()),
+            Err(WeightsError::Damaged)
+        ));
+    }
     let missing = run(&["--weights", "no-such-file"], "");
     assert!(
         missing.code == Some(1) && missing.stderr.contains("no-such-file"),

@@ -50,3 +50,31 @@ fn a_task_of_a_slurm_array_plays_its_shard() {
     }
     assert_eq!(sandbox.json("report out/1 out/2 --strict")["games"], 4);
 }
+
+#[test]
+fn both_scripts_train_round_by_round() {
+    let (sandbox, recipe) = (Sandbox::new(), "train --seed 1 --games 20 --rounds 2");
+    for task in ["1", "2"] {
+        let line = format!("--task 2 out {recipe}");
+        script(
+            &sandbox,
+            "shards-slurm.sh",
+            &line,
+            &[("SLURM_ARRAY_TASK_ID", task)],
+        )
+        .success();
+    }
+    assert!(
+        sandbox.path("out/weights-01.bin").exists() && !sandbox.path("out/weights.bin").exists()
+    );
+    if has_peer("parallel") {
+        let report = script(
+            &sandbox,
+            "shards-parallel.sh",
+            &format!("2 out {recipe}"),
+            &[],
+        )
+        .success();
+        assert!(report.ends_with("Finished: out/weights.bin\n"), "{report}");
+    }
+}
