@@ -237,7 +237,7 @@ tunables! {
     /// The least depth at which a full-width node is shared.
     split_full_width = 5 in 2..=99;
     /// The same for a selective node.
-    split_selective = 5 in 2..=99;
+    split_selective = 7 in 2..=99;
     /// The fewest empty squares at which the solver's node is shared.
     split_endgame = 14 in 13..=99;
     /// From this many plies more, it is offered even if no thread is idle.
