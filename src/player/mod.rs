@@ -5,10 +5,12 @@ mod casual;
 mod depth;
 mod level;
 mod searching;
+mod setting;
 mod settings;
 mod table;
 
 pub use level::Level;
+pub(crate) use setting::{Setting, ValueError, whole_number};
 pub use settings::{Settings, SettingsError};
 
 use crate::board::{Move, Position};

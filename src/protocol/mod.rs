@@ -4,6 +4,7 @@ mod cassio;
 pub(crate) mod client;
 mod dialect;
 pub(crate) mod gtp;
+mod identity;
 mod inbox;
 pub(crate) mod native;
 pub(crate) mod nboard;

@@ -87,17 +87,3 @@ impl Session {
         out.close()
     }
 }
-
-/// The name under which an engine introduces itself: ours, or that of the user's own player.
-pub(super) fn program_name(engine: &Engine) -> String {
-    match engine.level() {
-        Some(_) => env!("CARGO_PKG_NAME").into(),
-        None => player_word(engine),
-    }
-}
-
-/// The player's name as one word, which no dialect can take for more than a name.
-pub(super) fn player_word(engine: &Engine) -> String {
-    let breaks = |c: char| c.is_whitespace() || c.is_control();
-    engine.player_name().trim().replace(breaks, "_")
-}

@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::clock::{Seconds, TimeControl};
 use crate::eval::Weights;
 use crate::outside::{Launch, Outside, PlayerSpec, Protocol, Timeouts};
-use crate::player::{Level, Player, Settings};
+use crate::player::{Level, Player, Setting, Settings};
 use crate::protocol::Transcript;
 use crate::protocol::client::{Pace, TimeAdvice};
 use crate::random::digest;
@@ -111,32 +111,24 @@ impl Entrant {
             "nodes" => number(value, 1..=u64::MAX).map(|nodes| self.pace.nodes = Some(nodes)),
             "timeout" => parse(value).map(|Seconds(time)| self.timeouts.timeout = time),
             "dir" | "setup" | "start_timeout" => self.set_for_engine(&key, value, base),
-            "threads" | "hash" | "weights" | "book" | "ponder" => {
-                self.set_for_level(&key, value, base)
+            _ if is_for_levels(&key) => self.set_for_level(&key, value, base),
+            _ => {
+                return Err(OptionError::Wrong(format!(
+                    "{key:?} is not an option; they are {KEYS}"
+                )));
             }
-            _ => match Tuned::parse(&key, value) {
-                Some(Ok(tuned)) => self.settings_mut().map(|it| it.tuning.set(tuned)),
-                Some(Err(error)) => return Err(OptionError::Wrong(error.to_string())),
-                None => {
-                    return Err(OptionError::Wrong(format!(
-                        "{key:?} is not an option; they are {KEYS}"
-                    )));
-                }
-            },
         };
         set.map_err(|cause| OptionError::Wrong(format!("{key}: {cause}")))
     }
 
     /// Why this kind of player has no such option.
     fn unfitness(&self, key: &str) -> Option<&'static str> {
-        let is_for_levels = ["threads", "hash", "weights", "book", "ponder"].contains(&key)
-            || Tuned::parse(key, "").is_some();
         match key {
             "depth" | "nodes" if !self.obeys(key) => {
                 Some("its protocol has no such limit: use the engine's own flags, or `setup`")
             }
             "dir" | "setup" | "start_timeout" if self.launch().is_none() => Some(ONLY_ENGINES),
-            _ => (is_for_levels && self.level().is_none()).then_some(ONLY_LEVELS),
+            _ => (is_for_levels(key) && self.level().is_none()).then_some(ONLY_LEVELS),
         }
     }
 
@@ -169,28 +161,22 @@ impl Entrant {
         Ok(())
     }
 
-    fn settings_mut(&mut self) -> Result<&mut Settings, String> {
-        match &mut self.source {
-            Source::Level(_, settings) => Ok(settings),
-            _ => Err(ONLY_LEVELS.into()),
-        }
-    }
-
     fn set_for_level(&mut self, key: &str, value: &str, base: &Path) -> Result<(), String> {
-        let settings = self.settings_mut()?;
-        match key {
-            "threads" => settings.threads = number(value, 1..=Settings::MAX_THREADS)?,
-            "hash" => settings.hash = number(value, 1..=Settings::MAX_HASH)?,
-            "book" => settings.book = switch(value)?,
-            "ponder" => settings.ponder = switch(value)?,
-            _ => {
-                let path = base.join(value);
-                settings.weights =
-                    Weights::load(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-                let digest = digest(settings.weights.bytes().iter().copied());
-                self.places.insert("weights", format!("{digest:016x}"));
-            }
+        let Source::Level(_, settings) = &mut self.source else {
+            return Err(ONLY_LEVELS.into());
+        };
+        if key == "weights" {
+            let path = base.join(value);
+            settings.weights =
+                Weights::load(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+            let digest = digest(settings.weights.bytes().iter().copied());
+            self.places.insert("weights", format!("{digest:016x}"));
+            return Ok(());
         }
+        let setting = Setting::parse(key, value.strip_prefix('+').unwrap_or(value));
+        **settings = setting
+            .map_err(|error| error.to_string())?
+            .applied_to(settings);
         Ok(())
     }
 
@@ -326,6 +312,11 @@ pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
     Ok(())
 }
 
+fn is_for_levels(key: &str) -> bool {
+    ["threads", "hash", "weights", "book", "ponder"].contains(&key)
+        || Tuned::parse(key, "").is_some()
+}
+
 pub(super) fn normal_key(key: &str) -> String {
     key.trim().to_ascii_lowercase().replace('-', "_")
 }
@@ -348,12 +339,4 @@ fn number<T: FromStr + PartialOrd + Display>(
     let number = value.parse().ok().filter(|number| range.contains(number));
     let (least, most) = (range.start(), range.end());
     number.ok_or_else(|| format!("{value:?} is not a whole number from {least} to {most}"))
-}
-
-fn switch(value: &str) -> Result<bool, String> {
-    match value.to_ascii_lowercase().as_str() {
-        "true" | "on" | "yes" => Ok(true),
-        "false" | "off" | "no" => Ok(false),
-        _ => Err(format!("{value:?} is not true or false")),
-    }
 }

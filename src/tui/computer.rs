@@ -80,8 +80,8 @@ impl Thought {
     }
 
     /// The answer, if it comes within this time.
-    pub fn wait(&self, patience: Duration) -> Option<Result<Choice, Fault>> {
-        Some(match self.answer.recv_timeout(patience) {
+    pub fn wait(&self, timeout: Duration) -> Option<Result<Choice, Fault>> {
+        Some(match self.answer.recv_timeout(timeout) {
             Ok(Ok(choice)) => Ok(choice),
             Ok(Err(EngineError::Fault(fault))) => Err(fault),
             Ok(Err(other)) => Err(Fault::Crash(other.to_string())),

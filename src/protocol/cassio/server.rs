@@ -10,9 +10,9 @@ use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::ggf::spell;
 use crate::player::Level;
+use crate::protocol::identity::program_name;
 use crate::protocol::inbox::{Inbox, Request};
 use crate::protocol::outbox::Outbox;
-use crate::protocol::session::program_name;
 use crate::search::{Choice, Limits};
 
 const READY: &str = "ready.";

@@ -10,10 +10,10 @@ use crate::board::{Color, Move};
 use crate::engine::{Engine, EngineError};
 use crate::game::Game;
 use crate::player::Fault;
+use crate::protocol::identity::{player_word, program_name};
 use crate::protocol::inbox::Request;
 use crate::protocol::native::reply::say_ranking;
 use crate::protocol::outbox::Outbox;
-use crate::protocol::session::{player_word, program_name};
 use crate::search::{Choice, Limits};
 
 /// The text of a success, or the reason for a failure.

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::reply::{Code, Refusal};
-use crate::board::{Color, Cpu, Move, ParseError};
+use crate::board::{Color, Move, ParseError};
 use crate::game::Game;
 use crate::notation::clock::MAX_TIME;
 use crate::notation::{parse_game, parse_moves};
-use crate::player::{Level, Settings};
+use crate::player::{Level, Setting, whole_number};
 use crate::protocol::dialect::split_word;
 use crate::protocol::inbox::{Request, Urgency};
-use crate::search::{Clock, Clocks, Limits, Tuned};
+use crate::search::{Clock, Clocks, Limits};
 
 /// No line of play has more discs, so a greater depth means this one.
 const MAX_DEPTH: u64 = 64;
@@ -73,32 +73,6 @@ pub(super) enum Command {
     Acknowledge,
 }
 
-pub(in crate::protocol) enum Setting {
-    Threads(usize),
-    Hash(usize),
-    Seed(u64),
-    Cpu(Cpu),
-    Book(bool),
-    Ponder(bool),
-    Tuned(Tuned),
-}
-
-impl Setting {
-    pub fn applied_to(self, settings: &Settings) -> Settings {
-        let mut settings = settings.clone();
-        match self {
-            Self::Threads(threads) => settings.threads = threads,
-            Self::Hash(hash) => settings.hash = hash,
-            Self::Seed(seed) => settings.seed = seed,
-            Self::Cpu(cpu) => settings.cpu = cpu,
-            Self::Book(book) => settings.book = book,
-            Self::Ponder(ponder) => settings.ponder = ponder,
-            Self::Tuned(tuned) => settings.tuning.set(tuned),
-        }
-        settings
-    }
-}
-
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
     match line {
         _ if line.is_empty() || line.starts_with('#') => Urgency::Ignored,
@@ -135,7 +109,7 @@ pub(super) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
         ("show", []) => Command::Show,
         ("result", []) => Command::Result,
         ("set", []) => Command::Set(None),
-        ("set", [name, value]) => Command::Set(Some(parse_setting(name, value)?)),
+        ("set", [name, value]) => Command::Set(Some(Setting::parse(name, value)?)),
         ("perft", [depth]) => Command::Perft(number(depth, 0..=MAX_PERFT)? as u32),
         ("stop" | "quit", []) => Command::Acknowledge,
         _ => return Err(misuse(&name)),
@@ -205,45 +179,8 @@ pub(in crate::protocol) fn parse_limits(
     Ok(limits)
 }
 
-pub(in crate::protocol) fn parse_setting(name: &str, value: &str) -> Result<Setting, Refusal> {
-    let up_to = |most: usize| number(value, 1..=most as u64).map(|n| n as usize);
-    Ok(match name.to_ascii_lowercase().as_str() {
-        "threads" => Setting::Threads(up_to(Settings::MAX_THREADS)?),
-        "hash" => Setting::Hash(up_to(Settings::MAX_HASH)?),
-        "seed" => Setting::Seed(number(value, 0..=u64::MAX)?),
-        "cpu" => Setting::Cpu(value.parse().map_err(|e| Refusal::new(Code::Syntax, e))?),
-        "book" => Setting::Book(switch(value)?),
-        "ponder" => Setting::Ponder(switch(value)?),
-        other => {
-            let expected = "an option (threads, hash, seed, cpu, book or ponder)";
-            let tuned =
-                Tuned::parse(other, value).ok_or_else(|| ParseError::new(name, expected))?;
-            Setting::Tuned(tuned.map_err(|error| Refusal::new(Code::Limit, error))?)
-        }
-    })
-}
-
-fn switch(word: &str) -> Result<bool, ParseError> {
-    match word.to_ascii_lowercase().as_str() {
-        "true" | "on" | "yes" | "1" => Ok(true),
-        "false" | "off" | "no" | "0" => Ok(false),
-        _ => Err(ParseError::new(word, "true or false")),
-    }
-}
-
 fn number(word: &str, range: RangeInclusive<u64>) -> Result<u64, Refusal> {
-    if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(ParseError::new(word, "a whole number without a sign").into());
-    }
-    let within = word.parse().ok().filter(|number| range.contains(number));
-    within.ok_or_else(|| {
-        let (least, most) = range.into_inner();
-        let message = match most {
-            u64::MAX => format!("the number must be at least {least} and fit in 64 bits"),
-            _ => format!("the number must be from {least} to {most}"),
-        };
-        Refusal::new(Code::Limit, message)
-    })
+    Ok(whole_number(word, range)?)
 }
 
 fn count(word: &str, least: u64) -> Result<usize, Refusal> {

@@ -7,7 +7,7 @@ use crate::board::{IllegalMove, Move, ParseError, Score};
 use crate::engine::EngineError;
 use crate::game::{MoveListError, NothingToUndo};
 use crate::notation::Problem;
-use crate::player::SettingsError;
+use crate::player::{SettingsError, ValueError};
 use crate::protocol::outbox::Outbox;
 use crate::search::Choice;
 
@@ -56,6 +56,15 @@ impl fmt::Display for Refusal {
 impl From<ParseError> for Refusal {
     fn from(error: ParseError) -> Self {
         Self::new(Code::Syntax, error)
+    }
+}
+
+impl From<ValueError> for Refusal {
+    fn from(error: ValueError) -> Self {
+        match error {
+            ValueError::Malformed(cause) => Self::new(Code::Syntax, cause),
+            ValueError::OutOfRange(cause) => Self::new(Code::Limit, cause),
+        }
     }
 }
 

@@ -8,9 +8,9 @@ use crate::board::{Color, Position};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::player::Settings;
+use crate::protocol::identity::{player_word, program_name};
 use crate::protocol::inbox::{MAX_LINE, Request};
 use crate::protocol::outbox::Outbox;
-use crate::protocol::session::{player_word, program_name};
 
 /// Raised only by a change that would break a client; new commands and fields do not.
 const PROTOCOL_VERSION: u32 = 1;

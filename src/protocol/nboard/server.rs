@@ -11,9 +11,9 @@ use crate::game::Game;
 use crate::notation::clock::TimeControl;
 use crate::notation::ggf::spell;
 use crate::player::Level;
+use crate::protocol::identity::program_name;
 use crate::protocol::inbox::Request;
 use crate::protocol::outbox::Outbox;
-use crate::protocol::session::program_name;
 use crate::search::{Clock, Clocks, Limits};
 
 pub(in crate::protocol) struct Server {

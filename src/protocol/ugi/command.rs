@@ -5,9 +5,10 @@ use crate::board::ParseError;
 use crate::game::Game;
 use crate::notation::{parse_fen, parse_moves};
 use crate::player::Level;
+use crate::player::Setting;
 use crate::protocol::dialect::split_word;
 use crate::protocol::inbox::{Request, Urgency};
-use crate::protocol::native::command::{Setting, parse_limits, parse_setting};
+use crate::protocol::native::command::parse_limits;
 use crate::protocol::native::reply::Refusal;
 use crate::search::Limits;
 
@@ -38,7 +39,7 @@ pub(super) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
         ("ugi", _) => Command::Greet,
         ("isready", _) => Command::IsReady,
         ("setoption", ["name", "level", "value", level]) => Command::SetLevel(level.parse()?),
-        ("setoption", ["name", name, "value", value]) => Command::Set(parse_setting(name, value)?),
+        ("setoption", ["name", name, "value", value]) => Command::Set(Setting::parse(name, value)?),
         ("uginewgame", _) => Command::NewGame,
         ("position", _) => Command::Position(parse_position(rest)?),
         ("go", _) => Command::Go(parse_go(&words, request)?),

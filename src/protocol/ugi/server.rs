@@ -8,9 +8,9 @@ use super::{PASS, spell};
 use crate::board::{Color, Position, Score};
 use crate::engine::{Engine, EngineError};
 use crate::player::Settings;
+use crate::protocol::identity::{player_word, program_name};
 use crate::protocol::inbox::{Inbox, Request};
 use crate::protocol::outbox::Outbox;
-use crate::protocol::session::{player_word, program_name};
 use crate::search::{Choice, Limits};
 
 pub(in crate::protocol) fn answer(

@@ -60,8 +60,8 @@ impl Screen {
     }
 
     /// The next key, click or change of size, if one comes within this time.
-    pub fn event(&self, patience: Duration) -> io::Result<Option<Event>> {
-        self.events.recv_timeout(patience).ok().transpose()
+    pub fn event(&self, timeout: Duration) -> io::Result<Option<Event>> {
+        self.events.recv_timeout(timeout).ok().transpose()
     }
 }
 
