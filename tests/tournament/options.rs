@@ -132,7 +132,7 @@ fn options_for_all_reach_those_that_have_them_and_give_way_to_a_players_own() {
     sandbox.fails(
         &format!("match {players} --set all:hash=0"),
         2,
-        "not a whole number",
+        "hash: the number must be from 1 to 65536",
     );
 }
 
