@@ -21,3 +21,9 @@ pub(crate) fn replace(
         let _ = fs::remove_file(draft);
     })
 }
+
+/// Takes back what was appended past `length`. Windows cannot cut a file through a handle that is
+/// open only for appending, so this opens one of its own.
+pub(crate) fn cut(path: &Path, length: u64) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_len(length)
+}

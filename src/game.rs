@@ -1,6 +1,6 @@
 //! A position with its history.
 
-use crate::board::{Color, IllegalMove, Move, Position, Square};
+use crate::board::{Color, IllegalMove, Move, Position, Square, Symmetry};
 
 /// A game from any starting position, with play and undo of any depth.
 ///
@@ -54,6 +54,19 @@ impl Game {
     /// A game at the standard start.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The same game on a turned or mirrored board. Half of the symmetries change its start.
+    #[must_use]
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let transformed = |ply: &Ply| Ply {
+            before: ply.before.transformed(symmetry),
+            mv: ply.mv.transformed(symmetry),
+        };
+        Self {
+            plies: self.plies.iter().map(transformed).collect(),
+            position: self.position.transformed(symmetry),
+        }
     }
 
     /// A game that starts from this position.

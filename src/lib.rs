@@ -6,10 +6,18 @@
 //! | Search or solve a position | [`Engine`], at a [`Level`] and within [`Limits`] |
 //! | Try an idea for a player | [`Player`] |
 //! | Measure it against the levels | [`Match`] |
+//! | Review a game | [`Analyst`] |
 //! | Plug it into a GUI | [`serve`] |
 //! | Read and write game records | [`Reader`] and [`Record`] |
 //!
 //! The library returns typed errors, and never prints or exits.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | none | The rules, notation, search, levels, analysis and dialects. It builds for WebAssembly. |
+//! | `matches` | `Match`, and outside engines |
+//! | `cli`, the default | That, and the binary |
+//! | `serde` | `Serialize` and `Deserialize` for squares, moves, positions, games, levels and choices |
 //!
 //! # The rules
 //!
@@ -52,7 +60,7 @@
 //! answers GUIs.
 //!
 //! ```
-//! use reversi::{Choice, Engine, Fault, Game, Level, Limits, Match, Player, Settings};
+//! use reversi::{Choice, Engine, Fault, Game, Level, Limits, Player, Settings};
 //!
 //! /// Turns as many discs as it can.
 //! struct Greedy;
@@ -70,8 +78,10 @@
 //!     }
 //! }
 //!
-//! let summary = Match::new().player(|| Greedy).level(Level::Easy).games(10).run()?;
+//! # #[cfg(feature = "matches")] {
+//! let summary = reversi::Match::new().player(|| Greedy).level(Level::Easy).games(10).run()?;
 //! assert_eq!(summary.pairings[0].games, 10);
+//! # }
 //!
 //! // For a real GUI, pass `stdin()` and `stdout()`.
 //! let engine = Engine::with_player(Box::new(Greedy), Settings::default());
@@ -81,39 +91,62 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The default build finds what is unused; a smaller one leaves parts of the core without a caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod analysis;
+#[cfg(feature = "matches")]
 mod atomic;
+#[cfg(feature = "cli")]
 mod bench;
 mod board;
+#[cfg(feature = "cli")]
 mod cli;
 mod engine;
 mod eval;
 mod game;
+#[cfg(feature = "matches")]
 mod html;
+#[cfg(feature = "matches")]
 mod lock;
 mod notation;
+#[cfg(feature = "matches")]
 mod outside;
 mod player;
 mod protocol;
 mod random;
 mod search;
+#[cfg(feature = "serde")]
+mod serial;
+#[cfg(feature = "matches")]
 mod shard;
+#[cfg(feature = "matches")]
+mod system;
 #[cfg(test)]
 mod testing;
+mod time;
+#[cfg(feature = "matches")]
 mod tournament;
+#[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "cli")]
 mod tui;
 
+pub use analysis::{Accuracy, Analysis, Analyst, Best, Review};
 pub use board::{
-    Bitboard, Color, Cpu, CpuError, IllegalMove, Move, ParseError, Position, Score, Square, Squares,
+    Bitboard, Color, Cpu, CpuError, IllegalMove, Move, Outcome, ParseError, Position, Score,
+    Square, Squares, Symmetry,
 };
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use engine::{Engine, EngineError};
+pub use engine::{Background, Engine, EngineError, Pending};
 pub use eval::{Weights, WeightsError};
 pub use game::{Game, MoveListError, NothingToUndo, Ply};
 pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Termination};
 pub use player::{Fault, Level, Player, Settings, SettingsError};
-pub use protocol::{Dialect, serve};
-pub use search::{Choice, Clock, Clocks, Limits, Stop};
-pub use tournament::{Match, MatchError, Pairing, Summary};
+pub use protocol::{Dialect, Session, serve};
+pub use search::{Choice, Clock, Clocks, Limits, Proof, Stop};
+pub use time::set_clock;
+#[cfg(feature = "matches")]
+pub use tournament::{Decision, Match, MatchError, Pairing, Summary};

@@ -6,7 +6,7 @@ use super::{Analysis, Best, Review};
 use crate::board::{Color, Move, Position, Score};
 
 impl Analysis {
-    pub fn to_json(&self) -> Value {
+    pub(crate) fn to_json(&self) -> Value {
         let record = &self.record;
         let moves: Value = (1..).zip(&self.moves).map(review).collect();
         let mut object = json!({
@@ -34,7 +34,7 @@ impl Analysis {
     }
 
     fn side(&self, color: Color) -> Value {
-        let summary = self.summary(color);
+        let summary = self.accuracy(color);
         json!({
             "moves": summary.moves,
             "best_moves": summary.best_moves,

@@ -1,11 +1,13 @@
 //! Reviews a game: what each move was worth, what the best move was, and the discs lost between them.
 
+mod accuracy;
 mod json;
+#[cfg(feature = "cli")]
 mod page;
-mod summary;
 
+pub use accuracy::Accuracy;
+#[cfg(feature = "cli")]
 pub(crate) use page::Games;
-pub(crate) use summary::Summary;
 
 use crate::board::{Color, Move, Position, Score};
 use crate::engine::Engine;
@@ -20,8 +22,12 @@ pub(crate) const MISTAKE: f32 = 4.0;
 pub(crate) const BLUNDER: f32 = 10.0;
 
 /// The best move in a position.
-pub(crate) struct Best {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Best {
+    /// The side to move.
     pub color: Color,
+    /// The move.
     pub mv: Move,
     /// For the side that would play it.
     pub score: Score,
@@ -32,14 +38,19 @@ pub(crate) struct Best {
 }
 
 /// A move beside the best one, both scored for the mover by one search.
-pub(crate) struct Review {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// The move that was played.
     pub mv: Move,
+    /// Its worth to the side that played it.
     pub score: Score,
     /// The move itself, if nothing scores higher.
     pub best: Best,
 }
 
 impl Review {
+    /// Whether no move scores higher.
     pub fn is_best(&self) -> bool {
         self.mv == self.best.mv
     }
@@ -49,6 +60,7 @@ impl Review {
         Some(as_shown(self.best.score.discs()? - self.score.discs()?))
     }
 
+    /// Whether both scores are proven.
     pub fn is_exact(&self) -> bool {
         self.score.is_exact() && self.best.score.is_exact()
     }
@@ -63,8 +75,13 @@ impl Review {
     }
 }
 
-pub(crate) struct Analysis {
+/// A game, with a review of each move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The game.
     pub record: Record,
+    /// The judge.
     pub level: Level,
     /// One for each disc played; a pass is no choice.
     pub moves: Vec<Review>,
@@ -73,13 +90,15 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    pub fn summary(&self, color: Color) -> Summary {
+    /// How well one side played.
+    pub fn accuracy(&self, color: Color) -> Accuracy {
         let own = self.moves.iter().filter(|mv| mv.best.color == color);
-        own.map(Summary::of).fold(Summary::default(), Summary::plus)
+        own.map(Accuracy::of)
+            .fold(Accuracy::default(), Accuracy::plus)
     }
 
     /// The player's name; empty if the record has none.
-    pub fn name(&self, color: Color) -> &str {
+    pub(crate) fn name(&self, color: Color) -> &str {
         match color {
             Color::Black => &self.record.black,
             Color::White => &self.record.white,
@@ -87,14 +106,30 @@ impl Analysis {
     }
 }
 
-pub(crate) struct Analyst {
+/// Reviews games, as `reversi analyze` does.
+///
+/// ```
+/// use reversi::{Analyst, Color, Game, Level, Record, Settings};
+///
+/// let mut game = Game::new();
+/// for mv in ["d3", "c3", "b3", "d2", "e1", "d6", "d7", "e3", "f4"] {
+///     game.play(mv.parse()?)?;
+/// }
+/// let mut analyst = Analyst::new(Level::Trained(4), Settings::default());
+/// let analysis = analyst.analyze(Record::new("Black", "White", game), |_| {});
+/// assert_eq!(analysis.moves[7].mark(), "??");
+/// assert!(analysis.accuracy(Color::White).discs_lost > 50.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Analyst {
     engine: Engine,
     level: Level,
     keeps_scores: bool,
 }
 
 impl Analyst {
-    pub fn new(level: Level, settings: Settings, keeps_scores: bool) -> Self {
+    /// One that judges as this level does. Only the trained levels score every move in discs.
+    pub fn new(level: Level, settings: Settings) -> Self {
         // The book scores only some moves, and by another measure than the search.
         let settings = Settings {
             book: false,
@@ -104,17 +139,24 @@ impl Analyst {
         Self {
             engine,
             level,
-            keeps_scores,
+            keeps_scores: false,
         }
     }
 
-    /// Calls `progress` after each move.
-    pub fn analyze(&mut self, record: Record, mut progress: impl FnMut()) -> Analysis {
+    /// Whether it fills in [`Best::scores`]. The default is no.
+    #[must_use]
+    pub fn keeping_scores(mut self, keeps: bool) -> Self {
+        self.keeps_scores = keeps;
+        self
+    }
+
+    /// Shows each move's review to `progress` as it is made.
+    pub fn analyze(&mut self, record: Record, mut progress: impl FnMut(&Review)) -> Analysis {
         self.engine.new_game();
         let plies = record.game.plies().iter();
         let moves = plies.filter(|ply| ply.mv != Move::Pass).map(|ply| {
             let review = self.review(ply.before, ply.mv);
-            progress();
+            progress(&review);
             review
         });
         let moves = moves.collect();

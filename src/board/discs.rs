@@ -86,7 +86,7 @@ const fn transform(mut bits: u64, symmetry: usize) -> u64 {
 
 impl Square {
     /// Where [`Discs::transformed`] takes this square.
-    pub(crate) const fn transformed(self, symmetry: usize) -> Self {
+    pub(crate) const fn image(self, symmetry: usize) -> Self {
         Self::wrapping(transform(self.bit(), symmetry).trailing_zeros() as usize)
     }
 }

@@ -6,11 +6,13 @@ mod discs;
 pub(crate) mod kernel;
 pub(crate) mod lines;
 mod moves;
+mod outcome;
 mod perft;
 mod position;
 mod score;
 mod square;
 mod stability;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
@@ -19,11 +21,13 @@ pub use color::Color;
 pub(crate) use discs::Discs;
 pub use kernel::{Cpu, CpuError};
 pub use moves::Move;
+pub use outcome::Outcome;
 pub(crate) use perft::perft;
 pub use position::{IllegalMove, Position};
 pub use score::Score;
 pub use square::Square;
 pub(crate) use stability::Stability;
+pub use symmetry::Symmetry;
 
 /// Text that does not spell a square, move, colour or position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

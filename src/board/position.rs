@@ -178,6 +178,10 @@ impl Position {
         text
     }
 
+    pub(crate) const fn of(discs: Discs, turn: Color) -> Self {
+        Self { discs, turn }
+    }
+
     pub(crate) const fn discs(self) -> Discs {
         self.discs
     }

@@ -3,6 +3,11 @@ use std::ops::Neg;
 
 /// What a position or a move is worth to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Score {
     /// The final margin with perfect play, proven.

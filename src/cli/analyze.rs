@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::UsageError;
 use super::input::InputArgs;
 use super::settings::SettingsArgs;
-use crate::analysis::{Analysis, Analyst, Games, Review, Summary};
+use crate::analysis::{Accuracy, Analysis, Analyst, Games, Review};
 use crate::{Color, Level, Record, Termination};
 
 const SIDES: [Color; 2] = [Color::Black, Color::White];
@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.level == Level::Random {
         return Err(UsageError("level random has no opinion of a move".into()).into());
     }
-    let mut analyst = Analyst::new(args.level, args.settings.settings()?, args.all);
+    let mut analyst = Analyst::new(args.level, args.settings.settings()?).keeping_scores(args.all);
     let mut records = args
         .input
         .records(std::slice::from_ref(&args.file), args.game);
@@ -72,7 +72,7 @@ fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analys
     let style = ProgressStyle::with_template("game {msg} {bar:30} move {pos} of {len}")?;
     let bar = ProgressBar::new(record.game.squares().count() as u64).with_style(style);
     bar.set_message(record.place.game.unwrap_or_default().to_string());
-    let analysis = analyst.analyze(record, || bar.inc(1));
+    let analysis = analyst.analyze(record, |_| bar.inc(1));
     bar.finish_and_clear();
     Ok(analysis)
 }
@@ -81,7 +81,7 @@ struct Output<'a> {
     args: &'a Args,
     games: u64,
     /// Each player's summary over all of the games.
-    totals: BTreeMap<String, Summary>,
+    totals: BTreeMap<String, Accuracy>,
     /// Kept only for the page.
     page: Games,
 }
@@ -109,7 +109,7 @@ impl<'a> Output<'a> {
         self.games += 1;
         for color in SIDES {
             let total = self.totals.entry(player(&analysis, color)).or_default();
-            *total = total.plus(analysis.summary(color));
+            *total = total.plus(analysis.accuracy(color));
         }
         if self.args.html.is_none() {
             return printed;
@@ -171,7 +171,7 @@ fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Res
     )?;
     if !analysis.moves.is_empty() {
         print_moves(out, &analysis.moves)?;
-        let rows = SIDES.map(|color| (player(analysis, color), analysis.summary(color)));
+        let rows = SIDES.map(|color| (player(analysis, color), analysis.accuracy(color)));
         print_summaries(out, rows.into())?;
     }
     if let Some(next) = &analysis.next {
@@ -221,7 +221,7 @@ fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
     Ok(())
 }
 
-fn print_summaries(out: &mut impl Write, rows: Vec<(String, Summary)>) -> io::Result<()> {
+fn print_summaries(out: &mut impl Write, rows: Vec<(String, Accuracy)>) -> io::Result<()> {
     writeln!(
         out,
         "\nMoves   Best  Discs lost  Per move  Mistakes  Blunders  Player"

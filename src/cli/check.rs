@@ -6,7 +6,8 @@ use super::UsageError;
 use super::interrupt::Interrupt;
 use super::players::PlayersArgs;
 use crate::Settings;
-use crate::outside::{Orphans, quoted};
+use crate::outside::quoted;
+use crate::system::{Orphans, words};
 use crate::tournament::{Entrant, Examiner, Finding, Verdict};
 
 /// Shorter than in a match, since the engine is asked for shallow searches and someone is waiting.
@@ -33,7 +34,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             let program = std::env::current_exe()?.display().to_string();
             args.entrant(&format!(
                 "native:{} --level {level}",
-                shlex::try_quote(&program)?
+                words::quote(&program)
             ))?
         }
         None => entrant,

@@ -26,8 +26,13 @@ impl Interrupt {
         let pressed = Arc::new(AtomicBool::new(false));
         flag::register_conditional_shutdown(SIGINT, SIGNAL_BASE + SIGINT, pressed.clone())?;
         flag::register(SIGINT, pressed)?;
-        for number in [SIGINT, SIGTERM] {
-            flag::register_usize(number, Arc::clone(&signal), number as usize)?;
+        for (number, reported) in [
+            (SIGINT, SIGINT),
+            (SIGTERM, SIGTERM),
+            #[cfg(windows)]
+            (signal_hook::consts::SIGBREAK, SIGINT),
+        ] {
+            flag::register_usize(number, Arc::clone(&signal), reported as usize)?;
             flag::register(number, stop.flag())?;
         }
         // With this caught, passing the limit on a file's size is an error like a full disk.

@@ -9,8 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::games::{GamesArgs, classify};
 use super::interrupt::Interrupt;
 use super::{UsageError, warn};
-use crate::outside::Orphans;
 use crate::shard::Shard;
+use crate::system::Orphans;
 use crate::tournament::{
     self, Folder, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary, Terms,
 };

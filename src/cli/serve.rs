@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::settings::PlayingArgs;
 use crate::protocol::{Session, Transcript};
-use crate::{Dialect, Engine, Level};
+use crate::{Dialect, Engine, Level, system};
 
 #[derive(clap::Args)]
 #[group(id = "engine")]
@@ -39,28 +39,20 @@ fn dialect_parser() -> impl TypedValueParser<Value = Protocol> {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let open = |path: &PathBuf| Transcript::open(path).with_context(|| path.display().to_string());
-    let session = Session {
-        engine: Engine::new(args.level.unwrap_or_default(), args.playing.settings()?),
-        dialect: args.protocol,
-        transcript: args.log.as_ref().map(open).transpose()?,
-        gui_picks_level: args.level.is_none(),
-    };
-    #[cfg(unix)]
-    std::thread::Builder::new().spawn(exit_when_stdout_closes)?;
+    let engine = Engine::new(args.level.unwrap_or_default(), args.playing.settings()?);
+    let mut session = Session::new(engine, args.protocol);
+    if let Some(path) = &args.log {
+        session.log_to(open(path)?);
+    }
+    if args.level.is_none() {
+        session.let_gui_pick_level();
+    }
+    // A search writes nothing for as long as it runs, so it would outlive a GUI that was killed.
+    std::thread::Builder::new().spawn(|| {
+        if system::wait_for_stdout_to_close() {
+            std::process::exit(0);
+        }
+    })?;
     session.run(io::stdin(), &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// A search writes nothing for as long as it runs, so it would outlive a GUI that was killed.
-#[cfg(unix)]
-fn exit_when_stdout_closes() {
-    use rustix::event::{PollFd, PollFlags, poll};
-
-    let stdout = io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-    if rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
-        && (watched[0].revents()).intersects(PollFlags::ERR | PollFlags::HUP)
-    {
-        std::process::exit(0);
-    }
 }

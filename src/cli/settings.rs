@@ -16,7 +16,7 @@ pub(super) struct SettingsArgs {
     /// The most memory for the transposition table [default: 64]
     #[arg(long, value_name = "MIB", value_parser = up_to(Settings::MAX_HASH))]
     pub hash: Option<usize>,
-    /// The kernel: auto, scalar, avx2 or avx512
+    /// The kernel: auto, scalar, avx2, avx512 or neon
     #[arg(long, value_name = "KERNEL", default_value = "auto")]
     pub cpu: Cpu,
     /// Weights from `reversi train`, in place of the built-in ones

@@ -9,8 +9,7 @@ use serde_json::json;
 use super::input::InputArgs;
 use super::settings::SettingsArgs;
 use super::warn;
-use crate::search::{Goal, Plan, Search, Variations};
-use crate::{Choice, Game, Limits, Place, Position, Record, Score};
+use crate::{Choice, Engine, Game, Level, Limits, Outcome, Place, Position, Proof, Record, Score};
 
 /// Solves are long, so they get more memory than an engine does unasked.
 const DEFAULT_HASH: usize = 512;
@@ -56,7 +55,7 @@ struct Solution {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut settings = args.search.settings()?;
     settings.hash = args.search.hash.unwrap_or(DEFAULT_HASH);
-    let mut search = settings.search();
+    let mut engine = Engine::new(Level::Max, settings);
     let mut out = io::stdout().lock();
     let (mut solved, mut skipped, mut nodes, mut seconds) = (0, 0, 0, 0.0);
     let mut records = args.input.records(&args.files, None);
@@ -65,12 +64,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             skipped += 1;
             continue;
         };
-        let solution = args.solve(&mut search, position, &record.place);
+        let solution = args.solve(&mut engine, position, &record.place);
         solved += 1;
         nodes += solution.nodes;
         seconds += solution.seconds;
         if args.json {
-            let estimate = settings.weights.evaluate(position);
+            let estimate = engine.settings().weights.evaluate(position);
             writeln!(out, "{}", args.json(&record, position, &solution, estimate))?;
         } else {
             if solved == 1 {
@@ -115,14 +114,15 @@ impl Args {
         positions.rfind(|position| position.empty_squares().len() == usize::from(empties))
     }
 
-    fn solve(&self, search: &mut Search, position: Position, place: &Place) -> Solution {
-        let plan = Plan {
-            lines: if self.all { usize::MAX } else { 1 },
-            variations: Variations::AtEnd,
-            ..Plan::best(if self.wld { Goal::OUTCOME } else { Goal::EXACT })
+    fn solve(&self, engine: &mut Engine, position: Position, place: &Place) -> Solution {
+        let proof = if self.wld {
+            Proof::Winner
+        } else {
+            Proof::Margin
         };
+        let count = if self.all { usize::MAX } else { 1 };
         // Each position starts afresh, so its figures do not depend on the lines above it.
-        search.forget();
+        engine.set_game(Game::from_position(position));
         let started = Instant::now();
         let status = ProgressBar::new_spinner();
         let mut show = |choices: &[Choice]| {
@@ -138,7 +138,9 @@ impl Args {
                 ));
             }
         };
-        let choices = search.run(position, plan, &Limits::default(), &mut show);
+        let choices = engine.prove(proof, count, &Limits::default(), &mut show);
+        // A level fails only when the game is over.
+        let choices = choices.unwrap_or_default();
         status.finish_and_clear();
         let ended = self.shown(position.margin() * position.turn().sign());
         Solution {
@@ -165,7 +167,6 @@ impl Args {
         estimate: f32,
     ) -> serde_json::Value {
         let best = solution.choices.first();
-        let outcome = ["loss", "draw", "win"][(solution.score.signum() + 1) as usize];
         let mut object = json!({
             "file": &*record.place.file,
             "number": record.place.game,
@@ -174,7 +175,7 @@ impl Args {
             "move": best.map(|best| best.mv.to_string()),
             "score": solution.score,
             "exact": !self.wld,
-            "outcome": outcome,
+            "outcome": Outcome::of(solution.score).to_string(),
             "estimate": estimate,
             "pv": best.map(line).unwrap_or_default(),
             "nodes": solution.nodes,

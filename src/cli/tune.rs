@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use super::games::{GamesArgs, classify};
 use super::interrupt::Interrupt;
 use super::{UsageError, warn};
-use crate::outside::Orphans;
 use crate::search::Tuned;
+use crate::system::Orphans;
 use crate::tournament::tune::{Job, PAGE, Param, Store};
 use crate::tournament::{Entrant, Schedule};
 

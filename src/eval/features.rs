@@ -85,8 +85,8 @@ static PLACES: [Indexes; 64] = {
         };
         let mut digit = 0;
         while digit < cells(shape_of(pattern)) {
-            let square = cell(shape_of(pattern), digit).transformed(mirror);
-            let square = square.transformed(TURNS[pattern / QUARTER_PATTERNS]);
+            let square = cell(shape_of(pattern), digit).image(mirror);
+            let square = square.image(TURNS[pattern / QUARTER_PATTERNS]);
             places[square.index()].0[pattern] = 3_u16.pow(digit as u32);
             digit += 1;
         }
@@ -160,11 +160,7 @@ pub(crate) fn mirror_classes() -> Vec<u32> {
     for shape in SHAPES {
         let squares: Vec<_> = (0..cells(shape)).map(|n| cell(shape, n)).collect();
         let digit_order = |symmetry| -> Option<Vec<usize>> {
-            let digit = |square: &Square| {
-                squares
-                    .iter()
-                    .position(|&s| s == square.transformed(symmetry))
-            };
+            let digit = |square: &Square| squares.iter().position(|&s| s == square.image(symmetry));
             squares.iter().map(digit).collect()
         };
         let first = classes.len();

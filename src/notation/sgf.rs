@@ -41,7 +41,7 @@ pub(super) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
                 "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
                 point => {
                     let square = parse_point(point).map_err(|problem| problem.at_move(number))?;
-                    square.transformed(symmetry).into()
+                    square.image(symmetry).into()
                 }
             };
             replay(&mut record.game, number, Some(side), mv)?;

@@ -1,6 +1,6 @@
 //! How to start an engine, and why that can fail.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use super::process::Process;
@@ -10,6 +10,7 @@ use super::traffic::Traffic;
 use crate::protocol::Transcript;
 use crate::protocol::client::Pace;
 use crate::search::Stop;
+use crate::system::words;
 
 /// How to start an engine.
 #[derive(Clone, Debug)]
@@ -39,21 +40,28 @@ impl Launch {
     }
 
     pub(super) fn spawn(&self, stop: &Stop) -> Result<Process, String> {
-        let program = PathBuf::from(&self.command.program);
-        let mut command = Command::new(&program);
-        if let Some(folder) = &self.folder {
-            let found = folder.canonicalize();
-            let found = found.map_err(|error| format!("folder {}: {error}", folder.display()))?;
-            if program.components().count() > 1 {
-                command = Command::new(found.join(&program));
-            }
-            command.current_dir(found);
+        let folder = self.folder.as_deref().map(existing_folder).transpose()?;
+        let words: Vec<_> = [&self.command.program]
+            .into_iter()
+            .chain(&self.command.arguments)
+            .cloned()
+            .collect();
+        let (program, arguments) = words::locate(&words, folder.as_deref());
+        let mut command = Command::new(program);
+        command.args(arguments);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
         }
-        command.args(&self.command.arguments);
         let traffic = Traffic::new(self.log.clone());
-        Process::spawn(command, traffic, stop)
-            .map_err(|error| format!("{}: {error}", program.display()))
+        Process::spawn(command, traffic, stop).map_err(|error| format!("{}: {error}", words[0]))
     }
+}
+
+/// Not in canonical form, which on Windows is one that many programs cannot work in.
+fn existing_folder(folder: &Path) -> Result<PathBuf, String> {
+    // The dot stands in for an empty path.
+    let found = path::absolute(folder.join(".")).and_then(|found| found.metadata().map(|_| found));
+    found.map_err(|error| format!("folder {}: {error}", folder.display()))
 }
 
 /// An engine that cannot be started.

@@ -1,9 +1,6 @@
 //! An engine in another process, as a [`Player`].
 
-#[cfg(unix)]
-mod family;
 mod launch;
-#[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
 mod spec;
 mod timeouts;
@@ -11,11 +8,7 @@ mod traffic;
 
 use std::time::Duration;
 
-#[cfg(unix)]
-pub(crate) use family::Orphans;
 pub(crate) use launch::{Launch, StartError, quoted};
-#[cfg(not(unix))]
-pub(crate) use process::Orphans;
 use process::Process;
 pub(crate) use spec::{PlayerSpec, Protocol};
 pub(crate) use timeouts::Timeouts;

@@ -1,20 +1,15 @@
 //! An engine's process as a [`Link`]: every wait has a deadline, and no output can fill memory.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::io::{self, ErrorKind};
+use std::process::{Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Signal;
-
-use super::family::Family;
 use super::traffic::Traffic;
 use crate::player::Fault;
 use crate::protocol::client::{Link, excerpt};
 use crate::search::Stop;
+use crate::system::{Child, Output, Piped};
 
 const KIB: usize = 1024;
 const MIB: usize = KIB * KIB;
@@ -26,12 +21,12 @@ const OUTPUT_LIMITS: [usize; 2] = [16 * MIB, 256 * MIB];
 const SLICE: Duration = Duration::from_millis(20);
 /// How long an engine that has closed its pipes gets to show its exit status.
 const DYING_TIME: Duration = Duration::from_millis(250);
+const LAST_WORDS_TIME: Duration = Duration::from_millis(5);
 
 pub(super) struct Process {
-    family: Family,
-    input: Option<ChildStdin>,
-    output: Stream<ChildStdout>,
-    errors: Stream<ChildStderr>,
+    child: Child,
+    output: Stream,
+    errors: Stream,
     traffic: Traffic,
     has_flooded: bool,
     last_command: String,
@@ -42,16 +37,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, traffic: Traffic, stop: &Stop) -> io::Result<Self> {
-        let piped = Stdio::piped;
-        command.stdin(piped()).stdout(piped()).stderr(piped());
-        let mut family = Family::spawn(command)?;
-        let engine = family.engine();
+    pub fn spawn(command: Command, traffic: Traffic, stop: &Stop) -> io::Result<Self> {
         Ok(Self {
-            input: non_blocking(engine.stdin.take())?,
-            output: Stream::new(non_blocking(engine.stdout.take())?),
-            errors: Stream::new(non_blocking(engine.stderr.take())?),
-            family,
+            child: Child::spawn(command)?,
+            output: Stream::new(Output::Stdout),
+            errors: Stream::new(Output::Stderr),
             traffic,
             has_flooded: false,
             last_command: String::new(),
@@ -74,6 +64,8 @@ impl Process {
 
     /// The last lines in both directions, oldest first.
     pub fn last_lines(&mut self) -> Vec<String> {
+        // Where threads read the pipes, its last words may still be on their way.
+        self.child.wait(LAST_WORDS_TIME, false);
         self.read_errors();
         for (mark, rest) in [('<', self.output.unread()), ('!', self.errors.unread())] {
             let rest = String::from_utf8_lossy(rest);
@@ -85,19 +77,20 @@ impl Process {
     /// Asks the engine to leave, and says whether it did in time. Dropping it does not wait.
     pub fn quit(&mut self, time: Duration) -> bool {
         self.allow(time, &Stop::default());
+        self.child.expect_exit();
         let _ = self.send("quit");
-        self.input = None;
+        self.child.close_input();
         while self.receive().is_ok() {}
         let left = time.saturating_sub(self.started.elapsed());
-        self.family.exit_status(left).is_some()
+        self.child.exit_status(left).is_some()
     }
 
     /// Waits until there is something to read or, if `writing`, room to write.
     fn wait(&mut self, writing: bool) -> Result<(), Fault> {
         let left = self.allowed.saturating_sub(self.started.elapsed());
-        let [output, errors, input] = self.ready(left.min(SLICE), writing);
+        let [output, errors, input] = self.child.wait(left.min(SLICE), writing);
         if output {
-            self.output.fill();
+            self.output.fill(&mut self.child);
         }
         if errors {
             self.read_errors();
@@ -107,8 +100,9 @@ impl Process {
             return Err(self.flood(&format!("over {} MiB", limit / MIB)));
         }
         // A child of the engine may keep the pipes open after the engine itself has died.
-        if !(output || errors || input) && self.family.exit_status(Duration::ZERO).is_some() {
-            self.output.fill();
+        if !(output || errors || input) && self.child.exit_status(Duration::ZERO).is_some() {
+            self.child.wait(SLICE, false);
+            self.output.fill(&mut self.child);
             if !self.output.unread().contains(&b'\n') {
                 return Err(self.death());
             }
@@ -116,27 +110,8 @@ impl Process {
         Ok(())
     }
 
-    fn ready(&self, time: Duration, writing: bool) -> [bool; 3] {
-        let input = self.input.as_ref().filter(|_| writing);
-        let pipes = [
-            (self.output.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.errors.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (input.map(AsFd::as_fd), PollFlags::OUT),
-        ];
-        let open = pipes.iter();
-        let open = open.filter_map(|&(fd, flags)| Some(PollFd::from_borrowed_fd(fd?, flags)));
-        let mut open: Vec<_> = open.collect();
-        // The one error to expect is a signal, after which nothing is ready and the caller retries.
-        let _ = poll(
-            &mut open,
-            Some(&Timespec::try_from(time).unwrap_or_default()),
-        );
-        let mut results = open.iter().map(|fd| !fd.revents().is_empty());
-        pipes.map(|(fd, _)| fd.is_some() && results.next() == Some(true))
-    }
-
     fn read_errors(&mut self) {
-        self.errors.fill();
+        self.errors.fill(&mut self.child);
         while let Some(line) = self.errors.line() {
             self.traffic.add('!', &line);
         }
@@ -162,11 +137,11 @@ impl Process {
     }
 
     fn death(&mut self) -> Fault {
-        let status = self.family.exit_status(DYING_TIME);
+        let status = self.child.exit_status(DYING_TIME);
         let how = status.map_or("closed its pipes".to_owned(), describe);
         // A scheduler ends a job by signalling all of its processes. The runner's own signal is
         // then on its way, and a game that it interrupts is no forfeit.
-        if status.and_then(|status| status.signal()) == Some(Signal::TERM.as_raw()) {
+        if status.is_some_and(Child::was_interrupted) {
             thread::sleep(DYING_TIME);
         }
         Fault::Crash(format!("{how} at `{}`", excerpt(&self.last_command)))
@@ -180,9 +155,9 @@ impl Link for Process {
         let bytes = format!("{line}\n").into_bytes();
         let mut rest = bytes.as_slice();
         while !rest.is_empty() {
-            match self.input.as_mut().map(|input| input.write(rest)) {
-                Some(Ok(written)) => rest = &rest[written..],
-                Some(Err(error)) if is_temporary(&error) => {
+            match self.child.write(rest) {
+                Ok(written) => rest = &rest[written..],
+                Err(error) if is_temporary(&error) => {
                     self.check_time("did not read")?;
                     self.wait(true)?;
                 }
@@ -201,7 +176,7 @@ impl Link for Process {
             if self.output.unread().len() > LINE_LIMIT {
                 return Err(self.flood(&format!("a line over {} KiB", LINE_LIMIT / KIB)));
             }
-            if self.output.pipe.is_none() {
+            if self.output.has_ended {
                 return Err(self.death());
             }
             self.check_time("did not answer")?;
@@ -211,9 +186,9 @@ impl Link for Process {
 }
 
 /// One of an engine's outputs, cut into lines.
-struct Stream<P> {
-    /// `None` once it has ended.
-    pipe: Option<P>,
+struct Stream {
+    source: Output,
+    has_ended: bool,
     buffer: Vec<u8>,
     /// How much of the buffer has been given out.
     taken: usize,
@@ -221,10 +196,11 @@ struct Stream<P> {
     received: usize,
 }
 
-impl<P: Read> Stream<P> {
-    fn new(pipe: Option<P>) -> Self {
+impl Stream {
+    fn new(source: Output) -> Self {
         Self {
-            pipe,
+            source,
+            has_ended: false,
             buffer: Vec::new(),
             taken: 0,
             received: 0,
@@ -235,17 +211,16 @@ impl<P: Read> Stream<P> {
         &self.buffer[self.taken..]
     }
 
-    fn fill(&mut self) {
-        let Some(pipe) = &mut self.pipe else { return };
+    fn fill(&mut self, child: &mut Child) {
         self.buffer.drain(..std::mem::take(&mut self.taken));
         let mut chunk = [0; 16 * KIB];
-        match pipe.read(&mut chunk) {
+        match child.read(self.source, &mut chunk) {
             Ok(count @ 1..) => {
                 self.buffer.extend_from_slice(&chunk[..count]);
                 self.received += count;
             }
             Err(error) if is_temporary(&error) => {}
-            _ => self.pipe = None,
+            _ => self.has_ended = true,
         }
     }
 
@@ -258,20 +233,14 @@ impl<P: Read> Stream<P> {
     }
 }
 
-fn non_blocking<P: AsFd>(pipe: Option<P>) -> io::Result<Option<P>> {
-    if let Some(pipe) = &pipe {
-        rustix::io::ioctl_fionbio(pipe, true)?;
-    }
-    Ok(pipe)
-}
-
 fn is_temporary(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
 fn describe(status: ExitStatus) -> String {
     match status.code() {
-        Some(code) => format!("exited with code {code}"),
-        None => format!("died ({status})"),
+        // Windows tells of a crash by a code with its top bit set, which is known in hexadecimal.
+        Some(code @ 0..) => format!("exited with code {code}"),
+        _ => format!("died ({status})"),
     }
 }

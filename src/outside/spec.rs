@@ -8,6 +8,7 @@ use crate::player::{Level, Player, Settings};
 use crate::protocol::client::Client;
 use crate::protocol::{gtp, native, nboard, ugi};
 use crate::search::Stop;
+use crate::system::words;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PlayerSpec {
@@ -84,7 +85,7 @@ impl FromStr for PlayerSpec {
             "ugi" => Protocol::Ugi,
             _ => return text.parse().map(Self::Level).map_err(SpecError::Unknown),
         };
-        let words = shlex::split(command).ok_or_else(|| SpecError::Quote(text.into()))?;
+        let words = words::split(command).ok_or_else(|| SpecError::Quote(text.into()))?;
         let mut words = words.into_iter();
         Ok(Self::Engine(EngineCommand {
             protocol,

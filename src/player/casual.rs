@@ -1,6 +1,6 @@
 //! The levels that play partly by chance: `random`, `easy` and `medium`.
 
-use super::{Fault, Level, Player, best_first};
+use super::{Fault, Level, Player, Settings, best_first};
 use crate::board::kernel::{Kernel, with_kernel};
 use crate::board::{Bitboard, Cpu, Discs, Position, Score, Square, Squares};
 use crate::eval::{Classic, Evaluation};
@@ -62,6 +62,10 @@ impl Player for Casual {
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         self.random = Random::new(seed);
         Ok(())
+    }
+
+    fn configure(&mut self, settings: &Settings) {
+        *self = Self::new(self.level, settings.cpu, settings.seed);
     }
 
     fn choose(&mut self, game: &Game, _: &Limits) -> Result<Choice, Fault> {

@@ -1,7 +1,7 @@
 //! How far each searching level looks.
 
 use super::Level;
-use crate::search::{Confidence, Goal, Limits, Plan};
+use crate::search::{Confidence, Goal, Limits, Plan, Proof};
 
 const HARD_DEPTH: u32 = 7;
 const HARD_EXACT_EMPTIES: u32 = 14;
@@ -27,7 +27,12 @@ pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
         Level::Hard => Plan::best(Goal::Classic(depth.min(empties))),
         _ => Plan {
             wipe_out_plies: depth.min(WIPE_OUT_PLIES),
-            ..Plan::best(asked_goal(limits, empties).unwrap_or(trained_goal(depth, empties)))
+            ..Plan::best(
+                match asked_goal(limits, empties).unwrap_or(trained_goal(depth, empties)) {
+                    Goal::EXACT if limits.proof == Some(Proof::Winner) => Goal::OUTCOME,
+                    goal => goal,
+                },
+            )
         },
     }
 }

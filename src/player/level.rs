@@ -66,6 +66,11 @@ impl Level {
         }
     }
 
+    /// Whether it is `1` to `60` or `max`, which differ only in how far they search.
+    pub(crate) fn is_trained(self) -> bool {
+        matches!(self, Self::Trained(_) | Self::Max)
+    }
+
     /// Whether chance is part of its play, so that its games from one position differ.
     pub(crate) fn is_random(self) -> bool {
         matches!(self, Self::Random | Self::Easy | Self::Medium)

@@ -10,6 +10,7 @@ mod settings;
 mod table;
 
 pub use level::Level;
+pub(crate) use searching::MAX_MOVETIME;
 pub(crate) use setting::{Setting, ValueError, whole_number};
 pub use settings::{Settings, SettingsError};
 
@@ -56,6 +57,18 @@ pub trait Player: Send {
     /// are played for it. A long search should watch `limits.stop`.
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault>;
 
+    /// Chooses as [`choose`](Self::choose) does, and shows each finished depth to `progress`. The
+    /// default shows nothing.
+    fn choose_with_progress(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Choice, Fault> {
+        let _ = progress;
+        self.choose(game, limits)
+    }
+
     /// Scores the best `count` moves, best first, and shows each finished depth to `progress`. It
     /// is called under the same condition as [`choose`](Self::choose), and should draw on no chance.
     /// The default gives no moves, which means that the player cannot rank them.
@@ -73,6 +86,11 @@ pub trait Player: Send {
     /// Called when the position is replaced by an unrelated one. A player that learns from its
     /// searches should drop what it has learnt, so that its answers do not depend on their order.
     fn forget(&mut self) {}
+
+    /// Called when its engine's settings change. Chance should start again from their seed.
+    fn configure(&mut self, settings: &Settings) {
+        let _ = settings;
+    }
 
     /// Asks a player that thinks between its moves to stop until it is next called.
     fn rest(&mut self) {}

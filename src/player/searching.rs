@@ -6,13 +6,13 @@ use std::time::Duration;
 use super::book::Book;
 use super::depth::plan;
 use super::{Fault, Level, Player, Settings};
-use crate::board::Position;
+use crate::board::{Bitboard, Position};
 use crate::game::Game;
 use crate::random::Random;
-use crate::search::{Choice, Limits, Plan, Search, Stop, Variations};
+use crate::search::{Choice, HAS_THREADS, Limits, Plan, Search, Stop, Variations};
 
 /// What `max` takes for a move when nothing else limits it.
-const MAX_MOVETIME: Duration = Duration::from_secs(1);
+pub(crate) const MAX_MOVETIME: Duration = Duration::from_secs(1);
 /// With one legal move, a timed search is only for the score.
 const FORCED_MOVETIME: Duration = Duration::from_millis(2);
 /// Pondering gives up after this, in case the opponent has gone home.
@@ -87,6 +87,44 @@ impl Searching {
         limits
     }
 
+    fn best_move(
+        &mut self,
+        position: Position,
+        limits: &Limits,
+        variations: Variations,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Choice, Fault> {
+        if let Some(choice) = self.book_move(position, limits) {
+            return Ok(choice);
+        }
+        let mut limits = self.with_default_time(limits);
+        let timed = limits.movetime.is_some() || limits.clocks.is_some();
+        if timed && self.level != Level::Hard && position.legal_moves().len() == 1 {
+            limits.movetime = Some(
+                limits
+                    .movetime
+                    .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
+            );
+        }
+        if self.table_is_too_deep {
+            self.forget();
+        }
+        let plan = Plan {
+            variations,
+            ..self.plan(position, &limits)
+        };
+        let best = self.search().run(position, plan, &limits, progress).pop();
+        let choice = best.ok_or(Fault::Resign)?;
+        if HAS_THREADS
+            && self.settings.ponder
+            && self.level != Level::Hard
+            && let Ok(next) = position.play(choice.mv)
+        {
+            self.start_pondering(next);
+        }
+        Ok(choice)
+    }
+
     /// The book is for games: someone who names a depth or a number of nodes wants a search. Level
     /// 60 promises perfect play, which the book cannot.
     fn book_move(&mut self, position: Position, limits: &Limits) -> Option<Choice> {
@@ -108,39 +146,22 @@ impl Player for Searching {
         Ok(())
     }
 
+    fn configure(&mut self, settings: &Settings) {
+        self.search().reconfigure(settings.search());
+        (self.settings, self.random) = (settings.clone(), Random::new(settings.seed));
+    }
+
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
-        let position = game.position();
-        if let Some(choice) = self.book_move(position, limits) {
-            return Ok(choice);
-        }
-        let mut limits = self.with_default_time(limits);
-        let timed = limits.movetime.is_some() || limits.clocks.is_some();
-        if timed && self.level != Level::Hard && position.legal_moves().len() == 1 {
-            limits.movetime = Some(
-                limits
-                    .movetime
-                    .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
-            );
-        }
-        if self.table_is_too_deep {
-            self.forget();
-        }
-        let plan = Plan {
-            variations: Variations::AtEnd,
-            ..self.plan(position, &limits)
-        };
-        let best = self
-            .search()
-            .run(position, plan, &limits, &mut |_| {})
-            .pop();
-        let choice = best.ok_or(Fault::Resign)?;
-        if self.settings.ponder
-            && self.level != Level::Hard
-            && let Ok(next) = position.play(choice.mv)
-        {
-            self.start_pondering(next);
-        }
-        Ok(choice)
+        self.best_move(game.position(), limits, Variations::AtEnd, &mut |_| {})
+    }
+
+    fn choose_with_progress(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Choice, Fault> {
+        self.best_move(game.position(), limits, Variations::EveryPass, progress)
     }
 
     fn rank(
@@ -156,7 +177,10 @@ impl Player for Searching {
         let limits = self.with_default_time(limits);
         let plan = Plan {
             lines: count,
-            variations: Variations::EveryPass,
+            squares: limits.moves.map_or(u64::MAX, Bitboard::bits),
+            variations: limits
+                .proof
+                .map_or(Variations::EveryPass, |_| Variations::LongPasses),
             ..self.plan(game.position(), &limits)
         };
         self.search().run(game.position(), plan, &limits, progress)

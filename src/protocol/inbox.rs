@@ -6,54 +6,15 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::request::{MAX_LINE, Request, Urgency};
 use super::{Dialect, Transcript};
 use crate::notation::to_ascii;
 use crate::search::Stop;
 
-/// The longest command, without its line end.
-pub(super) const MAX_LINE: usize = 64 << 10;
 /// The memory that waiting commands may take. Past it, the sender is made to wait.
 const MAX_QUEUED: usize = 8 << 20;
 /// A script sends `quit` along with its searches, so short ones get this long to finish.
 const QUIT_GRACE: Duration = Duration::from_millis(400);
-
-/// What a line does on arrival, ahead of its turn.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Urgency {
-    /// Nothing, and it gets no turn either: it is blank or a comment.
-    Ignored,
-    /// Nothing.
-    Queued,
-    /// It is answered during a search, by [`Inbox::during`].
-    Overtakes,
-    /// It ends the searches before it that have no end of their own.
-    EndsInfinite,
-    /// It ends every search before it.
-    Interrupts,
-    /// It is the last that is read.
-    Quits,
-}
-
-/// A command whose turn has come.
-pub(super) struct Request {
-    pub dialect: Dialect,
-    /// `None` for a line that is longer than [`MAX_LINE`].
-    pub line: Option<String>,
-    /// Given when a later line interrupts.
-    pub stop: Stop,
-    /// Given as well when nothing that could interrupt can arrive any more.
-    pub stop_infinite: Stop,
-    /// As `stop`, and given as well a moment after `quit`.
-    pub stop_or_quit: Stop,
-    urgency: Urgency,
-}
-
-impl Request {
-    fn size(&self) -> usize {
-        // Twice the struct, for the queue's spare room and the allocator's overhead.
-        2 * size_of::<Self>() + self.line.as_ref().map_or(0, String::len)
-    }
-}
 
 #[derive(Default)]
 struct Queue {
@@ -98,7 +59,8 @@ impl Shared {
     }
 }
 
-/// The commands of a session, in the order sent.
+/// The commands of a session, in the order sent. The default never has any.
+#[derive(Default)]
 pub(super) struct Inbox(Arc<Shared>);
 
 impl Inbox {

@@ -2,18 +2,22 @@
 
 mod cassio;
 pub(crate) mod client;
+mod detect;
 mod dialect;
+mod fields;
 pub(crate) mod gtp;
 mod identity;
 mod inbox;
+mod limits;
 pub(crate) mod native;
 pub(crate) mod nboard;
 mod outbox;
+mod refusal;
+mod request;
 mod session;
 mod transcript;
 pub(crate) mod ugi;
 
 pub use dialect::Dialect;
-pub(crate) use session::Session;
-pub use session::serve;
+pub use session::{Session, serve};
 pub(crate) use transcript::Transcript;

@@ -2,17 +2,21 @@
 
 use std::io::{self, Read, Write};
 
-use super::dialect::foreign_protocol;
+use super::detect::foreign_protocol;
 use super::inbox::Inbox;
 use super::outbox::Outbox;
+use super::request::{MAX_LINE, Request, Urgency};
 use super::{Dialect, Transcript, cassio, gtp, native, nboard, ugi};
 use crate::engine::Engine;
+use crate::notation::to_ascii;
+use crate::search::Stop;
 
 /// Answers a GUI or a script until it quits, its input ends or its output closes.
 ///
 /// With no dialect given, the first command picks it. The input is read on a thread of its own,
 /// so that a command can end a search through [`Limits::stop`](crate::Limits::stop). To serve a
 /// [`Player`](crate::Player) of your own, pass [`Engine::with_player`], `stdin()` and `stdout()`.
+/// Where there are no threads, use a [`Session`].
 ///
 /// ```
 /// use reversi::{Engine, Level, Settings};
@@ -29,61 +33,129 @@ pub fn serve(
     input: impl Read + Send + 'static,
     mut output: impl Write + Send,
 ) -> io::Result<()> {
-    let session = Session {
-        engine,
-        dialect,
-        transcript: None,
-        gui_picks_level: false,
-    };
-    session.run(input, &mut output)
+    Session::new(engine, dialect).run(input, &mut output)
 }
 
-/// [`serve`], with the options of the command line.
-pub(crate) struct Session {
-    pub engine: Engine,
-    pub dialect: Option<Dialect>,
-    pub transcript: Option<Transcript>,
-    /// Whether the user chose no level, so that NBoard's depth setting may.
-    pub gui_picks_level: bool,
+/// An engine that answers one line at a time, for a host that does the reading itself.
+///
+/// ```
+/// use reversi::{Engine, Level, Session, Settings, Stop};
+///
+/// let mut session = Session::new(Engine::new(Level::Easy, Settings::default()), None);
+/// let mut reply = Vec::new();
+/// session.answer("moves", &Stop::default(), &mut reply)?;
+/// assert_eq!(reply, b"ok moves=d3,c4,f5,e6\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Session {
+    engine: Engine,
+    dialect: Option<Dialect>,
+    transcript: Option<Transcript>,
+    has_begun: bool,
+    gtp: gtp::server::Server,
+    nboard: nboard::server::Server,
+    cassio: cassio::server::Server,
 }
 
 impl Session {
-    pub fn run(
+    /// With no dialect given, the first command picks it.
+    pub fn new(engine: Engine, dialect: Option<Dialect>) -> Self {
+        Self {
+            engine,
+            dialect,
+            transcript: None,
+            has_begun: false,
+            gtp: gtp::server::Server::default(),
+            nboard: nboard::server::Server::new(false),
+            cassio: cassio::server::Server::default(),
+        }
+    }
+
+    /// Carries out one line, and writes and flushes the reply as it comes. `stop` ends its search.
+    /// Says whether the session goes on, which it does not after `quit`.
+    pub fn answer(
+        &mut self,
+        line: &str,
+        stop: &Stop,
+        output: &mut (dyn Write + Send),
+    ) -> io::Result<bool> {
+        let line = (line.len() <= MAX_LINE).then(|| to_ascii(line).trim().to_owned());
+        let text = line.as_deref().unwrap_or("?");
+        let dialect = self.dialect.unwrap_or_else(|| Dialect::detect(text));
+        let urgency = dialect.urgency(text);
+        if urgency == Urgency::Ignored {
+            return Ok(true);
+        }
+        let request = Request {
+            dialect,
+            line,
+            stop: stop.clone(),
+            stop_infinite: stop.clone(),
+            stop_or_quit: stop.clone(),
+            urgency,
+        };
+        let mut out = Outbox::new(output, None);
+        let goes_on =
+            self.carry_out(&request, &Inbox::default(), &mut out) && urgency != Urgency::Quits;
+        if !goes_on {
+            self.take_leave(&mut out);
+        }
+        out.close().map(|()| goes_on)
+    }
+
+    pub(crate) fn log_to(&mut self, transcript: Transcript) {
+        self.transcript = Some(transcript);
+    }
+
+    /// For a user who chose no level: NBoard's depth setting then does.
+    pub(crate) fn let_gui_pick_level(&mut self) {
+        self.nboard = nboard::server::Server::new(true);
+    }
+
+    /// Does what [`serve`] says.
+    pub(crate) fn run(
         mut self,
         input: impl Read + Send + 'static,
         output: &mut (dyn Write + Send),
     ) -> io::Result<()> {
         let inbox = Inbox::open(input, self.dialect, self.transcript.clone())?;
-        let mut out = Outbox::new(output, self.transcript);
-        let mut gtp = gtp::server::Server::default();
-        let mut nboard = nboard::server::Server::new(self.gui_picks_level);
-        let (mut cassio, mut is_first) = (cassio::server::Server::default(), true);
+        let mut out = Outbox::new(output, self.transcript.take());
         while let Some(request) = inbox.next()? {
-            let opening = request.line.as_deref().filter(|_| is_first);
-            if let Some(name) = opening.and_then(foreign_protocol) {
-                out.say(format_args!(
-                    "error unknown this Reversi engine does not speak {name}; it speaks GTP, \
-                     NBoard, UGI, Cassio's protocol and its own native protocol"
-                ));
-                out.send();
-                break;
-            }
-            (is_first, self.dialect) = (false, Some(request.dialect));
-            match request.dialect {
-                Dialect::Native => native::server::answer(&mut self.engine, &request, &mut out),
-                Dialect::Gtp => gtp.answer(&mut self.engine, &request, &mut out),
-                Dialect::Nboard => nboard.answer(&mut self.engine, &request, &mut out),
-                Dialect::Cassio => cassio.answer(&mut self.engine, &request, &inbox, &mut out),
-                Dialect::Ugi => ugi::server::answer(&mut self.engine, &request, &inbox, &mut out),
-            }
-            if !out.send() {
+            if !self.carry_out(&request, &inbox, &mut out) {
                 break;
             }
         }
+        self.take_leave(&mut out);
+        out.close()
+    }
+
+    /// Says whether there is still someone to talk to.
+    fn carry_out(&mut self, request: &Request, inbox: &Inbox, out: &mut Outbox) -> bool {
+        let opening = request.line.as_deref().filter(|_| !self.has_begun);
+        if let Some(name) = opening.and_then(foreign_protocol) {
+            out.say(format_args!(
+                "error unknown this Reversi engine does not speak {name}; it speaks GTP, \
+                 NBoard, UGI, Cassio's protocol and its own native protocol"
+            ));
+            out.send();
+            return false;
+        }
+        (self.has_begun, self.dialect) = (true, Some(request.dialect));
+        let engine = &mut self.engine;
+        match request.dialect {
+            Dialect::Native => native::server::answer(engine, request, out),
+            Dialect::Gtp => self.gtp.answer(engine, request, out),
+            Dialect::Nboard => self.nboard.answer(engine, request, out),
+            Dialect::Cassio => self.cassio.answer(engine, request, inbox, out),
+            Dialect::Ugi => ugi::server::answer(engine, request, inbox, out),
+        }
+        out.send()
+    }
+
+    fn take_leave(&self, out: &mut Outbox) {
         if self.dialect == Some(Dialect::Cassio) {
-            cassio::server::Server::take_leave(&mut out);
+            cassio::server::Server::take_leave(out);
             out.send();
         }
-        out.close()
     }
 }

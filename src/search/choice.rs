@@ -1,7 +1,8 @@
-use crate::board::{Move, Score, Square};
+use crate::board::{Move, Outcome, Score, Square};
 
 /// A move, with what the player knows about it. A bare [`Square`] converts into one.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Choice {
     /// The move.
@@ -11,7 +12,7 @@ pub struct Choice {
     /// Plies searched. A search to the end of the game gives the number of empty squares.
     pub depth: u32,
     /// For a search to the end of the game: how sure it was of each line that it left out, in
-    /// percent. 100 means that the score is exact.
+    /// percent. 100 means a proof: of the score, or of the winner if only that was asked.
     pub confidence: Option<u8>,
     /// Positions visited by the whole search so far.
     pub nodes: u64,
@@ -51,6 +52,13 @@ impl Choice {
         choice.pv.insert(0, Move::Pass);
         choice.score = choice.score.map(|score| -score);
         choice
+    }
+
+    /// How the game ends for the side that plays it, if that is proven.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let proven = self.is_exact() || self.confidence == Some(100);
+        let discs = self.score?.discs().filter(|_| proven)?;
+        Some(Outcome::of(discs as i32))
     }
 
     /// Whether the score is the proven final margin.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Clock, Limits, Stop, Tuning};
 use crate::board::Position;
+use crate::time::Instant;
 
 /// Left on the clock for delays outside the search: pipes, a GUI, a busy machine.
 const RESERVE: Duration = Duration::from_millis(200);

@@ -20,6 +20,7 @@ use crate::eval::{Classic, DISC, Evaluation, Weights};
 /// threads have woken.
 const TEAM_NODES: u64 = 2000;
 const TEAM_EMPTIES: u32 = 14;
+const LONG_PASS_NODES: u64 = 100_000;
 /// With fewer empty squares, the solver soon proves a win by 64 itself.
 const ROUT_EMPTIES: u32 = 17;
 
@@ -74,7 +75,10 @@ impl<K: Kernel> Deepening<'_, K> {
             if standings.len() < order.len() {
                 return self.cut_short(result, pass, &standings);
             }
-            let in_full = self.plan.variations == Variations::EveryPass;
+            let in_full = match self.plan.variations {
+                Variations::LongPasses => self.control.nodes() >= LONG_PASS_NODES,
+                other => other == Variations::EveryPass,
+            };
             let choices = with_evaluation!(self.describe(pass, &standings.leaders, in_full));
             progress(&choices);
             doubt.observe(&choices[0]);
@@ -124,7 +128,8 @@ impl<K: Kernel> Deepening<'_, K> {
             value: 0,
             fate: hunt.fate(self.discs.play(Scalar, square), self.plan.wipe_out_plies),
         };
-        let mut order: Vec<_> = Squares(Scalar.moves(self.discs)).map(line).collect();
+        let moves = Squares(Scalar.moves(self.discs) & self.plan.squares);
+        let mut order: Vec<_> = moves.map(line).collect();
         order.sort_by_key(|line| Reverse(line.fate));
         self.control.count(hunt.nodes);
         order

@@ -1,10 +1,12 @@
 //! How much a search may spend, and how to end it early.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::board::Color;
+use crate::board::{Bitboard, Color};
 
 /// Bounds on one search. It ends at the first that it meets; with none, the level decides.
 ///
@@ -31,6 +33,10 @@ pub struct Limits {
     pub infinite: bool,
     /// Ends the search from another thread.
     pub stop: Stop,
+    /// The moves that a ranking may hold. The default is all of them.
+    pub moves: Option<Bitboard>,
+    /// What a solve is to prove.
+    pub(crate) proof: Option<Proof>,
     /// Solve, but only this surely, in percent.
     pub(crate) confidence: Option<u8>,
     /// For a solve: scores up to the first need not be told apart, nor those from the second.
@@ -49,6 +55,17 @@ impl Limits {
     pub(crate) fn is_rationed(&self) -> bool {
         self.nodes.is_some() || self.movetime.is_some() || self.clocks.is_some()
     }
+}
+
+/// What a solve sets out to prove.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proof {
+    /// The final margin.
+    #[default]
+    Margin,
+    /// Only who wins, which is faster. A win scores +2 and a loss -2, neither of them exact.
+    Winner,
 }
 
 /// One side's time.
@@ -103,22 +120,43 @@ impl Clocks {
 
 /// A signal that tells a search to answer now with its best move so far. Clones share the signal,
 /// and once given it stays given.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Stop {
+    given: Arc<AtomicBool>,
+    condition: Option<Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>,
+}
 
 impl Stop {
+    /// A signal that also gives itself once `condition` holds. A search asks that thousands of
+    /// times a second. It serves where there is no other thread to call [`stop`](Self::stop).
+    pub fn when(condition: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self {
+            given: Arc::default(),
+            condition: Some(Arc::new(condition)),
+        }
+    }
+
     /// Gives the signal.
     pub fn stop(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.given.store(true, Ordering::Relaxed);
     }
 
     /// Whether the signal has been given.
     pub fn is_stopped(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        if self.condition.as_ref().is_some_and(|holds| holds()) {
+            self.stop();
+        }
+        self.given.load(Ordering::Relaxed)
     }
 
     /// The flag itself, which a signal handler can set.
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
+        Arc::clone(&self.given)
+    }
+}
+
+impl fmt::Debug for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Stop").field(&self.given).finish()
     }
 }

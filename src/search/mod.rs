@@ -32,7 +32,7 @@ mod wipe_out;
 
 pub use choice::Choice;
 pub(crate) use confidence::Confidence;
-pub use limits::{Clock, Clocks, Limits, Stop};
+pub use limits::{Clock, Clocks, Limits, Proof, Stop};
 pub(crate) use margins::{Comparison, dot};
 pub(crate) use plan::{Goal, Plan, Variations};
 pub(crate) use tuning::{Tuned, Tuning};
@@ -53,6 +53,9 @@ use crate::eval::{Model, Weights};
 /// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
 /// holds it to that.
 pub(crate) const SIGNATURE: u64 = 1_417_840;
+
+/// WebAssembly has none, so it searches on one and does not ponder.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {
@@ -96,6 +99,31 @@ impl Search {
         }
     }
 
+    /// Takes the other's settings, and keeps the threads and tables that those leave as they are.
+    pub fn reconfigure(&mut self, other: Self) {
+        let old = std::mem::replace(self, other);
+        let Some(mut resources) = old.resources else {
+            return;
+        };
+        if old.hash != self.hash {
+            // The old one goes first, so that the two never add up.
+            drop(resources.table);
+            resources.table = TableMemory::new(self.hash);
+        }
+        let values_differ =
+            old.weights.checksum() != self.weights.checksum() || old.tuning != self.tuning;
+        if values_differ {
+            resources.table.clear();
+        }
+        if old.threads != self.threads {
+            resources.pool = helpers(self.threads);
+        }
+        if values_differ || old.threads != self.threads {
+            resources.locals = locals(resources.pool.as_ref(), self.weights.model());
+        }
+        self.resources = Some(resources);
+    }
+
     /// Drops all that earlier searches have learnt, so that the next one does not depend on them.
     /// It takes microseconds, whatever the table's size.
     pub fn forget(&mut self) {
@@ -121,7 +149,16 @@ impl Search {
             let Ok(passed) = position.play(Move::Pass) else {
                 return Vec::new();
             };
-            let replies = self.run(passed, Plan { lines: 1, ..plan }, limits, &mut |_| {});
+            let replies = self.run(
+                passed,
+                Plan {
+                    lines: 1,
+                    squares: u64::MAX,
+                    ..plan
+                },
+                limits,
+                &mut |_| {},
+            );
             return vec![Choice::pass_before(&replies)];
         }
         let control = Control::new(limits, position, &self.tuning);
@@ -147,18 +184,26 @@ impl Search {
 impl Resources {
     /// It makes do with fewer threads and a smaller table if the system refuses more.
     fn new(threads: usize, hash: usize, model: Model) -> Self {
-        let start = || {
-            let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
-            pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
-        };
-        let pool = (threads > 1).then(start).and_then(Result::ok);
-        let threads = if pool.is_some() { threads } else { 1 };
+        let pool = helpers(threads);
         Self {
+            locals: locals(pool.as_ref(), model),
             pool,
-            locals: (0..threads)
-                .map(|_| Mutex::new(Local::new(model)))
-                .collect(),
             table: TableMemory::new(hash),
         }
     }
+}
+
+fn helpers(threads: usize) -> Option<ThreadPool> {
+    let start = || {
+        let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+        pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
+    };
+    (HAS_THREADS && threads > 1).then(start)?.ok()
+}
+
+fn locals(pool: Option<&ThreadPool>, model: Model) -> Vec<Mutex<Local>> {
+    let helpers = pool.map_or(0, ThreadPool::current_num_threads);
+    (0..=helpers)
+        .map(|_| Mutex::new(Local::new(model)))
+        .collect()
 }

@@ -22,6 +22,8 @@ pub(crate) enum Goal {
 pub(crate) enum Variations {
     Never,
     AtEnd,
+    /// And after the passes that are long enough for it to cost next to nothing.
+    LongPasses,
     EveryPass,
 }
 
@@ -30,6 +32,8 @@ pub(crate) struct Plan {
     pub goal: Goal,
     /// How many of the best moves need a score of their own.
     pub lines: usize,
+    /// The squares that the first move may be on, of which one must be legal.
+    pub squares: u64,
     pub variations: Variations,
     /// Before anything else, it looks this many plies ahead for forced wipe-outs.
     pub wipe_out_plies: u32,
@@ -41,6 +45,7 @@ impl Plan {
         Self {
             goal,
             lines: 1,
+            squares: u64::MAX,
             variations: Variations::Never,
             wipe_out_plies: 0,
         }

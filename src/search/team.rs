@@ -51,7 +51,7 @@ impl Team {
         }
 
         let mut team = Self::default();
-        let Some(pool) = pool else {
+        let Some(pool) = pool.filter(|_| super::HAS_THREADS) else {
             return lead(&team);
         };
         (team.offers).resize_with(pool.current_num_threads() + 1, Apart::default);

@@ -1,18 +1,23 @@
 //! Matches from a program of your own.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use super::entrant::Entrant;
+use super::error::Cause;
 use super::plan::{Plan, Terms};
-use super::{MatchError, Summary, runner};
+use super::runner::{self, Observer};
+use super::{MatchError, OpeningChoice, Sprt, Summary};
+use crate::game::Game;
+use crate::notation::Record;
 use crate::outside::PlayerSpec;
 use crate::player::{Level, Player, Settings};
 use crate::protocol::client::Pace;
 use crate::random::fresh_seed;
 use crate::search::{Clock, Stop};
 
-/// A round robin between levels and players of your own, as `reversi match` plays it.
+/// A round robin between levels, outside engines and players of your own, as `reversi match` plays it.
 ///
 /// A player that panics, moves illegally or oversteps its time forfeits that game. With no time
 /// control a move may take a minute. A thread cannot be killed, so a player that never returns,
@@ -44,7 +49,12 @@ use crate::search::{Clock, Stop};
 pub struct Match {
     entrants: Vec<Entrant>,
     pace: Pace,
+    /// Each for the entrant at that place.
+    options: Vec<(Option<usize>, String, String)>,
     terms: Terms,
+    stop: Stop,
+    /// The first thing that was asked for wrongly.
+    mistake: Option<String>,
 }
 
 impl Match {
@@ -58,7 +68,10 @@ impl Match {
         Self {
             entrants: Vec::new(),
             pace: Pace::default(),
+            options: Vec::new(),
             terms,
+            stop: Stop::default(),
+            mistake: None,
         }
     }
 
@@ -80,6 +93,53 @@ impl Match {
         let entrant = Entrant::new(PlayerSpec::Level(level), &settings);
         self.entrants.push(entrant);
         self
+    }
+
+    /// Enters an engine in another process, written as on the command line: `gtp:COMMAND`,
+    /// `nboard:COMMAND`, `ugi:COMMAND` or `native:COMMAND`. No process outlives the match.
+    pub fn engine(mut self, player: &str) -> Self {
+        match self.checked(player.parse()) {
+            Some(PlayerSpec::Level(level)) => return self.level(level),
+            Some(spec) => self.entrants.push(Entrant::new(spec, &Settings::default())),
+            None => {}
+        }
+        self
+    }
+
+    /// Sets an option of the player that was entered last, as `--set` does: `name`, `depth`,
+    /// `nodes`, `tc`, `dir`, `setup`, `threads`, `weights` and the rest.
+    pub fn option(mut self, key: &str, value: &str) -> Self {
+        let place = self.entrants.len().checked_sub(1);
+        self.options.push((place, key.into(), value.into()));
+        self
+    }
+
+    /// Starts from these games in turn, each with both colours. The default is the standard start
+    /// if a level plays by chance, and otherwise balanced openings drawn from the seed.
+    pub fn openings(mut self, games: impl IntoIterator<Item = Game>) -> Self {
+        self.terms.openings = Some(OpeningChoice::Given(games.into_iter().collect()));
+        self
+    }
+
+    /// Ends a pairing once its first player is shown to be `elo0` or `elo1` stronger, with error
+    /// rates of 0.05; see [`Pairing::decision`](super::Pairing::decision). [`games`](Self::games)
+    /// is then the most that it plays.
+    pub fn sprt(mut self, elo0: f64, elo1: f64) -> Self {
+        self.terms.sprt = self.checked(Sprt::new([elo0, elo1], Sprt::USUAL_RATES));
+        self
+    }
+
+    /// Lets this signal cancel the match, whose summary is then that of the games so far.
+    pub fn stop(mut self, stop: Stop) -> Self {
+        self.stop = stop;
+        self
+    }
+
+    fn checked<T>(&mut self, outcome: Result<T, impl fmt::Display>) -> Option<T> {
+        if let Err(cause) = &outcome {
+            self.mistake.get_or_insert(cause.to_string());
+        }
+        outcome.ok()
     }
 
     /// Sets the number of games for each pairing. Colours alternate.
@@ -112,13 +172,40 @@ impl Match {
         self
     }
 
-    /// Plays the match. It fails with fewer than two players, or with no games.
+    /// Plays the match. It fails with fewer than two players, with no games, or with an engine, an
+    /// option, an opening or a test that cannot be used.
     pub fn run(&self) -> Result<Summary, MatchError> {
+        self.run_with(|_| {})
+    }
+
+    /// As [`run`](Self::run), and shows each game to `on_game` as it ends. Games run in parallel, so
+    /// [`Record::index`] gives their order. A test that is decided leaves its last few out of the summary.
+    pub fn run_with(&self, on_game: impl FnMut(&Record) + Send) -> Result<Summary, MatchError> {
+        if let Some(mistake) = &self.mistake {
+            return Err(Cause::Asked(mistake.clone()).into());
+        }
         let mut entrants = self.entrants.clone();
         entrants.iter_mut().for_each(|it| it.pace = self.pace);
+        for (place, key, value) in &self.options {
+            let place =
+                place.ok_or_else(|| Cause::Asked(format!("{key}: enter a player first")))?;
+            let set = entrants[place].set(key, value, Path::new(""));
+            set.map_err(|cause| Cause::Asked(format!("player {}: {cause}", place + 1)))?;
+        }
         let (plan, mut ledger) = Plan::new(entrants, self.terms.clone())?;
-        runner::run(&plan, &mut ledger, None, &mut (), &Stop::default())?;
+        // The runner gives its own signal when a test is decided, which must not reach the caller's.
+        let cancel = self.stop.clone();
+        let stop = Stop::when(move || cancel.is_stopped());
+        runner::run(&plan, &mut ledger, None, &mut Spectator(on_game), &stop)?;
         Ok(ledger.summary(None))
+    }
+}
+
+struct Spectator<F>(F);
+
+impl<F: FnMut(&Record) + Send> Observer for Spectator<F> {
+    fn game(&mut self, record: &Record, _: &[String]) {
+        self.0(record);
     }
 }
 

@@ -34,6 +34,8 @@ pub(super) enum Cause {
     Log(PathBuf, std::io::Error),
     #[error("{0} {1}. --send gives the command that sets a value")]
     Refused(String, String),
+    #[error("{0}")]
+    Asked(String),
     #[error("--param: {0}")]
     Value(String),
     #[error("cannot start a thread: {0}")]

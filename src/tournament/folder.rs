@@ -172,7 +172,7 @@ impl Journal {
         let file = File::options().create(true).append(true).open(&path);
         let file = file.map_err(|cause| error(&path, cause))?;
         if length(&path) > self.length {
-            (file.set_len(self.length)).map_err(|cause| error(&path, cause))?;
+            atomic::cut(&path, self.length).map_err(|cause| error(&path, cause))?;
         }
         self.file = Some(file);
         self.write(if self.unterminated { "\n" } else { "" })
@@ -204,7 +204,7 @@ impl Journal {
             return Ok(());
         };
         if let Err(cause) = file.write_all(text.as_bytes()) {
-            let _ = file.set_len(self.length);
+            let _ = atomic::cut(&self.games(), self.length);
             return Err(cannot_save(&self.games(), &cause));
         }
         self.length += text.len() as u64;

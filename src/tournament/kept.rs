@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::balanced::PLIES;
 use super::openings::Line;
+use crate::atomic;
 use crate::game::Game;
 use crate::notation::parse_moves;
 
@@ -80,7 +81,7 @@ impl KeptOpenings {
     /// Opens the file for more lines.
     pub fn begin(&mut self) -> io::Result<()> {
         let mut file = File::options().create(true).append(true).open(&self.path)?;
-        file.set_len(self.length)?;
+        atomic::cut(&self.path, self.length)?;
         for round in self.recovered.drain(..) {
             write(&mut file, round, &self.lines[&round].game())?;
         }

@@ -1,4 +1,4 @@
-//! Matches: the schedule, the referee, outside engines, the result folder and the statistics.
+//! Matches: the schedule, the referee, the result folder and the statistics.
 //!
 //! A [`Plan`] says who plays which game from which opening. The runner gives each game to the
 //! referee, and enters the result in the [`Ledger`] and the [`Folder`]. A [`Summary`] is a function
@@ -57,6 +57,7 @@ pub(crate) use report::{Collection, html_report};
 pub(crate) use roster::read_roster;
 pub(crate) use runner::{Observer, run};
 pub(crate) use schedule::Schedule;
+pub use stats::Decision;
 pub(crate) use stats::{Sprt, SprtModel};
 pub use summary::{Pairing, Summary};
 

@@ -19,6 +19,8 @@ pub(crate) enum OpeningChoice {
     Balanced,
     Random(usize),
     File(PathBuf),
+    /// By a library user.
+    Given(Vec<Game>),
 }
 
 impl FromStr for OpeningChoice {
@@ -46,6 +48,8 @@ pub(crate) enum OpeningsError {
     Over(Place),
     #[error("{}: it holds no opening", .0.display())]
     Empty(PathBuf),
+    #[error("a match takes one opening or more, and none whose game is over")]
+    Given,
 }
 
 pub(crate) struct Openings {
@@ -90,6 +94,13 @@ impl Openings {
             OpeningChoice::Start => Source::Start,
             OpeningChoice::Random(plies) => Source::Random(*plies),
             OpeningChoice::Balanced => Source::Balanced,
+            OpeningChoice::Given(games) => {
+                if games.is_empty() || games.iter().any(|game| game.position().is_over()) {
+                    return Err(OpeningsError::Given);
+                }
+                let lines = games.iter().map(Line::of).collect();
+                Source::File { lines, shuffled }
+            }
             OpeningChoice::File(path) => {
                 let mut lines = read_lines(path, &mut warnings)?;
                 if shuffled {

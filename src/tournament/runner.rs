@@ -33,8 +33,6 @@ pub(crate) trait Observer: Send {
     fn warn(&mut self, _warning: String) {}
 }
 
-impl Observer for () {}
-
 /// What the boards share.
 struct Books<'a> {
     plan: &'a Plan,

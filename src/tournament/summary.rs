@@ -98,6 +98,18 @@ pub struct Pairing {
     pub(crate) players: [usize; 2],
 }
 
+impl Pairing {
+    /// What the match's [test](super::Match::sprt) has decided, if it has.
+    pub fn decision(&self) -> Option<Decision> {
+        self.test.as_ref()?.decision
+    }
+
+    /// That test's log-likelihood ratio.
+    pub fn llr(&self) -> Option<f64> {
+        self.test.as_ref().map(|test| test.llr)
+    }
+}
+
 /// How many games were forfeited in each way.
 pub(crate) type Forfeits = BTreeMap<&'static str, u64>;
 

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::computer::Thought;
 use super::look::{Look, Paint};
 use super::mode::capitalized;
 use super::record::Title;
 use super::{PlayError, Session};
 use crate::board::{Color, Move, ParseError, Square};
+use crate::engine::Pending;
 use crate::notation::{parse_moves, to_ascii};
+use crate::search::Choice;
 
 const HELP: &str = "Type a square such as d3, or: hint, undo, new, board, help, q.";
 const MAX_LINE: usize = 1024;
@@ -116,7 +117,7 @@ impl<W: Write> Lines<'_, W> {
         self.show()
     }
 
-    fn await_reply(&mut self, thought: &Thought, asked: Instant) -> Result<(), PlayError> {
+    fn await_reply(&mut self, thought: &Pending<Choice>, asked: Instant) -> Result<(), PlayError> {
         self.out.flush()?;
         let mover = self.session.round().position().turn();
         if let Some(answer) = thought.wait(Duration::MAX) {

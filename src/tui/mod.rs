@@ -1,7 +1,6 @@
 //! The terminal game. A [`Session`] holds the rules of a sitting: whose turn it is, what is saved
 //! and what is ranked. The full screen and the line mode only show it and pass on what is typed.
 
-mod computer;
 mod export;
 pub(crate) mod lines;
 mod look;
@@ -29,6 +28,6 @@ pub(crate) enum PlayError {
     #[error("{name}: {cause}")]
     Player {
         name: String,
-        cause: crate::player::Fault,
+        cause: crate::engine::EngineError,
     },
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::PlayError;
-use super::computer::{Computer, Thought};
 use super::export;
 use super::mode::{Mode, Seat};
 use super::record::{Record, Title};
 use super::round::{Refusal, Round, Start};
 use super::store::{self, Slot};
 use crate::board::{Color, Square};
-use crate::engine::Engine;
+use crate::engine::{Background, Engine, EngineError, Pending};
+use crate::game::Game;
 use crate::outside::PlayerSpec;
 use crate::player::{Fault, Level, Settings};
 use crate::random::{Random, derive_seed};
@@ -40,9 +40,9 @@ pub(crate) struct Session {
     mode: Mode,
     options: Options,
     round: Round,
-    computers: [Option<Computer>; 2],
+    computers: [Option<Background>; 2],
     /// Started at the first hint.
-    adviser: Option<Computer>,
+    adviser: Option<Background>,
     /// For the computer's share of the first four discs.
     random: Random,
     slot: Option<Slot>,
@@ -188,39 +188,43 @@ impl Session {
             self.news.push("The last game counts as a loss.".into());
         }
         self.round = Round::new(self.options.start);
-        self.computers.iter().flatten().for_each(Computer::new_game);
+        for computer in self.computers.iter_mut().flatten() {
+            computer.start(|engine, _| {
+                engine.new_game();
+                Ok(())
+            });
+        }
         self.announce_pass();
         self.save();
     }
 
     /// Starts the computer on its move, if it has the turn.
-    pub(super) fn think(&mut self) -> Option<Thought> {
+    pub(super) fn think(&mut self) -> Option<Pending<Choice>> {
         let computer = self.computers[self.turn()? as usize].as_mut()?;
         let Some(game) = self.round.game() else {
             let square = self.random.pick(self.round.legal_moves())?;
-            return Some(Thought::ready(square.into()));
+            return Some(Pending::ready(square.into()));
         };
-        let limits = Limits {
-            movetime: self.options.movetime,
-            ..Limits::default()
-        };
-        Some(computer.think(game.clone(), limits))
+        Some(think(computer, game.clone(), self.options.movetime))
     }
 
     /// Plays what [`think`](Self::think) came to.
-    pub(super) fn reply(&mut self, answer: Result<Choice, Fault>) -> Result<Square, PlayError> {
+    pub(super) fn reply(
+        &mut self,
+        answer: Result<Choice, EngineError>,
+    ) -> Result<Square, PlayError> {
         let name = self.mode.player(self.round.position().turn());
         let played = answer.and_then(|choice| {
             let square = choice.mv.square();
             let square = square.ok_or_else(|| Fault::Illegal("it passed with a move".into()))?;
             let played = self.play(square).map(|()| square);
-            played.map_err(|cause| Fault::Illegal(cause.to_string()))
+            Ok(played.map_err(|cause| Fault::Illegal(cause.to_string()))?)
         });
         played.map_err(|cause| PlayError::Player { name, cause })
     }
 
     /// Starts the search for a hint, where one can be given.
-    pub(super) fn hint(&mut self) -> Option<Thought> {
+    pub(super) fn hint(&mut self) -> Option<Pending<Choice>> {
         if !self.waits_for_human() {
             self.news.push("Hints come on your turn.".into());
             return None;
@@ -236,13 +240,15 @@ impl Session {
             ponder: false,
             ..self.options.settings.clone()
         };
-        let start = || Computer::new(Engine::new(HINT_LEVEL, settings));
-        let adviser = self.adviser.get_or_insert_with(start);
-        Some(adviser.think(game, Limits::default()))
+        if self.adviser.is_none() {
+            let started = Background::new(Engine::new(HINT_LEVEL, settings));
+            self.adviser = started.map_err(|cause| self.warn("No hint", cause)).ok();
+        }
+        Some(think(self.adviser.as_mut()?, game, None))
     }
 
     /// Tells what [`hint`](Self::hint) came to.
-    pub(super) fn advise(&mut self, answer: Result<Choice, Fault>) -> Option<Square> {
+    pub(super) fn advise(&mut self, answer: Result<Choice, EngineError>) -> Option<Square> {
         let choice = answer.map_err(|cause| self.warn("No hint", cause)).ok()?;
         let worth = match choice.score.and_then(|score| score.discs()) {
             Some(discs) if choice.is_exact() => format!(" ({discs:+} with perfect play)"),
@@ -342,7 +348,11 @@ impl Session {
     }
 }
 
-fn computer(seat: &Seat, color: Color, settings: &Settings) -> Result<Option<Computer>, PlayError> {
+fn computer(
+    seat: &Seat,
+    color: Color,
+    settings: &Settings,
+) -> Result<Option<Background>, PlayError> {
     // Two players of one level should not draw the same chances.
     let settings = Settings {
         seed: derive_seed(settings.seed, color as u64),
@@ -356,5 +366,23 @@ fn computer(seat: &Seat, color: Color, settings: &Settings) -> Result<Option<Com
             Engine::with_player(player.map_err(|e| PlayError::Start(e.into()))?, settings)
         }
     };
-    Ok(Some(Computer::new(engine)))
+    let started = Background::new(engine);
+    started
+        .map(Some)
+        .map_err(|cause| PlayError::Start(cause.into()))
+}
+
+fn think(computer: &mut Background, game: Game, movetime: Option<Duration>) -> Pending<Choice> {
+    computer.start(move |engine, stop| {
+        // An outside engine would be killed for not answering a search that nobody waits for.
+        if stop.is_stopped() {
+            return Err(Fault::Resign.into());
+        }
+        *engine.game_mut() = game;
+        engine.choose(&Limits {
+            movetime,
+            stop,
+            ..Limits::default()
+        })
+    })
 }

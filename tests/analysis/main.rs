@@ -1,4 +1,5 @@
 //! `reversi analyze` through the real binary, and its page in a real browser.
+#![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -40,6 +40,7 @@ return seen;
 "##;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_page_steps_through_each_game_with_its_graph_and_scores() {
     let name = "</script><img src=x>&amp;";
     let games =
@@ -48,9 +49,7 @@ fn the_page_steps_through_each_game_with_its_graph_and_scores() {
     let page = folder.path().join("page.html");
     let args = ["--level", "7", "--json", "--html", page.to_str().unwrap()];
     let game = &json_lines(&analyze(&args, &games).success())[0];
-    let Some(seen) = evaluate(&fs::read_to_string(page).unwrap(), VISIT) else {
-        return;
-    };
+    let seen = evaluate(&fs::read_to_string(page).unwrap(), VISIT);
     let text = |value: &Value| value.as_str().unwrap().to_owned();
 
     assert_eq!(seen["beside"], true);

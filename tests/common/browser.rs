@@ -9,11 +9,7 @@ const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --di
     --disable-background-networking --disable-component-update --window-size=1200,900 --dump-dom";
 
 /// Runs `script` as the body of a function at the end of the page, and gives what it returns.
-/// Without Chromium it gives `None`, or fails if `REVERSI_REQUIRE_PEERS` is 1.
-pub fn evaluate(html: &str, script: &str) -> Option<Value> {
-    if !super::has_peer("chromium") {
-        return None;
-    }
+pub fn evaluate(html: &str, script: &str) -> Value {
     // The answer is hex, so that the dump's own escapes cannot change it.
     let probe = format!(
         r#"<script>
@@ -51,5 +47,5 @@ pub fn evaluate(html: &str, script: &str) -> Option<Value> {
         .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap());
     let answer: Value = serde_json::from_slice(&bytes.collect::<Vec<_>>()).unwrap();
     assert_eq!(answer["error"], Value::Null);
-    Some(answer["value"].clone())
+    answer["value"].clone()
 }

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_reversi");
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// After these moves Black must pass, and White then has e3 and f6.
 pub const PASS: &str = "d3c3b3b2f5a3a1c1";
@@ -60,17 +61,4 @@ pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
 pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
     let parse = |line| serde_json::from_str(line).unwrap_or_else(|e| panic!("{line}: {e}"));
     text.lines().map(parse).collect()
-}
-
-/// Whether an outside program is installed. CI sets `REVERSI_REQUIRE_PEERS=1`, under which a
-/// missing one fails the test and does not skip it.
-pub fn has_peer(program: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
-    let required = std::env::var_os("REVERSI_REQUIRE_PEERS").is_some_and(|value| value == "1");
-    assert!(found || !required, "{program} is not installed");
-    if !found {
-        eprintln!("skipped: {program} is not installed");
-    }
-    found
 }

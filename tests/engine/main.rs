@@ -1,4 +1,5 @@
 //! The levels, the solver, the benchmarks and training, mostly through the real binary.
+#![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
 mod common;

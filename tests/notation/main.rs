@@ -1,4 +1,5 @@
 //! Game files, through `convert` and the library's reader.
+#![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -1,4 +1,5 @@
 //! `reversi play` through the real binary: by pipes, and in a pseudo-terminal.
+#![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -2,7 +2,7 @@
 
 use reversi::{Color, Game, Move, Position, Square};
 
-use crate::common::{END, PASS, WIPE, has_peer};
+use crate::common::{END, PASS, WIPE};
 use crate::peer::{Peer, field, game_after};
 
 /// Sends a game's discs and leaves its passes out, as Quarry does.
@@ -79,11 +79,9 @@ fn quarrys_games_finish_with_the_passes_left_out() {
 }
 
 #[test]
+#[ignore = "needs gtp-rhino"]
 fn gtp_rhino_agrees_on_whole_games_with_either_colour() {
     const RHINO: &str = "/usr/games/gtp-rhino";
-    if !has_peer(RHINO) {
-        return;
-    }
     let mut players = [
         Peer::start(&["--level", "easy"]),
         Peer::of(RHINO, &["-l", "1"]),

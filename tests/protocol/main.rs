@@ -1,4 +1,5 @@
 //! The engine, as scripts and GUIs see it.
+#![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
 mod common;

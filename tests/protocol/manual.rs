@@ -93,11 +93,8 @@ fn every_gtp_command_is_in_the_gui_manual() {
 
 #[test]
 fn the_example_client_plays_a_whole_game() {
-    if !crate::common::has_peer("python3") {
-        return;
-    }
     let client = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/pipe_client.py");
-    let lines = Peer::of("python3", &[client, BINARY, "--level", "easy"]).finish();
+    let lines = Peer::of(crate::common::PYTHON, &[client, BINARY, "--level", "easy"]).finish();
     let [.., moves, result] = &lines[..] else {
         panic!("{lines:?}");
     };

@@ -9,11 +9,12 @@ use crate::common::{BINARY, END, PASS};
 use crate::mutate::Mutator;
 use crate::peer::{Peer, exit_code, field, script};
 
-/// The most memory that a process has held, in MiB, where the system tells.
-fn peak_memory(process: u32) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM"))?;
-    Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? >> 10)
+/// The most memory that a process has held, in MiB.
+fn peak_memory(process: u32) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmHWM"));
+    let kibibytes = line.unwrap().split_whitespace().nth(1).unwrap();
+    kibibytes.parse::<u64>().unwrap() >> 10
 }
 
 #[test]
@@ -26,6 +27,7 @@ fn bytes_that_are_not_text_get_one_printable_error() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_line_of_100_mb_is_refused_without_being_held() {
     let mut engine = Peer::start(&[]);
     engine.ask("play f5");
@@ -33,7 +35,7 @@ fn a_line_of_100_mb_is_refused_without_being_held() {
     (0..100).for_each(|_| engine.write(&megabyte));
     assert!(engine.ask("").starts_with("error limit "));
     assert_eq!(field(&engine.ask("board"), "history"), "f5");
-    assert!(peak_memory(engine.id()).is_none_or(|mib| mib < 32));
+    assert!(peak_memory(engine.id()) < 32);
 }
 
 #[test]
@@ -48,6 +50,7 @@ fn the_limit_on_a_line_is_64_kib_exactly() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_flood_behind_an_infinite_search_neither_hangs_nor_fills_memory() {
     let mut engine = Peer::start(&["--hash", "1"]);
     engine.send("hint infinite");
@@ -55,16 +58,12 @@ fn a_flood_behind_an_infinite_search_neither_hangs_nor_fills_memory() {
     (0..1000).for_each(|_| engine.send(&line));
     assert!(engine.reply().starts_with("ok move="));
     (0..1000).for_each(|_| assert!(engine.reply().starts_with("error syntax ")));
-    assert!(peak_memory(engine.id()).is_none_or(|mib| mib < 48));
+    assert!(peak_memory(engine.id()) < 48);
 }
 
 #[test]
 fn a_closed_output_ends_the_process_quietly_even_in_a_search() {
-    let silent_search = cfg!(target_os = "linux").then_some("solve\n");
-    for commands in ["show\n", "hint infinite\n"]
-        .into_iter()
-        .chain(silent_search)
-    {
+    for commands in ["show\n", "hint infinite\n", "solve\n"] {
         let mut command = Command::new(BINARY);
         command
             .stdin(Stdio::piped())

@@ -9,8 +9,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::common::has_peer;
-
 pub const END: &str = "\u{e010}";
 pub const HOME: &str = "\u{e011}";
 pub const LEFT: &str = "\u{e012}";
@@ -24,11 +22,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// `None` if Chromium's driver is not installed.
-    pub fn open(page: &Path) -> Option<Self> {
-        if !has_peer("chromedriver") {
-            return None;
-        }
+    pub fn open(page: &Path) -> Self {
         let driver = Command::new("chromedriver")
             .arg("--port=0")
             .stdout(Stdio::piped())
@@ -39,7 +33,7 @@ impl Browser {
             session: "/session".into(),
             profile: tempfile::tempdir().unwrap(),
         };
-        let mut lines = BufReader::new(browser.driver.stdout.as_mut()?).lines();
+        let mut lines = BufReader::new(browser.driver.stdout.as_mut().unwrap()).lines();
         let port = lines.find_map(|line| {
             let line = line.unwrap();
             line.split_once("successfully on port ")?
@@ -57,7 +51,7 @@ impl Browser {
             "/url",
             &json!({"url": format!("file://{}", page.display())}),
         );
-        Some(browser)
+        browser
     }
 
     fn flags(&self) -> Vec<String> {

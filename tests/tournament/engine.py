@@ -1,13 +1,14 @@
 """A small GTP engine with its own rules, and with the flaw that its first argument names.
 
-It plays the first legal move. A second argument is a file to which it adds the id of every
-process that it starts, its own first.
+It plays the first legal move. A second argument is a file to which it and every process that it
+starts add their ids. Each holds a lock on the file of that name plus its id, for as long as it runs.
 """
 
 import os
 import subprocess
 import sys
 import time
+from typing import IO
 
 FLAW = sys.argv[1]
 OTHER = {"black": "white", "white": "black"}
@@ -93,8 +94,25 @@ def note(path: str, line: object) -> None:
 
 def start_children() -> None:
     for own_session in (False, True) if FLAW != "hangs-with-child" else (False,):
-        child = subprocess.Popen(["sleep", "600"], start_new_session=own_session)
-        note(sys.argv[2], child.pid)
+        known = os.path.getsize(sys.argv[2])
+        command = [sys.executable, "-S", __file__, "deaf", sys.argv[2]]
+        subprocess.Popen(command, start_new_session=own_session)
+        while os.path.getsize(sys.argv[2]) == known:
+            time.sleep(0.01)
+
+
+def sign_in(path: str) -> IO[str]:
+    held = open(f"{path}.{os.getpid()}", "w", encoding="utf-8")  # noqa: SIM115
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(held.fileno(), msvcrt.LK_LOCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(held, fcntl.LOCK_EX)
+    note(path, os.getpid())
+    return held
 
 
 def misbehave() -> None:
@@ -112,11 +130,13 @@ def misbehave() -> None:
 
 
 def main() -> None:
-    if len(sys.argv) > 2:
-        note(sys.argv[2], os.getpid())
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    _held = sign_in(sys.argv[2]) if len(sys.argv) > 2 else None
+    if FLAW == "blind":
+        print("=\n\n" * 10, flush=True)
     if "child" in FLAW or FLAW == "stays":
         start_children()
-    if FLAW == "deaf":
+    if FLAW in ("deaf", "blind"):
         time.sleep(600)
     if FLAW == "chatty":
         print("\ufeff======\r\nA banner\r\n")

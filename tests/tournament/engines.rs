@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{END, PASS, has_peer};
+use crate::common::{END, PASS};
 use crate::{Sandbox, mock, moves};
 
 #[track_caller]
@@ -92,11 +92,9 @@ fn a_command_never_reaches_a_shell() {
 }
 
 #[test]
+#[ignore = "needs gtp-rhino"]
 fn gtp_rhino_plays_a_match_and_passes_its_check() {
     const RHINO: &str = "/usr/games/gtp-rhino";
-    if !has_peer(RHINO) {
-        return;
-    }
     let (sandbox, rhino) = (Sandbox::new(), format!("'gtp:{RHINO} -l 1'"));
     awkward_openings(&sandbox);
     for flags in ["--tc 60+1", "--openings book.txt"] {

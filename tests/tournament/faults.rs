@@ -1,9 +1,10 @@
 //! The referee against engines that misbehave.
 
-use std::process::Command;
+use std::fs::{self, File};
 
 use serde_json::Value;
 
+use crate::common::{BINARY, PYTHON};
 use crate::{Sandbox, finish, mock, signal, wait_until};
 
 /// The engine loses both games of a match that ends by itself.
@@ -33,11 +34,8 @@ fn forfeits(flaw: &str, flags: &str, termination: &str, cause: &str) -> Sandbox 
 /// The processes that the engines noted and that still run.
 fn survivors(sandbox: &Sandbox) -> Vec<String> {
     let runs = |id: &&str| {
-        let state = Command::new("ps").args(["-o", "stat=", "-p", id]).output();
-        !matches!(
-            state.unwrap().stdout.trim_ascii().first(),
-            None | Some(b'Z')
-        )
+        let held = File::open(sandbox.path(&format!("pids.{id}"))).unwrap();
+        held.try_lock_shared().is_err()
     };
     let ids = sandbox.read("pids");
     ids.lines().filter(runs).map(str::to_owned).collect()
@@ -51,8 +49,8 @@ fn a_crash_forfeits_saves_the_last_lines_and_restarts() {
     assert_eq!(sandbox.read("pids").lines().count(), 2);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(target_os = "macos", ignore = "a dead engine's daemon cannot be found")]
 fn a_crash_is_seen_although_children_hold_the_pipes() {
     forfeits("crash-with-children", "", "crash", "exited with code 3");
 }
@@ -81,10 +79,12 @@ fn an_engine_that_never_reads_forfeits() {
 #[test]
 fn an_engine_that_answers_without_reading_cannot_block_the_runner() {
     let sandbox = Sandbox::new();
-    sandbox.write("blind.sh", "yes '=\n' | head -n 20; exec sleep 600");
-    let setup = format!("--set 2:setup={}", "x".repeat(100_000));
-    let line = "match random 'gtp:sh blind.sh' --games 1 --start-timeout 2 --out out";
-    sandbox.json(&format!("{line} {setup}"));
+    let (engine, setup) = (mock("blind").replace('\\', "/"), "x".repeat(200_000));
+    sandbox.write(
+        "blind.toml",
+        format!("[[player]]\nplayer = {engine}\nsetup = ['{setup}']"),
+    );
+    sandbox.json("match random --players blind.toml --games 1 --start-timeout 3 --out out");
     let cause = sandbox.games("out")[0]["cause"].to_string();
     assert!(cause.contains("did not read `xxx"), "{cause}");
 }
@@ -118,9 +118,10 @@ fn an_engine_that_resigns_is_not_restarted() {
 #[test]
 fn an_engine_that_cannot_start_fails_the_match_and_claims_no_folder() {
     let sandbox = Sandbox::new();
+    sandbox.write("fails.py", "import sys; sys.exit('no weights')");
     for (player, message) in [
         ("gtp:./absent", "cannot start gtp:./absent: ./absent"),
-        ("\"nboard:sh -c 'echo no weights >&2'\"", "! no weights"),
+        (&format!("'nboard:{PYTHON} -S fails.py'"), "! no weights"),
         ("native:reversi --set 3:dir=absent", "folder absent"),
         ("native:reversi --set 3:setup=dance", "refused `dance`"),
     ] {
@@ -130,6 +131,7 @@ fn an_engine_that_cannot_start_fails_the_match_and_claims_no_folder() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_program_that_is_gone_at_a_restart_stops_the_match_and_forfeits_nothing_more() {
     let sandbox = Sandbox::new();
     std::os::unix::fs::symlink("/bin/sh", sandbox.path("sh")).unwrap();
@@ -139,7 +141,6 @@ fn a_program_that_is_gone_at_a_restart_stops_the_match_and_forfeits_nothing_more
     assert_eq!(sandbox.games("out").len(), 1);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn nothing_outlives_a_match_that_ends() {
     let sandbox = Sandbox::new();
@@ -148,13 +149,21 @@ fn nothing_outlives_a_match_that_ends() {
     assert_eq!(survivors(&sandbox), [""; 0]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn nothing_outlives_a_runner_that_is_interrupted_or_killed() {
     for (name, flaw, processes) in [
         ("INT", "hangs-with-children", 3),
         ("TERM", "hangs-with-children", 3),
-        ("KILL", "hangs-with-child", 2),
+        // Only Windows has a way to end a process that has left its group.
+        (
+            "KILL",
+            if cfg!(windows) {
+                "hangs-with-children"
+            } else {
+                "hangs-with-child"
+            },
+            2 + usize::from(cfg!(windows)),
+        ),
     ] {
         let sandbox = Sandbox::new();
         let engine = mock(&format!("{flaw} pids"));
@@ -163,5 +172,28 @@ fn nothing_outlives_a_runner_that_is_interrupted_or_killed() {
         signal(&runner, name);
         finish(runner);
         wait_until(|| survivors(&sandbox).is_empty());
+    }
+}
+
+#[test]
+fn an_engine_plays_from_a_path_with_spaces_written_as_this_system_has_it() {
+    let sandbox = Sandbox::new();
+    let folder = sandbox.path("Program Files").join("the engine");
+    let program = folder.join(format!("edax{}", std::env::consts::EXE_SUFFIX));
+    fs::create_dir_all(&folder).unwrap();
+    fs::copy(BINARY, &program).unwrap();
+    let program = program.display();
+    let mut commands = vec![format!("\"{program}\""), format!("'{program}'")];
+    if cfg!(windows) {
+        commands.extend([program.to_string(), r"Program Files\the engine\edax".into()]);
+    }
+    for command in commands {
+        let mut runner = sandbox.command(BINARY, "match random --games 2 --json");
+        let runner = runner.arg(format!("gtp:{command} --level easy")).spawn();
+        let summary: Value = serde_json::from_str(&finish(runner.unwrap()).success()).unwrap();
+        assert_eq!(
+            [&summary["games"], &summary["players"][1]["forfeits"]],
+            [2, 0]
+        );
     }
 }

@@ -2,25 +2,32 @@
 
 use std::fs;
 
+use crate::common::PYTHON;
+use crate::signals::{KILLED, TERMINATED};
 use crate::{HERE, Sandbox, finish, mock, moves, signal, wait_until};
 
 const SHORT: &str = "match easy random --games 10 --seed 1 --out out";
 
 /// Easy, which stalls in its fourth game for as long as there is a file `gate`.
-const GATED: &str = r#"while read -r line; do
-    [ "$line" = newgame ] && games=$((games + 1))
-    [ "$games" = 4 ] && [ -e gate ] && sleep 600
-    echo "$line"
-done | reversi --level easy"#;
+const GATED: &str = r#"
+import os, subprocess, sys, time
+engine, games = subprocess.Popen(["reversi", "--level", "easy"], stdin=subprocess.PIPE, bufsize=0), 0
+for line in sys.stdin:
+    games += line.strip() == "newgame"
+    time.sleep(600 if games == 4 and os.path.exists("gate") else 0)
+    engine.stdin.write(line.encode())
+"#;
 
 #[test]
 fn a_match_that_is_interrupted_and_killed_resumes_to_the_same_games() {
     let sandbox = Sandbox::new();
-    sandbox.write("gated.sh", GATED);
+    sandbox.write("gated.py", GATED);
     sandbox.write("gate", "");
-    let line = "match medium 'native:sh gated.sh' --games 30 --concurrency 2 --start-timeout 600";
+    let line = format!(
+        "match medium 'native:{PYTHON} -S gated.py' --games 30 --concurrency 2 --start-timeout 600"
+    );
     let saved = || sandbox.read("out/games.jsonl").lines().count();
-    for (name, code) in [("INT", Some(130)), ("KILL", None), ("TERM", Some(143))] {
+    for (name, code) in [("INT", Some(130)), ("KILL", KILLED), ("TERM", TERMINATED)] {
         let (before, runner) = (saved(), sandbox.spawn(&format!("{line} --out out")));
         wait_until(|| saved() > before + 1);
         signal(&runner, name);
@@ -150,6 +157,7 @@ fn games_from_elsewhere_are_never_added_to() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs ulimit")]
 fn a_file_that_cannot_grow_is_a_clear_error_and_resumes() {
     let sandbox = Sandbox::new();
     let line = "match easy random --games 100 --seed 1 --out out";

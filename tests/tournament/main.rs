@@ -1,9 +1,10 @@
 //! `match`, `report` and `check`, through the real binary, and the library's `Match`.
-#![cfg(unix)]
+#![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(unix)]
 mod browser;
 mod check;
 mod engines;
@@ -12,11 +13,14 @@ mod folders;
 mod levels;
 mod library;
 mod options;
+#[cfg(unix)]
 mod page;
 mod players;
 mod pools;
+#[cfg(unix)]
 mod scripts;
 mod shards;
+mod signals;
 mod time;
 mod tuning;
 
@@ -26,8 +30,9 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use common::{BINARY, Outcome};
+use common::{BINARY, Outcome, PYTHON};
 use serde_json::Value;
+use signals::signal;
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tournament");
 
@@ -62,6 +67,7 @@ impl Sandbox {
         command.env("PATH", std::env::join_paths(folders).unwrap());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        signals::prepare(&mut command);
         command
     }
 
@@ -104,17 +110,6 @@ fn finish(child: Child) -> Outcome {
     }
 }
 
-fn signal(child: &Child, name: &str) {
-    let arguments = ["-c", "kill -s $0 $1", name, &child.id().to_string()];
-    assert!(
-        Command::new("sh")
-            .args(arguments)
-            .status()
-            .unwrap()
-            .success()
-    );
-}
-
 #[track_caller]
 fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
@@ -126,12 +121,12 @@ fn wait_until(mut condition: impl FnMut() -> bool) {
 
 /// The PLAYER for `engine.py` with these arguments, quoted as one word.
 fn mock(arguments: &str) -> String {
-    format!("\"gtp:python3 -S '{HERE}/engine.py' {arguments}\"")
+    format!("\"gtp:{PYTHON} -S '{HERE}/engine.py' {arguments}\"")
 }
 
 /// The same for `stand_in.py`.
 fn stand_in(protocol: &str, arguments: &str) -> String {
-    format!("\"{protocol}:python3 -BS '{HERE}/stand_in.py' {arguments}\"")
+    format!("\"{protocol}:{PYTHON} -BS '{HERE}/stand_in.py' {arguments}\"")
 }
 
 fn moves(game: &Value) -> &str {

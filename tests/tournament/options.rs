@@ -185,7 +185,7 @@ fn a_stopped_test_shows_its_progress_and_misses_no_game() {
     wait_until(|| sandbox.read("out/games.jsonl").lines().count() > 20);
     signal(&child, "TERM");
     let outcome = finish(child);
-    assert_eq!(outcome.code, Some(143));
+    assert_eq!(outcome.code, crate::signals::TERMINATED);
     assert!(
         outcome
             .stderr

@@ -16,6 +16,7 @@ fn board_after(record: &Record, discs: usize) -> String {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_page_steps_through_every_game_and_keeps_names_as_text() {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -28,9 +29,7 @@ fn the_page_steps_through_every_game_and_keeps_names_as_text() {
     ));
     sandbox.json("report out --html report.html");
     assert!(!sandbox.read("report.html").contains("http"));
-    let Some(browser) = Browser::open(&sandbox.path("report.html")) else {
-        return;
-    };
+    let browser = Browser::open(&sandbox.path("report.html"));
     let count = |what: &str| browser.eval(&format!("document.querySelectorAll('{what}').length"));
     assert_eq!(count("img"), 0);
     assert_eq!(count("#crosstable tr"), 3);
@@ -67,13 +66,12 @@ fn a_page_holds_no_more_games_than_it_is_asked_to() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_list_finds_losses_and_pairings_and_a_link_never_shows_another_game() {
     let sandbox = Sandbox::new();
     sandbox.json("match 1 2 random --games 100 --seed 1 --notes --out 'my games'");
     sandbox.json("report 'my games' --html report.html");
-    let Some(browser) = Browser::open(&sandbox.path("report.html")) else {
-        return;
-    };
+    let browser = Browser::open(&sandbox.path("report.html"));
     let text = |id: &str| browser.eval(&format!("document.getElementById('{id}').textContent"));
     let filter = |words: &str| {
         browser.eval(&format!(

@@ -1,6 +1,6 @@
 //! The scripts that drive matches.
 
-use crate::common::{BINARY, Outcome, has_peer};
+use crate::common::{BINARY, Outcome};
 use crate::{Sandbox, finish};
 
 fn script(sandbox: &Sandbox, name: &str, line: &str, variables: &[(&str, &str)]) -> Outcome {
@@ -22,10 +22,8 @@ fn the_claim_script_fails_when_the_claim_does() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
 fn gnu_parallel_runs_the_shards_and_merges_them() {
-    if !has_peer("parallel") {
-        return;
-    }
     let sandbox = Sandbox::new();
     let line = "'native:reversi --level easy' random --games 10 --seed 1 --set '2:name=a {} $b'";
     let merged = script(
@@ -52,6 +50,7 @@ fn a_task_of_a_slurm_array_plays_its_shard() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
 fn both_scripts_train_round_by_round() {
     let (sandbox, recipe) = (Sandbox::new(), "train --seed 1 --games 20 --rounds 2");
     for task in ["1", "2"] {
@@ -67,14 +66,12 @@ fn both_scripts_train_round_by_round() {
     assert!(
         sandbox.path("out/weights-01.bin").exists() && !sandbox.path("out/weights.bin").exists()
     );
-    if has_peer("parallel") {
-        let report = script(
-            &sandbox,
-            "shards-parallel.sh",
-            &format!("2 out {recipe}"),
-            &[],
-        )
-        .success();
-        assert!(report.ends_with("Finished: out/weights.bin\n"), "{report}");
-    }
+    let report = script(
+        &sandbox,
+        "shards-parallel.sh",
+        &format!("2 out {recipe}"),
+        &[],
+    )
+    .success();
+    assert!(report.ends_with("Finished: out/weights.bin\n"), "{report}");
 }

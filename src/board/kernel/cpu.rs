@@ -2,10 +2,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Scalar;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 
-/// A kernel that this CPU can run: `scalar`, `avx2` or `avx512`. The default is the fastest.
+/// A kernel that this CPU can run: `scalar`, `avx2`, `avx512` or `neon`. The default is the fastest.
 ///
 /// ```
 /// let scalar: reversi::Cpu = "scalar".parse()?;
@@ -22,6 +24,8 @@ pub(crate) enum Token {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon(Neon),
 }
 
 /// Evaluates an expression that is generic over kernels with the one that a [`Cpu`] holds.
@@ -33,6 +37,8 @@ macro_rules! with_kernel {
             $crate::board::kernel::Token::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Token::Avx512($kernel) => $body,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            $crate::board::kernel::Token::Neon($kernel) => $body,
         }
     };
 }
@@ -43,7 +49,7 @@ pub(crate) use with_kernel;
 #[non_exhaustive]
 pub enum CpuError {
     /// There is no kernel of that name.
-    #[error("the kernels are auto, scalar, avx2 and avx512")]
+    #[error("the kernels are auto, scalar, avx2, avx512 and neon")]
     Unknown,
     /// The kernel needs instructions that this CPU lacks.
     #[error("this CPU lacks the instructions for {0}; its best kernel is {best}", best = Cpu::default())]
@@ -59,6 +65,8 @@ impl Cpu {
             Avx2::detect().map(Token::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Token::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Token::Neon(Neon)),
         ];
         tokens.into_iter().flatten().map(Self).collect()
     }
@@ -79,6 +87,8 @@ impl fmt::Display for Cpu {
             Token::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Token::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Token::Neon(_) => "neon",
         })
     }
 }
@@ -91,7 +101,7 @@ impl FromStr for Cpu {
         let name = text.to_ascii_lowercase();
         match name.as_str() {
             "auto" => Ok(Self::default()),
-            "scalar" | "avx2" | "avx512" => Self::available()
+            "scalar" | "avx2" | "avx512" | "neon" => Self::available()
                 .into_iter()
                 .find(|cpu| cpu.to_string() == name)
                 .ok_or(CpuError::Unsupported(name)),

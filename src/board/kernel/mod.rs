@@ -1,7 +1,7 @@
 //! Move generation and flipping for each kind of CPU, and the choice between them.
 //!
 //! A kernel is a zero-sized token that can be made only on a CPU that runs it, so holding one is
-//! the proof that its `unsafe` blocks need. This is the only module that may use `unsafe`.
+//! the proof that its `unsafe` blocks need.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
@@ -14,6 +14,8 @@ mod cpu;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod memory;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 #[cfg(target_arch = "x86_64")]
 mod octets;
 #[cfg(target_arch = "x86_64")]

@@ -36,6 +36,24 @@ pub(super) static RAYS: [Rays; 64] = {
     table
 };
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct TurnedRays(pub [[u64; 2]; 4]);
+
+/// Each ray up, beside the opposite one on the board turned half round.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub(super) static RAYS_AND_TURNED: [TurnedRays; 64] = {
+    let mut table = [TurnedRays([[0; 2]; 4]); 64];
+    let mut n = 0;
+    while n < 64 * 4 {
+        let (rays, direction) = (RAYS[n / 4], n % 4);
+        table[n / 4].0[direction] = [rays.up[direction], rays.down[direction].reverse_bits()];
+        n += 1;
+    }
+    table
+};
+
 const fn ray(square: i32, dx: i32, dy: i32) -> u64 {
     let (mut x, mut y) = (square % 8 + dx, square / 8 + dy);
     let mut bits = 0;

@@ -1,6 +1,10 @@
 //! Holds every kernel to a square-by-square statement of the rules.
 
-use super::{Cpu, Kernel, with_kernel};
+use std::array::from_fn;
+
+use bytemuck::cast;
+
+use super::{Cpu, Ints, Kernel, LANES, Scalar, Vectors, Words, with_kernel};
 use crate::board::{Discs, Position, Square, Squares, perft};
 use crate::random::Random;
 
@@ -54,6 +58,46 @@ fn every_kernel_moves_and_flips_like_the_reference() {
             }
             let moves = with_kernel!(cpu, |kernel| kernel.moves(discs));
             assert_eq!(moves, legal, "{cpu}: {discs:?}");
+            let both = with_kernel!(cpu, |kernel| kernel.both_moves(discs));
+            assert_eq!(
+                both,
+                [legal, Scalar.moves(discs.passed())],
+                "{cpu}: {discs:?}"
+            );
+        }
+    }
+}
+
+/// Each integer operation on the same numbers, which run to the ends of their ranges.
+fn arithmetic(kernel: impl Vectors, seed: u64) -> ([Words; 5], Ints, i32) {
+    let mut random = Random::new(seed);
+    let mut word = || match random.below(8) {
+        0 => [i16::MIN, i16::MAX, 511, 512][random.below(4)],
+        shift => random.below(1 << 16) as i16 >> shift,
+    };
+    let [a, b]: [Words; 2] = from_fn(|_| from_fn(|_| word()));
+    let [weights, other]: [[[i16; 2]; LANES]; 2] = from_fn(|_| from_fn(|_| [word(), word()]));
+    let words = [
+        cast(kernel.add_bytes(cast(a), cast(b))),
+        kernel.widen(&a.map(|word| word as i8)),
+        kernel.add_words(a, b),
+        kernel.rectify_words(a),
+        kernel.square_words(b),
+    ];
+    let sums = kernel.add_products(cast(other), [a[0], b[0]], &weights);
+    (
+        words,
+        sums,
+        kernel.balance(sums, cast(weights), cast(other)),
+    )
+}
+
+#[test]
+fn every_kernel_does_the_evaluations_arithmetic_like_the_scalar_one() {
+    for cpu in Cpu::available() {
+        for seed in 0..2000 {
+            let found = with_kernel!(cpu, |kernel| arithmetic(kernel, seed));
+            assert_eq!(found, arithmetic(Scalar, seed), "{cpu}, seed {seed}");
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::board::Position;
 use crate::notation::{Problem, parse_position};
-use crate::protocol::dialect::split_word;
-use crate::protocol::inbox::Urgency;
+use crate::protocol::request::{Urgency, split_word};
 
 const PREFIX: &str = "engine-protocol";
 

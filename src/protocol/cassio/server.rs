@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use super::command::{self, Command, Search};
 use crate::board::{Color, Move, Score};
@@ -11,9 +10,11 @@ use crate::game::Game;
 use crate::notation::ggf::spell;
 use crate::player::Level;
 use crate::protocol::identity::program_name;
-use crate::protocol::inbox::{Inbox, Request};
+use crate::protocol::inbox::Inbox;
 use crate::protocol::outbox::Outbox;
+use crate::protocol::request::Request;
 use crate::search::{Choice, Limits};
+use crate::time::Instant;
 
 const READY: &str = "ready.";
 /// What a search that does not reach the end says of itself, as Edax's does.

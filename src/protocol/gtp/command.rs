@@ -9,8 +9,8 @@ use crate::board::{Color, Move, Position};
 use crate::notation::clock::parse_time;
 use crate::notation::parse_position;
 use crate::player::Level;
-use crate::protocol::inbox::{Request, Urgency};
-use crate::protocol::native::command::parse_hint;
+use crate::protocol::limits::parse_hint;
+use crate::protocol::request::{Request, Urgency};
 use crate::search::Limits;
 
 pub(super) const NAMES: [&str; 32] = [

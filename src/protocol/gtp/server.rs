@@ -1,7 +1,6 @@
 //! Carries out the commands of GTP.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use super::clock::Timekeeper;
 use super::command::{Command, Line};
@@ -10,11 +9,12 @@ use crate::board::{Color, Move};
 use crate::engine::{Engine, EngineError};
 use crate::game::Game;
 use crate::player::Fault;
+use crate::protocol::fields::say_ranking;
 use crate::protocol::identity::{player_word, program_name};
-use crate::protocol::inbox::Request;
-use crate::protocol::native::reply::say_ranking;
 use crate::protocol::outbox::Outbox;
+use crate::protocol::request::Request;
 use crate::search::{Choice, Limits};
+use crate::time::Instant;
 
 /// The text of a success, or the reason for a failure.
 type Reply = Result<String, String>;

@@ -1,20 +1,14 @@
 //! Lines of the native protocol, as typed commands.
 
-use std::ops::RangeInclusive;
-use std::time::Duration;
-
-use super::reply::{Code, Refusal};
 use crate::board::{Color, Move, ParseError};
 use crate::game::Game;
-use crate::notation::clock::MAX_TIME;
 use crate::notation::{parse_game, parse_moves};
-use crate::player::{Level, Setting, whole_number};
-use crate::protocol::dialect::split_word;
-use crate::protocol::inbox::{Request, Urgency};
-use crate::search::{Clock, Clocks, Limits};
+use crate::player::{Level, Setting};
+use crate::protocol::limits::{count, number, parse_hint, parse_limits};
+use crate::protocol::refusal::{Code, Refusal};
+use crate::protocol::request::{Request, Urgency, split_word};
+use crate::search::Limits;
 
-/// No line of play has more discs, so a greater depth means this one.
-const MAX_DEPTH: u64 = 64;
 /// Deeper counts would take years, and soon overflow.
 const MAX_PERFT: u64 = 20;
 
@@ -121,80 +115,5 @@ fn misuse(name: &str) -> Refusal {
         Some((_, "", _)) => Refusal::new(Code::Syntax, format!("{name} takes no arguments")),
         Some((_, usage, _)) => Refusal::new(Code::Syntax, format!("expected: {name} {usage}")),
         None => Refusal::new(Code::Unknown, ParseError::new(name, "a command; try help")),
-    }
-}
-
-/// `[N|all] [LIMITS]`.
-pub(in crate::protocol) fn parse_hint(
-    words: &[&str],
-    request: &Request,
-) -> Result<(usize, Limits), Refusal> {
-    let (moves, limits) = match words {
-        [all, limits @ ..] if all.eq_ignore_ascii_case("all") => (usize::MAX, limits),
-        [n, limits @ ..] if !n.starts_with(char::is_alphabetic) => (count(n, 1)?, limits),
-        _ => (1, words),
-    };
-    Ok((moves, parse_limits(limits, request)?))
-}
-
-pub(in crate::protocol) fn parse_limits(
-    words: &[&str],
-    request: &Request,
-) -> Result<Limits, Refusal> {
-    let mut limits = Limits::default();
-    let [mut btime, mut wtime, mut binc, mut winc] = [None; 4];
-    let mut words = words.iter();
-    while let Some(name) = words.next().map(|name| name.to_ascii_lowercase()) {
-        let missing = || Refusal::new(Code::Syntax, format!("{name} needs a number"));
-        let mut value = || words.next().ok_or_else(missing);
-        match name.as_str() {
-            "infinite" => limits.infinite = true,
-            "depth" => limits.depth = Some(number(value()?, 1..=u64::MAX)?.min(MAX_DEPTH) as u32),
-            "nodes" => limits.nodes = Some(number(value()?, 1..=u64::MAX)?),
-            "movetime" => limits.movetime = Some(millis(value()?)?),
-            "btime" => btime = Some(time_left(value()?)?),
-            "wtime" => wtime = Some(time_left(value()?)?),
-            "binc" => binc = Some(millis(value()?)?),
-            "winc" => winc = Some(millis(value()?)?),
-            _ => return Err(ParseError::new(&name, "a limit; help lists them").into()),
-        }
-    }
-    limits.clocks = match (btime, wtime, binc.or(winc)) {
-        (Some(black), Some(white), _) => Some(Clocks {
-            black: Clock::new(black, binc.unwrap_or_default()),
-            white: Clock::new(white, winc.unwrap_or_default()),
-        }),
-        (None, None, None) => None,
-        _ => {
-            return Err(Refusal::new(
-                Code::Syntax,
-                "clocks need both btime and wtime",
-            ));
-        }
-    };
-    limits.stop = match limits.infinite {
-        true => request.stop_infinite.clone(),
-        false => request.stop.clone(),
-    };
-    Ok(limits)
-}
-
-fn number(word: &str, range: RangeInclusive<u64>) -> Result<u64, Refusal> {
-    Ok(whole_number(word, range)?)
-}
-
-fn count(word: &str, least: u64) -> Result<usize, Refusal> {
-    number(word, least..=u64::MAX).map(|n| n.try_into().unwrap_or(usize::MAX))
-}
-
-fn millis(word: &str) -> Result<Duration, Refusal> {
-    number(word, 0..=u64::MAX).map(|millis| Duration::from_millis(millis).min(MAX_TIME))
-}
-
-/// A runner that forgives a small overstep sends a negative time, which means that none is left.
-fn time_left(word: &str) -> Result<Duration, Refusal> {
-    match word.strip_prefix('-') {
-        Some(overstep) => millis(overstep).map(|_| Duration::ZERO),
-        None => millis(word),
     }
 }

@@ -2,5 +2,4 @@
 
 pub(crate) mod client;
 pub(super) mod command;
-pub(super) mod reply;
 pub(super) mod server;

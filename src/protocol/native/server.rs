@@ -1,16 +1,16 @@
 //! Carries out the commands of the native protocol.
 
-use std::time::Instant;
-
 use super::command::{self, COMMANDS, Command, LIMITS};
-use super::reply::{Code, Refusal, say_ranking, search_fields};
 use crate::board::{Color, Position};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::player::Settings;
+use crate::protocol::fields::{say_ranking, search_fields};
 use crate::protocol::identity::{player_word, program_name};
-use crate::protocol::inbox::{MAX_LINE, Request};
 use crate::protocol::outbox::Outbox;
+use crate::protocol::refusal::{Code, Refusal};
+use crate::protocol::request::{MAX_LINE, Request};
+use crate::time::Instant;
 
 /// Raised only by a change that would break a client; new commands and fields do not.
 const PROTOCOL_VERSION: u32 = 1;
@@ -74,7 +74,7 @@ fn run(
         Command::Show => say_diagram(out, position),
         Command::Result => return Ok(result(position)),
         Command::Set(None) => return Ok(options(engine.settings())),
-        Command::Set(Some(setting)) => engine.configure(setting.applied_to(engine.settings()))?,
+        Command::Set(Some(setting)) => engine.set(setting)?,
         Command::Perft(depth) => {
             let stopped = || Refusal::new(Code::Limit, "the count was stopped before its end");
             let nodes = engine.perft(depth, &request.stop).ok_or_else(stopped)?;

@@ -1,7 +1,5 @@
 //! `hint` and `analyze`, whose scores NBoard takes to be in discs.
 
-use std::time::Instant;
-
 use crate::board::Score;
 use crate::engine::{Engine, EngineError};
 
@@ -9,6 +7,7 @@ use crate::notation::ggf::spell;
 use crate::player::Level;
 use crate::protocol::outbox::Outbox;
 use crate::search::{Choice, Limits};
+use crate::time::Instant;
 
 /// The level that scores in place of a player that counts in points, if the GUI has set no depth.
 const STAND_IN_DEPTH: u8 = 8;

@@ -8,7 +8,7 @@ use crate::notation::clock::TimeControl;
 use crate::notation::{Note, Record, ggf};
 use crate::player::Fault;
 use crate::protocol::client::{Client, Figures, Known, Link, Pace, Reply, TimeAdvice};
-use crate::protocol::dialect::split_word;
+use crate::protocol::request::split_word;
 use crate::search::{Choice, Clock, Limits};
 
 /// An engine need not move before it has a depth. This is for one that nothing else limits.

@@ -7,8 +7,7 @@ use crate::game::Game;
 use crate::notation::Problem;
 use crate::notation::clock::{TimeControl, parse_time};
 use crate::notation::ggf;
-use crate::protocol::dialect::split_word;
-use crate::protocol::inbox::Urgency;
+use crate::protocol::request::{Urgency, split_word};
 
 pub(super) enum Command {
     Greet,

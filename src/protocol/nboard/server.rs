@@ -1,7 +1,7 @@
 //! Carries out the commands of the NBoard protocol.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::analysis::{Analyst, discs, say_line, say_nodes};
 use super::command::{self, Command};
@@ -12,9 +12,10 @@ use crate::notation::clock::TimeControl;
 use crate::notation::ggf::spell;
 use crate::player::Level;
 use crate::protocol::identity::program_name;
-use crate::protocol::inbox::Request;
 use crate::protocol::outbox::Outbox;
+use crate::protocol::request::Request;
 use crate::search::{Clock, Clocks, Limits};
+use crate::time::Instant;
 
 pub(in crate::protocol) struct Server {
     /// Whether `set depth` picks the level. If not, the user has, and it only bounds the search.

@@ -6,10 +6,9 @@ use crate::game::Game;
 use crate::notation::{parse_fen, parse_moves};
 use crate::player::Level;
 use crate::player::Setting;
-use crate::protocol::dialect::split_word;
-use crate::protocol::inbox::{Request, Urgency};
-use crate::protocol::native::command::parse_limits;
-use crate::protocol::native::reply::Refusal;
+use crate::protocol::limits::parse_limits;
+use crate::protocol::refusal::Refusal;
+use crate::protocol::request::{Request, Urgency, split_word};
 use crate::search::Limits;
 
 pub(super) enum Command {

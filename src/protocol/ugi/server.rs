@@ -1,7 +1,6 @@
 //! Carries out the commands of UGI.
 
 use std::fmt::Display;
-use std::time::Instant;
 
 use super::command::{self, Command, Question};
 use super::{PASS, spell};
@@ -9,9 +8,11 @@ use crate::board::{Color, Position, Score};
 use crate::engine::{Engine, EngineError};
 use crate::player::Settings;
 use crate::protocol::identity::{player_word, program_name};
-use crate::protocol::inbox::{Inbox, Request};
+use crate::protocol::inbox::Inbox;
 use crate::protocol::outbox::Outbox;
+use crate::protocol::request::Request;
 use crate::search::{Choice, Limits};
+use crate::time::Instant;
 
 pub(in crate::protocol) fn answer(
     engine: &mut Engine,
@@ -33,7 +34,7 @@ pub(in crate::protocol) fn answer(
         Command::IsReady => out.say("readyok"),
         Command::SetLevel(level) => engine.set_level(level),
         Command::Set(setting) => {
-            if let Err(error) = engine.configure(setting.applied_to(engine.settings())) {
+            if let Err(error) = engine.set(setting) {
                 complain(out, error);
             }
         }

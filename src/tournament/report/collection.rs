@@ -117,9 +117,7 @@ impl Serialize for Collection {
             } else {
                 path.into()
             };
-            shlex::try_quote(&path)
-                .map(String::from)
-                .unwrap_or_default()
+            crate::system::words::quote(&path)
         };
         let mut fields = serializer.serialize_struct("Collection", 2)?;
         fields.serialize_field("files", &self.files.iter().map(word).collect::<Vec<_>>())?;

@@ -8,7 +8,8 @@ mod sprt;
 pub(crate) use elo::{Pentanomial, elo};
 pub(crate) use margins::{Counts, wilson_interval};
 pub(crate) use ratings::{Meeting, link_all, ratings};
-pub(crate) use sprt::{Decision, Sprt, SprtModel};
+pub use sprt::Decision;
+pub(crate) use sprt::{Sprt, SprtModel};
 
 /// A normal variable lies within this many standard deviations of its mean 95 times in 100.
 const Z_95: f64 = 1.959_963_984_540_054;

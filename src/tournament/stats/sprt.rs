@@ -49,10 +49,13 @@ impl fmt::Display for SprtModel {
     }
 }
 
+/// The hypothesis that a [test](crate::Match::sprt) has accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Decision {
+pub enum Decision {
+    /// The first player is `elo0` stronger, or less.
     H0,
+    /// It is `elo1` stronger, or more.
     H1,
 }
 
@@ -67,6 +70,24 @@ pub(crate) enum SprtError {
 }
 
 impl Sprt {
+    pub const USUAL_RATES: [f64; 2] = [0.05; 2];
+
+    pub fn new([elo0, elo1]: [f64; 2], [alpha, beta]: [f64; 2]) -> Result<Self, SprtError> {
+        if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
+            return Err(SprtError::Elo);
+        }
+        if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
+            return Err(SprtError::Rates);
+        }
+        Ok(Self {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+            model: SprtModel::default(),
+        })
+    }
+
     /// The log-likelihood ratios at which H0 and H1 are accepted, by Wald's approximation.
     pub fn bounds(&self) -> [f64; 2] {
         let Self { alpha, beta, .. } = self;
@@ -162,24 +183,11 @@ impl FromStr for Sprt {
     fn from_str(text: &str) -> Result<Self, SprtError> {
         let numbers = text.split(',').map(|number| number.trim().parse());
         let numbers: Vec<f64> = (numbers.collect::<Result<_, _>>()).map_err(|_| SprtError::Form)?;
-        let (elo0, elo1, alpha, beta) = match numbers[..] {
-            [elo0, elo1] => (elo0, elo1, 0.05, 0.05),
-            [elo0, elo1, alpha, beta] => (elo0, elo1, alpha, beta),
-            _ => return Err(SprtError::Form),
-        };
-        if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
-            return Err(SprtError::Elo);
+        match numbers[..] {
+            [elo0, elo1] => Self::new([elo0, elo1], Self::USUAL_RATES),
+            [elo0, elo1, alpha, beta] => Self::new([elo0, elo1], [alpha, beta]),
+            _ => Err(SprtError::Form),
         }
-        if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
-            return Err(SprtError::Rates);
-        }
-        Ok(Self {
-            elo0,
-            elo1,
-            alpha,
-            beta,
-            model: SprtModel::default(),
-        })
     }
 }
 

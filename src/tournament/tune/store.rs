@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::atomic;
 use crate::lock::Lock;
 use crate::tournament::folder::{self, FolderError, cannot_save, error, length, replace};
 use crate::tournament::lines::Lines;
@@ -113,7 +114,7 @@ impl Store {
         }
         let path = self.path.join(PAIRS);
         let file = File::options().create(true).append(true).open(&path);
-        let file = file.and_then(|file| file.set_len(self.length).map(|()| file));
+        let file = file.and_then(|file| atomic::cut(&path, self.length).map(|()| file));
         self.file = Some(file.map_err(|cause| error(&path, cause))?);
         self.write(if self.unterminated { "\n" } else { "" })
     }
@@ -128,7 +129,7 @@ impl Store {
             return Ok(());
         };
         if let Err(cause) = file.write_all(text.as_bytes()) {
-            let _ = file.set_len(self.length);
+            let _ = atomic::cut(&self.path.join(PAIRS), self.length);
             return Err(cannot_save(&self.path.join(PAIRS), &cause));
         }
         self.length += text.len() as u64;

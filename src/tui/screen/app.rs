@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::input::Action;
 use crate::board::{Bitboard, Color, Square};
+use crate::engine::Pending;
 use crate::player::Level;
-use crate::tui::computer::Thought;
+use crate::search::Choice;
 use crate::tui::{Mode, Seat, Session};
 
 /// How long turned discs are shown on edge.
@@ -18,8 +19,8 @@ const FIRST_CURSOR: Square = Square::wrapping(19);
 enum Waiting {
     Nothing,
     /// The computer's move, which is held back until this time.
-    Reply(Thought, Instant),
-    Hint(Thought),
+    Reply(Pending<Choice>, Instant),
+    Hint(Pending<Choice>),
     /// A key, after a program gave no move.
     Retry,
 }

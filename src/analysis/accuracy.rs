@@ -2,18 +2,23 @@ use super::Review;
 
 /// How well one player played, in one game or in many.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Summary {
+#[non_exhaustive]
+pub struct Accuracy {
+    /// Discs placed.
     pub moves: u64,
     /// Moves that no other outscored.
     pub best_moves: u64,
     /// Moves that were scored in discs. The figures below cover only these.
     pub measured_moves: u64,
+    /// What they gave away in all.
     pub discs_lost: f64,
+    /// Moves that gave away at least 4 discs, and less than 10.
     pub mistakes: u64,
+    /// Moves that gave away more.
     pub blunders: u64,
 }
 
-impl Summary {
+impl Accuracy {
     pub(super) fn of(review: &Review) -> Self {
         Self {
             moves: 1,
@@ -25,6 +30,8 @@ impl Summary {
         }
     }
 
+    /// The figures of both together.
+    #[must_use]
     pub fn plus(self, other: Self) -> Self {
         Self {
             moves: self.moves + other.moves,
@@ -36,6 +43,7 @@ impl Summary {
         }
     }
 
+    /// The discs lost by a move, on average.
     pub fn mean_loss(&self) -> Option<f64> {
         (self.measured_moves > 0).then(|| self.discs_lost / self.measured_moves as f64)
     }

@@ -1,15 +1,12 @@
-//! The fields of replies, and the refusals.
+//! Why a command is refused.
 
-use std::fmt::{self, Write};
-use std::time::Duration;
+use std::fmt;
 
-use crate::board::{IllegalMove, Move, ParseError, Score};
+use crate::board::{IllegalMove, ParseError};
 use crate::engine::EngineError;
 use crate::game::{MoveListError, NothingToUndo};
 use crate::notation::Problem;
 use crate::player::{SettingsError, ValueError};
-use crate::protocol::outbox::Outbox;
-use crate::search::Choice;
 
 #[derive(Clone, Copy)]
 pub(super) enum Code {
@@ -25,13 +22,13 @@ pub(super) enum Code {
 }
 
 /// Why a command changed nothing. It prints as its `error` line.
-pub(in crate::protocol) struct Refusal {
+pub(super) struct Refusal {
     code: Code,
     pub message: String,
 }
 
 impl Refusal {
-    pub(super) fn new(code: Code, message: impl ToString) -> Self {
+    pub fn new(code: Code, message: impl ToString) -> Self {
         let message = message.to_string().replace(char::is_control, " ");
         Self { code, message }
     }
@@ -92,6 +89,7 @@ impl From<EngineError> for Refusal {
     fn from(error: EngineError) -> Self {
         match error {
             EngineError::GameOver => Self::new(Code::Over, error),
+            EngineError::NoSuchMove => Self::new(Code::Illegal, error),
             EngineError::Fault(_) => Self::new(Code::Player, error),
         }
     }
@@ -107,63 +105,4 @@ impl From<SettingsError> for Refusal {
     fn from(error: SettingsError) -> Self {
         Self::new(Code::Limit, error)
     }
-}
-
-/// The fields with which `go`, `hint` and `solve` end.
-pub(super) fn search_fields(choice: &Choice, time: Duration) -> String {
-    format!(
-        "move={} score={} depth={} nodes={} time={} exact={}{} pv={}",
-        choice.mv,
-        whole_score(choice),
-        choice.depth,
-        choice.nodes,
-        time.as_millis(),
-        choice.is_exact(),
-        remarks(choice),
-        line_of_play(choice),
-    )
-}
-
-/// Adds an `info` line for each move of a ranking.
-pub(in crate::protocol) fn say_ranking(out: &mut Outbox, choices: &[Choice]) {
-    for (rank, choice) in (1..).zip(choices) {
-        out.say(format_args!(
-            "info rank={rank} move={} score={} pv={} depth={} exact={}{}",
-            choice.mv,
-            whole_score(choice),
-            line_of_play(choice),
-            choice.depth,
-            choice.is_exact(),
-            remarks(choice),
-        ));
-    }
-}
-
-fn whole_score(choice: &Choice) -> i32 {
-    match choice.score {
-        Some(Score::Exact(score) | Score::Points(score)) => score,
-        Some(Score::Discs(discs)) => discs.round() as i32,
-        None => 0,
-    }
-}
-
-/// The fields that only some choices have, each after a space.
-fn remarks(choice: &Choice) -> String {
-    let mut fields = match choice.score {
-        Some(Score::Exact(_)) => String::new(),
-        Some(Score::Discs(discs)) => format!(" discs={discs:.2}"),
-        Some(Score::Points(_)) | None => " unit=points".into(),
-    };
-    if let Some(percent) = choice.confidence.filter(|_| !choice.is_exact()) {
-        let _ = write!(fields, " confidence={percent}");
-    }
-    if choice.from_book {
-        fields.push_str(" book=true");
-    }
-    fields
-}
-
-fn line_of_play(choice: &Choice) -> String {
-    let moves: Vec<_> = choice.pv.iter().map(Move::to_string).collect();
-    moves.join(",")
 }

@@ -3,25 +3,26 @@
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::time::Duration;
 
 use rustix::process::{
     Pid, Signal, WaitOptions, getpgrp, getpid, kill_process, kill_process_group, waitpgid, waitpid,
 };
+
+use super::listing::{Listed, descendants, processes};
+use crate::system::{REAPING_TIME, retry};
 
 /// Leads the engine's process group and waits on a pipe from us. However we end, `kill -9`
 /// included, the pipe closes and it kills the group, and any that the engine has made its own.
 const GUARD: &str = r#"trap '' HUP INT TERM; read -r engine; read -r _
 [ -n "$engine" ] && kill -s KILL -- "-$engine"; kill -s KILL 0"#;
 
-/// How long killed processes get to disappear.
-const REAPING_TIME: Duration = Duration::from_secs(2);
-
 /// An engine's process and its descendants. Dropping it kills them all.
 pub(super) struct Family {
     engine: Child,
     guard: Child,
+    /// Descendants that had left its group when it was asked to quit.
+    strays: Vec<Listed>,
 }
 
 impl Family {
@@ -37,7 +38,11 @@ impl Family {
         let group = Pid::from_child(&guard).as_raw_nonzero().get();
         let engine = command.process_group(group).spawn();
         let engine = engine.inspect_err(|_| drop(guard.wait()))?;
-        let mut family = Self { engine, guard };
+        let mut family = Self {
+            engine,
+            guard,
+            strays: Vec::new(),
+        };
         if let Some(pipe) = &mut family.guard.stdin {
             writeln!(pipe, "{}", family.engine.id())?;
         }
@@ -46,6 +51,13 @@ impl Family {
 
     pub fn engine(&mut self) -> &mut Child {
         &mut self.engine
+    }
+
+    /// Once the engine has gone, nothing tells its descendants from any other process.
+    pub fn note_strays(&mut self) {
+        self.strays = descendants(Pid::from_child(&self.engine));
+        self.strays
+            .retain(|process| process.group != Pid::from_child(&self.guard));
     }
 
     /// How the engine ended, if it does within this time.
@@ -57,9 +69,21 @@ impl Family {
 impl Drop for Family {
     fn drop(&mut self) {
         let groups = [&self.engine, &self.guard].map(Pid::from_child);
+        let mut doomed = Vec::new();
         if self.exit_status(Duration::ZERO).is_none() {
-            kill_descendants(groups[0]);
+            doomed = descendants(groups[0]);
             let _ = self.engine.kill();
+        }
+        if !self.strays.is_empty() {
+            let is_noted = |it: &Listed| {
+                self.strays
+                    .iter()
+                    .any(|stray| (stray.id, stray.group) == (it.id, it.group))
+            };
+            doomed.extend(processes().into_iter().filter(is_noted));
+        }
+        for process in doomed {
+            let _ = kill_process(process.id, Signal::KILL);
         }
         for group in groups {
             let _ = kill_process_group(group, Signal::KILL);
@@ -96,7 +120,9 @@ impl Orphans {
 
     fn children() -> impl Iterator<Item = Pid> {
         let (parent, own_group) = (getpid(), getpgrp());
-        let children = processes().filter(move |process| process.parent == parent);
+        let children = processes()
+            .into_iter()
+            .filter(move |process| process.parent == parent);
         children.filter_map(move |child| (child.group != own_group).then_some(child.id))
     }
 }
@@ -113,50 +139,5 @@ impl Drop for Orphans {
             }
             (left == 0).then_some(())
         });
-    }
-}
-
-/// Reaches those that have left the engine's group, where the system lists its processes.
-fn kill_descendants(ancestor: Pid) {
-    let mut others: Vec<_> = processes().collect();
-    let mut parents = vec![ancestor];
-    while let Some(parent) = parents.pop() {
-        for child in others.extract_if(.., |process| process.parent == parent) {
-            let _ = kill_process(child.id, Signal::KILL);
-            parents.push(child.id);
-        }
-    }
-}
-
-struct Listed {
-    id: Pid,
-    parent: Pid,
-    group: Pid,
-}
-
-/// The processes in Linux's `/proc`; none elsewhere.
-fn processes() -> impl Iterator<Item = Listed> {
-    let pid = |text: &str| Pid::from_raw(text.parse().ok().filter(|&id| id > 0)?);
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(move |entry| {
-        let id = pid(entry.file_name().to_str()?)?;
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        // The program's name, in brackets, may hold anything; its state comes next.
-        let stat = String::from_utf8_lossy(&stat);
-        let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1);
-        let (parent, group) = (pid(fields.next()?)?, pid(fields.next()?)?);
-        Some(Listed { id, parent, group })
-    })
-}
-
-/// Tries at least once, and until there is an answer or the time is up.
-fn retry<T>(time: Duration, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
-    let started = Instant::now();
-    loop {
-        let answer = attempt();
-        if answer.is_some() || started.elapsed() >= time {
-            return answer;
-        }
-        thread::sleep(Duration::from_millis(1));
     }
 }

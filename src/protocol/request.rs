@@ -1,0 +1,53 @@
+//! A line that has been received, and the signals that end its search.
+
+use super::Dialect;
+use crate::search::Stop;
+
+/// The longest command, without its line end.
+pub(super) const MAX_LINE: usize = 64 << 10;
+
+/// What a line does on arrival, ahead of its turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Urgency {
+    /// Nothing, and it gets no turn either: it is blank or a comment.
+    Ignored,
+    /// Nothing.
+    Queued,
+    /// It is answered during a search.
+    Overtakes,
+    /// It ends the searches before it that have no end of their own.
+    EndsInfinite,
+    /// It ends every search before it.
+    Interrupts,
+    /// It is the last that is read.
+    Quits,
+}
+
+/// A command whose turn has come.
+pub(super) struct Request {
+    pub dialect: Dialect,
+    /// `None` for a line that is longer than [`MAX_LINE`].
+    pub line: Option<String>,
+    /// Given when a later line interrupts.
+    pub stop: Stop,
+    /// Given as well when nothing that could interrupt can arrive any more.
+    pub stop_infinite: Stop,
+    /// As `stop`, and given as well a moment after `quit`.
+    pub stop_or_quit: Stop,
+    pub urgency: Urgency,
+}
+
+impl Request {
+    /// The memory that it takes while it waits.
+    pub fn size(&self) -> usize {
+        // Twice the struct, for the queue's spare room and the allocator's overhead.
+        2 * size_of::<Self>() + self.line.as_ref().map_or(0, String::len)
+    }
+}
+
+/// A line's first word in lower case, and the rest of it, trimmed.
+pub(super) fn split_word(line: &str) -> (String, &str) {
+    let line = line.trim();
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word.to_ascii_lowercase(), rest.trim_start())
+}

@@ -1,0 +1,46 @@
+//! The time, also on bare WebAssembly, where only the host knows it.
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) use std::time::Instant;
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) use hosted::Instant;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+static HOST_CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();
+
+/// Gives searches a clock on `wasm32-unknown-unknown`, which has none. `now` tells the time since
+/// any fixed moment, as JavaScript's `performance.now` does.
+///
+/// Without one, a search there reckons its time from its nodes, at eight million a second. Other
+/// systems use their own clock, and only the first call counts.
+pub fn set_clock(now: fn() -> Duration) {
+    HOST_CLOCK.get_or_init(|| now);
+}
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+mod hosted {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    use std::time::Duration;
+
+    /// A search looks at the time every 2,048 nodes.
+    const MICROS_PER_LOOK: u64 = 256;
+
+    #[derive(Clone, Copy)]
+    pub(crate) struct Instant(Duration);
+
+    impl Instant {
+        pub fn now() -> Self {
+            static LOOKS: AtomicU64 = AtomicU64::new(0);
+            let reckoned =
+                || Duration::from_micros(LOOKS.fetch_add(MICROS_PER_LOOK, Ordering::Relaxed));
+            Self(super::HOST_CLOCK.get().map_or_else(reckoned, |now| now()))
+        }
+
+        pub fn elapsed(&self) -> Duration {
+            Self::now().0.saturating_sub(self.0)
+        }
+    }
+}
