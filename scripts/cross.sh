@@ -56,4 +56,10 @@ fi
 
 # Another toolchain must not overwrite what the usual one has built.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target/cross}
-exec cargo "$command" --locked "${from_source[@]}" --target "$target" "$@"
+cargo=(cargo "$command" --locked "${from_source[@]}" --target "$target" "$@")
+if [ "$system $command" = 'windows test' ]; then
+    # Python does not start under Wine 8 if it inherits a file as its output.
+    "${cargo[@]}" 2>&1 | cat
+else
+    exec "${cargo[@]}"
+fi

@@ -3,10 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::Stop;
 
@@ -21,23 +18,36 @@ pub(super) struct Interrupt {
 
 impl Interrupt {
     /// A second Ctrl-C exits at once. A hang-up is left alone, so that `nohup` keeps working.
+    #[cfg(unix)]
     pub fn catch() -> io::Result<Self> {
-        let (stop, signal) = (Stop::default(), Arc::default());
-        let pressed = Arc::new(AtomicBool::new(false));
-        flag::register_conditional_shutdown(SIGINT, SIGNAL_BASE + SIGINT, pressed.clone())?;
+        use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+        use signal_hook::flag;
+
+        let (stop, signal, pressed) = (Stop::default(), Arc::default(), Arc::default());
+        flag::register_conditional_shutdown(SIGINT, SIGNAL_BASE + SIGINT, Arc::clone(&pressed))?;
         flag::register(SIGINT, pressed)?;
-        for (number, reported) in [
-            (SIGINT, SIGINT),
-            (SIGTERM, SIGTERM),
-            #[cfg(windows)]
-            (signal_hook::consts::SIGBREAK, SIGINT),
-        ] {
-            flag::register_usize(number, Arc::clone(&signal), reported as usize)?;
+        for number in [SIGINT, SIGTERM] {
+            flag::register_usize(number, Arc::clone(&signal), number as usize)?;
             flag::register(number, stop.flag())?;
         }
         // With this caught, passing the limit on a file's size is an error like a full disk.
-        #[cfg(unix)]
-        flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+        flag::register(SIGXFSZ, Arc::default())?;
+        Ok(Self { stop, signal })
+    }
+
+    /// The same, with Ctrl-Break taken as Ctrl-C, and the exit code that Unix has for that.
+    #[cfg(windows)]
+    pub fn catch() -> io::Result<Self> {
+        const SIGINT: i32 = 2;
+        let (stop, signal) = (Stop::default(), Arc::new(AtomicUsize::new(0)));
+        let (stopped, noted) = (stop.flag(), Arc::clone(&signal));
+        let handler = move || {
+            if noted.swap(SIGINT as usize, Ordering::Relaxed) != 0 {
+                std::process::exit(SIGNAL_BASE + SIGINT);
+            }
+            stopped.store(true, Ordering::Relaxed);
+        };
+        ctrlc::set_handler(handler).map_err(io::Error::other)?;
         Ok(Self { stop, signal })
     }
 

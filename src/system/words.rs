@@ -35,8 +35,7 @@ pub(crate) fn locate<'a>(words: &'a [String], folder: Option<&Path>) -> (PathBuf
 fn locate_as_windows<'a>(words: &'a [String], folder: &Path) -> Option<(PathBuf, &'a [String])> {
     /// More spaces than a path has.
     const MOST_WORDS: usize = 16;
-    let is_path = words[0].contains(['\\', '/']);
-    (1..=words.len().min(if is_path { MOST_WORDS } else { 1 })).find_map(|count| {
+    (1..=words.len().min(MOST_WORDS)).find_map(|count| {
         let name = words[..count].join(" ");
         let names =
             [".exe", ".bat", ".cmd"].map(|end| match name.to_ascii_lowercase().ends_with(end) {

@@ -237,7 +237,8 @@ impl Journal {
     pub(super) fn keep_only(&mut self, ledger: &Ledger) -> Result<(), FolderError> {
         self.file = None;
         let (path, mut lines) = (self.games(), Lines::open(self.games())?);
-        replace(&path, |file| {
+        // Windows may refuse to replace a file that is open, so the closure takes it and closes it.
+        replace(&path, move |file| {
             while let Some(record) = lines.next_record().map_err(io::Error::other)? {
                 let index = record.map_err(io::Error::other)?.index;
                 if index.is_some_and(|index| ledger.holds(index)) {

@@ -23,6 +23,7 @@ fn squares(moves: &str) -> impl Iterator<Item = &str> {
     (0..moves.len()).step_by(2).map(|at| &moves[at..at + 2])
 }
 
+#[cfg(unix)]
 fn game(moves: &str) -> Game {
     let mut game = Game::new();
     let moves = squares(moves).map(|square| square.parse().unwrap());

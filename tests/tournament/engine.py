@@ -88,7 +88,7 @@ class Engine:
 
 
 def note(path: str, line: object) -> None:
-    with open(path, "a", encoding="utf-8") as file:
+    with open(path, "a", encoding="utf-8", newline="\n") as file:
         print(line, file=file)
 
 

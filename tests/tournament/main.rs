@@ -67,16 +67,18 @@ impl Sandbox {
         command.env("PATH", std::env::join_paths(folders).unwrap());
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        signals::prepare(&mut command);
         command
     }
 
+    /// For a run that is to be signalled.
     fn spawn(&self, line: &str) -> Child {
-        self.command(BINARY, line).spawn().unwrap()
+        signals::prepare(&mut self.command(BINARY, line))
+            .spawn()
+            .unwrap()
     }
 
     fn run(&self, line: &str) -> Outcome {
-        finish(self.spawn(line))
+        finish(self.command(BINARY, line).spawn().unwrap())
     }
 
     #[track_caller]

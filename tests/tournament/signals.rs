@@ -6,23 +6,27 @@ use std::process::{Child, Command};
 pub const KILLED: Option<i32> = if cfg!(windows) { Some(9) } else { None };
 pub const TERMINATED: Option<i32> = Some(if cfg!(windows) { 130 } else { 143 });
 
-/// Windows sends Ctrl-Break to a whole group of processes, so each runner leads its own.
-pub fn prepare(command: &mut Command) {
+/// Windows sends Ctrl-C to all that share a console, so each runner gets a hidden one of its own.
+pub fn prepare(command: &mut Command) -> &mut Command {
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x200);
-    let _ = command;
+    std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
+    command
 }
 
-/// Sends `INT`, `TERM` or `KILL`. Windows has Ctrl-Break for the first two.
+/// Sends `INT`, `TERM` or `KILL`. Windows has Ctrl-C for the first two.
 pub fn signal(child: &Child, name: &str) {
-    let number = match name {
-        "KILL" => "9".to_owned(),
-        _ if cfg!(windows) => "signal.CTRL_BREAK_EVENT".to_owned(),
-        _ => format!("signal.SIG{name}"),
+    let id = child.id();
+    let script = match name {
+        "KILL" => format!("import os; os.kill({id}, 9)"),
+        _ if cfg!(windows) => format!(
+            "from ctypes import windll; it = windll.kernel32; it.FreeConsole(); assert it.AttachConsole({id}); \
+             it.SetConsoleCtrlHandler(None, True); assert it.GenerateConsoleCtrlEvent(0, 0)"
+        ),
+        _ => format!("import os, signal; os.kill({id}, signal.SIG{name})"),
     };
-    let script = format!("import os, signal; os.kill({}, {number})", child.id());
     let sent = Command::new(crate::common::PYTHON)
         .args(["-S", "-c", &script])
-        .status();
-    assert!(sent.unwrap().success());
+        .output()
+        .unwrap();
+    assert!(sent.status.success(), "{sent:?}");
 }

@@ -12,7 +12,6 @@ use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, E
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{DefaultTerminal, Frame, Terminal};
-use signal_hook::consts::TERM_SIGNALS;
 
 /// Whether the terminal is ours. A panic on any thread gives it back, so that the message shows.
 static TAKEN: AtomicBool = AtomicBool::new(false);
@@ -74,11 +73,17 @@ impl Drop for Screen {
 fn watch_signals() -> io::Result<Arc<AtomicBool>> {
     let signalled = Arc::new(AtomicBool::new(false));
     #[cfg(unix)]
-    let hang_up = [signal_hook::consts::SIGHUP];
-    #[cfg(not(unix))]
-    let hang_up = [];
-    for &signal in TERM_SIGNALS.iter().chain(&hang_up) {
+    for &signal in [signal_hook::consts::SIGHUP]
+        .iter()
+        .chain(signal_hook::consts::TERM_SIGNALS)
+    {
         signal_hook::flag::register(signal, Arc::clone(&signalled))?;
+    }
+    #[cfg(windows)]
+    {
+        let signalled = Arc::clone(&signalled);
+        ctrlc::set_handler(move || signalled.store(true, Ordering::SeqCst))
+            .map_err(io::Error::other)?;
     }
     Ok(signalled)
 }
