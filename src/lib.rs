@@ -105,6 +105,8 @@ mod cli;
 mod engine;
 mod eval;
 mod game;
+#[cfg(feature = "cli")]
+mod gui;
 #[cfg(feature = "matches")]
 mod html;
 #[cfg(feature = "matches")]

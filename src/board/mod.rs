@@ -1,6 +1,7 @@
 //! Squares, colours, bitboards and positions: the rules of the game.
 
 mod bitboard;
+mod centre;
 mod color;
 mod discs;
 pub(crate) mod kernel;
@@ -17,6 +18,7 @@ mod symmetry;
 mod tests;
 
 pub use bitboard::{Bitboard, Squares};
+pub(crate) use centre::Misplaced;
 pub use color::Color;
 pub(crate) use discs::Discs;
 pub use kernel::{Cpu, CpuError};

@@ -10,16 +10,6 @@ use super::{UsageError, warn};
 use crate::Format;
 use crate::notation::positions::Positions;
 
-const FORMATS: [(&str, Format); 7] = [
-    ("jsonl", Format::Jsonl),
-    ("text", Format::Text),
-    ("ggf", Format::Ggf),
-    ("sgf", Format::Sgf),
-    ("pgn", Format::Pgn),
-    ("csv", Format::Csv),
-    ("obf", Format::Text),
-];
-
 /// Rewrite game records in another format, on stdout
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,8 +60,8 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(FORMATS.map(|(name, _)| name)).try_map(|given| {
-        let named = FORMATS
+    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)).try_map(|given| {
+        let named = Format::NAMES
             .iter()
             .find(|(name, _)| name.eq_ignore_ascii_case(&given));
         named.map(|&(_, format)| format).ok_or("not a format")

@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod convert;
 mod games;
+mod gui;
 mod input;
 mod interrupt;
 mod man;
@@ -48,6 +49,7 @@ enum Command {
     Analyze(analyze::Args),
     Convert(convert::Args),
     Play(Box<play::Args>),
+    Gui(gui::Args),
     Solve(solve::Args),
     Perft(perft::Args),
     Bench(bench::Args),
@@ -81,6 +83,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Gui(args)) => gui::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),

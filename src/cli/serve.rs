@@ -15,7 +15,7 @@ use crate::{Dialect, Engine, Level, system};
 #[group(id = "engine")]
 #[command(next_help_heading = "Engine options (with no subcommand)")]
 pub(super) struct Args {
-    /// easy, medium, hard, random, minmax, negamax, alphabeta, 1 to 60, or max [default: hard, or
+    /// easy, medium, hard, random, minmax, negamax, alphabeta, skill-1 to skill-20, 1 to 60, or max [default: hard, or
     /// the depth that NBoard sets]
     #[arg(long)]
     level: Option<Level>,

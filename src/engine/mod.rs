@@ -6,10 +6,10 @@ pub use background::{Background, Pending};
 
 use std::time::Duration;
 
-use crate::board::{Bitboard, Move, perft};
+use crate::board::{Bitboard, IllegalMove, Move, Square, perft};
 use crate::game::Game;
 use crate::player::{Fault, Level, MAX_MOVETIME, Player, Setting, Settings, SettingsError};
-use crate::random::derive_seed;
+use crate::random::{Random, derive_seed};
 use crate::search::{Choice, Limits, Proof, Stop};
 
 /// A forced pass needs no thought, so under a time limit its score gets only this long.
@@ -45,6 +45,8 @@ pub struct Engine {
     settings: Settings,
     /// Games and players begun since the seed was set: each gets chance of its own.
     games: u64,
+    /// Squares picked since then.
+    picks: u64,
     /// Whether the player has been told of the current game.
     player_ready: bool,
 }
@@ -59,6 +61,9 @@ pub enum EngineError {
     /// None of [`Limits::moves`] is legal.
     #[error("none of those moves is legal")]
     NoSuchMove,
+    /// A move that was to be scored is not legal.
+    #[error(transparent)]
+    Illegal(IllegalMove),
     /// The player failed, which a level never does.
     #[error(transparent)]
     Fault(#[from] Fault),
@@ -81,6 +86,7 @@ impl Engine {
             level: None,
             settings,
             games: 0,
+            picks: 0,
             player_ready: false,
         }
     }
@@ -147,7 +153,7 @@ impl Engine {
     pub fn configure(&mut self, settings: Settings) -> Result<(), SettingsError> {
         settings.validate()?;
         self.player_ready &= self.level.is_some() && settings.seed == self.settings.seed;
-        (self.settings, self.games) = (settings, 0);
+        (self.settings, self.games, self.picks) = (settings, 0, 0);
         let first_game = Settings {
             seed: derive_seed(self.settings.seed, 0),
             ..self.settings.clone()
@@ -325,6 +331,12 @@ impl Engine {
     pub fn perft(&self, depth: u32, stop: &Stop) -> Option<u64> {
         let stopped = || stop.is_stopped();
         perft(self.game.position(), depth, self.settings.cpu, &stopped)
+    }
+
+    /// One of some squares by chance, for a move that no player can judge.
+    pub(crate) fn pick(&mut self, squares: Bitboard) -> Option<Square> {
+        self.picks += 1;
+        Random::new(derive_seed(!self.settings.seed, self.picks)).pick(squares)
     }
 
     fn prepare_player(&mut self) -> Result<(), Fault> {

@@ -37,10 +37,15 @@ static BUILT_IN: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
 pub struct Weights(Arc<Shared>);
 
 struct Shared {
-    /// `None` for the file inside the binary.
-    file: Option<Pages<u8>>,
+    file: Storage,
     /// Made when they are first needed, which takes some milliseconds.
     tables: OnceLock<Pages<u8>>,
+}
+
+/// Only [`Weights::default`] names the built-in file, so a program that never calls it is linked without.
+enum Storage {
+    BuiltIn(&'static [u8]),
+    Owned(Pages<u8>),
 }
 
 /// A weights file that cannot be used.
@@ -99,7 +104,7 @@ impl Weights {
         }
         let mut file = Pages::essential(bytes.len());
         file.copy_from_slice(bytes);
-        Ok(Self::of(Some(file)))
+        Ok(Self::of(Storage::Owned(file)))
     }
 
     /// What a position is worth to the side to move, in discs, with no search.
@@ -112,7 +117,7 @@ impl Weights {
         self.patterns().estimate(position.discs()) as f32 / DISC as f32
     }
 
-    fn of(file: Option<Pages<u8>>) -> Self {
+    fn of(file: Storage) -> Self {
         let tables = OnceLock::new();
         Self(Arc::new(Shared { file, tables }))
     }
@@ -142,7 +147,7 @@ impl Weights {
             version,
             checksum,
         };
-        Self::of(Some(file))
+        Self::of(Storage::Owned(file))
     }
 
     /// A copy with a change to its file, which must be a `T`.
@@ -155,17 +160,7 @@ impl Weights {
 
     pub(crate) fn patterns(&self) -> Patterns<'_> {
         if self.header().version == 1 {
-            let copy = || {
-                let mut tables = Pages::essential(self.bytes().len());
-                tables.copy_from_slice(self.bytes());
-                tables
-            };
-            let file = self
-                .0
-                .file
-                .as_ref()
-                .unwrap_or_else(|| self.0.tables.get_or_init(copy));
-            return Patterns::V1(bytemuck::from_bytes(file));
+            return Patterns::V1(bytemuck::from_bytes(self.bytes()));
         }
         let unpack = || bytemuck::from_bytes::<v2::File>(self.bytes()).unpack();
         Patterns::V2(bytemuck::from_bytes(self.0.tables.get_or_init(unpack)))
@@ -180,7 +175,10 @@ impl Weights {
 
     /// The contents of the file.
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.0.file.as_deref().unwrap_or(&BUILT_IN.0)
+        match &self.0.file {
+            Storage::BuiltIn(bytes) => bytes,
+            Storage::Owned(bytes) => bytes,
+        }
     }
 
     fn header(&self) -> &Header {
@@ -195,7 +193,8 @@ impl Weights {
 
 impl Default for Weights {
     fn default() -> Self {
-        static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| Weights::of(None));
+        static WEIGHTS: LazyLock<Weights> =
+            LazyLock::new(|| Weights::of(Storage::BuiltIn(&BUILT_IN.0)));
         WEIGHTS.clone()
     }
 }

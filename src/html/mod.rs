@@ -5,9 +5,24 @@ use std::io::{self, BufWriter, Write as _};
 
 use serde::Serialize;
 
-const STYLE: &str = include_str!("page.css");
-/// Defines `boardViewer`; its first comment says how to call it.
-const VIEWER: &str = include_str!("viewer.js");
+const STYLE: &str = concat!(
+    include_str!("../../web/drawing/board.css"),
+    include_str!("page.css")
+);
+/// The modules that a page's own may import.
+const MODULES: [&str; 3] = [
+    include_str!("../../web/drawing/board.js"),
+    include_str!("../../web/drawing/graph.js"),
+    include_str!("viewer.js"),
+];
+
+/// Modules as one plain script, which a page can hold. Each import must be on one line.
+fn joined(own: &str) -> String {
+    let lines = MODULES.into_iter().chain([own]).flat_map(str::lines);
+    let kept = lines.filter(|line| !line.starts_with("import "));
+    kept.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"])
+        .collect()
+}
 
 /// Shows a value as text, in an element or in a quoted attribute.
 pub(crate) struct Text<T>(pub T);
@@ -31,15 +46,15 @@ pub(crate) struct Page<'a, D> {
     pub title: &'a str,
     /// Markup, in which users' text has gone through [`Text`].
     pub body: &'a str,
-    /// What `script` finds in the constant `data`.
+    /// What `script` gets from `pageData`.
     pub data: &'a D,
-    /// Runs once the body, `data` and `boardViewer` are there.
+    /// A module, which runs once the body is there.
     pub script: &'a str,
 }
 
 impl<D: Serialize> Page<'_, D> {
     pub fn write(&self, out: impl io::Write) -> io::Result<()> {
-        let (title, body, script) = (Text(self.title), self.body, self.script);
+        let (title, body, script) = (Text(self.title), self.body, joined(self.script));
         let mut out = BufWriter::new(out);
         write!(
             out,
@@ -65,8 +80,6 @@ impl<D: Serialize> Page<'_, D> {
             r#"</script>
 <script>
 "use strict";
-const data = JSON.parse(document.getElementById("data").textContent);
-{VIEWER}
 {script}</script>
 </body>
 </html>

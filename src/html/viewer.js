@@ -1,62 +1,74 @@
-// A board on which to step through a game, with Left, Right, Home and End or the mouse.
-//
-//   const viewer = boardViewer(element, (discs) => { /* called at every step */ });
-//   viewer.load("f5d6c3", start);  // passes left out; start is "BOARD SIDE", or missing
-//   viewer.go(2);                  // shows the position after that many discs
-//   viewer.mark("c4");             // outlines a square until the next step
-function boardViewer(root, onStep = () => {}) {
-  const START = `${"-".repeat(27)}OX------XO${"-".repeat(27)} X`;
-  const DIRECTIONS = [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]];
-  const NAMES = { X: "Black", O: "White" };
-  const other = (side) => (side === "X" ? "O" : "X");
-  const squareOf = (name) => name.charCodeAt(0) - 97 + 8 * (name[1] - 1);
+// A board on which to step through a game, with Left, Right, Home and End or the mouse. A page
+// holds only the moves of its games, which may be thousands, so they are replayed here.
 
-  function flips(cells, square, side) {
-    if (cells[square] !== "-") return [];
-    return DIRECTIONS.flatMap(([down, right]) => {
-      const run = [];
-      let row = (square >> 3) + down;
-      let column = (square & 7) + right;
-      for (; row >= 0 && row < 8 && column >= 0 && column < 8; row += down, column += right) {
-        const cell = cells[8 * row + column];
-        if (cell === side) return run;
-        if (cell === "-") break;
-        run.push(8 * row + column);
-      }
-      return [];
-    });
-  }
+import { add, drawBoard, SQUARES } from "../../web/drawing/board.js";
 
-  function frame(cells, side, last) {
-    const movesOf = (mover) => [...cells.keys()].filter((at) => flips(cells, at, mover).length);
-    const passed = movesOf(side).length === 0;
-    const turn = passed ? other(side) : side;
-    return { cells, turn, passed, last, legal: movesOf(turn) };
-  }
+/** @typedef {{ cells: string[], turn: string, passed: boolean, last?: string, legal: string[] }} Frame */
+/** @typedef {{ better?: string, played?: string }} Outlines */
 
-  function after({ cells, turn }, square) {
-    const next = [...cells];
-    for (const at of [square, ...flips(cells, square, turn)]) next[at] = turn;
-    return frame(next, other(turn), square);
-  }
+const START = `${"-".repeat(27)}OX------XO${"-".repeat(27)} X`;
+const DIRECTIONS = [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]];
+const nameOf = (/** @type {string} */ side) => (side === "X" ? "Black" : "White");
+const other = (/** @type {string} */ side) => (side === "X" ? "O" : "X");
 
-  function add(parent, tag, className, text = "") {
-    const element = Object.assign(document.createElement(tag), { className, textContent: text });
-    return parent.appendChild(element);
-  }
+/** @template {Element} [T=HTMLElement] @param {string} id @param {new () => T} [kind] */
+export function byId(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`the page has no ${id}`);
+  return /** @type {T} */ (/** @type {Element} */ (element));
+}
 
-  let frames = [];
+export const pageData = () => JSON.parse(byId("data").textContent);
+
+/** Whether a key is a plain one, and not meant for an element of these kinds. @param {KeyboardEvent} event @param {string} kinds */
+export const isFreeKey = ({ target, altKey, ctrlKey, metaKey }, kinds) =>
+  !(altKey || ctrlKey || metaKey || (target instanceof Element && target.matches(kinds)));
+
+/** @param {string[]} cells @param {number} square @param {string} side */
+function flips(cells, square, side) {
+  if (cells[square] !== "-") return [];
+  return DIRECTIONS.flatMap(([down, right]) => {
+    const run = [];
+    let row = (square >> 3) + down;
+    let column = (square & 7) + right;
+    for (; row >= 0 && row < 8 && column >= 0 && column < 8; row += down, column += right) {
+      const cell = cells[8 * row + column];
+      if (cell === side) return run;
+      if (cell === "-") break;
+      run.push(8 * row + column);
+    }
+    return [];
+  });
+}
+
+/** @param {string[]} cells @param {string} side @param {string} [last] @returns {Frame} */
+function frameOf(cells, side, last) {
+  const movesOf = (/** @type {string} */ mover) => SQUARES.filter((_, at) => flips(cells, at, mover).length);
+  const passed = movesOf(side).length === 0;
+  const turn = passed ? other(side) : side;
+  return { cells, turn, passed, last, legal: movesOf(turn) };
+}
+
+/** @param {Frame} frame @param {string} move */
+function frameAfter({ cells, turn }, move) {
+  const [next, square] = [[...cells], SQUARES.indexOf(move)];
+  for (const at of [square, ...flips(cells, square, turn)]) next[at] = turn;
+  return frameOf(next, other(turn), move);
+}
+
+/**
+ * @param {HTMLElement} root what it holds already stays, below the controls
+ * @param {(discs: number) => Outlines | void} onStep
+ */
+export function boardViewer(root, onStep) {
+  let frames = /** @type {Frame[]} */ ([]);
   let shown = 0;
+  const held = [...root.children];
   root.classList.add("viewer");
-  const board = add(root, "div", "board");
-  const squares = [];
-  for (const letter of " abcdefgh") add(board, "div", "label", letter);
-  for (let at = 0; at < 64; at++) {
-    if (at % 8 === 0) add(board, "div", "label", at / 8 + 1);
-    squares.push(add(board, "div", "square"));
-  }
+  const board = drawBoard(root);
 
   const controls = add(root, "div", "controls");
+  /** @type {Record<string, [string, string, () => number]>} */
   const steps = {
     Home: ["|<", "Start", () => 0],
     ArrowLeft: ["<", "Back", () => shown - 1],
@@ -70,54 +82,49 @@ function boardViewer(root, onStep = () => {}) {
   slider.oninput = () => go(Number(slider.value));
   const status = add(root, "p", "status");
   status.setAttribute("aria-live", "polite");
+  root.append(...held);
   const list = add(root, "div", "moves");
 
   document.addEventListener("keydown", (event) => {
-    const typing = event.target.matches("select:not([size]), textarea, input:not([type=range])");
-    const scrolling = event.target.matches(".scroll") && event.target.scrollWidth > event.target.clientWidth;
-    if (!steps[event.key] || typing || scrolling || event.altKey || event.ctrlKey || event.metaKey) return;
+    const { target, key } = event;
+    const scrolls = target instanceof Element && target.matches(".scroll") && target.scrollWidth > target.clientWidth;
+    if (!steps[key] || scrolls || !isFreeKey(event, "select:not([size], #games), textarea, input:not([type=range])")) return;
     event.preventDefault();
-    go(steps[event.key][2]());
+    go(steps[key][2]());
   });
 
+  /** @param {Frame} frame */
   function describe({ cells, turn, passed, legal }) {
-    const count = (side) => cells.filter((cell) => cell === side).length;
-    const pass = passed ? `${NAMES[other(turn)]} passes, ` : "";
-    const state = legal.length ? `${pass}${NAMES[turn]} to move` : "game over";
+    const count = (/** @type {string} */ side) => cells.filter((cell) => cell === side).length;
+    const pass = passed ? `${nameOf(other(turn))} passes, ` : "";
+    const state = legal.length ? `${pass}${nameOf(turn)} to move` : "game over";
     return `Move ${shown} of ${frames.length - 1}: Black ${count("X")}, White ${count("O")}; ${state}`;
   }
 
+  /** Shows the position after this many discs. @param {number} discs */
   function go(discs) {
     if (frames.length === 0) return;
     shown = Math.max(0, Math.min(discs, frames.length - 1));
     const { cells, last, legal } = frames[shown];
-    squares.forEach((square, at) => {
-      square.className = "square";
-      square.classList.toggle("black", cells[at] === "X");
-      square.classList.toggle("white", cells[at] === "O");
-      square.classList.toggle("legal", legal.includes(at));
-      square.classList.toggle("last", at === last);
-    });
     [...list.children].forEach((move, at) => move.classList.toggle("current", at + 1 === shown));
-    board.dataset.board = cells.join("");
-    slider.value = shown;
+    slider.value = String(shown);
     status.textContent = describe(frames[shown]);
-    onStep(shown);
+    board.show({ cells: cells.join(""), last, legal, ...onStep(shown) });
   }
 
-  function load(moves, start) {
+  /** @param {string} moves without passes @param {string} [start] `BOARD SIDE` */
+  function load(moves, start, discs = 0) {
     const [cells, side] = (start || START).split(" ");
-    frames = [frame([...cells], side, null)];
+    frames = [frameOf([...cells], side)];
     list.replaceChildren();
-    (moves.match(/../g) || []).forEach((name, at) => {
-      const title = `Move ${at + 1}, ${NAMES[frames[at].turn]}`;
+    moves.match(/../g)?.forEach((name, at) => {
+      const title = `Move ${at + 1}, ${nameOf(frames[at].turn)}`;
       Object.assign(add(list, "button", "", name), { title, tabIndex: -1, onclick: () => go(at + 1) });
-      frames.push(after(frames[at], squareOf(name)));
+      frames.push(frameAfter(frames[at], name));
     });
-    slider.max = frames.length - 1;
-    go(0);
+    slider.max = String(frames.length - 1);
+    go(discs);
   }
 
-  const mark = (name) => squares[squareOf(name)]?.classList.add("marked");
-  return { load, go, mark };
+  return { load, go };
 }

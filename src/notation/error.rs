@@ -86,7 +86,7 @@ pub(super) fn quoted(text: &str) -> String {
 #[error("{place}: {problem}")]
 pub struct ReadError {
     pub(super) place: Place,
-    pub(super) problem: Problem,
+    pub(crate) problem: Problem,
 }
 
 impl ReadError {

@@ -21,6 +21,16 @@ pub enum Format {
 }
 
 impl Format {
+    pub(crate) const NAMES: [(&str, Self); 7] = [
+        ("jsonl", Self::Jsonl),
+        ("text", Self::Text),
+        ("ggf", Self::Ggf),
+        ("sgf", Self::Sgf),
+        ("pgn", Self::Pgn),
+        ("csv", Self::Csv),
+        ("obf", Self::Text),
+    ];
+
     /// What a file begins with, before its first record. It is empty for all but CSV.
     pub fn header(self) -> &'static str {
         match self {

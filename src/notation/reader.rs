@@ -72,6 +72,15 @@ impl Reader {
         Self::start(name, detect(Box::new(input), None, None, None))
     }
 
+    pub(crate) fn of_text(name: &str, text: &str) -> Result<Self, ReadError> {
+        Self::start(
+            name,
+            Ok(Content::Text(Box::new(TextFile::new(Source::of_text(
+                text,
+            ))))),
+        )
+    }
+
     fn start(name: &str, content: Result<Content, Problem>) -> Result<Self, ReadError> {
         Ok(Self {
             file: name.into(),
@@ -174,12 +183,7 @@ pub(crate) fn parse_game(text: &str) -> Result<(Game, Vec<String>), Problem> {
     });
     let record = match as_position {
         Err(problem) if !starts_board(text) && after_word(text, "start").is_none() => {
-            let mut file = TextFile::new(Source::new(
-                &[],
-                Box::new(Cursor::new(text.to_owned())),
-                None,
-                None,
-            ));
+            let mut file = TextFile::new(Source::of_text(text));
             let (first, second) = (file.read(), file.read());
             warnings = file.source.warnings;
             match (first, second) {

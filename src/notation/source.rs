@@ -1,7 +1,7 @@
 //! A text file in bounded pieces, whatever its encoding and line ends.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -42,6 +42,8 @@ pub(super) struct Source {
     /// Pieces to be read again, each with its line and whether it is cut.
     returned: VecDeque<(u64, Vec<u8>, bool)>,
     decoder: Decoder,
+    /// A pointer, so that a program that reads only text is linked without the encodings' tables.
+    decode: fn(&mut Decoder, &mut Vec<u8>, &[u8], &mut Warnings),
     readiness: Option<Readiness>,
     pub warnings: Warnings,
 }
@@ -69,7 +71,21 @@ impl Source {
             .strip_bom(true)
             .build(input);
         Self {
-            input: BufReader::with_capacity(MAX_LINE, Box::new(decoded)),
+            readiness,
+            decode: Decoder::decode,
+            ..Self::of_utf8(Box::new(decoded))
+        }
+    }
+
+    pub fn of_text(text: &str) -> Self {
+        Self::of_utf8(Box::new(Cursor::new(
+            text.trim_start_matches('\u{feff}').to_owned(),
+        )))
+    }
+
+    fn of_utf8(input: Input) -> Self {
+        Self {
+            input: BufReader::with_capacity(MAX_LINE, input),
             piece: Vec::new(),
             used: 0,
             spent: true,
@@ -81,7 +97,8 @@ impl Source {
             carried: Vec::new(),
             returned: VecDeque::new(),
             decoder: Decoder::default(),
-            readiness,
+            decode: |_, _, _, _| {},
+            readiness: None,
             warnings: Warnings::default(),
         }
     }
@@ -226,7 +243,11 @@ impl Source {
                 .split_off(whole.map_or(self.piece.len(), |at| at + 1));
         }
         self.warnings.line = self.line;
-        self.decoder
-            .decode(&mut self.piece, self.input.buffer(), &mut self.warnings);
+        (self.decode)(
+            &mut self.decoder,
+            &mut self.piece,
+            self.input.buffer(),
+            &mut self.warnings,
+        );
     }
 }

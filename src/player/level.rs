@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use super::casual::Casual;
 use super::searching::Searching;
+use super::skill::Skilled;
 use super::table::TablePlayer;
 use super::{Player, Settings};
 use crate::board::ParseError;
@@ -41,6 +42,9 @@ pub enum Level {
     Trained(u8),
     /// The trained evaluation, as deep as the clock allows; one second a move without a clock.
     Max,
+    /// A rung from 1 to 20 of a ladder for people, from below `Easy` to above level 6. Its games
+    /// vary. A number outside that range plays as the nearest one inside.
+    Skill(u8),
 }
 
 const NAMES: [(&str, Level); 8] = [
@@ -55,6 +59,8 @@ const NAMES: [(&str, Level); 8] = [
 ];
 
 impl Level {
+    pub(crate) const MOST_SKILL: u8 = 20;
+
     /// A player of this level.
     pub fn player(self, settings: &Settings) -> Box<dyn Player> {
         match self {
@@ -63,6 +69,7 @@ impl Level {
             }
             Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
             Self::Hard | Self::Trained(_) | Self::Max => Box::new(Searching::new(self, settings)),
+            Self::Skill(skill) => Box::new(Skilled::new(skill, settings)),
         }
     }
 
@@ -71,9 +78,16 @@ impl Level {
         matches!(self, Self::Trained(_) | Self::Max)
     }
 
+    pub(crate) fn uses_weights(self) -> bool {
+        self.is_trained() || matches!(self, Self::Skill(_))
+    }
+
     /// Whether chance is part of its play, so that its games from one position differ.
     pub(crate) fn is_random(self) -> bool {
-        matches!(self, Self::Random | Self::Easy | Self::Medium)
+        matches!(
+            self,
+            Self::Random | Self::Easy | Self::Medium | Self::Skill(_)
+        )
     }
 }
 
@@ -81,6 +95,9 @@ impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Self::Trained(depth) = *self {
             return depth.clamp(1, 60).fmt(f);
+        }
+        if let Self::Skill(skill) = *self {
+            return f.pad(&format!("skill-{}", skill.clamp(1, Self::MOST_SKILL)));
         }
         let named = NAMES.iter().find(|(_, level)| level == self);
         f.pad(named.ok_or(fmt::Error)?.0)
@@ -94,11 +111,17 @@ impl FromStr for Level {
         if let Ok(depth @ 1..=60) = text.parse() {
             return Ok(Self::Trained(depth));
         }
+        let skill = text
+            .to_ascii_lowercase()
+            .strip_prefix("skill-")
+            .map(str::parse);
+        if let Some(Ok(skill @ 1..=Self::MOST_SKILL)) = skill {
+            return Ok(Self::Skill(skill));
+        }
         let named = NAMES
             .iter()
             .find(|(name, _)| name.eq_ignore_ascii_case(text));
-        let expected =
-            "a level (easy, medium, hard, random, minmax, negamax, alphabeta, 1 to 60, max)";
+        let expected = "a level (easy, medium, hard, random, minmax, negamax, alphabeta, 1 to 60, max, skill-1 to skill-20)";
         named
             .map(|&(_, level)| level)
             .ok_or_else(|| ParseError::new(text, expected))

@@ -7,11 +7,12 @@ mod level;
 mod searching;
 mod setting;
 mod settings;
+mod skill;
 mod table;
 
 pub use level::Level;
 pub(crate) use searching::MAX_MOVETIME;
-pub(crate) use setting::{Setting, ValueError, whole_number};
+pub(crate) use setting::{Setting, ValueError, switch, whole_number};
 pub use settings::{Settings, SettingsError};
 
 use crate::board::{Move, Position};

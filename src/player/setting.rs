@@ -65,7 +65,7 @@ impl Setting {
     }
 }
 
-fn switch(word: &str) -> Result<bool, ValueError> {
+pub(crate) fn switch(word: &str) -> Result<bool, ValueError> {
     match word.to_ascii_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Ok(true),
         "false" | "off" | "no" | "0" => Ok(false),

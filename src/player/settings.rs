@@ -52,6 +52,22 @@ impl Settings {
     /// Past this, more threads add little to one search.
     const MAX_DEFAULT_THREADS: usize = 16;
 
+    /// The defaults, with these weights. A program that makes all of its settings this way does not
+    /// carry the built-in ones, which are most of its size.
+    pub fn with_weights(weights: Weights) -> Self {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        Self {
+            threads: cores.min(Self::MAX_DEFAULT_THREADS),
+            hash: 64,
+            seed: fresh_seed(),
+            cpu: Cpu::default(),
+            book: true,
+            ponder: false,
+            weights,
+            tuning: Tuning::DEFAULT,
+        }
+    }
+
     /// Checks the ranges. A level that is given settings out of range uses the nearest in range.
     pub fn validate(&self) -> Result<(), SettingsError> {
         if !(1..=Self::MAX_THREADS).contains(&self.threads) {
@@ -72,16 +88,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        Self {
-            threads: cores.min(Self::MAX_DEFAULT_THREADS),
-            hash: 64,
-            seed: fresh_seed(),
-            cpu: Cpu::default(),
-            book: true,
-            ponder: false,
-            weights: Weights::default(),
-            tuning: Tuning::DEFAULT,
-        }
+        Self::with_weights(Weights::default())
     }
 }

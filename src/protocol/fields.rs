@@ -23,16 +23,19 @@ pub(super) fn search_fields(choice: &Choice, time: Duration) -> String {
 }
 
 /// Adds an `info` line for each move of a ranking.
-pub(super) fn say_ranking(out: &mut Outbox, choices: &[Choice]) {
+pub(super) fn say_ranking(out: &mut Outbox, choices: &[Choice], time: Duration) {
     for (rank, choice) in (1..).zip(choices) {
         out.say(format_args!(
-            "info rank={rank} move={} score={} pv={} depth={} exact={}{}",
+            "info rank={rank} move={} score={} pv={} depth={} exact={}{} of={} nodes={} time={}",
             choice.mv,
             whole_score(choice),
             line_of_play(choice),
             choice.depth,
             choice.is_exact(),
             remarks(choice),
+            choices.len(),
+            choice.nodes,
+            time.as_millis(),
         ));
     }
 }

@@ -6,9 +6,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::request::{MAX_LINE, Request, Urgency};
+use super::request::{MAX_LINE, Request, Urgency, cleaned};
 use super::{Dialect, Transcript};
-use crate::notation::to_ascii;
 use crate::search::Stop;
 
 /// The memory that waiting commands may take. Past it, the sender is made to wait.
@@ -68,15 +67,17 @@ impl Inbox {
         input: impl Read + Send + 'static,
         dialect: Option<Dialect>,
         transcript: Option<Transcript>,
+        hang_up: &Stop,
     ) -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
         let mut listener = Listener {
             shared: shared.clone(),
             dialect,
             transcript,
-            stop: Stop::default(),
-            stop_infinite: Stop::default(),
-            stop_or_quit: Stop::default(),
+            hang_up: hang_up.clone(),
+            stop: hang_up.child(),
+            stop_infinite: hang_up.child(),
+            stop_or_quit: hang_up.child(),
             early_blanks: 0,
             has_quit: false,
         };
@@ -145,6 +146,8 @@ struct Listener {
     shared: Arc<Shared>,
     dialect: Option<Dialect>,
     transcript: Option<Transcript>,
+    /// Gives all of the others.
+    hang_up: Stop,
     stop: Stop,
     stop_infinite: Stop,
     stop_or_quit: Stop,
@@ -168,7 +171,7 @@ impl Listener {
             if let Some(transcript) = &self.transcript {
                 transcript.received(text.as_deref().unwrap_or("(a line that is too long)"));
             }
-            if !self.accept(text.map(|text| to_ascii(&text).trim().to_owned())) {
+            if !self.accept(text.as_deref().map(cleaned)) {
                 return Ok(());
             }
             if !bytes.ends_with(b"\n") && bytes.len() as u64 == most {
@@ -195,14 +198,14 @@ impl Listener {
             return true;
         }
         if urgency == Urgency::Interrupts {
-            std::mem::take(&mut self.stop).stop();
-            std::mem::take(&mut self.stop_or_quit).stop();
+            std::mem::replace(&mut self.stop, self.hang_up.child()).stop();
+            std::mem::replace(&mut self.stop_or_quit, self.hang_up.child()).stop();
         }
         self.has_quit = urgency == Urgency::Quits;
         let is_full = self.shared.lock_when(|_| true).size >= MAX_QUEUED;
         // While the queue is full no `stop` can be read, so an infinite search would never end.
         if !matches!(urgency, Urgency::Queued | Urgency::Overtakes) || is_full {
-            std::mem::take(&mut self.stop_infinite).stop();
+            std::mem::replace(&mut self.stop_infinite, self.hang_up.child()).stop();
         }
         let request = Request {
             dialect,

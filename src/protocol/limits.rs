@@ -5,22 +5,86 @@ use std::time::Duration;
 
 use super::refusal::{Code, Refusal};
 use super::request::Request;
-use crate::board::ParseError;
+use crate::board::{Move, ParseError};
+use crate::engine::{Engine, EngineError};
 use crate::notation::clock::MAX_TIME;
-use crate::player::whole_number;
-use crate::search::{Clock, Clocks, Limits};
+use crate::player::{Level, whole_number};
+use crate::search::{Choice, Clock, Clocks, Limits};
 
 /// No line of play has more discs, so a greater depth means this one.
 const MAX_DEPTH: u64 = 64;
 
-/// `[N|all] [LIMITS]`.
-pub(super) fn parse_hint(words: &[&str], request: &Request) -> Result<(usize, Limits), Refusal> {
-    let (moves, limits) = match words {
-        [all, limits @ ..] if all.eq_ignore_ascii_case("all") => (usize::MAX, limits),
-        [n, limits @ ..] if !n.starts_with(char::is_alphabetic) => (count(n, 1)?, limits),
-        _ => (1, words),
+/// A request to score moves.
+pub(super) struct Hint {
+    pub count: usize,
+    /// If that is not the player.
+    pub judge: Option<Level>,
+    /// If only these are to be scored.
+    pub moves: Option<Vec<Move>>,
+    pub limits: Limits,
+}
+
+impl Hint {
+    pub fn best(count: usize, limits: Limits) -> Self {
+        Self {
+            count,
+            judge: None,
+            moves: None,
+            limits,
+        }
+    }
+
+    pub fn rank(
+        &self,
+        engine: &mut Engine,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Vec<Choice>, EngineError> {
+        let (mut limits, position) = (self.limits.clone(), engine.game().position());
+        if let Some(moves) = self.moves.as_ref().filter(|_| !position.is_over()) {
+            for &mv in moves {
+                position.play(mv).map_err(EngineError::Illegal)?;
+            }
+            limits.moves = Some(moves.iter().filter_map(|mv| mv.square()).collect());
+        }
+        match self.judge {
+            Some(judge) => engine.hint_by(judge, self.count, &limits, progress),
+            None => engine.hint(self.count, &limits, progress),
+        }
+    }
+}
+
+/// `[N|all] [moves M,M] [level L] [LIMITS]`, the last three in any order.
+pub(super) fn parse_hint(words: &[&str], request: &Request) -> Result<Hint, Refusal> {
+    let (asked, rest) = match words {
+        [all, rest @ ..] if all.eq_ignore_ascii_case("all") => (Some(usize::MAX), rest),
+        [n, rest @ ..] if !n.starts_with(char::is_alphabetic) => (Some(count(n, 1)?), rest),
+        _ => (None, words),
     };
-    Ok((moves, parse_limits(limits, request)?))
+    let (mut judge, mut moves, mut limits) = (None, None, Vec::new());
+    let mut rest = rest.iter().copied().peekable();
+    while let Some(word) = rest.next() {
+        let missing = || Refusal::new(Code::Syntax, format!("{word} needs a value"));
+        match word.to_ascii_lowercase().as_str() {
+            "level" => judge = Some(rest.next().ok_or_else(missing)?.parse()?),
+            "moves" => {
+                let mut list = rest.next().ok_or_else(missing)?.to_owned();
+                while let Some(more) =
+                    rest.next_if(|it| list.ends_with(',') || it.parse::<Move>().is_ok())
+                {
+                    list.extend([",", more]);
+                }
+                let names = list.split(',').filter(|name| !name.is_empty());
+                moves = Some(names.map(str::parse).collect::<Result<Vec<Move>, _>>()?);
+            }
+            _ => limits.push(word),
+        }
+    }
+    Ok(Hint {
+        count: asked.unwrap_or(moves.as_ref().map_or(1, Vec::len)),
+        judge,
+        moves,
+        limits: parse_limits(&limits, request)?,
+    })
 }
 
 pub(super) fn parse_limits(words: &[&str], request: &Request) -> Result<Limits, Refusal> {

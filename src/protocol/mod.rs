@@ -17,6 +17,11 @@ mod request;
 mod session;
 mod transcript;
 pub(crate) mod ugi;
+#[cfg(all(
+    any(feature = "worker", feature = "worker-files"),
+    target_family = "wasm"
+))]
+mod worker;
 
 pub use dialect::Dialect;
 pub use session::{Session, serve};

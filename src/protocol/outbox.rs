@@ -4,8 +4,9 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use super::Transcript;
+use super::limits::Hint;
 use crate::engine::{Engine, EngineError};
-use crate::search::{Choice, Limits};
+use crate::search::Choice;
 
 /// Gathers lines until they are sent. A failure to send is kept for the session to find, so that
 /// the dialects need not check each line.
@@ -53,21 +54,20 @@ impl<'a> Outbox<'a> {
             .map_or(Ok(()), Err)
     }
 
-    /// Ranks the best `count` moves, and sends what `show` makes of them as the search deepens.
+    /// Ranks the moves, and sends what `show` makes of them as the search deepens.
     /// The last list shown is the one returned.
     pub fn stream_hint(
         &mut self,
         engine: &mut Engine,
-        count: usize,
-        limits: &Limits,
+        hint: &Hint,
         show: impl Fn(&mut Self, &[Choice]) + Sync,
     ) -> Result<Vec<Choice>, EngineError> {
         let mut shown = Vec::new();
-        let ranked = engine.hint(count, limits, &mut |choices| {
+        let ranked = hint.rank(engine, &mut |choices| {
             show(self, choices);
             shown = choices.to_vec();
             if !self.send() {
-                limits.stop.stop();
+                hint.limits.stop.stop();
             }
         })?;
         let alike = |a: &Choice, b: &Choice| (&a.pv, a.score, a.depth) == (&b.pv, b.score, b.depth);

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::board::{IllegalMove, ParseError};
 use crate::engine::EngineError;
 use crate::game::{MoveListError, NothingToUndo};
-use crate::notation::Problem;
+use crate::notation::{Problem, ReadError};
 use crate::player::{SettingsError, ValueError};
 
 #[derive(Clone, Copy)]
@@ -85,11 +85,18 @@ impl From<Problem> for Refusal {
     }
 }
 
+impl From<ReadError> for Refusal {
+    fn from(error: ReadError) -> Self {
+        let message = error.to_string();
+        Self::new(Self::from(error.problem).code, message)
+    }
+}
+
 impl From<EngineError> for Refusal {
     fn from(error: EngineError) -> Self {
         match error {
             EngineError::GameOver => Self::new(Code::Over, error),
-            EngineError::NoSuchMove => Self::new(Code::Illegal, error),
+            EngineError::NoSuchMove | EngineError::Illegal(_) => Self::new(Code::Illegal, error),
             EngineError::Fault(_) => Self::new(Code::Player, error),
         }
     }

@@ -1,6 +1,7 @@
 //! A line that has been received, and the signals that end its search.
 
 use super::Dialect;
+use crate::notation::to_ascii;
 use crate::search::Stop;
 
 /// The longest command, without its line end.
@@ -38,10 +39,31 @@ pub(super) struct Request {
 }
 
 impl Request {
+    /// One that no later line can reach.
+    pub fn alone(dialect: Dialect, line: Option<String>, urgency: Urgency, stop: &Stop) -> Self {
+        Self {
+            dialect,
+            line,
+            stop: stop.clone(),
+            stop_infinite: stop.clone(),
+            stop_or_quit: stop.clone(),
+            urgency,
+        }
+    }
+
     /// The memory that it takes while it waits.
     pub fn size(&self) -> usize {
         // Twice the struct, for the queue's spare room and the allocator's overhead.
         2 * size_of::<Self>() + self.line.as_ref().map_or(0, String::len)
+    }
+}
+
+/// A line as it was meant to be typed. The JSON string of a `load` is left as it is.
+pub(super) fn cleaned(line: &str) -> String {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    match split_word(line).0.as_str() {
+        "load" => line.to_owned(),
+        _ => to_ascii(line).trim().to_owned(),
     }
 }
 

@@ -5,10 +5,9 @@ use std::io::{self, Read, Write};
 use super::detect::foreign_protocol;
 use super::inbox::Inbox;
 use super::outbox::Outbox;
-use super::request::{MAX_LINE, Request, Urgency};
+use super::request::{MAX_LINE, Request, Urgency, cleaned};
 use super::{Dialect, Transcript, cassio, gtp, native, nboard, ugi};
 use crate::engine::Engine;
-use crate::notation::to_ascii;
 use crate::search::Stop;
 
 /// Answers a GUI or a script until it quits, its input ends or its output closes.
@@ -52,6 +51,9 @@ pub struct Session {
     dialect: Option<Dialect>,
     transcript: Option<Transcript>,
     has_begun: bool,
+    /// Ends every search, now and later.
+    hang_up: Stop,
+    native: native::server::Server,
     gtp: gtp::server::Server,
     nboard: nboard::server::Server,
     cassio: cassio::server::Server,
@@ -65,6 +67,8 @@ impl Session {
             dialect,
             transcript: None,
             has_begun: false,
+            hang_up: Stop::default(),
+            native: native::server::Server::default(),
             gtp: gtp::server::Server::default(),
             nboard: nboard::server::Server::new(false),
             cassio: cassio::server::Server::default(),
@@ -79,21 +83,14 @@ impl Session {
         stop: &Stop,
         output: &mut (dyn Write + Send),
     ) -> io::Result<bool> {
-        let line = (line.len() <= MAX_LINE).then(|| to_ascii(line).trim().to_owned());
+        let line = (line.len() <= MAX_LINE).then(|| cleaned(line));
         let text = line.as_deref().unwrap_or("?");
         let dialect = self.dialect.unwrap_or_else(|| Dialect::detect(text));
         let urgency = dialect.urgency(text);
         if urgency == Urgency::Ignored {
             return Ok(true);
         }
-        let request = Request {
-            dialect,
-            line,
-            stop: stop.clone(),
-            stop_infinite: stop.clone(),
-            stop_or_quit: stop.clone(),
-            urgency,
-        };
+        let request = Request::alone(dialect, line, urgency, stop);
         let mut out = Outbox::new(output, None);
         let goes_on =
             self.carry_out(&request, &Inbox::default(), &mut out) && urgency != Urgency::Quits;
@@ -112,13 +109,22 @@ impl Session {
         self.nboard = nboard::server::Server::new(true);
     }
 
+    /// For a guest, who may not raise the engine's threads or memory, and may leave at any time.
+    pub(crate) fn for_guest(engine: Engine, hang_up: Stop) -> Self {
+        Self {
+            native: native::server::Server::capped_at(engine.settings()),
+            hang_up,
+            ..Self::new(engine, Some(Dialect::Native))
+        }
+    }
+
     /// Does what [`serve`] says.
     pub(crate) fn run(
         mut self,
         input: impl Read + Send + 'static,
         output: &mut (dyn Write + Send),
     ) -> io::Result<()> {
-        let inbox = Inbox::open(input, self.dialect, self.transcript.clone())?;
+        let inbox = Inbox::open(input, self.dialect, self.transcript.clone(), &self.hang_up)?;
         let mut out = Outbox::new(output, self.transcript.take());
         while let Some(request) = inbox.next()? {
             if !self.carry_out(&request, &inbox, &mut out) {
@@ -143,7 +149,7 @@ impl Session {
         (self.has_begun, self.dialect) = (true, Some(request.dialect));
         let engine = &mut self.engine;
         match request.dialect {
-            Dialect::Native => native::server::answer(engine, request, out),
+            Dialect::Native => self.native.answer(engine, request, out),
             Dialect::Gtp => self.gtp.answer(engine, request, out),
             Dialect::Nboard => self.nboard.answer(engine, request, out),
             Dialect::Cassio => self.cassio.answer(engine, request, inbox, out),

@@ -149,6 +149,12 @@ impl Stop {
         self.given.load(Ordering::Relaxed)
     }
 
+    /// A signal that this one gives, and that does not give this one.
+    pub(crate) fn child(&self) -> Self {
+        let parent = self.clone();
+        Self::when(move || parent.is_stopped())
+    }
+
     /// The flag itself, which a signal handler can set.
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.given)

@@ -194,8 +194,7 @@ impl Match {
         }
         let (plan, mut ledger) = Plan::new(entrants, self.terms.clone())?;
         // The runner gives its own signal when a test is decided, which must not reach the caller's.
-        let cancel = self.stop.clone();
-        let stop = Stop::when(move || cancel.is_stopped());
+        let stop = self.stop.child();
         runner::run(&plan, &mut ledger, None, &mut Spectator(on_game), &stop)?;
         Ok(ledger.summary(None))
     }

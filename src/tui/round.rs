@@ -3,11 +3,8 @@
 
 use std::fmt;
 
-use crate::board::{Bitboard, Color, IllegalMove, Move, Position, Square};
+use crate::board::{Bitboard, Color, Misplaced, Move, Position, Square};
 use crate::game::Game;
-
-/// d4, e4, d5 and e5.
-const CENTRE: Bitboard = Bitboard::from_bits(0x0000_0018_1800_0000);
 
 /// How each game begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,15 +31,6 @@ impl fmt::Display for Start {
             Self::From(position) => position.fmt(f),
         }
     }
-}
-
-/// Why a disc cannot go on a square.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Refusal {
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
-    #[error("the first four discs go on the centre squares")]
-    OffCentre,
 }
 
 /// A disc that was put down.
@@ -98,20 +86,16 @@ impl Round {
     }
 
     fn placed_so_far(&self) -> Position {
-        let discs = |color| {
-            let turns = self.turns.iter().filter(|turn| turn.color == color);
-            turns.map(|turn| turn.square).collect()
-        };
-        let turn = self.turns.last().map_or(Color::Black, |last| !last.color);
-        Position::new(discs(Color::Black), discs(Color::White), turn)
-            .expect("no square is placed on twice")
+        let place = |position: Position, turn: &Turn| position.place_in_centre(turn.square);
+        let placed = self.turns.iter().try_fold(Position::EMPTY, place);
+        placed.expect("each was placed by the rules")
     }
 
     /// Where the side to move may play: nowhere only after the end.
     pub fn legal_moves(&self) -> Bitboard {
         match self.game() {
             Some(game) => game.position().legal_moves(),
-            None => CENTRE & self.position().empty_squares(),
+            None => self.position().free_centre(),
         }
     }
 
@@ -126,20 +110,18 @@ impl Round {
         (last.mv == Move::Pass).then(|| last.before.turn())
     }
 
-    pub fn play(&mut self, square: Square) -> Result<(), Refusal> {
+    pub fn play(&mut self, square: Square) -> Result<(), Misplaced> {
         let before = self.position();
         let flips = match &mut self.game {
             Some(game) => game.play(square.into()).map(|()| before.flips(square))?,
-            None if !CENTRE.contains(square) => return Err(Refusal::OffCentre),
-            None if before.at(square).is_some() => return Err(IllegalMove::Occupied(square).into()),
-            None => Bitboard::EMPTY,
+            None => before.place_in_centre(square).map(|_| Bitboard::EMPTY)?,
         };
         self.turns.push(Turn {
             color: before.turn(),
             square,
             flips,
         });
-        if self.game.is_none() && self.turns.len() == CENTRE.len() {
+        if self.game.is_none() && self.placed_so_far().free_centre().is_empty() {
             self.game = Some(Game::from_position(self.placed_so_far()));
         }
         self.pass_if_forced();
@@ -189,7 +171,10 @@ mod tests {
         let mut placing = round(Start::Empty, "d4");
         assert_eq!(placing.margin(), None);
         assert_eq!(placing.legal_moves().to_string(), "e4,d5,e5");
-        assert_eq!(placing.play("c4".parse().unwrap()), Err(Refusal::OffCentre));
+        assert_eq!(
+            placing.play("c4".parse().unwrap()),
+            Err(Misplaced::OffCentre)
+        );
         assert!(placing.play("d4".parse().unwrap()).is_err());
         assert_eq!(placing, round(Start::Empty, "d4"));
     }

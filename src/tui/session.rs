@@ -8,9 +8,9 @@ use super::PlayError;
 use super::export;
 use super::mode::{Mode, Seat};
 use super::record::{Record, Title};
-use super::round::{Refusal, Round, Start};
+use super::round::{Round, Start};
 use super::store::{self, Slot};
-use crate::board::{Color, Square};
+use crate::board::{Color, Misplaced, Square};
 use crate::engine::{Background, Engine, EngineError, Pending};
 use crate::game::Game;
 use crate::outside::PlayerSpec;
@@ -146,7 +146,7 @@ impl Session {
     }
 
     /// Puts down a disc for the side to move.
-    pub(super) fn play(&mut self, square: Square) -> Result<(), Refusal> {
+    pub(super) fn play(&mut self, square: Square) -> Result<(), Misplaced> {
         self.round.play(square)?;
         self.announce_pass();
         if let Some(margin) = self.round.margin() {

@@ -34,6 +34,13 @@ one("#games").dispatchEvent(new Event("change"));
 seen.other = look();
 press("ArrowRight");
 seen.blunder = look();
+const menuKey = new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true, cancelable: true });
+one("#games").dispatchEvent(menuKey);
+seen.fromMenu = { ...look(), handled: menuKey.defaultPrevented, address: location.hash };
+history.replaceState(null, "", "#1.30");
+dispatchEvent(new Event("hashchange"));
+seen.linked = { ...look(), menu: one("#games").selectedIndex };
+seen.forfeit = one("#games").options[2].text;
 seen.injected = document.querySelectorAll("img").length;
 seen.fetched = performance.getEntriesByType("resource").length;
 return seen;
@@ -43,8 +50,11 @@ return seen;
 #[ignore = "needs Chromium"]
 fn the_page_steps_through_each_game_with_its_graph_and_scores() {
     let name = "</script><img src=x>&amp;";
-    let games =
-        json!({"black": name, "white": "Bo", "moves": GAME}).to_string() + "\n" + &from_end("a6");
+    let games = json!({"black": name, "white": "Bo", "moves": GAME}).to_string()
+        + "\n"
+        + &from_end("a6")
+        + "\n"
+        + &json!({"moves": "f5", "margin": 64, "termination": "illegal"}).to_string();
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("page.html");
     let args = ["--level", "7", "--json", "--html", page.to_str().unwrap()];
@@ -71,6 +81,22 @@ fn the_page_steps_through_each_game_with_its_graph_and_scores() {
     assert!(cursors[0] < cursors[1] && cursors[1] < cursors[2], "{seen}");
 
     assert_eq!(seen["other"]["marked"], 0, "a1 is the best move");
-    let blunder = "1. Black played a6?? (-16), losing 18 discs. Best was a1 (+2).";
+    let blunder = "1. Black played a6?? (-16), losing 18 discs. Best was a1 (+2), outlined.";
     assert_eq!(seen["blunder"]["played"], blunder);
+    assert_eq!(
+        seen["blunder"]["marked"], 0,
+        "the better move, and not the reply"
+    );
+
+    let from_menu = &seen["fromMenu"];
+    assert_eq!(
+        [&from_menu["handled"], &from_menu["address"]],
+        [&json!(true), &json!("#2.0")]
+    );
+    assert_eq!(from_menu["played"], "The starting position.");
+    assert_eq!(
+        [&seen["linked"]["menu"], &seen["linked"]["row"]],
+        [&json!(0), &json!("30")]
+    );
+    assert!(text(&seen["forfeit"]).ends_with("Black won by forfeit, after an illegal move"));
 }

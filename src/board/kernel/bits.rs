@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use super::rays::INNER;
+
 const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 
 pub(crate) trait Bits:
@@ -35,6 +37,35 @@ pub(crate) trait Bits:
         let beside = self.up::<1>().within(!COLUMN_A) | self.down::<1>().within(!(COLUMN_A << 7));
         let wide = self | beside;
         beside | wide.up::<8>() | wide.down::<8>()
+    }
+
+    /// The squares just past each run of `opp` that starts at `self`, both ways along one direction.
+    #[inline(always)]
+    fn run_ends<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
+        let up_pairs = opp & opp.up::<STEP>();
+        let down_pairs = up_pairs.down::<STEP>();
+        let mut up = (opp & self.up::<STEP>()) | (up_pairs & self.up::<DOUBLE>());
+        let mut down = (opp & self.down::<STEP>()) | (down_pairs & self.down::<DOUBLE>());
+        for _ in 0..2 {
+            up = up | (up_pairs & up.up::<DOUBLE>());
+            down = down | (down_pairs & down.down::<DOUBLE>());
+        }
+        // Along a row, a carry runs through the discs.
+        let past = if STEP == 1 {
+            opp.plus(opp & self.up::<1>())
+        } else {
+            up.up::<STEP>()
+        };
+        past | down.down::<STEP>()
+    }
+
+    /// Where these discs may play against `opp`.
+    #[inline(always)]
+    fn moves(self, opp: Self) -> Self {
+        let inner = opp.within(INNER[0]);
+        let straight = self.run_ends::<1, 2>(inner) | self.run_ends::<8, 16>(opp);
+        let slanted = self.run_ends::<7, 14>(inner) | self.run_ends::<9, 18>(inner);
+        (straight | slanted) & !(self | opp)
     }
 }
 
@@ -70,7 +101,7 @@ impl Bits for u64 {
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
-        self + other
+        self.wrapping_add(other)
     }
 
     #[inline(always)]

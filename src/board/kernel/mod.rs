@@ -22,6 +22,8 @@ mod octets;
 mod quads;
 mod rays;
 mod scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(test)]
 mod tests;
 mod vector;

@@ -9,7 +9,6 @@ use std::ops::{BitAnd, BitOr, Not};
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::rays::INNER;
 use super::{Bits, Children, Cost};
 use crate::board::{Discs, Square};
 
@@ -105,34 +104,6 @@ impl Quad {
     #[inline(always)]
     fn is_empty(self) -> Self {
         self.equals(self.splat(0))
-    }
-
-    /// The squares just past each run of `opp` that starts at `self`, both ways along one direction.
-    #[inline(always)]
-    fn run_ends<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
-        let up_pairs = opp & opp.up::<STEP>();
-        let down_pairs = up_pairs.down::<STEP>();
-        let mut up = (opp & self.up::<STEP>()) | (up_pairs & self.up::<DOUBLE>());
-        let mut down = (opp & self.down::<STEP>()) | (down_pairs & self.down::<DOUBLE>());
-        for _ in 0..2 {
-            up = up | (up_pairs & up.up::<DOUBLE>());
-            down = down | (down_pairs & down.down::<DOUBLE>());
-        }
-        // Along a row, a carry runs through the discs.
-        let past = if STEP == 1 {
-            opp.plus(opp & self.up::<1>())
-        } else {
-            up.up::<STEP>()
-        };
-        past | down.down::<STEP>()
-    }
-
-    #[inline(always)]
-    fn moves(self, opp: Self) -> Self {
-        let inner = opp.within(INNER[0]);
-        let straight = self.run_ends::<1, 2>(inner) | self.run_ends::<8, 16>(opp);
-        let slanted = self.run_ends::<7, 14>(inner) | self.run_ends::<9, 18>(inner);
-        (straight | slanted) & !(self | opp)
     }
 }
 

@@ -9,9 +9,8 @@ use crate::board::{Color, Move, Position};
 use crate::notation::clock::parse_time;
 use crate::notation::parse_position;
 use crate::player::Level;
-use crate::protocol::limits::parse_hint;
+use crate::protocol::limits::{Hint, parse_hint};
 use crate::protocol::request::{Request, Urgency};
-use crate::search::Limits;
 
 pub(super) const NAMES: [&str; 32] = [
     "protocol_version",
@@ -68,7 +67,7 @@ pub(super) enum Command {
     FinalScore,
     Rule(Rule),
     Level(Option<Level>),
-    Hint(usize, Limits),
+    Hint(Hint),
     DrawScores,
     DrawLine,
 }
@@ -150,8 +149,7 @@ impl Line {
                 Command::Level(Some(Level::from_str(level).map_err(|e| e.to_string())?))
             }
             ("reversi-hint", _) => {
-                let (count, limits) = parse_hint(words, request).map_err(|e| e.message)?;
-                Command::Hint(count, limits)
+                Command::Hint(parse_hint(words, request).map_err(|e| e.message)?)
             }
             ("reversi-draw_scores", []) => Command::DrawScores,
             ("reversi-draw_line", []) => Command::DrawLine,

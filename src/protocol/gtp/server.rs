@@ -11,6 +11,7 @@ use crate::game::Game;
 use crate::player::Fault;
 use crate::protocol::fields::say_ranking;
 use crate::protocol::identity::{player_word, program_name};
+use crate::protocol::limits::Hint;
 use crate::protocol::outbox::Outbox;
 use crate::protocol::request::Request;
 use crate::search::{Choice, Limits};
@@ -36,7 +37,7 @@ impl Server {
         };
         let Some(line) = Line::new(text) else { return };
         match line.parse(request) {
-            Ok(Command::Hint(count, limits)) => stream_hint(engine, count, &limits, &line.id, out),
+            Ok(Command::Hint(hint)) => stream_hint(engine, &hint, &line.id, out),
             command => {
                 let reply = command.and_then(|command| self.run(engine, command, request));
                 say_reply(out, &line.id, reply);
@@ -155,13 +156,14 @@ fn rank(engine: &mut Engine, count: usize, limits: &Limits) -> Result<Vec<Choice
 }
 
 /// Opens the reply with the first results, and keeps it open while the search deepens.
-fn stream_hint(engine: &mut Engine, count: usize, limits: &Limits, id: &str, out: &mut Outbox) {
+fn stream_hint(engine: &mut Engine, hint: &Hint, id: &str, out: &mut Outbox) {
+    let started = Instant::now();
     let opened = AtomicBool::new(false);
-    let ranked = out.stream_hint(engine, count, limits, |out, choices| {
+    let ranked = out.stream_hint(engine, hint, |out, choices| {
         if !opened.swap(true, Ordering::Relaxed) {
             out.say(format_args!("={id} "));
         }
-        say_ranking(out, choices);
+        say_ranking(out, choices, started.elapsed());
     });
     match ranked {
         Err(error) if !opened.into_inner() => say_reply(out, id, Err(reason(error))),

@@ -2,41 +2,39 @@
 
 use crate::board::{Color, Move, ParseError};
 use crate::game::Game;
-use crate::notation::{parse_game, parse_moves};
-use crate::player::{Level, Setting};
-use crate::protocol::limits::{count, number, parse_hint, parse_limits};
+use crate::notation::{Format, parse_game, parse_moves};
+use crate::player::{Level, Setting, switch};
+use crate::protocol::limits::{Hint, count, number, parse_hint, parse_limits};
 use crate::protocol::refusal::{Code, Refusal};
 use crate::protocol::request::{Request, Urgency, split_word};
-use crate::search::Limits;
+use crate::search::{Limits, Proof};
 
 /// Deeper counts would take years, and soon overflow.
 const MAX_PERFT: u64 = 20;
 
 /// Each command's name, arguments and purpose.
-pub(super) const COMMANDS: [(&str, &str, &str); 18] = [
+#[rustfmt::skip]
+pub(super) const COMMANDS: [(&str, &str, &str); 23] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
-    (
-        "newgame",
-        "",
-        "start again, with the same level and options",
-    ),
-    (
-        "setboard",
-        "start|BOARD SIDE [moves MOVES]",
-        "set up a position",
-    ),
+    ("newgame", "", "start again, with the same level and options"),
+    ("setboard", "start|empty|BOARD SIDE [moves MOVES]", "set up a position"),
     ("play", "MOVES", "play all of the moves, or none"),
     ("level", "[NAME]", "show or change the level"),
     ("go", "[LIMITS]", "choose a move and play it"),
-    ("hint", "[N|all] [LIMITS]", "score the best moves"),
-    ("solve", "", "find the perfect move and the final margin"),
+    ("hint", "[N|all] [moves M,M] [level L] [LIMITS]", "score the best moves"),
+    ("solve", "[wld] [LIMITS]", "find the perfect move and the final margin"),
+    ("eval", "", "the evaluation with no search"),
     ("stop", "", "end the searches sent so far"),
     ("undo", "[N|black|white]", "take back discs"),
+    ("redo", "[N]", "play them again"),
     ("moves", "", "list the legal moves"),
     ("board", "", "the position and the moves so far"),
     ("show", "", "draw the board"),
     ("result", "", "the disc counts, and the winner at the end"),
+    ("load", "\"TEXT\"|upload [game N]", "take a game from a record in any format"),
+    ("upload", "[BASE64]", "add bytes for `load upload`, or drop them"),
+    ("export", "FORMAT", "write the game as jsonl, text, ggf, sgf, pgn or csv"),
     ("set", "[NAME VALUE]", "show or change the options"),
     ("perft", "N", "count the lines of play N plies long"),
     ("quit", "", "finish the commands sent so far, and exit"),
@@ -44,24 +42,32 @@ pub(super) const COMMANDS: [(&str, &str, &str); 18] = [
 pub(super) const LIMITS: &str =
     "depth N, nodes N, movetime MS, btime MS wtime MS [binc MS winc MS], infinite";
 
-pub(super) enum Command {
+pub(in crate::protocol) enum Command {
     Hello,
     Help,
     NewGame,
     /// With any warnings.
     SetBoard((Game, Vec<String>)),
+    SetEmptyBoard(Vec<Move>),
     Play(Vec<Move>),
     Level(Option<Level>),
     Go(Limits),
-    Hint(usize, Limits),
-    Solve,
+    Hint(Hint),
+    Solve(Proof, Limits),
+    Eval,
     Undo(usize),
     UndoColor(Color),
+    Redo(usize),
     Moves,
     Board,
     Show,
     Result,
+    /// A text or else the upload, and the game's number in it.
+    Load(Option<String>, u64),
+    Upload(Option<Vec<u8>>),
+    Export(Format),
     Set(Option<Setting>),
+    SetInfo(bool),
     Perft(u32),
     /// `stop` or `quit`, which ended the searches on arrival. That leaves pondering.
     Acknowledge,
@@ -76,13 +82,17 @@ pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
     }
 }
 
-pub(super) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
+pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
     let (name, rest) = split_word(line);
     let words: Vec<_> = rest.split_whitespace().collect();
     Ok(match (name.as_str(), &words[..]) {
         ("hello", []) => Command::Hello,
         ("help", []) => Command::Help,
         ("newgame", []) => Command::NewGame,
+        ("setboard", [empty]) if is(empty, "empty") => Command::SetEmptyBoard(Vec::new()),
+        ("setboard", [empty, moves, list @ ..]) if is(empty, "empty") && is(moves, "moves") => {
+            Command::SetEmptyBoard(parse_moves(&list.join(" "))?)
+        }
         ("setboard", [_, ..]) => Command::SetBoard(parse_game(rest)?),
         ("play", _) => match parse_moves(rest)? {
             moves if moves.is_empty() => return Err(misuse(&name)),
@@ -91,23 +101,69 @@ pub(super) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
         ("level", []) => Command::Level(None),
         ("level", [level]) => Command::Level(Some(level.parse()?)),
         ("go", _) => Command::Go(parse_limits(&words, request)?),
-        ("hint", _) => parse_hint(&words, request).map(|(n, limits)| Command::Hint(n, limits))?,
-        ("solve", []) => Command::Solve,
+        ("hint", _) => Command::Hint(parse_hint(&words, request)?),
+        ("solve", [wld, limits @ ..]) if is(wld, "wld") => {
+            Command::Solve(Proof::Winner, parse_limits(limits, request)?)
+        }
+        ("solve", _) => Command::Solve(Proof::Margin, parse_limits(&words, request)?),
+        ("eval", []) => Command::Eval,
         ("undo", []) => Command::Undo(1),
         ("undo", [what]) => match what.parse() {
             Ok(color) => Command::UndoColor(color),
             Err(_) => Command::Undo(count(what, 0)?),
         },
+        ("redo", []) => Command::Redo(1),
+        ("redo", [discs]) => Command::Redo(count(discs, 0)?),
         ("moves", []) => Command::Moves,
         ("board", []) => Command::Board,
         ("show", []) => Command::Show,
         ("result", []) => Command::Result,
+        ("load", [_, ..]) => parse_load(rest)?,
+        ("upload", []) => Command::Upload(None),
+        ("upload", [part]) => {
+            let bytes = data_encoding::BASE64.decode(part.as_bytes());
+            Command::Upload(Some(bytes.map_err(|cause| {
+                Refusal::new(Code::Syntax, format!("this is not base64: {cause}"))
+            })?))
+        }
+        ("export", [name]) => match Format::NAMES.iter().find(|(known, _)| is(name, known)) {
+            Some(&(_, format)) => Command::Export(format),
+            None => {
+                return Err(
+                    ParseError::new(name, "a format (jsonl, text, ggf, sgf, pgn or csv)").into(),
+                );
+            }
+        },
+        ("set", [info, value]) if is(info, "info") => Command::SetInfo(switch(value)?),
         ("set", []) => Command::Set(None),
         ("set", [name, value]) => Command::Set(Some(Setting::parse(name, value)?)),
         ("perft", [depth]) => Command::Perft(number(depth, 0..=MAX_PERFT)? as u32),
         ("stop" | "quit", []) => Command::Acknowledge,
         _ => return Err(misuse(&name)),
     })
+}
+
+fn is(word: &str, expected: &str) -> bool {
+    word.eq_ignore_ascii_case(expected)
+}
+
+fn parse_load(arguments: &str) -> Result<Command, Refusal> {
+    let (text, rest) = match split_word(arguments) {
+        (word, rest) if word == "upload" => (None, rest),
+        _ => {
+            let mut strings = serde_json::Deserializer::from_str(arguments).into_iter::<String>();
+            let text = strings.next().ok_or_else(|| misuse("load"))?;
+            let text = text.map_err(|cause| {
+                Refusal::new(Code::Syntax, format!("TEXT must be a JSON string: {cause}"))
+            })?;
+            (Some(text), &arguments[strings.byte_offset()..])
+        }
+    };
+    match split_word(rest) {
+        (word, "") if word.is_empty() => Ok(Command::Load(text, 1)),
+        (word, game) if word == "game" => Ok(Command::Load(text, number(game, 1..=u64::MAX)?)),
+        _ => Err(misuse("load")),
+    }
 }
 
 fn misuse(name: &str) -> Refusal {

@@ -2,4 +2,6 @@
 
 pub(crate) mod client;
 pub(super) mod command;
+mod history;
+pub(super) mod records;
 pub(super) mod server;

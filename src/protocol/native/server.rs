@@ -1,88 +1,278 @@
 //! Carries out the commands of the native protocol.
 
+use std::time::Duration;
+
 use super::command::{self, COMMANDS, Command, LIMITS};
-use crate::board::{Color, Position};
+use super::history::{History, last_flips};
+use super::records::Records;
+use crate::board::{Bitboard, Color, Position, Square};
 use crate::engine::Engine;
 use crate::game::Game;
-use crate::player::Settings;
+use crate::notation::Reader;
+use crate::player::{Setting, Settings};
 use crate::protocol::fields::{say_ranking, search_fields};
 use crate::protocol::identity::{player_word, program_name};
 use crate::protocol::outbox::Outbox;
 use crate::protocol::refusal::{Code, Refusal};
 use crate::protocol::request::{MAX_LINE, Request};
+use crate::search::{Choice, Limits, Proof};
 use crate::time::Instant;
 
 /// Raised only by a change that would break a client; new commands and fields do not.
 const PROTOCOL_VERSION: u32 = 1;
 
-pub(in crate::protocol) fn answer(engine: &mut Engine, request: &Request, out: &mut Outbox) {
-    let command = match &request.line {
-        Some(line) => command::parse(line, request),
-        None => {
-            let message = format!("the line is longer than {} KiB", MAX_LINE >> 10);
-            Err(Refusal::new(Code::Limit, message))
+/// The fields of an `ok` line, or why there is none.
+type Reply = Result<String, Refusal>;
+
+#[derive(Default)]
+pub(in crate::protocol) struct Server {
+    history: History,
+    records: Records,
+    /// Whether `go` and `solve` tell of each pass.
+    sends_info: bool,
+    /// The most threads and MiB that may be set.
+    caps: Option<[usize; 2]>,
+}
+
+impl Server {
+    pub fn capped_at(settings: &Settings) -> Self {
+        Self {
+            caps: Some([settings.threads, settings.hash]),
+            ..Self::default()
         }
-    };
-    match command.and_then(|command| run(engine, command, request, out)) {
-        Ok(fields) if fields.is_empty() => out.say("ok"),
-        Ok(fields) => out.say(format_args!("ok {fields}")),
-        Err(refusal) => out.say(refusal),
+    }
+
+    pub fn answer(&mut self, engine: &mut Engine, request: &Request, out: &mut Outbox) {
+        let command = match &request.line {
+            Some(line) => command::parse(line, request),
+            None => {
+                let message = format!("the line is longer than {} KiB", MAX_LINE >> 10);
+                Err(Refusal::new(Code::Limit, message))
+            }
+        };
+        let reply = command.and_then(|command| match self.history.is_placing() {
+            true => self.run_while_placing(engine, command, request, out),
+            false => self.run(engine, command, request, out),
+        });
+        match reply {
+            Ok(fields) if fields.is_empty() => out.say("ok"),
+            Ok(fields) => out.say(format_args!("ok {fields}")),
+            Err(refusal) => out.say(refusal),
+        }
+    }
+
+    fn run(
+        &mut self,
+        engine: &mut Engine,
+        command: Command,
+        request: &Request,
+        out: &mut Outbox,
+    ) -> Reply {
+        let position = engine.game().position();
+        match command {
+            Command::Hello => return Ok(hello(engine)),
+            Command::Help => say_help(out),
+            Command::NewGame => {
+                engine.new_game();
+                self.history = History::default();
+            }
+            Command::SetBoard((game, warnings)) => {
+                warnings
+                    .iter()
+                    .for_each(|it| out.say(format_args!("info warning {it}")));
+                self.set_game(engine, game);
+            }
+            Command::SetEmptyBoard(moves) => self.history = History::from_empty(engine, &moves)?,
+            Command::Play(moves) => self.history.play(engine.game_mut(), &moves)?,
+            Command::Level(level) => {
+                level.into_iter().for_each(|level| engine.set_level(level));
+                return Ok(format!("level={}", player_word(engine)));
+            }
+            Command::Go(limits) => return self.go(engine, &limits, out),
+            Command::Hint(hint) => {
+                let started = Instant::now();
+                let show = |out: &mut Outbox, ranked: &[Choice]| {
+                    say_ranking(out, ranked, started.elapsed())
+                };
+                let ranked = out.stream_hint(engine, &hint, show)?;
+                return Ok(search_fields(&ranked[0], started.elapsed()));
+            }
+            Command::Solve(proof, limits) => return self.solve(engine, proof, &limits, out),
+            Command::Eval => {
+                return Ok(format!(
+                    "discs={:.2}",
+                    engine.settings().weights.evaluate(position)
+                ));
+            }
+            Command::Undo(discs) => return self.undo(engine, discs),
+            Command::UndoColor(side) => {
+                return self.undo(engine, self.history.discs_since(engine.game(), side)?);
+            }
+            Command::Redo(discs) => {
+                self.history.redo(engine.game_mut(), discs)?;
+                return Ok(format!("redone={discs}"));
+            }
+            Command::Moves if position.must_pass() => return Ok("moves=pass".into()),
+            Command::Moves => return Ok(format!("moves={}", position.legal_moves())),
+            Command::Board => {
+                return Ok(board(engine.game(), &self.history.squares(engine.game())));
+            }
+            Command::Show => say_diagram(out, position),
+            Command::Result => return Ok(result(position, position.is_over())),
+            Command::Upload(part) => return Ok(format!("bytes={}", self.records.upload(part)?)),
+            Command::Load(text, number) => {
+                let reader = match text {
+                    Some(text) => Reader::of_text("the record", &text)?,
+                    // The worker reads files in a module of their own.
+                    None if cfg!(all(feature = "worker", target_family = "wasm")) => {
+                        return Err(Refusal::new(Code::Syntax, "type `load upload` in ASCII"));
+                    }
+                    None => self.records.uploaded()?,
+                };
+                let (record, games) = self.records.load(reader, number, out)?;
+                let game = record.game.clone();
+                self.set_game(engine, game);
+                return Ok(format!("games={games}"));
+            }
+            Command::Export(format) => self.records.export(engine.game(), format, out),
+            Command::Set(None) => {
+                return Ok(format!(
+                    "{} info={}",
+                    options(engine.settings()),
+                    self.sends_info
+                ));
+            }
+            Command::Set(Some(setting)) => self.set(engine, setting)?,
+            Command::SetInfo(sends) => self.sends_info = sends,
+            Command::Perft(depth) => {
+                let stopped = || Refusal::new(Code::Limit, "the count was stopped before its end");
+                let nodes = engine.perft(depth, &request.stop).ok_or_else(stopped)?;
+                return Ok(format!("nodes={nodes}"));
+            }
+            Command::Acknowledge => engine.rest(),
+        }
+        Ok(String::new())
+    }
+
+    /// The engine's rules take a board with a gap in its centre for a finished game.
+    fn run_while_placing(
+        &mut self,
+        engine: &mut Engine,
+        command: Command,
+        request: &Request,
+        out: &mut Outbox,
+    ) -> Reply {
+        let position = engine.game().position();
+        match command {
+            Command::Moves => Ok(format!("moves={}", position.free_centre())),
+            Command::Result => Ok(result(position, false)),
+            Command::Go(_) => {
+                let square = engine.pick(position.free_centre());
+                let choice = Choice::from(
+                    square.ok_or_else(|| Refusal::new(Code::Over, "the centre is full"))?,
+                );
+                self.history.play(engine.game_mut(), &[choice.mv])?;
+                Ok(format!("{} flips=", search_fields(&choice, Duration::ZERO)))
+            }
+            Command::Hint(_)
+            | Command::Solve(..)
+            | Command::Eval
+            | Command::Perft(_)
+            | Command::Export(_) => Err(Refusal::new(Code::Board, "the centre is not full yet")),
+            other => self.run(engine, other, request, out),
+        }
+    }
+
+    fn set_game(&mut self, engine: &mut Engine, game: Game) {
+        engine.set_game(game);
+        self.history = History::default();
+    }
+
+    fn undo(&mut self, engine: &mut Engine, discs: usize) -> Reply {
+        self.history.undo(engine.game_mut(), discs)?;
+        Ok(format!("undone={discs}"))
+    }
+
+    fn set(&self, engine: &mut Engine, setting: Setting) -> Result<(), Refusal> {
+        match (setting, self.caps) {
+            (Setting::Threads(asked), Some([most, _]))
+            | (Setting::Hash(asked), Some([_, most]))
+                if asked > most =>
+            {
+                Err(Refusal::new(
+                    Code::Limit,
+                    format!("this session may have at most {most}"),
+                ))
+            }
+            _ => Ok(engine.set(setting)?),
+        }
+    }
+
+    fn go(&mut self, engine: &mut Engine, limits: &Limits, out: &mut Outbox) -> Reply {
+        let (started, position) = (Instant::now(), engine.game().position());
+        let fields = |choice: &Choice| {
+            let flips = choice
+                .mv
+                .square()
+                .map_or(Bitboard::EMPTY, |square| position.flips(square));
+            format!("{} flips={flips}", search_fields(choice, started.elapsed()))
+        };
+        let choice = match self.sends_info {
+            true => engine
+                .go_with_progress(limits, &mut |best| say_pass(out, &fields(&best[0]), limits))?,
+            false => engine.go(limits)?,
+        };
+        self.history.forget_undone();
+        Ok(fields(&choice))
+    }
+
+    fn solve(&self, engine: &mut Engine, proof: Proof, limits: &Limits, out: &mut Outbox) -> Reply {
+        let started = Instant::now();
+        let fields = |choice: &Choice| {
+            let outcome = choice.outcome().filter(|_| proof == Proof::Winner);
+            let outcome = outcome
+                .map(|it| format!(" outcome={it}"))
+                .unwrap_or_default();
+            search_fields(choice, started.elapsed()) + &outcome
+        };
+        let mut progress = |best: &[Choice]| {
+            if self.sends_info {
+                say_pass(out, &fields(&best[0]), limits);
+            }
+        };
+        Ok(fields(&engine.prove(proof, 1, limits, &mut progress)?[0]))
     }
 }
 
-/// Gives the fields of the `ok` line.
-fn run(
-    engine: &mut Engine,
-    command: Command,
-    request: &Request,
-    out: &mut Outbox,
-) -> Result<String, Refusal> {
-    let started = Instant::now();
-    let searched = |choice| Ok(search_fields(&choice, started.elapsed()));
-    let position = engine.game().position();
-    match command {
-        Command::Hello => return Ok(hello(engine)),
-        Command::Help => say_help(out),
-        Command::NewGame => engine.new_game(),
-        Command::SetBoard((game, warnings)) => {
-            warnings
-                .iter()
-                .for_each(|it| out.say(format_args!("info warning {it}")));
-            engine.set_game(game);
-        }
-        Command::Play(moves) => engine.game_mut().play_all(moves)?,
-        Command::Level(level) => {
-            level.into_iter().for_each(|level| engine.set_level(level));
-            return Ok(format!("level={}", player_word(engine)));
-        }
-        Command::Go(limits) => return searched(engine.go(&limits)?),
-        Command::Hint(count, limits) => {
-            let mut ranked = out.stream_hint(engine, count, &limits, say_ranking)?;
-            return searched(ranked.swap_remove(0));
-        }
-        Command::Solve => return searched(engine.solve(&request.stop)?),
-        Command::Undo(discs) => {
-            engine.game_mut().undo(discs)?;
-            return Ok(format!("undone={discs}"));
-        }
-        Command::UndoColor(color) => {
-            return Ok(format!("undone={}", engine.game_mut().undo_color(color)?));
-        }
-        Command::Moves if position.must_pass() => return Ok("moves=pass".into()),
-        Command::Moves => return Ok(format!("moves={}", position.legal_moves())),
-        Command::Board => return Ok(board(engine.game())),
-        Command::Show => say_diagram(out, position),
-        Command::Result => return Ok(result(position)),
-        Command::Set(None) => return Ok(options(engine.settings())),
-        Command::Set(Some(setting)) => engine.set(setting)?,
-        Command::Perft(depth) => {
-            let stopped = || Refusal::new(Code::Limit, "the count was stopped before its end");
-            let nodes = engine.perft(depth, &request.stop).ok_or_else(stopped)?;
-            return Ok(format!("nodes={nodes}"));
-        }
-        Command::Acknowledge => engine.rest(),
+/// Whether the answer to a request depends on the trained evaluation. `hard` uses it only to order
+/// its moves at the end, which matters in none but deeper searches than its own.
+#[cfg(all(feature = "worker", target_family = "wasm"))]
+pub(in crate::protocol) fn needs_weights(engine: &Engine, request: &Request) -> bool {
+    use crate::player::Level;
+
+    let searches = |level: Option<Level>, limits: &Limits| {
+        level.is_some_and(|it| {
+            it.uses_weights() || (it == Level::Hard && (limits.infinite || limits.depth.is_some()))
+        })
+    };
+    match request
+        .line
+        .as_ref()
+        .map(|line| command::parse(line, request))
+    {
+        Some(Ok(Command::Go(limits))) => searches(engine.level(), &limits),
+        Some(Ok(Command::Hint(hint))) => searches(hint.judge.or(engine.level()), &hint.limits),
+        Some(Ok(Command::Solve(..) | Command::Eval)) => true,
+        _ => false,
     }
-    Ok(String::new())
+}
+
+/// A search that nobody listens to any more ends.
+fn say_pass(out: &mut Outbox, fields: &str, limits: &Limits) {
+    out.say(format_args!("info {fields}"));
+    if !out.send() {
+        limits.stop.stop();
+    }
 }
 
 fn hello(engine: &Engine) -> String {
@@ -98,7 +288,7 @@ fn hello(engine: &Engine) -> String {
 
 fn say_help(out: &mut Outbox) {
     for (name, arguments, purpose) in COMMANDS {
-        out.say(format_args!("info {name:8} {arguments:30}  {purpose}"));
+        out.say(format_args!("info {name:8} {arguments:38}  {purpose}"));
     }
     out.say(format_args!("info LIMITS are any of: {LIMITS}"));
 }
@@ -109,16 +299,19 @@ fn say_diagram(out: &mut Outbox, position: Position) {
     }
 }
 
-fn board(game: &Game) -> String {
-    let (position, history) = (game.position(), game.transcript());
+fn board(game: &Game, squares: &[Square]) -> String {
+    let history: String = squares.iter().map(Square::to_string).collect();
     let last = &history[history.len().saturating_sub(2)..];
-    let (board, turn) = (position.board(), position.turn());
-    format!("board={board} turn={turn} last={last} history={history}")
+    let (board, turn) = (game.position().board(), game.position().turn());
+    format!(
+        "board={board} turn={turn} last={last} history={history} flips={}",
+        last_flips(game)
+    )
 }
 
-fn result(position: Position) -> String {
+fn result(position: Position, is_over: bool) -> String {
     let (black, white) = (position.count(Color::Black), position.count(Color::White));
-    if !position.is_over() {
+    if !is_over {
         let turn = position.turn();
         return format!("state=playing turn={turn} black={black} white={white}");
     }

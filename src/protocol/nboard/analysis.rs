@@ -5,6 +5,7 @@ use crate::engine::{Engine, EngineError};
 
 use crate::notation::ggf::spell;
 use crate::player::Level;
+use crate::protocol::limits::Hint;
 use crate::protocol::outbox::Outbox;
 use crate::search::{Choice, Limits};
 use crate::time::Instant;
@@ -37,8 +38,9 @@ impl Analyst {
                 say_nodes(out, best, started);
             }
         };
-        if !in_discs(&out.stream_hint(engine, count, limits, show)?) {
-            out.stream_hint(self.stand_in(engine), count, limits, show)?;
+        let hint = Hint::best(count, limits.clone());
+        if !in_discs(&out.stream_hint(engine, &hint, show)?) {
+            out.stream_hint(self.stand_in(engine), &hint, show)?;
         }
         Ok(())
     }

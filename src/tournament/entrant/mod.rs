@@ -129,7 +129,7 @@ impl Entrant {
         ];
         match &self.source {
             // The named levels play alike with any of these.
-            Source::Level(Level::Trained(_) | Level::Max, settings) => terms.extend([
+            Source::Level(level, settings) if level.uses_weights() => terms.extend([
                 ("threads", text(Some(settings.threads))),
                 ("hash", text(Some(settings.hash))),
                 ("book", text(Some(settings.book))),

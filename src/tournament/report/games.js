@@ -1,18 +1,33 @@
 // The list of games beside the board. The address keeps the game, as in report.html#12.
 
+import { boardViewer, byId, isFreeKey, pageData } from "../../html/viewer.js";
+import { drawNotes } from "./graph.js";
+
+/**
+ * @typedef {Record<"index" | "file" | "margin", number> & Record<"black" | "white" | "moves" | "termination", string>} Facts
+ * @typedef {{ part?: number, start?: string, cause?: string, notes?: import("./graph.js").Note[] }} Extras
+ * @typedef {Facts & Extras & { discs: number[], text?: string }} Game `text` is what the filter searches
+ * @typedef {[own: string, other: string, margin: number]} Side
+ */
+
 // A browser takes seconds to lay out a list of many thousands.
 const PAGE = 250;
-const byId = (id) => document.getElementById(id);
-const [list, filter, player, outcome, opponent] = ["games", "filter", "player", "outcome", "opponent"].map(byId);
+/** @type {{ files: string[], games: Game[] }} */
+const data = pageData();
+const filter = byId("filter", HTMLInputElement);
+const [list, player, outcome, opponent] = ["games", "player", "outcome", "opponent"].map((id) => byId(id, HTMLSelectElement));
 const viewer = boardViewer(byId("viewer"), showNote);
-const key = (game) => (game.part ? `${game.part}:${game.index}` : `${game.index}`);
-const isForfeit = (game) => !["normal", "adjudicated"].includes(game.termination);
-const opening = (game) => game.moves.length / 2 - (game.notes?.length ?? 0);
+const key = (/** @type {Game} */ game) => (game.part ? `${game.part}:${game.index}` : `${game.index}`);
+const isForfeit = (/** @type {Game} */ game) => !["normal", "adjudicated"].includes(game.termination);
+const opening = (/** @type {Game} */ game) => game.moves.length / 2 - (game.notes?.length ?? 0);
 
 let found = data.games;
-let current = null;
+/** @type {Game} */
+let current;
+/** @type {(at: number) => void} */
 let markNote = () => {};
 
+/** @param {Game} game */
 function result(game) {
   const { margin, termination, discs } = game;
   const winner = margin > 0 ? "Black" : "White";
@@ -23,6 +38,7 @@ function result(game) {
   return `${won} (${discs.join("-")}${empty ? `, ${empty} empty` : ""})`;
 }
 
+/** @param {Game} game */
 function explanation(game) {
   const empty = 64 - game.discs[0] - game.discs[1];
   if (game.cause) return `: ${game.cause}.`;
@@ -31,55 +47,60 @@ function explanation(game) {
 }
 
 // The result comes first, since a narrow screen cuts off the end.
-const label = (game) => `${key(game)}. ${result(game)}: ${game.black} v ${game.white}`;
+const label = (/** @type {Game} */ game) => `${key(game)}. ${result(game)}: ${game.black} v ${game.white}`;
 // Any dash or word between two names means a pairing.
-const plain = (text) => ` ${text.toLowerCase()} `.replace(/\s+(?:[-–—]|vs\.?|against)\s+/g, " v ");
+const plain = (/** @type {string} */ text) => ` ${text.toLowerCase()} `.replace(/\s+(?:[-–—]|vs\.?|against)\s+/g, " v ");
 
+/** @param {Game} game @param {string[]} words */
 function fits(game, words) {
+  /** @type {Side[]} */
   const sides = [[game.black, game.white, game.margin], [game.white, game.black, -game.margin]];
-  const fitsSide = ([own, other, margin]) =>
+  const fitsSide = (/** @type {Side} */ [own, other, margin]) =>
     [own, ""].includes(player.value) &&
     [other, ""].includes(opponent.value) &&
     { "": true, won: margin > 0, drawn: margin === 0, lost: margin < 0, forfeit: isForfeit(game) }[outcome.value];
   if (!sides.some(fitsSide)) return false;
   if (words.length === 0) return true;
-  game.text ??= plain(`${label(game)} ${sides.map(phrases).join(" ")}`);
-  return words.every((word) => game.text.includes(word));
+  const text = (game.text ??= plain(`${label(game)} ${sides.map(phrases).join(" ")}`));
+  return words.every((word) => text.includes(word));
 }
 
+/** @param {Side} side */
 function phrases([own, other, margin]) {
   const verbs = margin > 0 ? ["won", "wins"] : margin < 0 ? ["lost", "losses"] : ["drew", "draws"];
   return `${verbs.map((verb) => `${own} ${verb}`).join(" ")} ${own} v ${other}`;
 }
 
 // Each word must occur. A verb or a "v" binds to the names beside it, and a number is a whole one.
+/** @param {string} text */
 function wordsOf(text) {
   const bound = plain(text).replace(/ (v|won|wins|lost|losses|drew|draws)(?= )/g, "\0$1").replaceAll("\0v ", "\0v\0");
-  const whole = (word) => (/^[\d:]+\.?$|\0/.test(word) ? ` ${word.replaceAll("\0", " ").trim()}` : word);
+  const whole = (/** @type {string} */ word) => (/^[\d:]+\.?$|\0/.test(word) ? ` ${word.replaceAll("\0", " ").trim()}` : word);
   return bound.split(" ").filter(Boolean).map(whole);
 }
 
+/** @param {number} discs */
 function showNote(discs) {
   const at = discs - opening(current) - 1;
   const note = current.notes?.[at];
   markNote(at);
   if (!note) return void (byId("note").textContent = "No player has moved yet.");
   const [mover, ms, score, depth, nodes] = note;
-  const told = [[ms, `${ms} ms`], [score, `score ${score > 0 ? "+" : ""}${score}`], [depth, `depth ${depth}`], [nodes, `${nodes} nodes`]];
+  const told = [[ms, `${ms} ms`], [score, `score ${Number(score) > 0 ? "+" : ""}${score}`], [depth, `depth ${depth}`], [nodes, `${nodes} nodes`]];
   const figures = told.filter(([value]) => value !== null).map(([, text]) => text);
   byId("note").textContent = `${mover ? current.white : current.black}: ${figures.join(", ")}`;
 }
 
-// Shows a game of those found, or none, with its page of the list.
+/** Shows a game of those found, or none, with its page of the list. @param {Game | undefined} game */
 function show(game) {
-  const place = found.indexOf(game);
+  const place = game ? found.indexOf(game) : -1;
   const first = place < 0 ? 0 : place - (place % PAGE);
   const page = found.slice(first, first + PAGE);
   list.replaceChildren(...page.map((it) => new Option(label(it), key(it), false, it === game)));
   const total = `${found.length} game${found.length === 1 ? "" : "s"}`;
   const shown = found.length > PAGE ? `${first + 1} to ${first + page.length} of ${total}` : total;
   byId("count").textContent = found.length ? shown : "No game matches.";
-  for (const [id, next] of [["earlier", found[first - PAGE]], ["later", found[first + PAGE]]]) {
+  for (const [id, next] of Object.entries({ earlier: found[first - PAGE], later: found[first + PAGE] })) {
     Object.assign(byId(id), { hidden: found.length <= PAGE, disabled: !next, onclick: () => show(next) });
   }
   byId("shown").hidden = !game;
@@ -89,7 +110,7 @@ function show(game) {
   if (game === current) return;
   current = game;
   byId("notes").hidden = !game.notes;
-  markNote = game.notes ? drawNotes(byId("graph"), game.notes, (at) => viewer.go(opening(game) + at + 1)) : () => {};
+  markNote = game.notes ? drawNotes(byId("graph", SVGSVGElement), game.notes, (at) => viewer.go(opening(game) + at + 1)) : () => {};
   viewer.load(game.moves, game.start);
   byId("game").textContent =
     `Game ${key(game)}. Black is ${game.black}, White is ${game.white}. Result: ${result(game)}${explanation(game)}`;
@@ -123,8 +144,7 @@ filter.oninput = player.onchange = outcome.onchange = opponent.onchange = search
 window.onhashchange = followLink;
 document.addEventListener("keydown", (event) => {
   const step = { n: 1, p: -1 }[event.key.toLowerCase()];
-  const typing = event.target.matches("#filter, .choices select");
-  if (!step || typing || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!step || !isFreeKey(event, "#filter, .choices select")) return;
   event.preventDefault();
   show(found[Math.max(0, Math.min(found.indexOf(current) + step, found.length - 1))]);
 });

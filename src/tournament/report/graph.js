@@ -1,19 +1,21 @@
-// Draws a game's notes: a line of scores for each side above, and a bar for each move's time below.
-// A note is [mover, ms, score, depth, nodes]. Returns a function that marks one of them.
-function drawNotes(svg, notes, onPick) {
+import { addShape, clickedX } from "../../../web/drawing/graph.js";
+
+/** @typedef {[mover: number, ms: number | null, score: number | null, depth: number | null, nodes: number | null]} Note */
+
+/**
+ * Draws a game's notes: a line of scores for each side above, and a bar for each move's time below.
+ * Returns a function that marks one of them.
+ * @param {SVGSVGElement} svg @param {Note[]} notes @param {(at: number) => void} onPick
+ */
+export function drawNotes(svg, notes, onPick) {
   const [LEFT, RIGHT, TOP, MIDDLE, FLOOR] = [48, 510, 10, 160, 230];
   const SIDES = ["for-black", "for-white"];
-  const add = (tag, attributes, text = "") => {
-    const element = document.createElementNS(svg.namespaceURI, tag);
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    element.textContent = text;
-    return svg.appendChild(element);
-  };
-  const label = (y, text) => add("text", { x: LEFT - 6, y: y + 4, "text-anchor": "end" }, text);
+  const add = addShape.bind(null, svg);
+  const label = (/** @type {number} */ y, /** @type {string | number} */ text) => add("text", { x: LEFT - 6, y: y + 4, "text-anchor": "end" }, text);
   const step = (RIGHT - LEFT) / notes.length;
-  const x = (at) => LEFT + step * (at + 0.5);
+  const x = (/** @type {number} */ at) => LEFT + step * (at + 0.5);
   const reach = 8 * Math.ceil(Math.max(1, ...notes.map((note) => Math.abs(note[2] ?? 0))) / 8);
-  const y = (score) => TOP + ((MIDDLE - TOP) * (reach - score)) / (2 * reach);
+  const y = (/** @type {number} */ score) => TOP + ((MIDDLE - TOP) * (reach - score)) / (2 * reach);
   const longest = Math.max(0.001, ...notes.map((note) => note[1] ?? 0));
 
   svg.replaceChildren();
@@ -24,7 +26,7 @@ function drawNotes(svg, notes, onPick) {
   label(FLOOR - 46, Number(longest.toPrecision(3)));
   label(FLOOR - 4, "ms");
   SIDES.forEach((side, mover) => {
-    const points = [];
+    const points = /** @type {string[]} */ ([]);
     notes.forEach(([by, ms, score], at) => {
       if (by !== mover) return;
       const height = (50 * (ms ?? 0)) / longest;
@@ -36,9 +38,8 @@ function drawNotes(svg, notes, onPick) {
   });
   const cursor = add("path", { class: "mark" });
   svg.onclick = (event) => {
-    const box = svg.getBoundingClientRect();
-    const at = (((event.clientX - box.left) * 520) / box.width - LEFT) / step;
+    const at = (clickedX(svg, event) - LEFT) / step;
     onPick(Math.max(0, Math.min(Math.floor(at), notes.length - 1)));
   };
-  return (at) => cursor.setAttribute("d", notes[at] ? `M${x(at)} ${TOP}V${FLOOR}` : "");
+  return (/** @type {number} */ at) => cursor.setAttribute("d", notes[at] ? `M${x(at)} ${TOP}V${FLOOR}` : "");
 }

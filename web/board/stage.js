@@ -1,0 +1,54 @@
+// The board with the two players above it and a line of news below, which every page shares.
+
+import { drawBoard, SQUARES } from "../drawing/board.js";
+import { byId, capital, write } from "./dom.js";
+
+/** @import { View } from "../drawing/board.js" */
+/** @import { Frame } from "./rules.js" */
+
+/** @type {(square: string) => void} */
+let onSquare = () => {};
+let cursor = SQUARES.indexOf("d3");
+const board = drawBoard(byId("board"), (square) => {
+  cursor = SQUARES.indexOf(square);
+  onSquare(square);
+});
+board.element.addEventListener("focusin", ({ target }) => (cursor = board.squares.findIndex((square) => square === target)));
+
+/** @param {(square: string) => void} listener */
+export function listenToSquares(listener) {
+  onSquare = listener;
+}
+
+/** Tab stops at the legal moves, or at the cursor if there are none. @param {View} view */
+export function showBoard(view) {
+  board.show(view);
+  const stops = view.legal?.length ? view.legal : [SQUARES[cursor]];
+  board.squares.forEach((square, at) => (square.tabIndex = stops.includes(SQUARES[at]) ? 0 : -1));
+}
+
+/** @param {Pick<Frame, "counts" | "turn" | "margin">} frame @param {Record<string, string>} names by side */
+export function showSides({ counts, turn, margin }, names) {
+  for (const side of ["black", "white"]) {
+    write(`${side}-name`, names[side] || capital(side));
+    write(`${side}-count`, counts[side]);
+    byId(`${side}-side`).classList.toggle("to-move", margin === null && side === turn);
+  }
+}
+
+/** @param {(string | false | undefined)[]} sentences */
+export const announce = (...sentences) => write("status", sentences.filter(Boolean).join(" "));
+
+/** @param {number} right @param {number} down */
+export function moveCursor(right, down) {
+  const within = (/** @type {number} */ place) => Math.max(0, Math.min(place, 7));
+  board.squares[8 * within((cursor >> 3) + down) + within((cursor & 7) + right)].focus();
+}
+
+export const pressCursor = () => board.squares[cursor].click();
+
+/** @param {Frame} frame a finished game @param {(side: string) => string} wins such as "Black wins" */
+export function resultOf({ margin, counts }, wins) {
+  const discs = `${counts.black}–${counts.white}`;
+  return margin ? `${wins(margin > 0 ? "black" : "white")} by ${Math.abs(margin)} (${discs}).` : `A draw (${discs}).`;
+}

@@ -1,0 +1,65 @@
+// The sessions with the engine. A lost one is opened again when it is next needed, which loses
+// nothing, since each request sets its own position.
+
+import { createEngine, EngineError } from "../package/index.js";
+import { afterSearch, OPTIONS } from "./back-end.js";
+
+/** @import { Engine, Fields, InfoListener } from "../package/index.js" */
+/**
+ * A position, by where its game starts and the discs since.
+ * @typedef {{ start: string, moves: string[] }} Line `start` is `start`, `empty` or `BOARD SIDE`
+ */
+
+export const setboard = (/** @type {Line} */ { start, moves }) => `setboard ${start}${moves.length ? ` moves ${moves.join("")}` : ""}`;
+
+export class Session {
+  /** @type {Promise<Engine> | undefined} */
+  #engine;
+
+  /** @template T @param {(engine: Engine) => Promise<T>} task @returns {Promise<T>} */
+  async use(task, mayRetry = true) {
+    const engine = (this.#engine ??= createEngine(OPTIONS));
+    try {
+      return await task(await engine);
+    } catch (fault) {
+      if (!(fault instanceof EngineError && fault.code === "closed")) throw fault;
+      if (this.#engine === engine) this.#engine = undefined;
+      if (mayRetry) return this.use(task, false);
+      const advice = OPTIONS.url ? "Is `reversi gui` running, and are few enough tabs open?" : "Reload the page to try again.";
+      throw new Error(`The engine is out of reach: ${fault.message}. ${advice}`, { cause: fault });
+    }
+  }
+
+  stop() {
+    this.#engine?.then((engine) => engine.stop(), () => {});
+  }
+}
+
+const session = new Session();
+let latest = 0;
+
+/** Ends the search under way. Its result is `undefined`, and its listener hears no more. */
+export function cancel() {
+  latest++;
+  session.stop();
+}
+
+/**
+ * Runs one search in place of any other.
+ * @param {Line} line @param {string[]} commands the last is the search @param {InfoListener} [onInfo]
+ * @returns {Promise<Fields | undefined>}
+ */
+export async function search(line, commands, onInfo) {
+  cancel();
+  const own = latest;
+  /** @type {InfoListener} */
+  const listener = (fields, text) => (own === latest ? onInfo?.(fields, text) : undefined);
+  const run = async (/** @type {Engine} */ engine) =>
+    own === latest ? (await Promise.all([setboard(line), ...commands].map((it) => engine.send(it, listener)))).at(-1) : undefined;
+  const reply = await session.use(run).catch((fault) => (own === latest ? Promise.reject(fault) : undefined));
+  afterSearch();
+  return own === latest ? reply : undefined;
+}
+
+/** A score in discs, as finely as the engine tells it. @param {Fields} fields */
+export const discsOf = (fields) => Number(fields.discs ?? fields.score);

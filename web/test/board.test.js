@@ -1,0 +1,210 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, before, describe, test } from "node:test";
+
+import { ask, BACK_ENDS, launch, serveGui } from "./setting.js";
+import { Visitor } from "./visitor.js";
+
+const ENDING = "--XOOOOX-OOOOOX-XOXOOOX-XOOXXOXXOOOOXOX--OOXOXX---OXXXX---OOOOO- X";
+const WIPE_OUT = "d3c3b3d2e1d6d7e3f4";
+const boardAfter = (moves) => ask(`play ${moves}`, "board")[1].match(/board=(\S+)/)[1];
+
+/** Runs a test as a new visitor, whose page must throw nothing. */
+const visit = (setting, address, body) => async () => {
+  const context = await setting.browser.createBrowserContext();
+  try {
+    const visitor = await Visitor.at(context, setting.server.url + address);
+    await visitor.see("#status", /move\.$/);
+    await body(visitor, context);
+    assert.deepEqual(visitor.errors, []);
+  } finally {
+    await context.close();
+  }
+};
+
+function using(browser, backEnd) {
+  const setting = {};
+  before(async () => Object.assign(setting, { browser: await launch(browser), server: await BACK_ENDS[backEnd]() }));
+  after(async () => (await setting.browser.close(), setting.server.close()));
+  return setting;
+}
+
+async function playsAGame(me) {
+  await me.play("f5");
+  const afterOne = await me.board();
+  await me.play((await me.squares("legal"))[0]);
+  await me.keys("z");
+  await me.see("#status", /Took back/);
+  await me.page.reload();
+  await me.see("#status", /Medium played .* Your move/);
+  assert.equal(await me.board(), afterOne);
+  await me.see("#title", /unranked: undo or hint/);
+  await me.keys("n");
+  await me.see("#status", /not finished/);
+  await me.keys("n");
+  await me.see("#status", /^Your move/);
+
+  const result = await me.finish();
+  const counts = await Promise.all(["#wins", "#draws", "#losses"].map(me.text));
+  assert.equal(counts.join(""), /You win/.test(result) ? "100" : /draw/.test(result) ? "010" : "001");
+  await me.keys("Enter");
+  await me.see("#status", /^Your move/);
+}
+
+async function reviewsAPastedGame(me) {
+  await me.give(`1. ${WIPE_OUT.toUpperCase().match(/../g).join(", ")}`);
+  await me.see("#status", /Black wins by 64/);
+  await me.click("#start-review");
+  await me.see("#accuracy", /White: \d\d+ discs lost/);
+  await me.see("#review-progress", /^$/);
+  await me.click("#last-mistake");
+  const [, better] = (await me.see("#verdict", /8\. White played e3\?\?/)).match(/Better was (..)/);
+  assert.deepEqual([await me.squares("played"), await me.squares("marked")], [["e3"], [better]]);
+  await me.see("#depth", /depth/);
+  await me.keys("ArrowLeft", "ArrowRight");
+  await me.click("#retry");
+  await me.see("#title", /unranked: set-up position/);
+  assert.equal(await me.board(), boardAfter(WIPE_OUT.slice(0, 14)));
+  await me.play(better);
+}
+
+for (const [browser, backEnd] of [["chrome", "gui"], ["chrome", "site"], ["firefox", "site"]]) {
+  describe(`${backEnd} in ${browser}`, () => {
+    const setting = using(browser, backEnd);
+    test("plays a whole game, with an undo and a reload", visit(setting, "", playsAGame));
+    test("reviews a pasted game, and tries again from a blunder", visit(setting, "", reviewsAPastedGame));
+    test("scores every move until it is exact, and stops for the next position", visit(setting, "#analyse", async (me) => {
+      await me.see("#depth", /depth \d\d/);
+      await me.give(ENDING);
+      await me.see("#depth", /exact/);
+      assert.deepEqual([await me.squares("best"), await me.text("#lead")], [["a1"], "Black +2"]);
+      assert.equal(await me.text('[data-square="a6"] .score'), "−16");
+    }));
+  });
+}
+
+describe("the board", () => {
+  const setting = using("chrome", "gui");
+
+  test("is played by keys, and keeps a game for each mode", visit(setting, "", async (me) => {
+    await me.pick("level", "two");
+    await me.see("#status", /Black to move/);
+    await me.keys("s", "ArrowLeft", " ");
+    await me.see("#status", /Black played c4/);
+    assert.deepEqual([await me.squares("last"), await me.squares("dotted")], [["c4"], ["c3", "e3", "c5"]]);
+    await me.keys("m", "l");
+    await me.see("#white-name", /Easy/);
+    assert.deepEqual([await me.squares("last"), await me.squares("dotted")], [[], []]);
+    await me.keys("h");
+    await me.see("#status", /Hint: /);
+    await me.keys("c");
+    await me.see("#status", /Easy played .* Your move/);
+    await me.keys("l", "l", "l");
+    await me.see("#status", /Black played c4/);
+    await me.keys("Backspace");
+    for (const move of "d3c3b3b2f5a3a1c1".match(/../g)) await me.play(move);
+    await me.see("#status", /Black had no move and passed/);
+  }));
+
+  test("fills an empty centre first", visit(setting, "", async (me) => {
+    await me.pick("start", "empty");
+    await me.see("#black-count", /0/);
+    assert.deepEqual(await me.squares("legal"), ["d4", "e4", "d5", "e5"]);
+    for (let turn = 0; turn < 3; turn++) await me.play((await me.squares("legal"))[0]);
+    const board = await me.board();
+    await me.click("#review-game");
+    await me.see("#verdict", /1\. Black played/);
+    await me.keys("End");
+    await me.see("#status", /Move 2/);
+    assert.equal(await me.board(), board);
+  }));
+
+  test("shares a game and the records between two tabs", visit(setting, "", async (me, context) => {
+    const other = await Visitor.at(context, setting.server.url);
+    for (const [tab, follower, losses] of [[me, other, /1/], [other, me, /2/]]) {
+      await tab.page.bringToFront();
+      await tab.see("#status", /^Your move/);
+      await tab.play("f5");
+      await follower.see("#status", /Medium played/);
+      await tab.keys("n", "n");
+      await follower.see("#losses", losses);
+    }
+  }));
+
+  test("opens what version 1 stored, and sets aside what is damaged", visit(setting, "", async (me) => {
+    const stored = JSON.parse(await readFile(new URL("../../tests/play/saves/web-1.json", import.meta.url)));
+    await me.page.evaluate((all) => Object.entries(all).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value))), stored);
+    await me.page.evaluate(() => localStorage.setItem("reversi.game.two-players.start", '{"version":1,"id":"x","moves":"a1","assisted":false,"hurried":false}'));
+    await me.page.reload();
+    await me.see("#status", /Hard played d6/);
+    assert.deepEqual(await Promise.all(["#best", "#streak", "#wins", "#losses"].map(me.text)), ["+8", "1", "2", "1"]);
+    await me.see("#title", /Your title: Expert. Win by 24 for Pro/);
+    await me.keys("l");
+    await me.see("#alert-text", /damaged/);
+    await me.play("f5");
+  }));
+
+  test("tries variations, and its address is a link to them", visit(setting, "#analyse?moves=f5d6c3&at=1", async (me) => {
+    await me.play("f6");
+    await me.page.waitForFunction(() => location.hash === "#analyse?moves=f5f6");
+    await me.click("#to-game");
+    await me.see("#branches", /d6f6/);
+    await me.click("#open-setup");
+    await me.see("#status", /Click a square/);
+    await me.square("a1");
+    await me.click("#setup-done");
+    await me.see("#moves", /Play on the board/);
+    await me.page.reload();
+    await me.see("#status", /White to move/);
+    assert.equal(await me.board(), `X${boardAfter("f5").slice(1)}`);
+  }));
+
+  test("reads a dropped file in UTF-16, keeps its names as text, and exports it", visit(setting, "", async (me) => {
+    const games = ["f5d6", "d3"].map((moves) => JSON.stringify({ black: "<b>高梨</b>", moves })).join("\r\n");
+    await me.give([...Buffer.from(`\ufeff${games}`, "utf16le")], "drop");
+    await me.see("#black-name", /^<b>高梨<\/b>$/);
+    await me.see("#pick-label", /of 2/);
+    await me.click("#open-export");
+    await me.page.waitForSelector("#export[open]");
+    assert.match(await me.text("#export-text"), /PB\[<b>高梨<\/b>\].*B\[f5.*W\[d6/i);
+    await me.keys("Escape");
+    await me.give("f5 a1");
+    await me.see("#alert-text", /move 2 \(a1\)/);
+    assert.equal(await me.board(), boardAfter("f5d6"));
+  }));
+
+  test("plays on when the server has been started again", visit(setting, "", async (me) => {
+    await me.play("f5");
+    await setting.server.close();
+    setting.server = await serveGui(new URL(setting.server.url).port);
+    await me.play((await me.squares("legal"))[0]);
+    assert.equal(await me.text("#alert-text"), "");
+  }));
+
+  test("fits a phone", visit(setting, "", async (me) => {
+    await me.page.setViewport({ width: 320, height: 700 });
+    for (const name of ["play", "analyse", "learn"]) {
+      await me.click(`#to-${name}`);
+      await me.page.waitForSelector(`#${name}:not([hidden])`);
+      assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth), 320, name);
+    }
+  }));
+});
+
+describe("the site", () => {
+  const setting = using("chrome", "site");
+  test("makes a first move on under 500 KB, and then works offline", visit(setting, "", async (me) => {
+    await me.pick("level", "hard");
+    await me.see("#white-name", /Hard/);
+    await me.play("f5");
+    const bytes = [...setting.server.sizes.values()].reduce((sum, size) => sum + size(), 0);
+    console.log(`a first move took ${bytes} bytes`);
+    assert.ok(bytes < 500_000);
+    await me.page.waitForFunction(() => caches.match("package/weights.bin.gz"), { polling: 100 });
+    setting.server.close();
+    await me.page.reload();
+    await me.see("#status", /Hard played/);
+    await me.keys("h");
+    await me.see("#status", /Hint: /);
+  }));
+});

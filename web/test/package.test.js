@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, describe, test } from "node:test";
+
+import { ask, BUILT, launch, serveFiles, serveGui } from "./setting.js";
+
+const folder = mkdtempSync(join(tmpdir(), "reversi-"));
+const npm = (...words) => execFileSync("npm", [...words, "--silent"], { cwd: folder, encoding: "utf8" }).trim();
+writeFileSync(join(folder, "package.json"), "{}");
+npm("install", "--prefer-offline", "--no-audit", `./${npm("pack", join(BUILT, "package"))}`);
+writeFileSync(join(folder, "use.mjs"), 'export * from "reversi-engine";');
+const { createEngine } = await import(join(folder, "use.mjs"));
+const gui = await serveGui();
+
+for (const [name, options] of Object.entries({ WebAssembly: {}, "a WebSocket": { url: `${gui.url.replace("http", "ws")}engine` } })) {
+  describe(`the installed package over ${name}`, () => {
+    const withEngine = (body) => async () => {
+      const engine = await createEngine(options);
+      await body(engine).finally(engine.close);
+    };
+
+    test("plays the binary's games", withEngine(async (engine) => {
+      for (const level of ["hard", "medium", "skill-9", "4"]) {
+        const commands = ["set threads 1", "newgame", `level ${level}`, "set seed 7", ...Array(70).fill("go"), "board"];
+        const replies = await Promise.allSettled(commands.map((command) => engine.send(command)));
+        assert.equal(replies.at(-1).value.history, ask(...commands).at(-1).match(/history=(\w{100,})/)[1], level);
+      }
+    }));
+
+    test("tells of each pass, and stops every search that was sent", withEngine(async (engine) => {
+      await engine.send("set info true");
+      const depths = [];
+      const searches = [engine.send("go infinite", ({ depth }) => depths.push(depth) === 5 && engine.stop()), engine.send("solve")];
+      for (const { exact } of await Promise.all(searches)) assert.equal(exact, "false");
+      assert.deepEqual(depths.slice(0, 5), ["1", "2", "3", "4", "5"]);
+      assert.equal((await engine.send("go depth 4")).depth, "4");
+    }));
+
+    test("rejects with a code, and goes on", withEngine(async (engine) => {
+      for (const [command, code] of [["play a1", "illegal"], ["go\ngo", "syntax"], ["x".repeat(70_000), "limit"], ["set hash 65536", "limit"]]) {
+        await assert.rejects(engine.send(command), { code });
+      }
+      assert.deepEqual([await engine.send("# no reply"), await engine.send("moves")], [{}, { moves: "d3,c4,f5,e6" }]);
+      const unanswered = assert.rejects(engine.send("go infinite"), { code: "closed" });
+      await engine.close();
+      await unanswered;
+    }));
+  });
+}
+
+describe("the installed package", () => {
+  after(async () => (await gui.close(), rmSync(folder, { recursive: true })));
+
+  test("plays the named levels without the weights", async () => {
+    const engine = await createEngine({ weights: "file:///absent" });
+    await assert.rejects(engine.send("eval"), { code: "fetch" });
+    assert.equal((await engine.send("go")).depth, "7");
+    await engine.close();
+  });
+
+  test("runs the example front end", async () => {
+    cpSync(new URL("../example", import.meta.url), folder, { recursive: true });
+    const [browser, server] = [await launch(), await serveFiles(folder)];
+    try {
+      const page = await browser.newPage();
+      await page.goto(server.url);
+      await page.waitForFunction(() => {
+        const status = document.querySelector("#status").textContent;
+        if (status) document.querySelector("button:enabled")?.click();
+        return status.includes("Winner");
+      }, { polling: 10 });
+    } finally {
+      server.close();
+      await browser.close();
+    }
+  });
+});
