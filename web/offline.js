@@ -21,21 +21,21 @@ async function copyOf(request) {
 }
 
 // A new version waits until the old one's tabs are closed, so that no page mixes the two.
-worker.oninstall = (event) => {
+worker.addEventListener("install", (event) => {
   const requests = FILES.map((file) => new Request(file, { cache: "no-cache" }));
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
-};
+});
 
-worker.onactivate = (event) => {
+worker.addEventListener("activate", (event) => {
   const dropOld = async () => {
     for (const name of await caches.keys()) if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
     await worker.clients.claim();
   };
   event.waitUntil(dropOld());
-};
+});
 
-worker.onfetch = (event) => {
+worker.addEventListener("fetch", (event) => {
   if (event.request.method === "GET" && event.request.url.startsWith(worker.registration.scope)) event.respondWith(copyOf(event.request));
-};
+});
 
-worker.onmessage = (event) => event.waitUntil(Promise.allSettled(LATER.map((file) => copyOf(new Request(file)))));
+worker.addEventListener("message", (event) => event.waitUntil(Promise.allSettled(LATER.map((file) => copyOf(new Request(file))))));

@@ -14,7 +14,7 @@ const GAMES: u32 = 20;
 /// A signature is the nodes of the first or the second workload on one thread. It is the same on
 /// every machine and kernel, and changes only with the search, the weights or a --hash below 16.
 #[derive(clap::Args)]
-#[command(mut_arg("cpu", |cpu| cpu.help("The fastest kernel to measure: auto, scalar, avx2 or avx512")))]
+#[command(mut_arg("cpu", |cpu| cpu.help("The fastest kernel to measure: auto, scalar, avx2, avx512 or neon")))]
 #[command(mut_arg("threads", |threads| threads.help("The most threads to measure [default: one for each core, up to 16]")))]
 pub(super) struct Args {
     /// Runs of each measurement, of which the fastest counts

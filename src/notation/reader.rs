@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::facts::Facts;
 use super::moves::{Movetext, holds_moves};
 use super::position::{after_word, starts_board, without_frame};
-use super::source::{Input, Source};
+use super::source::{Input, Outcome, Source};
 use super::text::PositionLine;
 use super::text_file::TextFile;
 use super::wthor::{self, Database};
@@ -42,7 +42,8 @@ pub struct Reader {
 
 enum Content {
     Text(Box<TextFile>),
-    Wthor(Database),
+    /// Boxed, so that a program that reads only text is linked without it.
+    Wthor(Box<dyn FnMut() -> Outcome + Send>),
 }
 
 impl Reader {
@@ -118,7 +119,10 @@ fn detect(
         [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4] | [b'B', b'Z', b'h', _] | [0xfd, b'7', ..] => {
             Err(Problem::syntax("the file is compressed; unpack it first"))
         }
-        _ if wthor::starts(&head) => Database::open(input, folder).map(Content::Wthor),
+        _ if wthor::starts(&head) => {
+            let mut database = Database::open(input, folder)?;
+            Ok(Content::Wthor(Box::new(move || database.read())))
+        }
         _ => Ok(Content::Text(Box::new(TextFile::new(Source::new(
             &head, input, encoding, readiness,
         ))))),
@@ -131,7 +135,7 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Self::Item> {
         self.warnings.clear();
         let (outcome, line, warnings) = match self.content.as_mut()? {
-            Content::Wthor(database) => (database.read(), None, Vec::new()),
+            Content::Wthor(read) => (read(), None, Vec::new()),
             Content::Text(text) => (
                 text.read(),
                 Some(text.line),

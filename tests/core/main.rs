@@ -1,6 +1,7 @@
 //! The library without its default features, which is all that runs on some systems.
 
 mod engine;
+mod kernels;
 #[cfg(feature = "serde")]
 mod serial;
 mod symmetry;

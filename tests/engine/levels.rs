@@ -76,6 +76,21 @@ fn a_seed_gives_the_games_that_it_always_gave() {
 }
 
 #[test]
+fn the_ladder_runs_from_below_easy_to_above_hard_in_varied_games() {
+    for [stronger, weaker] in [
+        ["easy", "skill-1"],
+        ["skill-7", "skill-4"],
+        ["skill-14", "skill-11"],
+        ["skill-19", "hard"],
+    ] {
+        let games = if weaker == "hard" { "20" } else { "200" };
+        let pairing = pairing(&[stronger, weaker, "--games", games]);
+        assert!(percent(&pairing) > 50.0, "{pairing}");
+        assert_eq!(pairing["distinct_games"], pairing["games"]);
+    }
+}
+
+#[test]
 fn medium_beats_easy() {
     assert!(percent(&pairing(&["medium", "easy", "--games", "400"])) >= 90.0);
 }

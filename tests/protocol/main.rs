@@ -8,7 +8,9 @@ mod mutate;
 
 mod cassio;
 mod dialects;
+mod front_end;
 mod gtp;
+mod gui;
 mod manual;
 mod native;
 mod nboard;

@@ -80,6 +80,19 @@ for (const [browser, backEnd] of [["chrome", "gui"], ["chrome", "site"], ["firef
       assert.deepEqual([await me.squares("best"), await me.text("#lead")], [["a1"], "Black +2"]);
       assert.equal(await me.text('[data-square="a6"] .score'), "−16");
     }));
+    test("reads a dropped file in UTF-16, keeps its names as text, and exports it", visit(setting, "", async (me) => {
+      const games = ["f5d6", "d3"].map((moves) => JSON.stringify({ black: "<b>高梨</b>", moves })).join("\r\n");
+      await me.give([...Buffer.from(`\ufeff${games}`, "utf16le")], "drop");
+      await me.see("#black-name", /^<b>高梨<\/b>$/);
+      await me.see("#pick-label", /of 2/);
+      await me.click("#open-export");
+      await me.page.waitForSelector("#export[open]");
+      assert.match(await me.text("#export-text"), /PB\[<b>高梨<\/b>\].*B\[f5.*W\[d6/i);
+      await me.keys("Escape");
+      await me.give("f5 a1");
+      await me.see("#alert-text", /move 2 \(a1\)/);
+      assert.equal(await me.board(), boardAfter("f5d6"));
+    }));
   });
 }
 
@@ -159,20 +172,6 @@ describe("the board", () => {
     assert.equal(await me.board(), `X${boardAfter("f5").slice(1)}`);
   }));
 
-  test("reads a dropped file in UTF-16, keeps its names as text, and exports it", visit(setting, "", async (me) => {
-    const games = ["f5d6", "d3"].map((moves) => JSON.stringify({ black: "<b>高梨</b>", moves })).join("\r\n");
-    await me.give([...Buffer.from(`\ufeff${games}`, "utf16le")], "drop");
-    await me.see("#black-name", /^<b>高梨<\/b>$/);
-    await me.see("#pick-label", /of 2/);
-    await me.click("#open-export");
-    await me.page.waitForSelector("#export[open]");
-    assert.match(await me.text("#export-text"), /PB\[<b>高梨<\/b>\].*B\[f5.*W\[d6/i);
-    await me.keys("Escape");
-    await me.give("f5 a1");
-    await me.see("#alert-text", /move 2 \(a1\)/);
-    assert.equal(await me.board(), boardAfter("f5d6"));
-  }));
-
   test("plays on when the server has been started again", visit(setting, "", async (me) => {
     await me.play("f5");
     await setting.server.close();
@@ -188,6 +187,8 @@ describe("the board", () => {
       await me.page.waitForSelector(`#${name}:not([hidden])`);
       assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth), 320, name);
     }
+    await me.page.waitForFunction(() => document.querySelectorAll("#learn [data-board]").length === 4);
+    assert.ok(await me.page.$("#learn .legal.marked"));
   }));
 });
 
