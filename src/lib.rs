@@ -6,6 +6,7 @@
 //! | Search or solve a position | [`Engine`], at a [`Level`] and within [`Limits`] |
 //! | Try an idea for a player | [`Player`] |
 //! | Measure it against the levels | [`Match`] |
+//! | Look up openings | [`Book`] and [`opening_name`] |
 //! | Review a game | [`Analyst`] |
 //! | Plug it into a GUI | [`serve`] |
 //! | Read and write game records | [`Reader`] and [`Record`] |
@@ -95,11 +96,12 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
-#[cfg(feature = "matches")]
 mod atomic;
 #[cfg(feature = "cli")]
 mod bench;
 mod board;
+mod book;
+mod bookmaking;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
@@ -109,7 +111,6 @@ mod game;
 mod gui;
 #[cfg(feature = "matches")]
 mod html;
-#[cfg(feature = "matches")]
 mod lock;
 mod notation;
 #[cfg(feature = "matches")]
@@ -139,6 +140,7 @@ pub use board::{
     Bitboard, Color, Cpu, CpuError, IllegalMove, Move, Outcome, ParseError, Position, Score,
     Square, Squares, Symmetry,
 };
+pub use book::{Book, BookError, BookMove, opening_name};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -27,6 +27,9 @@ impl Analysis {
         if let Some(winner) = record.named_winner {
             object["winner"] = winner.to_string().into();
         }
+        if let Some(name) = self.opening() {
+            object["opening"] = name.into();
+        }
         if let Some(played) = record.played {
             object["played"] = played.to_string().into();
         }
@@ -70,6 +73,7 @@ fn review((place, review): (u32, &Review)) -> Value {
     object["score"] = number(review.score.value());
     object["unit"] = unit(review.score).into();
     object["loss"] = review.loss().map(number).into();
+    object["book"] = review.in_book.into();
     object["mark"] = review.mark().into();
     object["exact"] = review.is_exact().into();
     object

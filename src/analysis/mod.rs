@@ -10,6 +10,7 @@ pub use accuracy::Accuracy;
 pub(crate) use page::Games;
 
 use crate::board::{Color, Move, Position, Score};
+use crate::book::{Book, opening_name};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::Record;
@@ -20,6 +21,9 @@ use crate::search::{Choice, Limits};
 pub(crate) const MISTAKE: f32 = 4.0;
 /// Losses from this many discs decide most games between equals.
 pub(crate) const BLUNDER: f32 = 10.0;
+
+/// A book has looked much further than a review does, so its word that a move is sound stands.
+const SOUND: f32 = 1.0;
 
 /// The best move in a position.
 #[derive(Clone, Debug)]
@@ -47,6 +51,8 @@ pub struct Review {
     pub score: Score,
     /// The move itself, if nothing scores higher.
     pub best: Best,
+    /// Whether the opening book has the move. One that it scores within a disc of its best counts as best.
+    pub in_book: bool,
 }
 
 impl Review {
@@ -90,6 +96,17 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// The last opening with a name that the game went through.
+    pub fn opening(&self) -> Option<&'static str> {
+        let game = &self.record.game;
+        let positions = game
+            .plies()
+            .iter()
+            .map(|ply| ply.before)
+            .chain([game.position()]);
+        positions.rev().find_map(opening_name)
+    }
+
     /// How well one side played.
     pub fn accuracy(&self, color: Color) -> Accuracy {
         let own = self.moves.iter().filter(|mv| mv.best.color == color);
@@ -123,6 +140,7 @@ impl Analysis {
 /// ```
 pub struct Analyst {
     engine: Engine,
+    book: Option<Book>,
     level: Level,
     keeps_scores: bool,
 }
@@ -130,14 +148,11 @@ pub struct Analyst {
 impl Analyst {
     /// One that judges as this level does. Only the trained levels score every move in discs.
     pub fn new(level: Level, settings: Settings) -> Self {
-        // The book scores only some moves, and by another measure than the search.
-        let settings = Settings {
-            book: false,
-            ..settings
-        };
+        let book = settings.book.then(|| settings.shown_book());
         let engine = Engine::new(level, settings);
         Self {
             engine,
+            book,
             level,
             keeps_scores: false,
         }
@@ -176,9 +191,25 @@ impl Analyst {
         let ranked = self.rank(position, position.legal_moves().len());
         let played = ranked.iter().find(|choice| choice.mv == mv);
         let played = played.expect("a level ranks every legal move");
-        let as_good = score(played).value() >= score(&ranked[0]).value();
+        let known = self
+            .book
+            .as_ref()
+            .map(|book| book.moves(position))
+            .transpose();
+        let known = known
+            .inspect_err(|error| log::warn!("{error}"))
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        let own = known.iter().find(|known| known.mv == mv);
+        let is_sound = own
+            .and_then(|own| Some(known[0].score? - own.score?))
+            .is_some_and(|loss| loss <= SOUND);
+        let as_good =
+            (is_sound && !played.is_exact()) || score(played).value() >= score(&ranked[0]).value();
         Review {
             mv,
+            in_book: own.is_some(),
             score: score(played),
             best: self.best(position, if as_good { played } else { &ranked[0] }, &ranked),
         }
@@ -229,7 +260,12 @@ mod tests {
             line: Vec::new(),
             scores: Vec::new(),
         };
-        Review { mv, score, best }
+        Review {
+            mv,
+            score,
+            best,
+            in_book: false,
+        }
     }
 
     #[test]

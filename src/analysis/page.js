@@ -7,11 +7,12 @@ import { boardViewer, byId, pageData } from "../html/viewer.js";
  * As `analyze --json` prints them.
  * @typedef {"black" | "white"} Color
  * @typedef {{ color: Color, best: string, best_score: number, best_unit: string, exact: boolean, pv: string[] }} Best
- * @typedef {Best & { number: number, move: string, score: number, unit: string, loss: number | null, mark: string }} Reviewed
+ * @typedef {Best & { number: number, move: string, score: number, unit: string, loss: number | null, mark: string, book: boolean }} Reviewed
  * @typedef {Record<"moves" | "best_moves" | "discs_lost" | "mistakes" | "blunders", number> & { mean_loss: number | null }} Accuracy
  * @typedef {object} Facts
  * @property {number} game
  * @property {string} [start]
+ * @property {string} [opening]
  * @property {number | null} margin
  * @property {Color} [winner]
  * @property {string} termination
@@ -95,7 +96,7 @@ function fillTables() {
   const rows = fill("moves", game.moves.map((move) => [
     move.number,
     SIDES[move.color],
-    move.move + move.mark,
+    move.move + move.mark + (move.book ? " (book)" : ""),
     playedScore(move),
     move.best,
     bestScore(move),
@@ -115,7 +116,7 @@ function fillTables() {
 /** @param {Reviewed} move */
 function describe(move) {
   const played = `${move.number}. ${SIDES[move.color]} played ${move.move}${move.mark} (${playedScore(move)})`;
-  if (move.move === move.best) return `${played}, the best move.`;
+  if (move.move === move.best) return `${played}, ${move.book ? "a book move" : "the best move"}.`;
   const lost = move.loss === null ? "" : `, losing ${decimal(move.loss, move.exact)} discs`;
   return `${played}${lost}. Best was ${move.best} (${bestScore(move)}), outlined.`;
 }
@@ -141,7 +142,7 @@ function show(chosen, discs = 0) {
   menu.selectedIndex = analyses.indexOf(game);
   const inPoints = game.moves.some((move) => move.loss === null);
   byId("about").textContent =
-    `${heading(game)}. Level ${game.level}; scores are for the side that moves.` +
+    `${heading(game)}.${game.opening ? ` Opening: ${game.opening}.` : ""} Level ${game.level}; scores are for the side that moves.` +
     (inPoints ? " The graph and the losses cover only the moves that this level scores in discs." : "");
   const leads = Array.from({ length: game.moves.length + 1 }, (_, at) => leadAt(at));
   placeCursor = drawLeads(byId("graph", SVGSVGElement), leads, game.moves.map(({ mark }) => mark), viewer.go);

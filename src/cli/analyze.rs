@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::UsageError;
 use super::input::InputArgs;
-use super::settings::SettingsArgs;
+use super::settings::{BookArgs, SettingsArgs};
 use crate::analysis::{Accuracy, Analysis, Analyst, Games, Review};
 use crate::{Color, Level, Record, Termination};
 
@@ -41,6 +41,8 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
+    book: BookArgs,
+    #[command(flatten)]
     settings: SettingsArgs,
 }
 
@@ -48,7 +50,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.level == Level::Random {
         return Err(UsageError("level random has no opinion of a move".into()).into());
     }
-    let mut analyst = Analyst::new(args.level, args.settings.settings()?).keeping_scores(args.all);
+    let mut analyst = Analyst::new(args.level, args.book.applied_to(args.settings.settings()?)?)
+        .keeping_scores(args.all);
     let mut records = args
         .input
         .records(std::slice::from_ref(&args.file), args.game);
@@ -169,6 +172,9 @@ fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Res
         "{gap}Game {number}: {black} against {white}, {} (level {level})",
         result(record)
     )?;
+    if let Some(name) = analysis.opening() {
+        writeln!(out, "Opening: {name}")?;
+    }
     if !analysis.moves.is_empty() {
         print_moves(out, &analysis.moves)?;
         let rows = SIDES.map(|color| (player(analysis, color), analysis.accuracy(color)));
@@ -206,7 +212,13 @@ fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
         "Score"
     )?;
     for (number, review) in (1..).zip(moves) {
-        let Review { mv, score, best } = review;
+        let Review {
+            mv,
+            score,
+            best,
+            in_book,
+        } = review;
+        let note = if *in_book { "  book" } else { "" };
         let played = format!("{mv}{}", review.mark());
         let decimals = if review.is_exact() { 0 } else { 2 };
         let loss = review
@@ -214,7 +226,7 @@ fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
             .map_or("-".into(), |loss| format!("{loss:.decimals$}"));
         writeln!(
             out,
-            "{number:3}  {}  {played:4}  {score:>width$}  {:4}  {:>width$}  {loss:>6}",
+            "{number:3}  {}  {played:4}  {score:>width$}  {:4}  {:>width$}  {loss:>6}{note}",
             best.color, best.mv, best.score
         )?;
     }

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod book;
 mod check;
 mod completions;
 mod convert;
@@ -48,6 +49,7 @@ enum Command {
     Tune(Box<tune::Args>),
     Analyze(analyze::Args),
     Convert(convert::Args),
+    Book(book::Args),
     Play(Box<play::Args>),
     Gui(gui::Args),
     Solve(solve::Args),
@@ -83,6 +85,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Book(args)) => book::run(&args),
         Some(Command::Gui(args)) => gui::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Solve(args)) => solve::run(&args),

@@ -15,7 +15,7 @@ pub(super) struct PlayersArgs {
     #[arg(long = "players", value_name = "FILE")]
     file: Option<PathBuf>,
     /// Set an option of the Nth player, or with `all` for N of each that has it: name, tc, movetime, depth, nodes or timeout; dir, setup or
-    /// start_timeout for an engine; threads, hash, weights, book or ponder for a level
+    /// start_timeout for an engine; threads, hash, weights, book, book_file, book_variety or ponder for a level
     #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = read_option)]
     options: Vec<(Option<usize>, String, String)>,
     /// A Fischer clock for each player, in seconds

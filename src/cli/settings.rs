@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 
-use crate::{Cpu, Settings, Weights};
+use crate::player::discs;
+use crate::{Book, Cpu, Settings, Weights};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search options")]
@@ -30,14 +31,36 @@ pub(super) struct PlayingArgs {
     /// The seed for all chance [default: drawn afresh]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Keep the trained levels out of the opening book
-    #[arg(long)]
-    pub no_book: bool,
+    #[command(flatten)]
+    book: BookArgs,
+    /// The discs that a move from the book may give away, for variety [default: 1]
+    #[arg(long, value_name = "DISCS", value_parser = discs)]
+    book_variety: Option<f32>,
     /// Let the trained levels think on the opponent's time
     #[arg(long)]
     pub ponder: bool,
     #[command(flatten)]
     pub search: SettingsArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BookArgs {
+    /// Use no opening book
+    #[arg(long)]
+    no_book: bool,
+    /// An opening book, ours or Edax's, in place of the built-in one; every level then plays from it
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    book_file: Option<PathBuf>,
+}
+
+impl BookArgs {
+    pub fn applied_to(&self, settings: Settings) -> anyhow::Result<Settings> {
+        Ok(Settings {
+            book: !self.no_book,
+            own_book: self.book_file.as_ref().map(Book::open).transpose()?,
+            ..settings
+        })
+    }
 }
 
 /// Reads a number from 1 to `most`.
@@ -60,9 +83,9 @@ impl SettingsArgs {
 
 impl PlayingArgs {
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let mut settings = self.search.settings()?;
+        let mut settings = self.book.applied_to(self.search.settings()?)?;
         settings.seed = self.seed.unwrap_or(settings.seed);
-        settings.book = !self.no_book;
+        settings.book_variety = self.book_variety.unwrap_or(settings.book_variety);
         settings.ponder = self.ponder;
         Ok(settings)
     }

@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::UsageError;
 use super::settings::{SettingsArgs, up_to};
+use crate::Settings;
 use crate::random::fresh_seed;
 use crate::shard::Shard;
 use crate::train::{BOOK_FILE, Folder, Progress, Recipe, Training, WEIGHTS_FILE, build_book};
-use crate::{Level, Settings};
 
 /// Make the evaluation's weights, or an opening book, from self-play
 ///
@@ -69,13 +69,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let progress = |event| show(event, &bar, args.json);
     let result = match args.book {
         Some(positions) => {
-            build_book(
-                &folder,
-                positions,
-                Level::Trained(args.book_level),
-                &settings,
-                &progress,
-            )?;
+            build_book(&folder, positions, args.book_level, &settings, &progress)?;
             folder.file(BOOK_FILE)
         }
         None => {

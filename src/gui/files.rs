@@ -13,6 +13,7 @@ const FILES: &[(&str, &str)] = &files![
     "index.html",
     "board/analyse.js",
     "board/app.css",
+    "board/book.js",
     "board/dom.js",
     "board/exchange.js",
     "board/icon.svg",

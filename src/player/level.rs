@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::booked::Booked;
 use super::casual::Casual;
 use super::searching::Searching;
 use super::skill::Skilled;
@@ -63,14 +64,15 @@ impl Level {
 
     /// A player of this level.
     pub fn player(self, settings: &Settings) -> Box<dyn Player> {
-        match self {
+        let player: Box<dyn Player> = match self {
             Self::Random | Self::Easy | Self::Medium => {
                 Box::new(Casual::new(self, settings.cpu, settings.seed))
             }
             Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
             Self::Hard | Self::Trained(_) | Self::Max => Box::new(Searching::new(self, settings)),
             Self::Skill(skill) => Box::new(Skilled::new(skill, settings)),
-        }
+        };
+        Box::new(Booked::new(self, settings, player))
     }
 
     /// Whether it is `1` to `60` or `max`, which differ only in how far they search.

@@ -1,6 +1,6 @@
 //! The [`Player`] trait, and the levels that implement it.
 
-pub(crate) mod book;
+mod booked;
 mod casual;
 mod depth;
 mod level;
@@ -12,7 +12,7 @@ mod table;
 
 pub use level::Level;
 pub(crate) use searching::MAX_MOVETIME;
-pub(crate) use setting::{Setting, ValueError, switch, whole_number};
+pub(crate) use setting::{Setting, ValueError, discs, switch, whole_number};
 pub use settings::{Settings, SettingsError};
 
 use crate::board::{Move, Position};

@@ -3,12 +3,10 @@
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::book::Book;
 use super::depth::plan;
 use super::{Fault, Level, Player, Settings};
 use crate::board::{Bitboard, Position};
 use crate::game::Game;
-use crate::random::Random;
 use crate::search::{Choice, HAS_THREADS, Limits, Plan, Search, Stop, Variations};
 
 /// What `max` takes for a move when nothing else limits it.
@@ -21,7 +19,6 @@ const PONDER_TIME: Duration = Duration::from_secs(120);
 pub(super) struct Searching {
     level: Level,
     settings: Settings,
-    random: Random,
     /// Away while `pondering` has it, and before the first search.
     search: Option<Search>,
     pondering: Option<(Stop, JoinHandle<Search>)>,
@@ -34,7 +31,6 @@ impl Searching {
         Self {
             level,
             settings: settings.clone(),
-            random: Random::new(settings.seed),
             search: None,
             pondering: None,
             table_is_too_deep: false,
@@ -94,9 +90,6 @@ impl Searching {
         variations: Variations,
         progress: &mut (dyn FnMut(&[Choice]) + Send),
     ) -> Result<Choice, Fault> {
-        if let Some(choice) = self.book_move(position, limits) {
-            return Ok(choice);
-        }
         let mut limits = self.with_default_time(limits);
         let timed = limits.movetime.is_some() || limits.clocks.is_some();
         if timed && self.level != Level::Hard && position.legal_moves().len() == 1 {
@@ -124,15 +117,6 @@ impl Searching {
         }
         Ok(choice)
     }
-
-    /// The book is for games: someone who names a depth or a number of nodes wants a search. Level
-    /// 60 promises perfect play, which the book cannot.
-    fn book_move(&mut self, position: Position, limits: &Limits) -> Option<Choice> {
-        let wants_search = limits.infinite || limits.depth.is_some() || limits.nodes.is_some();
-        let uses_book =
-            self.settings.book && matches!(self.level, Level::Trained(..60) | Level::Max);
-        (uses_book && !wants_search).then(|| Book::built_in().choose(position, &mut self.random))?
-    }
 }
 
 impl Player for Searching {
@@ -140,15 +124,14 @@ impl Player for Searching {
         self.level.to_string()
     }
 
-    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        self.random = Random::new(seed);
+    fn new_game(&mut self, _: u64) -> Result<(), Fault> {
         self.forget();
         Ok(())
     }
 
     fn configure(&mut self, settings: &Settings) {
         self.search().reconfigure(settings.search());
-        (self.settings, self.random) = (settings.clone(), Random::new(settings.seed));
+        self.settings = settings.clone();
     }
 
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {

@@ -13,6 +13,7 @@ pub(crate) enum Setting {
     Seed(u64),
     Cpu(Cpu),
     Book(bool),
+    BookVariety(f32),
     Ponder(bool),
     Tuned(Tuned),
 }
@@ -40,9 +41,10 @@ impl Setting {
             "seed" => Self::Seed(whole_number(value, 0..=u64::MAX)?),
             "cpu" => Self::Cpu(value.parse().map_err(ValueError::malformed)?),
             "book" => Self::Book(switch(value)?),
+            "book_variety" => Self::BookVariety(discs(value)?),
             "ponder" => Self::Ponder(switch(value)?),
             other => {
-                let expected = "an option (threads, hash, seed, cpu, book or ponder)";
+                let expected = "an option (threads, hash, seed, cpu, book, book_variety or ponder)";
                 let unknown = || ValueError::malformed(ParseError::new(name, expected));
                 let tuned = Tuned::parse(other, value).ok_or_else(unknown)?;
                 Self::Tuned(tuned.map_err(|error| ValueError::OutOfRange(error.to_string()))?)
@@ -58,10 +60,24 @@ impl Setting {
             Self::Seed(seed) => settings.seed = seed,
             Self::Cpu(cpu) => settings.cpu = cpu,
             Self::Book(book) => settings.book = book,
+            Self::BookVariety(discs) => settings.book_variety = discs,
             Self::Ponder(ponder) => settings.ponder = ponder,
             Self::Tuned(tuned) => settings.tuning.set(tuned),
         }
         settings
+    }
+}
+
+pub(crate) fn discs(word: &str) -> Result<f32, ValueError> {
+    match word.parse() {
+        Ok(discs @ 0.0..=128.0) => Ok(discs),
+        Ok(_) => Err(ValueError::OutOfRange(
+            "the number must be from 0 to 128".into(),
+        )),
+        Err(_) => Err(ValueError::malformed(ParseError::new(
+            word,
+            "a number of discs",
+        ))),
     }
 }
 

@@ -1,7 +1,9 @@
 use std::num::NonZero;
 use std::thread;
 
+use super::Level;
 use crate::board::Cpu;
+use crate::book::Book;
 use crate::eval::Weights;
 use crate::random::fresh_seed;
 use crate::search::{Search, Tuning};
@@ -25,8 +27,12 @@ pub struct Settings {
     pub seed: u64,
     /// The kernel. The default is the fastest.
     pub cpu: Cpu,
-    /// Whether the trained levels play from the opening book. The default is yes.
+    /// Whether the levels play from an opening book. The default is yes.
     pub book: bool,
+    /// A book for every level. By default only the trained levels have one, the built-in one.
+    pub own_book: Option<Book>,
+    /// The discs that a move from the book may give away, for variety. The default is 1.
+    pub book_variety: f32,
     /// Whether the trained levels think on the opponent's time. The default is no.
     pub ponder: bool,
     /// The trained levels' evaluation.
@@ -62,6 +68,8 @@ impl Settings {
             seed: fresh_seed(),
             cpu: Cpu::default(),
             book: true,
+            own_book: None,
+            book_variety: 1.0,
             ponder: false,
             weights,
             tuning: Tuning::DEFAULT,
@@ -77,6 +85,17 @@ impl Settings {
             return Err(SettingsError::Hash);
         }
         Ok(())
+    }
+
+    /// The book to study, whether or not it is played from.
+    pub(crate) fn shown_book(&self) -> Book {
+        self.own_book.clone().unwrap_or_default()
+    }
+
+    /// The book that a level plays from. Level 60 promises perfect play, which the built-in one cannot give.
+    pub(crate) fn book_for(&self, level: Level) -> Option<Book> {
+        let has_one = self.own_book.is_some() || matches!(level, Level::Trained(..60) | Level::Max);
+        (self.book && has_one).then(|| self.shown_book())
     }
 
     pub(crate) fn search(&self) -> Search {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::book::Book;
 use crate::eval::Weights;
-use crate::player::book::Book;
 
 /// A build of this program, by all that its trained levels' play depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -50,6 +50,12 @@ pub(crate) enum OpeningsError {
     Empty(PathBuf),
     #[error("a match takes one opening or more, and none whose game is over")]
     Given,
+    #[error(
+        "XOT is a list of balanced openings of eight moves, by Matthias Berg and Borja Moreno, which does not \
+         come with this program. Download it from https://berg.earthlingz.de/xot/ and name its file, as in \
+         `--openings xot-large.txt --shuffle`. `--openings balanced` and `reversi book openings` make lines like it"
+    )]
+    Xot,
 }
 
 pub(crate) struct Openings {
@@ -100,6 +106,11 @@ impl Openings {
                 }
                 let lines = games.iter().map(Line::of).collect();
                 Source::File { lines, shuffled }
+            }
+            OpeningChoice::File(path)
+                if path.as_os_str().eq_ignore_ascii_case("xot") && !path.is_file() =>
+            {
+                return Err(OpeningsError::Xot);
             }
             OpeningChoice::File(path) => {
                 let mut lines = read_lines(path, &mut warnings)?;

@@ -13,7 +13,7 @@ fn on(cpu: Cpu, level: Level) -> reversi::Engine {
 }
 
 #[test]
-fn the_named_levels_play_the_games_of_the_first_release() {
+fn the_named_levels_play_the_games_that_they_play_on_x86_64() {
     for line in include_str!("self-play.txt").lines() {
         let (level, moves) = line.split_once(' ').unwrap();
         for cpu in Cpu::available() {

@@ -1,6 +1,7 @@
 // The analysis board: live scores, stepping, variations and the review.
 
 import { add } from "../drawing/board.js";
+import { showBook } from "./book.js";
 import { alertOf, button, byId, capital, input, inTurn, signed, write } from "./dom.js";
 import { linked, linkTo, setUpExchange } from "./exchange.js";
 import { CURSOR_KEYS } from "./keys.js";
@@ -59,6 +60,7 @@ function showMoves() {
   for (const node of nodes) {
     const move = addMove(list, node);
     move.classList.toggle("variation", !main.includes(node));
+    move.classList.toggle("book", Boolean(node.parent?.frame.book.some((it) => it.move === node.frame.last)));
     move.tabIndex = node === tree.current ? 0 : -1;
     if (node !== tree.current) continue;
     move.setAttribute("aria-current", "step");
@@ -81,6 +83,7 @@ function show() {
   showScores();
   showSides(frame, { black: tree.game.black, white: tree.game.white });
   showMoves();
+  showBook(tree.current, play);
   byId("review").hidden = !review;
   review?.show();
   button("play-on").disabled = frame.margin !== null;
@@ -128,6 +131,11 @@ function visit(node) {
   if (!node) return;
   tree.visit(node);
   refresh();
+}
+
+/** @param {string} square */
+function play(square) {
+  queue(async () => tree.current.frame.legal.includes(square) && (await tree.play(square), refresh()));
 }
 
 function startReview() {
@@ -198,7 +206,7 @@ export const page = {
   leave() {
     isShowing = false;
   },
-  onSquare: (square) => queue(async () => tree.current.frame.legal.includes(square) && (await tree.play(square), refresh())),
+  onSquare: play,
   keys: {
     ...CURSOR_KEYS,
     arrowleft: act("back"),

@@ -1,12 +1,13 @@
 // A review of a game: each move beside the best one, and the graph.
 
 import { drawLeads } from "../drawing/graph.js";
+import { isSound } from "./book.js";
 import { button, byId, capital, signed, write } from "./dom.js";
 import { discsOf, search } from "./thinker.js";
 
 /** @import { Fields } from "../package/index.js" */
 /** @import { Node, Tree } from "./tree.js" */
-/** @typedef {{ side: string, move: string, best: string, bestScore: number, score: number, loss: number, mark: string, digits: number }} Verdict */
+/** @typedef {{ side: string, move: string, best: string, bestScore: number, score: number, loss: number, mark: string, digits: number, isBook: boolean }} Verdict */
 
 /** As in `reversi analyze`. */
 const [JUDGE, MISTAKE, BLUNDER] = ["level 10", 4, 10];
@@ -40,9 +41,10 @@ export class Review {
       const best = first && first.move !== move ? await hint(`moves ${first.move},${move}`) : first;
       if (!best) return;
       const [bestScore, score] = [discsOf(best), discsOf(scored[move])];
-      const loss = Math.max(0, bestScore - score);
+      const isBook = isSound(node.frame.book, move);
+      const loss = isBook ? 0 : Math.max(0, bestScore - score);
       const mark = loss >= BLUNDER ? "??" : loss >= MISTAKE ? "?" : "";
-      this.verdicts.push({ side: node.frame.turn, move, best: loss ? best.move : move, bestScore, score, loss, mark, digits: best.exact === "true" ? 0 : 1 });
+      this.verdicts.push({ side: node.frame.turn, move, best: loss ? best.move : move, bestScore, score, loss, mark, isBook, digits: best.exact === "true" ? 0 : 1 });
       onProgress();
     }
   }
@@ -99,8 +101,8 @@ export class Review {
 }
 
 /** @param {Verdict} verdict @param {number} number */
-function describe({ side, move, best, bestScore, score, loss, mark, digits }, number) {
+function describe({ side, move, best, bestScore, score, loss, mark, digits, isBook }, number) {
   const played = `${number}. ${capital(side)} played ${move}${mark} (${signed(score, digits)})`;
-  if (move === best) return `${played}, the best move.`;
+  if (move === best) return `${played}, ${isBook ? "a book move" : "the best move"}.`;
   return `${played}, losing ${loss.toFixed(digits)} discs. Better was ${best} (${signed(bestScore, digits)}).`;
 }

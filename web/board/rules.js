@@ -2,7 +2,7 @@
 
 import { Session, setboard } from "./thinker.js";
 
-/** @import { Engine } from "../package/index.js" */
+/** @import { Engine, Fields } from "../package/index.js" */
 /** @import { Line } from "./thinker.js" */
 /**
  * A position as it is shown. A forced pass has been played.
@@ -13,6 +13,8 @@ import { Session, setboard } from "./thinker.js";
  * @property {string} last
  * @property {string} passed the side that has just passed, if one has
  * @property {Record<string, number>} counts by side
+ * @property {Fields[]} book its moves here, best first
+ * @property {string} opening its name, if it has one
  * @property {number | null} margin Black's, after the end
  * @typedef {Line & { black: string, white: string }} Game
  */
@@ -29,8 +31,10 @@ export function frameOf(line) {
   return session.use(async (engine) => {
     // The engine refuses a pass that is not forced.
     const pass = () => engine.send("play pass").then(() => true, () => false);
-    const [, hasPassed, board, { moves }, result] = await Promise.all([
+    const book = /** @type {Fields[]} */ ([]);
+    const [, hasPassed, board, { moves }, result, { opening = "" }] = await Promise.all([
       engine.send(setboard(line)), pass(), engine.send("board"), engine.send("moves"), engine.send("result"),
+      engine.send("book", (it) => book.push(it)),
     ]);
     return {
       cells: board.board,
@@ -39,6 +43,8 @@ export function frameOf(line) {
       last: board.last,
       passed: hasPassed ? otherSide(board.turn) : "",
       counts: { black: Number(result.black), white: Number(result.white) },
+      book,
+      opening: opening.replaceAll("_", " "),
       margin: result.state === "over" ? Number(result.margin) : null,
     };
   });

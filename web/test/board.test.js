@@ -172,6 +172,16 @@ describe("the board", () => {
     assert.equal(await me.board(), `X${boardAfter("f5").slice(1)}`);
   }));
 
+  test("names the opening, plays from the book's panel, and does not charge for its moves", visit(setting, "#analyse?moves=f5d6c3d3", async (me) => {
+    await me.play("c4");
+    await me.see("#opening", /^Tiger$/);
+    await me.click("#book-moves button");
+    await me.see("#status", /Move 6/);
+    await me.click("#start-review");
+    await me.keys("Home", "ArrowRight");
+    await me.see("#verdict", /2\. White played d6 .*, a book move/);
+  }));
+
   test("plays on when the server has been started again", visit(setting, "", async (me) => {
     await me.play("f5");
     await setting.server.close();

@@ -14,7 +14,7 @@ const MAX_PERFT: u64 = 20;
 
 /// Each command's name, arguments and purpose.
 #[rustfmt::skip]
-pub(super) const COMMANDS: [(&str, &str, &str); 23] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 24] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
     ("newgame", "", "start again, with the same level and options"),
@@ -25,6 +25,7 @@ pub(super) const COMMANDS: [(&str, &str, &str); 23] = [
     ("hint", "[N|all] [moves M,M] [level L] [LIMITS]", "score the best moves"),
     ("solve", "[wld] [LIMITS]", "find the perfect move and the final margin"),
     ("eval", "", "the evaluation with no search"),
+    ("book", "", "the opening book's moves, and the opening's name"),
     ("stop", "", "end the searches sent so far"),
     ("undo", "[N|black|white]", "take back discs"),
     ("redo", "[N]", "play them again"),
@@ -55,6 +56,7 @@ pub(in crate::protocol) enum Command {
     Hint(Hint),
     Solve(Proof, Limits),
     Eval,
+    Book,
     Undo(usize),
     UndoColor(Color),
     Redo(usize),
@@ -106,6 +108,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
             Command::Solve(Proof::Winner, parse_limits(limits, request)?)
         }
         ("solve", _) => Command::Solve(Proof::Margin, parse_limits(&words, request)?),
+        ("book", []) => Command::Book,
         ("eval", []) => Command::Eval,
         ("undo", []) => Command::Undo(1),
         ("undo", [what]) => match what.parse() {

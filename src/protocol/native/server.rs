@@ -6,6 +6,7 @@ use super::command::{self, COMMANDS, Command, LIMITS};
 use super::history::{History, last_flips};
 use super::records::Records;
 use crate::board::{Bitboard, Color, Position, Square};
+use crate::book::{BookMove, opening_name};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::Reader;
@@ -104,6 +105,7 @@ impl Server {
                     engine.settings().weights.evaluate(position)
                 ));
             }
+            Command::Book => return book(engine, out),
             Command::Undo(discs) => return self.undo(engine, discs),
             Command::UndoColor(side) => {
                 return self.undo(engine, self.history.discs_since(engine.game(), side)?);
@@ -137,8 +139,9 @@ impl Server {
             Command::Export(format) => self.records.export(engine.game(), format, out),
             Command::Set(None) => {
                 return Ok(format!(
-                    "{} info={}",
+                    "{} book_variety={} info={}",
                     options(engine.settings()),
+                    engine.settings().book_variety,
                     self.sends_info
                 ));
             }
@@ -273,6 +276,30 @@ fn say_pass(out: &mut Outbox, fields: &str, limits: &Limits) {
     if !out.send() {
         limits.stop.stop();
     }
+}
+
+fn book(engine: &Engine, out: &mut Outbox) -> Reply {
+    let position = engine.game().position();
+    let moves = engine.settings().shown_book().moves(position);
+    let moves = moves.map_err(|error| Refusal::new(Code::Player, error))?;
+    for BookMove {
+        mv,
+        score,
+        games,
+        wins,
+        draws,
+    } in &moves
+    {
+        let score = score.map(|discs| format!(" score={} discs={discs:.2}", discs.round() as i32));
+        let counts = (*games > 0).then(|| format!(" games={games} wins={wins} draws={draws}"));
+        out.say(format_args!(
+            "info move={mv}{}{}",
+            score.unwrap_or_default(),
+            counts.unwrap_or_default()
+        ));
+    }
+    let name = opening_name(position).map(|name| format!(" opening={}", name.replace(' ', "_")));
+    Ok(format!("moves={}{}", moves.len(), name.unwrap_or_default()))
 }
 
 fn hello(engine: &Engine) -> String {

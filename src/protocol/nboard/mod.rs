@@ -1,6 +1,7 @@
 //! The NBoard protocol, version 2.
 
 mod analysis;
+mod book;
 pub(crate) mod client;
 pub(super) mod command;
 pub(super) mod server;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use super::analysis::{Analyst, discs, say_line, say_nodes};
+use super::book;
 use super::command::{self, Command};
 use crate::board::{Color, Move};
 use crate::engine::{Engine, EngineError};
@@ -69,13 +70,17 @@ impl Server {
             Command::Hint(count) => {
                 let stop = request.stop_or_quit.clone();
                 let limits = Limits { stop, ..limits };
+                book::say_moves(engine, count, out).unwrap_or_else(|error| complain(out, error));
                 if let Err(error) = self.analyst.hint(engine, count, &limits, out) {
                     say_status(out, error);
                 }
             }
             Command::Analyze => self.analyst.analyze(engine, &limits, out),
             Command::Ping(number) => out.say(format!("pong {number}").trim_end()),
-            Command::Learn => out.say("learned"),
+            Command::Learn => {
+                book::learn(engine).unwrap_or_else(|error| complain(out, error));
+                out.say("learned");
+            }
         }
     }
 

@@ -148,6 +148,24 @@ impl Entrant {
             Source::Own(_) => terms.push(("own", text(Some(true)))),
             Source::Level(..) => {}
         }
+        if let Source::Level(_, settings) = &self.source
+            && settings.book
+        {
+            terms.extend([
+                (
+                    "book_file",
+                    settings
+                        .own_book
+                        .as_ref()
+                        .map(|book| format!("{:08x}", book.fingerprint())),
+                ),
+                // Folders from before this option have none.
+                (
+                    "book_variety",
+                    text(Some(settings.book_variety).filter(|&discs| discs != 1.0)),
+                ),
+            ]);
+        }
         let given = |(key, value): (&str, _)| Some((key.to_owned(), value?));
         terms.into_iter().filter_map(given).collect()
     }

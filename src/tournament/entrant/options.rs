@@ -7,6 +7,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::{Entrant, Source};
+use crate::book::Book;
 use crate::eval::Weights;
 use crate::player::Setting;
 use crate::random::digest;
@@ -15,7 +16,7 @@ use crate::tournament::clock::{Seconds, TimeControl};
 
 /// Every option that [`Entrant::set`] knows.
 const KEYS: &str = "name, tc, movetime, depth, nodes, timeout, dir, setup, start_timeout, \
-                    threads, hash, weights, book and ponder";
+                    threads, hash, weights, book, book_file, book_variety and ponder";
 const ONLY_ENGINES: &str = "only an outside engine has this option";
 const ONLY_LEVELS: &str = "only a level has this option; use the engine's flags, or `setup`";
 /// In milliseconds.
@@ -98,6 +99,11 @@ impl Entrant {
         let Source::Level(_, settings) = &mut self.source else {
             return Err(ONLY_LEVELS.into());
         };
+        if key == "book_file" {
+            settings.own_book =
+                Some(Book::open(base.join(value)).map_err(|error| error.to_string())?);
+            return Ok(());
+        }
         if key == "weights" {
             let path = base.join(value);
             settings.weights =
@@ -115,7 +121,16 @@ impl Entrant {
 }
 
 fn is_for_levels(key: &str) -> bool {
-    ["threads", "hash", "weights", "book", "ponder"].contains(&key)
+    [
+        "threads",
+        "hash",
+        "weights",
+        "book",
+        "book_file",
+        "book_variety",
+        "ponder",
+    ]
+    .contains(&key)
         || Tuned::parse(key, "").is_some()
 }
 

@@ -1,0 +1,123 @@
+//! The one kind of record that a book is made of.
+
+use crate::board::kernel::Scalar;
+use crate::board::{Discs, Move, Square};
+
+/// A move in a position, as a file holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Entry {
+    /// The mover's discs and the other's, in canonical form.
+    own: u64,
+    opp: u64,
+    /// A square's index, [`PASS`] or [`NO_MOVE`].
+    pub code: u8,
+    /// Of the search that scored it, plus [`LEAF`].
+    pub level: u8,
+    /// For the mover, in sixteenths of a disc.
+    score: i16,
+    pub games: u32,
+    pub wins: u32,
+    pub draws: u32,
+}
+
+pub(crate) const PASS: u8 = 64;
+/// The entry holds the position's own score, as at the end of a game.
+pub(crate) const NO_MOVE: u8 = 65;
+/// Marks the move that an Edax book gave as a position's best one outside the book.
+pub(crate) const LEAF: u8 = 128;
+const UNKNOWN: i16 = i16::MIN;
+
+impl Entry {
+    /// The board must be canonical.
+    pub fn new(discs: Discs, code: u8) -> Self {
+        Self {
+            own: discs.own,
+            opp: discs.opp,
+            code,
+            level: 0,
+            score: UNKNOWN,
+            games: 0,
+            wins: 0,
+            draws: 0,
+        }
+    }
+
+    /// For a legal move on any board. Of moves that are mirror images, the first stands for all.
+    pub fn of(discs: Discs, mv: Move) -> Self {
+        let canonical = discs.canonical();
+        let ways = (0..8).filter(|&way| discs.transformed(way) == canonical);
+        let squares = ways.filter_map(|way| Some(mv.square()?.image(way).index() as u8));
+        Self::new(canonical, squares.min().unwrap_or(PASS))
+    }
+
+    /// Notes that a game has been counted to this many plies. It sorts after every position.
+    pub fn receipt(digest: u64, plies: u32) -> Self {
+        Self {
+            games: plies,
+            ..Self::new(
+                Discs {
+                    own: u64::MAX,
+                    opp: digest | 1,
+                },
+                NO_MOVE,
+            )
+        }
+    }
+
+    pub fn is_receipt(&self) -> bool {
+        self.own == u64::MAX && self.opp != 0
+    }
+
+    pub fn discs(&self) -> Discs {
+        Discs {
+            own: self.own,
+            opp: self.opp,
+        }
+    }
+
+    pub fn key(&self) -> (Discs, u8) {
+        (self.discs(), self.code)
+    }
+
+    pub fn score(&self) -> Option<i32> {
+        (self.score != UNKNOWN).then_some(self.score.into())
+    }
+
+    #[must_use]
+    pub fn scored(self, score: i32, level: u8) -> Self {
+        Self {
+            score: score.clamp(-i32::from(i16::MAX), i16::MAX.into()) as i16,
+            level,
+            ..self
+        }
+    }
+
+    pub fn mv(&self) -> Option<Move> {
+        match self.code {
+            0..PASS => Some(Square::wrapping(self.code.into()).into()),
+            PASS => Some(Move::Pass),
+            _ => None,
+        }
+    }
+
+    /// The canonical board after its move.
+    pub fn child(&self) -> Option<Discs> {
+        let discs = self.discs();
+        Some(
+            self.mv()?
+                .square()
+                .map_or(discs.passed(), |square| discs.play(Scalar, square))
+                .canonical(),
+        )
+    }
+}
+
+/// A position's entries among sorted ones.
+pub(crate) fn entries_at(entries: &[Entry], discs: Discs) -> &[Entry] {
+    let rest = &entries[entries.partition_point(|entry| entry.discs() < discs)..];
+    &rest[..rest
+        .iter()
+        .take_while(|entry| entry.discs() == discs)
+        .count()]
+}

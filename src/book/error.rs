@@ -1,0 +1,47 @@
+use std::fmt;
+use std::io;
+
+/// A book that cannot be read or written. It names the file, and the place in it.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}{flaw}")]
+pub struct BookError {
+    file: String,
+    flaw: Flaw,
+}
+
+/// What is wrong with a file, whatever its name.
+#[derive(Debug)]
+pub(crate) enum Flaw {
+    Whole(String),
+    AtByte(u64, String),
+    AtLine(usize, &'static str),
+}
+
+impl Flaw {
+    pub fn at(byte: u64, cause: impl ToString) -> Self {
+        Self::AtByte(byte, cause.to_string())
+    }
+
+    pub fn of(self, file: impl ToString) -> BookError {
+        BookError {
+            file: file.to_string(),
+            flaw: self,
+        }
+    }
+}
+
+impl From<io::Error> for Flaw {
+    fn from(error: io::Error) -> Self {
+        Self::Whole(error.to_string())
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(cause) => write!(f, ": {cause}"),
+            Self::AtByte(byte, cause) => write!(f, ", byte {byte}: {cause}"),
+            Self::AtLine(line, cause) => write!(f, ", line {line}: {cause}"),
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Opening books: the moves that are known in a position, and the files that hold them.
+
+pub(crate) mod blocks;
+pub(crate) mod edax;
+mod entry;
+mod error;
+mod names;
+mod table;
+pub(crate) mod text;
+
+pub(crate) use entry::{Entry, NO_MOVE};
+pub use error::BookError;
+pub(crate) use error::Flaw;
+pub use names::opening_name;
+pub(crate) use table::Table;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use self::blocks::{Blocks, Header};
+use crate::board::{Move, Position};
+use crate::eval::DISC;
+
+const BUILT_IN: &str = include_str!("book.txt");
+/// A file of ours up to this size is read and checked whole, in a few tens of milliseconds.
+const MOST_HELD: u64 = 16 << 20;
+/// A book of version 1 takes a twentieth of this at most.
+const MOST_TEXT: u64 = 256 << 20;
+
+/// An opening book: ours of either version, or Edax's. The default is the built-in one; clones share.
+///
+/// ```
+/// let moves = reversi::Book::default().moves(reversi::Position::START)?;
+/// assert_eq!(moves.len(), 4);
+/// assert!(moves.iter().all(|it| it.score == moves[0].score));
+/// # Ok::<(), reversi::BookError>(())
+/// ```
+#[derive(Clone)]
+pub struct Book(Arc<Shared>);
+
+struct Shared {
+    name: String,
+    path: Option<PathBuf>,
+    header: Header,
+    entries: Entries,
+}
+
+enum Entries {
+    Held(Table),
+    OnDisk(Mutex<Blocks<File>>),
+}
+
+/// What a [`Book`] knows of a move, for the side that plays it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BookMove {
+    /// The move.
+    pub mv: Move,
+    /// Its worth in discs, if it has been searched.
+    pub score: Option<f32>,
+    /// The games in which it, or a mirror image of it, was played.
+    pub games: u32,
+    /// Those that its side won.
+    pub wins: u32,
+    /// Those that were drawn.
+    pub draws: u32,
+}
+
+impl Book {
+    /// Opens a file. A large one of ours stays on disk, and each part is checked as it is read.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, BookError> {
+        let path = path.as_ref();
+        let open = || {
+            let mut file = BufReader::new(File::open(path)?);
+            if file.get_ref().metadata()?.len() <= MOST_HELD
+                || !file.fill_buf()?.starts_with(&blocks::MAGIC)
+            {
+                return read(file).map(held);
+            }
+            let blocks = Blocks::open(file.into_inner())?;
+            Ok((blocks.header, Entries::OnDisk(Mutex::new(blocks))))
+        };
+        let (header, entries) = open().map_err(|flaw| flaw.of(path.display()))?;
+        let (name, path) = (path.display().to_string(), Some(path.to_owned()));
+        Ok(Self(Arc::new(Shared {
+            name,
+            path,
+            header,
+            entries,
+        })))
+    }
+
+    /// Takes the contents of a file. Errors call it by this name.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, BookError> {
+        Ok(Self::of(
+            name,
+            read(Cursor::new(bytes)).map_err(|flaw| flaw.of(name))?,
+        ))
+    }
+
+    fn of(name: &str, table: Table) -> Self {
+        let ((header, entries), name) = (held(table), name.to_owned());
+        Self(Arc::new(Shared {
+            name,
+            path: None,
+            header,
+            entries,
+        }))
+    }
+
+    /// How many positions it has. Mirror images and transpositions are one.
+    pub fn positions(&self) -> usize {
+        self.0.header.positions as usize
+    }
+
+    /// A position's moves, by score and then by games. It fails only on a damaged part of a large file.
+    pub fn moves(&self, position: Position) -> Result<Vec<BookMove>, BookError> {
+        let discs = position.discs().canonical();
+        Ok(match &self.0.entries {
+            Entries::Held(table) => moves_among(table.at(discs), position),
+            Entries::OnDisk(blocks) => {
+                let found = blocks
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .find(discs);
+                moves_among(&found.map_err(|flaw| flaw.of(&self.0.name))?, position)
+            }
+        })
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// Tells one book from another, whatever its format.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        self.0.header.contents
+    }
+
+    pub(crate) fn built_in_checksum() -> u32 {
+        crc32fast::hash(BUILT_IN.as_bytes())
+    }
+}
+
+fn held(table: Table) -> (Header, Entries) {
+    (Header::of(&table), Entries::Held(table))
+}
+
+fn read(mut input: impl BufRead + Seek) -> Result<Table, Flaw> {
+    match input.fill_buf()? {
+        start if start.starts_with(&blocks::MAGIC) => Blocks::open(input)?.read_all(),
+        start if start.starts_with(&edax::MAGIC) => edax::read(input),
+        start => {
+            // Only its start is needed to refuse a file of another kind.
+            let is_text = start
+                .to_ascii_lowercase()
+                .windows(text::HEADER.len())
+                .any(|it| it == text::HEADER.as_bytes());
+            let mut bytes = Vec::new();
+            input
+                .take(if is_text { MOST_TEXT } else { 0 })
+                .read_to_end(&mut bytes)?;
+            match bytes.len() as u64 {
+                MOST_TEXT => Err(Flaw::at(MOST_TEXT, "the book is too long for version 1")),
+                _ => text::read(&String::from_utf8_lossy(&bytes)),
+            }
+        }
+    }
+}
+
+impl Table {
+    pub fn load(path: &Path) -> Result<Self, BookError> {
+        let loaded = File::open(path)
+            .map_err(Flaw::from)
+            .and_then(|file| read(BufReader::with_capacity(1 << 16, file)));
+        loaded.map_err(|flaw| flaw.of(path.display()))
+    }
+
+    pub fn moves(&self, position: Position) -> Vec<BookMove> {
+        moves_among(self.at(position.discs().canonical()), position)
+    }
+}
+
+/// Whether a file is one of Edax's, which could not hold all that we would add to it.
+pub(crate) fn is_edax(path: &Path) -> bool {
+    let mut start = [0; 8];
+    File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok()
+        && start == edax::MAGIC
+}
+
+/// The legal moves that a position's entries stand for.
+fn moves_among(entries: &[Entry], position: Position) -> Vec<BookMove> {
+    let legal = position
+        .legal_moves()
+        .iter()
+        .map(Move::from)
+        .chain(position.must_pass().then_some(Move::Pass));
+    let by_first_image: Vec<_> = entries
+        .iter()
+        .filter_map(|it| Some((Entry::of(it.discs(), it.mv()?).code, it)))
+        .collect();
+    let known = |mv: Move| {
+        let code = Entry::of(position.discs(), mv).code;
+        let alike = || {
+            by_first_image
+                .iter()
+                .filter(move |&&(first, _)| first == code)
+                .map(|&(_, entry)| entry)
+        };
+        let &Entry {
+            games, wins, draws, ..
+        } = alike().next()?;
+        let score = alike()
+            .filter_map(Entry::score)
+            .max()
+            .map(|score| score as f32 / DISC as f32);
+        Some(BookMove {
+            mv,
+            score,
+            games,
+            wins,
+            draws,
+        })
+    };
+    let mut moves: Vec<_> = legal
+        .filter(|_| !entries.is_empty())
+        .filter_map(known)
+        .collect();
+    let worth = |it: &BookMove| it.score.unwrap_or(f32::MIN);
+    moves.sort_by(|a, b| worth(b).total_cmp(&worth(a)).then(b.games.cmp(&a.games)));
+    moves
+}
+
+impl Default for Book {
+    fn default() -> Self {
+        static BOOK: LazyLock<Book> = LazyLock::new(|| {
+            Book::of(
+                "the built-in book",
+                text::read(BUILT_IN).unwrap_or_default(),
+            )
+        });
+        BOOK.clone()
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Book({:?})", self.0.name)
+    }
+}

@@ -1,0 +1,159 @@
+//! Scores a book's positions, and finds the next ones: always those that good play is likeliest to reach.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use rayon::prelude::*;
+
+use crate::board::{Bitboard, Color, Discs, Move, Position, Score};
+use crate::book::{Entry, NO_MOVE, Table};
+use crate::eval::DISC;
+use crate::game::Game;
+use crate::player::{Level, Settings};
+use crate::random::derive_seed;
+use crate::search::{Choice, Limits, Stop};
+
+/// The best moves that are scored in each position, besides those that games have played.
+const MOVES: usize = 3;
+/// One more ply in the book costs as much as giving away this many sixteenths of a disc
+/// (Lincke's drop-out expansion).
+const PLY_COST: i32 = 10;
+
+pub(crate) struct Grower {
+    pub level: u8,
+    /// For each search. Those of one wave run side by side, on rayon's threads.
+    pub settings: Settings,
+    /// How many positions are chosen at a time. The book does not depend on the threads, but on this.
+    pub wave: usize,
+}
+
+/// A position with its scored moves, best first.
+pub(crate) struct Searched {
+    pub game: Game,
+    pub choices: Vec<Choice>,
+}
+
+impl Grower {
+    /// With a thread for each search.
+    pub fn new(level: u8, settings: &Settings) -> Self {
+        let settings = Settings {
+            threads: 1,
+            ..settings.clone()
+        };
+        Self {
+            level,
+            settings,
+            wave: 16,
+        }
+    }
+
+    /// Positions in which some move has no score, the most played first; with `among`, only of those.
+    pub fn unscored(&self, table: &Table, among: Option<&[Discs]>) -> Vec<Game> {
+        let is_open = |entries: &&[Entry]| {
+            entries
+                .iter()
+                .any(|it| it.score().is_none() && it.code != NO_MOVE)
+                && among.is_none_or(|among| among.binary_search(&entries[0].discs()).is_ok())
+        };
+        let mut open: Vec<_> = table.positions().filter(is_open).collect();
+        let games = |entries: &[Entry]| entries.iter().map(|it| u64::from(it.games)).sum::<u64>();
+        open.sort_by_key(|entries| Reverse((games(entries), entries[0].discs().empties())));
+        let positions = open
+            .iter()
+            .map(|entries| Position::of(entries[0].discs(), Color::Black));
+        positions.map(Game::from_position).collect()
+    }
+
+    /// Up to `count` positions of fewer than `plies` discs that lack scores, the cheapest to reach
+    /// first. The seed decides between equals.
+    pub fn frontier(&self, table: &Table, count: usize, plies: u32, seed: u64) -> Vec<Game> {
+        let (mut games, mut found, mut seen) = (vec![Game::new()], Vec::new(), HashSet::new());
+        let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
+        while let Some(Reverse((cost, _, index))) = queue.pop().filter(|_| found.len() < count) {
+            let game = std::mem::take(&mut games[index]);
+            let position = game.position();
+            if position.is_over()
+                || game.squares().count() >= plies as usize
+                || !seen.insert(position.discs().canonical())
+            {
+                continue;
+            }
+            let moves = table.moves(position);
+            let Some(best) = moves.first().and_then(|it| it.score) else {
+                found.push(game);
+                continue;
+            };
+            for (mv, score) in moves.iter().filter_map(|it| Some((it.mv, it.score?))) {
+                let mut next = game.clone();
+                if next.play(mv).is_ok() {
+                    let Discs { own, opp } = next.position().discs().canonical();
+                    let cost = cost + PLY_COST + ((best - score) * DISC as f32) as i32;
+                    queue.push(Reverse((
+                        cost,
+                        derive_seed(derive_seed(seed, own), opp),
+                        games.len(),
+                    )));
+                    games.push(next);
+                }
+            }
+        }
+        found
+    }
+
+    /// Searches each game's last position, after any forced pass, and enters the scores. If it is
+    /// stopped, it enters none. They are not backed up yet.
+    pub fn score(&self, table: &mut Table, games: &[Game], stop: &Stop) -> Vec<Searched> {
+        let searched: Vec<_> = games
+            .par_iter()
+            .map(|game| self.search(table, game.clone(), stop))
+            .collect();
+        if stop.is_stopped() {
+            return Vec::new();
+        }
+        let mut entries = Vec::new();
+        for Searched { game, choices } in &searched {
+            let sixteenths =
+                |choice: &Choice| (choice.score.map_or(0.0, Score::value) * DISC as f32) as i32;
+            let discs = game.position().discs();
+            entries.extend(
+                choices
+                    .iter()
+                    .map(|it| Entry::of(discs, it.mv).scored(sixteenths(it), self.level)),
+            );
+            if let (Some(Move::Pass), Some(best)) =
+                (game.plies().last().map(|ply| ply.mv), choices.first())
+            {
+                entries.push(
+                    Entry::of(discs.passed(), Move::Pass).scored(-sixteenths(best), self.level),
+                );
+            }
+        }
+        table.add(&entries, u32::saturating_add);
+        searched
+    }
+
+    /// With a fresh table each time, so that a resumed run goes on as an unbroken one would.
+    fn search(&self, table: &Table, mut game: Game, stop: &Stop) -> Searched {
+        // The rules refuse a pass that is not forced.
+        game.play(Move::Pass).ok();
+        let mut player = Level::Trained(self.level).player(&self.settings);
+        let mut limits = Limits {
+            stop: stop.clone(),
+            ..Limits::default()
+        };
+        let mut choices = player.rank(&game, MOVES, &limits, &mut |_| {});
+        let played = table
+            .moves(game.position())
+            .into_iter()
+            .filter(|it| it.score.is_none());
+        let others: Bitboard = played
+            .filter(|it| choices.iter().all(|best| best.mv != it.mv))
+            .filter_map(|it| it.mv.square())
+            .collect();
+        if !others.is_empty() {
+            limits.moves = Some(others);
+            choices.extend(player.rank(&game, others.len(), &limits, &mut |_| {}));
+        }
+        Searched { game, choices }
+    }
+}

@@ -1,0 +1,294 @@
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::bail;
+use indicatif::ProgressBar;
+
+use super::{level_parser, use_threads};
+use crate::board::Discs;
+use crate::book::Table;
+use crate::bookmaking::{Counter, Desk, Grower, USUAL_PLIES};
+use crate::cli::input::InputArgs;
+use crate::cli::interrupt::Interrupt;
+use crate::cli::settings::{SettingsArgs, up_to};
+use crate::cli::warn;
+use crate::{Game, Record, Stop};
+
+const USUAL_LEVEL: u8 = 18;
+const USUAL_POSITIONS: usize = 1000;
+/// The most searching that a kill loses, besides the wave that is under way.
+const SAVE_EVERY: Duration = Duration::from_secs(10);
+
+/// Build a book from games, by search, or both; the same command resumes or extends it
+#[derive(clap::Args)]
+pub(super) struct BuildArgs {
+    /// The book
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Count these games, in any format or a match's folder
+    #[arg(long, value_name = "GAMES", num_args = 1..)]
+    from: Vec<PathBuf>,
+    /// Only the games of a player whose name has these words
+    #[arg(long, value_name = "NAME", requires = "from")]
+    player: Option<String>,
+    /// Only the games of these years: YEAR, FIRST-LAST, FIRST- or -LAST
+    #[arg(long, value_name = "RANGE", requires = "from", allow_hyphen_values = true, value_parser = read_years)]
+    years: Option<RangeInclusive<u32>>,
+    /// Search until this many positions have scores: those of games first, the most played first
+    /// [default: 1000 or, with --from and --level, all of the games']
+    #[arg(long, value_name = "N", value_parser = up_to(1_000_000_000))]
+    positions: Option<usize>,
+    /// Decides between positions that are as likely as each other
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+/// Add games to a book, and score the positions of their openings
+#[derive(clap::Args)]
+pub(super) struct LearnArgs {
+    /// The book
+    #[arg(value_name = "FILE")]
+    book: PathBuf,
+    /// Games in any format, or a match's folder
+    #[arg(value_name = "GAMES", required = true)]
+    games: Vec<PathBuf>,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+#[derive(clap::Args)]
+struct WorkArgs {
+    /// How far into a game the book goes [default: 30 for games, and no limit for search]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
+    plies: Option<u32>,
+    /// The level that scores the moves [default: 18; with --from alone, nothing is scored]
+    #[arg(long, value_name = "L", value_parser = level_parser())]
+    level: Option<u8>,
+    /// Print one object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    search: SettingsArgs,
+}
+
+fn read_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text
+        .split_once("..")
+        .or(text.split_once('-'))
+        .unwrap_or((text, text));
+    let year = |text: &str, open| {
+        if text.trim().is_empty() {
+            Some(open)
+        } else {
+            text.trim().parse().ok()
+        }
+    };
+    let range = year(first, 0)
+        .zip(year(last, u32::MAX))
+        .map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("expected a year, or a range such as 2010-2020")
+}
+
+impl BuildArgs {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let mut job = Job::begin(&self.out, &self.work)?;
+        job.count(&self.from, |record| self.wants(record))?;
+        if self.from.is_empty() || self.work.level.is_some() || self.positions.is_some() {
+            let wanted = self
+                .positions
+                .or(self.from.is_empty().then_some(USUAL_POSITIONS));
+            let mut played = job.grower.unscored(&job.table, None);
+            played
+                .truncate(wanted.map_or(usize::MAX, |wanted| wanted.saturating_sub(job.scored())));
+            job.score_all(&played)?;
+            job.grow(wanted.unwrap_or(0), self.seed)?;
+        }
+        job.end()
+    }
+
+    fn wants(&self, record: &Record) -> bool {
+        let is_named = |name: &String| {
+            let words = |text: &str| {
+                text.to_lowercase()
+                    .split([' ', ','])
+                    .filter(|it| !it.is_empty())
+                    .map(str::to_owned)
+                    .collect::<Vec<_>>()
+            };
+            [&record.black, &record.white]
+                .into_iter()
+                .any(|own| words(name).iter().all(|word| words(own).contains(word)))
+        };
+        let mut numbers = record
+            .date
+            .iter()
+            .flat_map(|date| date.split(|c: char| !c.is_ascii_digit()));
+        let year = numbers
+            .find(|number| matches!(number.len(), 4 | 8))
+            .and_then(|number| number[..4].parse().ok());
+        self.player.as_ref().is_none_or(is_named)
+            && self
+                .years
+                .as_ref()
+                .is_none_or(|years| year.is_some_and(|it| years.contains(&it)))
+    }
+}
+
+impl LearnArgs {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let mut job = Job::begin(&self.book, &self.work)?;
+        let met = job.count(&self.games, |_| true)?;
+        job.score_all(&job.grower.unscored(&job.table, Some(&met)))?;
+        job.end()
+    }
+}
+
+/// A book that is being worked on.
+struct Job<'a> {
+    args: &'a WorkArgs,
+    desk: Desk,
+    table: Table,
+    counter: Counter,
+    grower: Grower,
+    interrupt: Interrupt,
+    saved: Instant,
+    /// Whether every game could be read.
+    code: ExitCode,
+}
+
+impl<'a> Job<'a> {
+    fn begin(path: &Path, args: &'a WorkArgs) -> anyhow::Result<Self> {
+        let (settings, desk) = (args.search.settings()?, Desk::take(path)?);
+        use_threads(settings.threads)?;
+        Ok(Self {
+            args,
+            table: desk.book()?,
+            desk,
+            counter: Counter::new(args.plies.unwrap_or(USUAL_PLIES)),
+            grower: Grower::new(args.level.unwrap_or(USUAL_LEVEL), &settings),
+            interrupt: Interrupt::catch()?,
+            saved: Instant::now(),
+            code: ExitCode::SUCCESS,
+        })
+    }
+
+    fn stop(&self) -> Stop {
+        self.interrupt.stop.clone()
+    }
+
+    /// Gives the positions of the games.
+    fn count(
+        &mut self,
+        paths: &[PathBuf],
+        wants: impl Fn(&Record) -> bool,
+    ) -> anyhow::Result<Vec<Discs>> {
+        let file = |path: &PathBuf| {
+            if path.is_dir() {
+                path.join("games.jsonl")
+            } else {
+                path.clone()
+            }
+        };
+        let (files, stop) = (paths.iter().map(file).collect::<Vec<_>>(), self.stop());
+        let mut records = self.args.input.records(&files, None);
+        for record in records
+            .by_ref()
+            .take_while(|_| !stop.is_stopped())
+            .filter(wants)
+        {
+            self.counter.count(&self.table, &record);
+        }
+        self.code = records.finish();
+        if !paths.is_empty() && self.counter.new_games + self.counter.known_games == 0 {
+            bail!("there is no such game in those files, so the book is as it was");
+        }
+        if let games @ 1.. = self.counter.without_result {
+            warn(format_args!(
+                "warning: games with no result count as neither won nor drawn: {games}"
+            ));
+        }
+        Ok(self.counter.finish(&mut self.table))
+    }
+
+    fn scored(&self) -> usize {
+        self.table
+            .positions()
+            .filter(|entries| entries.iter().any(|it| it.score().is_some()))
+            .count()
+    }
+
+    /// A wave costs a pass over the book, so a large book has large ones.
+    fn wave(&self) -> usize {
+        self.grower.wave.max(self.table.entries().len() / 200)
+    }
+
+    fn score_all(&mut self, games: &[Game]) -> anyhow::Result<()> {
+        let (bar, stop) = (ProgressBar::new(games.len() as u64), self.stop());
+        for wave in games.chunks(self.wave()).take_while(|_| !stop.is_stopped()) {
+            bar.inc(self.grower.score(&mut self.table, wave, &stop).len() as u64);
+            self.save_if_due()?;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn grow(&mut self, wanted: usize, seed: u64) -> anyhow::Result<()> {
+        let (bar, stop) = (ProgressBar::new(wanted as u64), self.stop());
+        while let scored = self.scored()
+            && scored < wanted
+            && !stop.is_stopped()
+        {
+            bar.set_position(scored as u64);
+            self.table.back_up();
+            let (count, plies) = (
+                self.wave().min(wanted - scored),
+                self.args.plies.unwrap_or(u32::MAX),
+            );
+            let wave = self.grower.frontier(&self.table, count, plies, seed);
+            if self.grower.score(&mut self.table, &wave, &stop).is_empty() {
+                break;
+            }
+            self.save_if_due()?;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn save_if_due(&mut self) -> anyhow::Result<()> {
+        match self.saved.elapsed() < SAVE_EVERY {
+            true => Ok(()),
+            false => self.save(),
+        }
+    }
+
+    fn save(&mut self) -> anyhow::Result<()> {
+        self.table.back_up();
+        self.desk.save(&self.table)?;
+        self.saved = Instant::now();
+        Ok(())
+    }
+
+    fn end(mut self) -> anyhow::Result<ExitCode> {
+        self.save()?;
+        let (positions, scored) = (self.table.positions().count(), self.scored());
+        let (games, added) = (self.table.receipts().len(), self.counter.new_games);
+        let report = match self.args.json {
+            true => serde_json::json!({"positions": positions, "scored": scored, "games": games, "new_games": added}).to_string(),
+            false => format!("Positions: {positions}, of which {scored} have scores. Games: {games}, of which {added} are new."),
+        };
+        writeln!(io::stdout(), "{report}")?;
+        if self.interrupt.exit_code().is_some() {
+            warn("interrupted; the same command resumes");
+        }
+        Ok(self.interrupt.exit_code().unwrap_or(self.code))
+    }
+}
