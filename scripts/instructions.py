@@ -53,7 +53,9 @@ def main() -> None:
     print(f"{'workload':10}{'scalar':>14}{'neon':>14}  ratio")
     for name, commands in WORKLOADS.items():
         start_up = count(binary, "scalar", commands.rsplit("\n", 1)[0])
-        scalar, neon = (count(binary, k, commands) - start_up for k in ("scalar", "neon"))
+        scalar, neon = (
+            count(binary, k, commands) - start_up for k in ("scalar", "neon")
+        )
         print(f"{name:10}{scalar:14,}{neon:14,}  {neon / scalar:.2f}")
 
 

@@ -1,4 +1,4 @@
-//! The names that players give to openings, as Robert Gatliff's catalogue records them.
+//! The names that players give to openings.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -174,7 +174,7 @@ fn setboard_takes_what_the_reader_takes() {
     ] {
         let replies = run(&[], format!("setboard {text}\nboard\n")).success();
         assert!(
-            replies.starts_with("ok\n") && replies.ends_with("=f5d6c3\n"),
+            replies.starts_with("ok\n") && replies.contains(" history=f5d6c3 "),
             "{text}: {replies}"
         );
     }
