@@ -7,6 +7,7 @@ use crate::notation::Record;
 use crate::notation::ggf::spell;
 use crate::player::Settings;
 use crate::protocol::outbox::Outbox;
+use crate::random::derive_seed;
 use crate::search::Stop;
 
 /// The GUI waits for `learned`, and at this level a game takes about a second.
@@ -45,9 +46,12 @@ pub(super) fn learn(engine: &mut Engine) -> Result<(), BookError> {
         &Stop::default(),
     )?;
     let own_book = Some(Book::open(path)?);
+    // Chance starts again from the seed, so with the same one every game would open alike.
+    let seed = derive_seed(settings.seed, 0);
     // The settings were valid, and a book cannot make them otherwise.
     let _ = engine.configure(Settings {
         own_book,
+        seed,
         ..settings
     });
     Ok(())
