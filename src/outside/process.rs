@@ -21,7 +21,8 @@ const OUTPUT_LIMITS: [usize; 2] = [16 * MIB, 256 * MIB];
 const SLICE: Duration = Duration::from_millis(20);
 /// How long an engine that has closed its pipes gets to show its exit status.
 const DYING_TIME: Duration = Duration::from_millis(250);
-const LAST_WORDS_TIME: Duration = Duration::from_millis(5);
+/// How long a dead engine's last words may take to arrive, since a child of it may keep the pipes open.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
     child: Child,
@@ -64,8 +65,9 @@ impl Process {
 
     /// The last lines in both directions, oldest first.
     pub fn last_lines(&mut self) -> Vec<String> {
-        // Where threads read the pipes, its last words may still be on their way.
-        self.child.wait(LAST_WORDS_TIME, false);
+        if self.child.exit_status(Duration::ZERO).is_some() {
+            self.read_last_words(|process| process.errors.has_ended);
+        }
         self.read_errors();
         for (mark, rest) in [('<', self.output.unread()), ('!', self.errors.unread())] {
             let rest = String::from_utf8_lossy(rest);
@@ -101,13 +103,24 @@ impl Process {
         }
         // A child of the engine may keep the pipes open after the engine itself has died.
         if !(output || errors || input) && self.child.exit_status(Duration::ZERO).is_some() {
-            self.child.wait(SLICE, false);
-            self.output.fill(&mut self.child);
+            self.read_last_words(|it| it.output.has_ended || it.output.unread().contains(&b'\n'));
             if !self.output.unread().contains(&b'\n') {
                 return Err(self.death());
             }
         }
         Ok(())
+    }
+
+    /// Where threads read the pipes, what an engine wrote may still be on its way after its death.
+    fn read_last_words(&mut self, suffice: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        while !suffice(self) && started.elapsed() < LAST_WORDS_TIME {
+            self.child.wait(SLICE, false);
+            if self.output.unread().len() <= LINE_LIMIT {
+                self.output.fill(&mut self.child);
+            }
+            self.read_errors();
+        }
     }
 
     fn read_errors(&mut self) {
