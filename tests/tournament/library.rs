@@ -110,8 +110,11 @@ fn a_cancelled_match_sums_up_the_games_so_far() {
         Match::new().level(Level::Easy).level(Level::Random),
     );
     let games = games.games(100_000).concurrency(1).stop(stop.clone());
-    let summary =
-        games.run_with(|record| (record.index == Some(4)).then(|| stop.stop()).unwrap_or(()));
+    let summary = games.run_with(|record| {
+        if record.index == Some(4) {
+            stop.stop();
+        }
+    });
     assert_eq!(summary.unwrap().games, 5);
 }
 
