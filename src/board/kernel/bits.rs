@@ -2,8 +2,6 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::rays::INNER;
-
 const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 
 pub(crate) trait Bits:
@@ -40,6 +38,7 @@ pub(crate) trait Bits:
     }
 
     /// The squares just past each run of `opp` that starts at `self`, both ways along one direction.
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
     #[inline(always)]
     fn run_ends<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
         let up_pairs = opp & opp.up::<STEP>();
@@ -60,9 +59,10 @@ pub(crate) trait Bits:
     }
 
     /// Where these discs may play against `opp`.
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
     #[inline(always)]
     fn moves(self, opp: Self) -> Self {
-        let inner = opp.within(INNER[0]);
+        let inner = opp.within(super::rays::INNER[0]);
         let straight = self.run_ends::<1, 2>(inner) | self.run_ends::<8, 16>(opp);
         let slanted = self.run_ends::<7, 14>(inner) | self.run_ends::<9, 18>(inner);
         (straight | slanted) & !(self | opp)
