@@ -10,7 +10,7 @@ pub use accuracy::Accuracy;
 pub(crate) use page::Games;
 
 use crate::board::{Color, Move, Position, Score};
-use crate::book::{Book, opening_name};
+use crate::book::{Book, BookMove, opening_name};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::Record;
@@ -191,16 +191,7 @@ impl Analyst {
         let ranked = self.rank(position, position.legal_moves().len());
         let played = ranked.iter().find(|choice| choice.mv == mv);
         let played = played.expect("a level ranks every legal move");
-        let known = self
-            .book
-            .as_ref()
-            .map(|book| book.moves(position))
-            .transpose();
-        let known = known
-            .inspect_err(|error| log::warn!("{error}"))
-            .ok()
-            .flatten()
-            .unwrap_or_default();
+        let known = self.book_moves(position);
         let own = known.iter().find(|known| known.mv == mv);
         let is_sound = own
             .and_then(|own| Some(known[0].score? - own.score?))
@@ -213,6 +204,16 @@ impl Analyst {
             score: score(played),
             best: self.best(position, if as_good { played } else { &ranked[0] }, &ranked),
         }
+    }
+
+    fn book_moves(&self, position: Position) -> Vec<BookMove> {
+        let Some(book) = &self.book else {
+            return Vec::new();
+        };
+        let moves = book.moves(position);
+        moves
+            .inspect_err(|error| log::warn!("{error}"))
+            .unwrap_or_default()
     }
 
     fn best(&self, position: Position, choice: &Choice, ranked: &[Choice]) -> Best {

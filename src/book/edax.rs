@@ -73,21 +73,19 @@ fn read_position(
     if own & opp != 0 || level > 60 || value.abs() > 127 {
         return Err("is damaged");
     }
-    let way = (0..8)
-        .min_by_key(|&way| discs.transformed(way))
-        .unwrap_or_default();
-    let (canonical, position) = (discs.transformed(way), Position::of(discs, Color::Black));
+    let position = Position::of(discs, Color::Black);
+    let (canonical, symmetry) = position.canonical();
     let mut best = None;
     for (at, &[score, code]) in moves.iter().enumerate() {
         let (score, is_leaf) = (i32::from(score as i8), at + 1 == moves.len());
         let code = match Entry::new(discs, code).mv() {
             None if code == NO_MOVE && is_leaf => continue,
-            Some(mv) if position.play(mv).is_ok() => {
-                mv.square().map_or(PASS, |it| it.image(way).index() as u8)
-            }
+            Some(mv) if position.play(mv).is_ok() => mv
+                .square()
+                .map_or(PASS, |it| it.transformed(symmetry).index() as u8),
             _ => return Err("has an illegal move"),
         };
-        let entry = Entry::new(canonical, code);
+        let entry = Entry::new(canonical.discs(), code);
         entries.push(match score.abs() {
             0..=64 => entry.scored(score * DISC, level + if is_leaf { LEAF } else { 0 }),
             127 => entry,
@@ -96,7 +94,7 @@ fn read_position(
         best = best.max(Some(score));
     }
     if best != Some(value) && value.abs() <= 64 {
-        entries.push(Entry::new(canonical, NO_MOVE).scored(value * DISC, level));
+        entries.push(Entry::new(canonical.discs(), NO_MOVE).scored(value * DISC, level));
     }
     Ok(())
 }
@@ -110,8 +108,7 @@ pub(crate) struct LeftOut {
 
 /// Edax works out each position's bounds and counts of lines again when it changes the book.
 pub(crate) fn write(table: &Table, out: &mut impl Write) -> io::Result<LeftOut> {
-    let is_scored = |entries: &&[Entry]| entries.iter().any(|entry| entry.score().is_some());
-    let scored = || table.positions().filter(is_scored);
+    let scored = || table.scored_positions();
     let count = scored().count();
     let level = scored()
         .flatten()

@@ -8,7 +8,7 @@ mod names;
 mod table;
 pub(crate) mod text;
 
-pub(crate) use entry::{Entry, NO_MOVE};
+pub(crate) use entry::{Entry, NO_MOVE, sixteenths};
 pub use error::BookError;
 pub(crate) use error::Flaw;
 pub use names::opening_name;

@@ -50,6 +50,12 @@ impl Table {
         all.filter(|entries| !entries[0].is_receipt())
     }
 
+    /// Those in which some move has a score.
+    pub fn scored_positions(&self) -> impl Iterator<Item = &[Entry]> {
+        self.positions()
+            .filter(|entries| entries.iter().any(|it| it.score().is_some()))
+    }
+
     pub fn receipts(&self) -> &[Entry] {
         &self.0[self.0.partition_point(|entry| !entry.is_receipt())..]
     }

@@ -5,11 +5,10 @@
 
 use std::fmt::Write;
 
-use super::entry::Entry;
+use super::entry::{Entry, sixteenths};
 use super::error::Flaw;
 use super::table::Table;
-use crate::board::{Move, Score};
-use crate::eval::DISC;
+use crate::board::Move;
 use crate::game::Game;
 use crate::search::Choice;
 
@@ -78,8 +77,7 @@ pub(crate) fn line(game: &Game, choices: &[Choice]) -> String {
         line.push('-');
     }
     for choice in choices {
-        let score = choice.score.map_or(0.0, Score::value) * DISC as f32;
-        let _ = write!(line, " {}:{}", choice.mv, score as i32);
+        let _ = write!(line, " {}:{}", choice.mv, sixteenths(choice));
     }
     line
 }

@@ -40,13 +40,12 @@ impl Counter {
             .or_default();
         let receipt = Entry::receipt(derive_seed(identity, *repeat), self.plies);
         let done = book.at(receipt.discs()).first().map_or(0, |it| it.games);
-        *if done == 0 {
-            &mut self.new_games
+        if done == 0 {
+            self.new_games += 1;
+            self.without_result += u64::from(record.margin.is_none() && record.winner().is_none());
         } else {
-            &mut self.known_games
-        } += 1;
-        self.without_result +=
-            u64::from(done == 0 && record.margin.is_none() && record.winner().is_none());
+            self.known_games += 1;
+        }
         self.waiting.push(receipt);
         let mut discs = 0;
         for ply in record.game.plies() {

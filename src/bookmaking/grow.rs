@@ -5,8 +5,8 @@ use std::collections::{BinaryHeap, HashSet};
 
 use rayon::prelude::*;
 
-use crate::board::{Bitboard, Color, Discs, Move, Position, Score};
-use crate::book::{Entry, NO_MOVE, Table};
+use crate::board::{Bitboard, Color, Discs, Move, Position};
+use crate::book::{Entry, NO_MOVE, Table, sixteenths};
 use crate::eval::DISC;
 use crate::game::Game;
 use crate::player::{Level, Settings};
@@ -112,8 +112,6 @@ impl Grower {
         }
         let mut entries = Vec::new();
         for Searched { game, choices } in &searched {
-            let sixteenths =
-                |choice: &Choice| (choice.score.map_or(0.0, Score::value) * DISC as f32) as i32;
             let discs = game.position().discs();
             entries.extend(
                 choices

@@ -68,13 +68,13 @@ impl Desk {
     }
 
     /// Counts one game, and scores the positions of its opening.
-    pub fn learn(&self, record: &Record, grower: &Grower, stop: &Stop) -> Result<(), BookError> {
+    pub fn learn(&self, record: &Record, grower: &Grower) -> Result<(), BookError> {
         let mut table = self.book()?;
         let mut counter = Counter::new(USUAL_PLIES);
         counter.count(&table, record);
         let met = counter.finish(&mut table);
         for wave in grower.unscored(&table, Some(&met)).chunks(grower.wave) {
-            grower.score(&mut table, wave, stop);
+            grower.score(&mut table, wave, &Stop::default());
         }
         table.back_up();
         self.save(&table)

@@ -60,12 +60,8 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)).try_map(|given| {
-        let named = Format::NAMES
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&given));
-        named.map(|&(_, format)| format).ok_or("not a format")
-    })
+    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name))
+        .try_map(|given| Format::named(&given).ok_or("not a format"))
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {

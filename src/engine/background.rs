@@ -31,8 +31,8 @@ type Job = Box<dyn FnOnce(&mut Engine) + Send>;
 pub struct Background {
     /// `None` only while dropping.
     worker: Option<(Sender<Job>, JoinHandle<()>)>,
-    /// Of the jobs that may not be done yet.
-    stops: Vec<Stop>,
+    /// Gives every job's own.
+    stop_all: Stop,
 }
 
 impl Background {
@@ -42,7 +42,7 @@ impl Background {
         let work = move || queue.into_iter().for_each(|job| job(&mut engine));
         Ok(Self {
             worker: Some((jobs, thread::Builder::new().spawn(work)?)),
-            stops: Vec::new(),
+            stop_all: Stop::default(),
         })
     }
 
@@ -52,9 +52,7 @@ impl Background {
         job: impl FnOnce(&mut Engine, Stop) -> Result<T, EngineError> + Send + 'static,
     ) -> Pending<T> {
         let (reply, answer) = mpsc::channel();
-        let stop = Stop::default();
-        self.stops.retain(|stop| !stop.is_stopped());
-        self.stops.push(stop.clone());
+        let stop = self.stop_all.child();
         let signal = stop.clone();
         if let Some((jobs, _)) = &self.worker {
             // If the worker has died, the job is dropped, which `wait` reports.
@@ -69,7 +67,7 @@ impl Background {
 impl Drop for Background {
     /// Waits for the engine to be dropped, since that is what ends an outside program.
     fn drop(&mut self) {
-        self.stops.iter().for_each(Stop::stop);
+        self.stop_all.stop();
         if let Some((jobs, thread)) = self.worker.take() {
             drop(jobs);
             thread.join().ok();

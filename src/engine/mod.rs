@@ -8,15 +8,14 @@ use std::time::Duration;
 
 use crate::board::{Bitboard, IllegalMove, Move, Square, perft};
 use crate::game::Game;
-use crate::player::{Fault, Level, MAX_MOVETIME, Player, Setting, Settings, SettingsError};
+use crate::player::{
+    Fault, Level, MAX_MOVETIME, PERFECT, Player, Setting, Settings, SettingsError,
+};
 use crate::random::{Random, derive_seed};
 use crate::search::{Choice, Limits, Proof, Stop};
 
 /// A forced pass needs no thought, so under a time limit its score gets only this long.
 const PASS_TIME: Duration = Duration::from_millis(1);
-
-/// The depth at which a trained level solves.
-const TO_THE_END: u32 = 60;
 
 /// Gets the best moves so far, best first.
 type Progress<'a> = &'a mut (dyn FnMut(&[Choice]) + Send);
@@ -274,7 +273,7 @@ impl Engine {
                 }
                 _ => {
                     limits.movetime = limits.movetime.or(limits.is_open().then_some(MAX_MOVETIME));
-                    limits.depth.get_or_insert(TO_THE_END)
+                    limits.depth.get_or_insert(PERFECT)
                 }
             };
             return self.hint(count, &limits, progress);
@@ -319,7 +318,7 @@ impl Engine {
         progress: Progress,
     ) -> Result<Vec<Choice>, EngineError> {
         let limits = Limits {
-            depth: limits.depth.or(Some(TO_THE_END)),
+            depth: limits.depth.or(Some(PERFECT)),
             proof: Some(proof),
             ..limits.clone()
         };

@@ -31,6 +31,7 @@ const FILES: &[(&str, &str)] = &files![
     "board/tree.js",
     "drawing/board.css",
     "drawing/board.js",
+    "drawing/elements.js",
     "drawing/graph.js",
     "package/index.js",
 ];

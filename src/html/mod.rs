@@ -10,7 +10,8 @@ const STYLE: &str = concat!(
     include_str!("page.css")
 );
 /// The modules that a page's own may import.
-const MODULES: [&str; 3] = [
+const MODULES: [&str; 4] = [
+    include_str!("../../web/drawing/elements.js"),
     include_str!("../../web/drawing/board.js"),
     include_str!("../../web/drawing/graph.js"),
     include_str!("viewer.js"),

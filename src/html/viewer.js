@@ -1,7 +1,8 @@
 // A board on which to step through a game, with Left, Right, Home and End or the mouse. A page
 // holds only the moves of its games, which may be thousands, so they are replayed here.
 
-import { add, drawBoard, SQUARES } from "../../web/drawing/board.js";
+import { drawBoard, SQUARES } from "../../web/drawing/board.js";
+import { add, byId } from "../../web/drawing/elements.js";
 
 /** @typedef {{ cells: string[], turn: string, passed: boolean, last?: string, legal: string[] }} Frame */
 /** @typedef {{ better?: string, played?: string }} Outlines */
@@ -10,13 +11,6 @@ const START = `${"-".repeat(27)}OX------XO${"-".repeat(27)} X`;
 const DIRECTIONS = [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]];
 const nameOf = (/** @type {string} */ side) => (side === "X" ? "Black" : "White");
 const other = (/** @type {string} */ side) => (side === "X" ? "O" : "X");
-
-/** @template {Element} [T=HTMLElement] @param {string} id @param {new () => T} [kind] */
-export function byId(id, kind) {
-  const element = document.getElementById(id);
-  if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`the page has no ${id}`);
-  return /** @type {T} */ (/** @type {Element} */ (element));
-}
 
 export const pageData = () => JSON.parse(byId("data").textContent);
 

@@ -31,6 +31,11 @@ impl Format {
         ("obf", Self::Text),
     ];
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let mut names = Self::NAMES.into_iter();
+        names.find_map(|(known, format)| known.eq_ignore_ascii_case(name).then_some(format))
+    }
+
     /// What a file begins with, before its first record. It is empty for all but CSV.
     pub fn header(self) -> &'static str {
         match self {

@@ -9,7 +9,8 @@ const HARD_EXACT_EMPTIES: u32 = 14;
 const HARD_SOLVABLE_EMPTIES: u32 = 24;
 /// The most that a level looks ahead in full for wipe-outs. That takes a few hundred nodes.
 const WIPE_OUT_PLIES: u32 = 5;
-const PERFECT: u32 = 60;
+/// The depth at which a trained level solves.
+pub(crate) const PERFECT: u32 = 60;
 
 /// What `level` searches for with this many empty squares.
 pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {

@@ -10,6 +10,7 @@ mod settings;
 mod skill;
 mod table;
 
+pub(crate) use depth::PERFECT;
 pub use level::Level;
 pub(crate) use searching::MAX_MOVETIME;
 pub(crate) use setting::{Setting, ValueError, discs, switch, whole_number};

@@ -17,7 +17,7 @@ use crate::lock::Lock;
 use crate::notation::{Format, Record};
 
 pub(super) const SETTINGS: &str = "match.json";
-pub(super) const GAMES: &str = "games.jsonl";
+pub(crate) const GAMES: &str = "games.jsonl";
 const FORFEITS: &str = "forfeits";
 const LOCK: &str = ".lock";
 

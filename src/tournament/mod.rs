@@ -46,7 +46,7 @@ pub(crate) use check::{Examiner, Finding, Verdict};
 pub(crate) use clock::{Seconds, TimeControl};
 pub(crate) use entrant::{Entrant, MOVETIMES, OptionError};
 pub use error::MatchError;
-pub(crate) use folder::Folder;
+pub(crate) use folder::{Folder, GAMES};
 pub(crate) use hall::MOST_BOARDS;
 pub(crate) use manifest::OPEN_ENDED_GAMES;
 pub(crate) use merge::{Origin, merge};

@@ -1,6 +1,6 @@
 // The analysis board: live scores, stepping, variations and the review.
 
-import { add } from "../drawing/board.js";
+import { add } from "../drawing/elements.js";
 import { showBook } from "./book.js";
 import { alertOf, button, byId, capital, input, inTurn, signed, write } from "./dom.js";
 import { linked, linkTo, setUpExchange } from "./exchange.js";
@@ -105,7 +105,7 @@ async function think() {
   const node = tree.current;
   if (!input("live").checked || document.hidden || node.frame.margin !== null) return cancel();
   const pass = /** @type {Fields[]} */ ([]);
-  await search(tree.lineTo(node), [...(node.frame.passed ? ["play pass"] : []), "hint all level max infinite"], (fields) => {
+  await search(tree.lineTo(node), ["hint all level max infinite"], (fields) => {
     pass[Number(fields.rank) - 1] = fields;
     if (fields.rank !== fields.of) return;
     ranking = [...pass];

@@ -1,6 +1,6 @@
 // The panel of the opening book.
 
-import { add } from "../drawing/board.js";
+import { add } from "../drawing/elements.js";
 import { byId, signed, write } from "./dom.js";
 
 /** @import { Fields } from "../package/index.js" */

@@ -1,16 +1,8 @@
 // The few ways in which the board touches the page.
 
-/**
- * @template {Element} [T=HTMLElement]
- * @param {string} id @param {new () => T} [kind]
- * @returns {T}
- */
-export function byId(id, kind) {
-  const element = document.getElementById(id);
-  if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`the page has no ${id}`);
-  return /** @type {T} */ (/** @type {Element} */ (element));
-}
+import { byId } from "../drawing/elements.js";
 
+export { byId };
 export const button = (/** @type {string} */ id) => byId(id, HTMLButtonElement);
 export const select = (/** @type {string} */ id) => byId(id, HTMLSelectElement);
 export const input = (/** @type {string} */ id) => byId(id, HTMLInputElement);

@@ -45,6 +45,7 @@ const subject = (/** @type {string} */ side) => (!isAlone() ? capital(side) : is
 const line = () => ({ start: settings.start === "own" ? settings.ownStart : settings.start, moves: squaresOf(game.moves) });
 const key = () => `game.${isAlone() ? `${settings.level}-as-${settings.color}` : "two-players"}.${line().start}`;
 const now = () => frames[frames.length - 1];
+const searchNow = (/** @type {string[]} */ ...commands) => search({ ...line(), passed: now().passed }, commands);
 const isOver = () => now().margin !== null;
 const lastHumanMove = () => frames.slice(0, -1).findLastIndex(({ turn }) => isHuman(turn));
 const isInProgress = () => !isOver() && lastHumanMove() >= 0;
@@ -112,8 +113,7 @@ function proceed(news, wait = 0) {
     if (wait) await pause(wait);
     if (own !== changes) return;
     const go = settings.movetime ? `go movetime ${settings.movetime}` : "go";
-    const commands = [`level ${settings.level}`, ...(now().passed ? ["play pass"] : []), go];
-    const [answer] = await Promise.all([search(line(), commands), pause(REPLY_DELAY)]);
+    const [answer] = await Promise.all([searchNow(`level ${settings.level}`, go), pause(REPLY_DELAY)]);
     if (answer) queue(() => own === changes && place(answer.move, settings.movetime > 0));
   };
   reply().catch((fault) => {
@@ -191,7 +191,7 @@ function hint() {
     const discs = signed(discsOf(best), 0);
     show(`Hint: ${best.move} (${best.exact === "true" ? `${discs} with perfect play` : `about ${discs} discs`}).`, best.move);
   };
-  search(line(), [...(now().passed ? ["play pass"] : []), HINT]).then(advise, alertOf);
+  searchNow(HINT).then(advise, alertOf);
 }
 
 function startAgain() {

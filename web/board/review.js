@@ -35,7 +35,7 @@ export class Review {
       /** @type {Record<string, Fields>} */
       const scored = {};
       const hint = (/** @type {string} */ which) =>
-        search(this.tree.lineTo(node), [...(node.frame.passed ? ["play pass"] : []), `hint ${which} ${JUDGE}`], (it) => (scored[it.move] = it));
+        search(this.tree.lineTo(node), [`hint ${which} ${JUDGE}`], (it) => (scored[it.move] = it));
       // Both moves are scored by one search, so that the loss is not the noise between two.
       const first = await hint("1");
       const best = first && first.move !== move ? await hint(`moves ${first.move},${move}`) : first;

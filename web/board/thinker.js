@@ -46,7 +46,8 @@ export function cancel() {
 
 /**
  * Runs one search in place of any other.
- * @param {Line} line @param {string[]} commands the last is the search @param {InfoListener} [onInfo]
+ * @param {Line & { passed: string }} line with the side that has to pass at its end, if one has
+ * @param {string[]} commands the last is the search @param {InfoListener} [onInfo]
  * @returns {Promise<Fields | undefined>}
  */
 export async function search(line, commands, onInfo) {
@@ -54,8 +55,9 @@ export async function search(line, commands, onInfo) {
   const own = latest;
   /** @type {InfoListener} */
   const listener = (fields, text) => (own === latest ? onInfo?.(fields, text) : undefined);
+  const setUp = line.passed ? [setboard(line), "play pass"] : [setboard(line)];
   const run = async (/** @type {Engine} */ engine) =>
-    own === latest ? (await Promise.all([setboard(line), ...commands].map((it) => engine.send(it, listener)))).at(-1) : undefined;
+    own === latest ? (await Promise.all([...setUp, ...commands].map((it) => engine.send(it, listener)))).at(-1) : undefined;
   const reply = await session.use(run).catch((fault) => (own === latest ? Promise.reject(fault) : undefined));
   afterSearch();
   return own === latest ? reply : undefined;

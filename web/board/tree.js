@@ -73,7 +73,7 @@ export class Tree {
 
   /** @param {Node} node */
   lineTo(node) {
-    return { start: this.game.start, moves: node.moves };
+    return { start: this.game.start, moves: node.moves, passed: node.frame.passed };
   }
 
   /** @returns {Game} */

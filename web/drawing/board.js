@@ -1,6 +1,8 @@
 // The picture of a board, for the web board and for the pages of `report` and `analyze`. It knows
 // no rules.
 
+import { add } from "./elements.js";
+
 /**
  * @typedef {object} View
  * @property {string} cells 64 of X, O and -, from a1
@@ -15,14 +17,6 @@
 
 export const SQUARES = Array.from({ length: 64 }, (_, at) => "abcdefgh"[at & 7] + ((at >> 3) + 1));
 const HOLDS = /** @type {Record<string, string>} */ ({ X: "black", O: "white", "-": "empty" });
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Element} parent @param {Tag} tag @param {string} className @param {string} [text]
- */
-export function add(parent, tag, className, text = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
-}
 
 /**
  * Adds a board to `root`. With `onSquare`, each square is a button.

@@ -22,7 +22,7 @@ pub struct Cpu(pub(crate) Token);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token {
-    /// A WebAssembly module with vectors does without, which saves a fifth of its size.
+    /// A WebAssembly module with vectors does without, so that it holds the search only once.
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     Scalar(Scalar),
     #[cfg(target_arch = "x86_64")]

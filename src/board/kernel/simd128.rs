@@ -63,7 +63,6 @@ impl Bits for Pair {
         Self(u64x2_shr(self.0, STEP as u32))
     }
 
-    /// The plain instruction for counting bits is faster than any with vectors.
     #[inline(always)]
     fn tally<const N: usize>(terms: [(Self, u8); N]) -> Self {
         let mut sums = [0; 2];

@@ -15,6 +15,7 @@ use crate::cli::input::InputArgs;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::settings::{SettingsArgs, up_to};
 use crate::cli::warn;
+use crate::tournament::GAMES;
 use crate::{Game, Record, Stop};
 
 const USUAL_LEVEL: u8 = 18;
@@ -193,7 +194,7 @@ impl<'a> Job<'a> {
     ) -> anyhow::Result<Vec<Discs>> {
         let file = |path: &PathBuf| {
             if path.is_dir() {
-                path.join("games.jsonl")
+                path.join(GAMES)
             } else {
                 path.clone()
             }
@@ -220,10 +221,7 @@ impl<'a> Job<'a> {
     }
 
     fn scored(&self) -> usize {
-        self.table
-            .positions()
-            .filter(|entries| entries.iter().any(|it| it.score().is_some()))
-            .count()
+        self.table.scored_positions().count()
     }
 
     /// A wave costs a pass over the book, so a large book has large ones.

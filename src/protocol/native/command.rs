@@ -129,14 +129,10 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
                 Refusal::new(Code::Syntax, format!("this is not base64: {cause}"))
             })?))
         }
-        ("export", [name]) => match Format::NAMES.iter().find(|(known, _)| is(name, known)) {
-            Some(&(_, format)) => Command::Export(format),
-            None => {
-                return Err(
-                    ParseError::new(name, "a format (jsonl, text, ggf, sgf, pgn or csv)").into(),
-                );
-            }
-        },
+        ("export", [name]) => {
+            let unknown = || ParseError::new(name, "a format (jsonl, text, ggf, sgf, pgn or csv)");
+            Command::Export(Format::named(name).ok_or_else(unknown)?)
+        }
         ("set", [info, value]) if is(info, "info") => Command::SetInfo(switch(value)?),
         ("set", []) => Command::Set(None),
         ("set", [name, value]) => Command::Set(Some(Setting::parse(name, value)?)),

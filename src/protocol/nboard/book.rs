@@ -8,7 +8,6 @@ use crate::notation::ggf::spell;
 use crate::player::Settings;
 use crate::protocol::outbox::Outbox;
 use crate::random::derive_seed;
-use crate::search::Stop;
 
 /// The GUI waits for `learned`, and at this level a game takes about a second.
 const LEARNING_LEVEL: u8 = 16;
@@ -40,11 +39,7 @@ pub(super) fn learn(engine: &mut Engine) -> Result<(), BookError> {
         return Ok(());
     };
     let record = Record::new("", "", engine.game().clone());
-    Desk::take(path)?.learn(
-        &record,
-        &Grower::new(LEARNING_LEVEL, &settings),
-        &Stop::default(),
-    )?;
+    Desk::take(path)?.learn(&record, &Grower::new(LEARNING_LEVEL, &settings))?;
     let own_book = Some(Book::open(path)?);
     // Chance starts again from the seed, so with the same one every game would open alike.
     let seed = derive_seed(settings.seed, 0);
