@@ -10,7 +10,7 @@ pub use accuracy::Accuracy;
 pub(crate) use page::Games;
 
 use crate::board::{Color, Move, Position, Score};
-use crate::book::{Book, BookMove, opening_name};
+use crate::book::{Book, BookError, opening_name};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::Record;
@@ -133,7 +133,7 @@ impl Analysis {
 ///     game.play(mv.parse()?)?;
 /// }
 /// let mut analyst = Analyst::new(Level::Trained(4), Settings::default());
-/// let analysis = analyst.analyze(Record::new("Black", "White", game), |_| {});
+/// let analysis = analyst.analyze(Record::new("Black", "White", game), |_| {})?;
 /// assert_eq!(analysis.moves[7].mark(), "??");
 /// assert!(analysis.accuracy(Color::White).discs_lost > 50.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -165,55 +165,50 @@ impl Analyst {
         self
     }
 
-    /// Shows each move's review to `progress` as it is made.
-    pub fn analyze(&mut self, record: Record, mut progress: impl FnMut(&Review)) -> Analysis {
+    /// Shows each move's review to `progress` as it is made. It fails only on a damaged part of a large book.
+    pub fn analyze(
+        &mut self,
+        record: Record,
+        mut progress: impl FnMut(&Review),
+    ) -> Result<Analysis, BookError> {
         self.engine.new_game();
         let plies = record.game.plies().iter();
-        let moves = plies.filter(|ply| ply.mv != Move::Pass).map(|ply| {
-            let review = self.review(ply.before, ply.mv);
-            progress(&review);
-            review
-        });
-        let moves = moves.collect();
+        let moves = plies
+            .filter(|ply| ply.mv != Move::Pass)
+            .map(|ply| self.review(ply.before, ply.mv).inspect(&mut progress));
+        let moves = moves.collect::<Result<_, _>>()?;
         let end = record.game.position();
         let end = end.play(Move::Pass).unwrap_or(end);
         let ranked = self.rank(end, if self.keeps_scores { usize::MAX } else { 1 });
         let next = ranked.first().map(|choice| self.best(end, choice, &ranked));
-        Analysis {
+        Ok(Analysis {
             record,
             level: self.level,
             moves,
             next,
-        }
+        })
     }
 
-    fn review(&mut self, position: Position, mv: Move) -> Review {
+    fn review(&mut self, position: Position, mv: Move) -> Result<Review, BookError> {
         let ranked = self.rank(position, position.legal_moves().len());
         let played = ranked.iter().find(|choice| choice.mv == mv);
         let played = played.expect("a level ranks every legal move");
-        let known = self.book_moves(position);
+        let known = self
+            .book
+            .as_ref()
+            .map_or(Ok(Vec::new()), |book| book.moves(position))?;
         let own = known.iter().find(|known| known.mv == mv);
         let is_sound = own
             .and_then(|own| Some(known[0].score? - own.score?))
             .is_some_and(|loss| loss <= SOUND);
         let as_good =
             (is_sound && !played.is_exact()) || score(played).value() >= score(&ranked[0]).value();
-        Review {
+        Ok(Review {
             mv,
             in_book: own.is_some(),
             score: score(played),
             best: self.best(position, if as_good { played } else { &ranked[0] }, &ranked),
-        }
-    }
-
-    fn book_moves(&self, position: Position) -> Vec<BookMove> {
-        let Some(book) = &self.book else {
-            return Vec::new();
-        };
-        let moves = book.moves(position);
-        moves
-            .inspect_err(|error| log::warn!("{error}"))
-            .unwrap_or_default()
+        })
     }
 
     fn best(&self, position: Position, choice: &Choice, ranked: &[Choice]) -> Best {

@@ -77,7 +77,7 @@ fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analys
     bar.set_message(record.place.game.unwrap_or_default().to_string());
     let analysis = analyst.analyze(record, |_| bar.inc(1));
     bar.finish_and_clear();
-    Ok(analysis)
+    Ok(analysis?)
 }
 
 struct Output<'a> {

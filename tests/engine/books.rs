@@ -220,6 +220,31 @@ fn a_cut_damaged_or_foreign_file_is_refused_by_name_and_place() {
 }
 
 #[test]
+fn damage_in_a_book_that_stays_on_disk_is_an_error_for_whoever_needs_that_part() {
+    const HEADER: usize = 32;
+    let shelf = Shelf::new();
+    shelf
+        .run(
+            "match random random --games 11000 --seed 1 --out @match",
+            "",
+        )
+        .success();
+    shelf.book("build --out @b --from @match --plies 60");
+    let mut bytes = shelf.bytes("b");
+    bytes[HEADER..].fill(0);
+    fs::write(shelf.path("b"), bytes).unwrap();
+    let replies = shelf.run("--book-file @b", "book\ngo\n").success();
+    assert_eq!(replies.matches("b, byte ").count(), 2, "{replies}");
+    for line in ["book show @b", "analyze @games --level 1 --book-file @b"] {
+        let outcome = shelf.run(line, "");
+        assert!(
+            outcome.code == Some(1) && outcome.stderr.contains("b, byte "),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "needs ulimit")]
 fn a_full_disk_leaves_the_old_book_whole() {
     let shelf = Shelf::new();
