@@ -11,9 +11,10 @@ import { pathToFileURL } from "node:url";
 
 /** @typedef {(command: string) => Promise<Record<string, string>>} Send */
 
-const RUNS = 3;
+/** Each search counts with its best time of so many. */
+const RUNS = 5;
 /** Each search is of the positions after so many plies of seeded games of `medium`. */
-const WORKLOADS = { "go depth 19": [12, 14, 16, 18, 20, 22], solve: [40, 40, 40, 40] };
+const WORKLOADS = { "go depth 25": [12, 14, 16, 18, 20, 22], solve: [40, 40, 40, 40] };
 
 const [folder, binary] = process.argv.slice(2);
 if (!binary) throw new Error("usage: speed.js PACKAGE BINARY");
@@ -36,26 +37,24 @@ async function movesOf(plies, seed) {
   return (await native("board")).history;
 }
 
-/** @param {Send} send @param {string} search @param {string[]} games */
-async function measure(send, search, games) {
-  let [nodes, time] = [0, 0];
-  await send("level max");
-  for (const moves of games) {
-    await send(`setboard start moves ${moves}`);
-    const reply = await send(search);
-    [nodes, time] = [nodes + Number(reply.nodes), time + Number(reply.time)];
-  }
-  return { nodes, time };
+/** @param {Send} send @param {string} search @param {string} moves */
+async function measure(send, search, moves) {
+  for (const command of ["level max", "newgame", `setboard start moves ${moves}`]) await send(command);
+  const reply = await send(search);
+  return { nodes: reply.nodes, time: Number(reply.time) };
 }
 
 for (const [search, plies] of Object.entries(WORKLOADS)) {
-  const games = [];
-  for (const [seed, count] of plies.entries()) games.push(await movesOf(count, seed));
-  let [ours, theirs] = [Infinity, Infinity];
-  for (let run = 0; run < RUNS; run++) {
-    const [first, second] = [await measure(wasm.send, search, games), await measure(native, search, games)];
-    if (first.nodes !== second.nodes) throw new Error(`${search}: ${first.nodes} nodes against ${second.nodes}`);
-    [ours, theirs] = [Math.min(ours, first.time), Math.min(theirs, second.time)];
+  let [ours, theirs] = [0, 0];
+  for (const [seed, count] of plies.entries()) {
+    const moves = await movesOf(count, seed);
+    let best = [Infinity, Infinity];
+    for (let run = 0; run < RUNS; run++) {
+      const [first, second] = [await measure(wasm.send, search, moves), await measure(native, search, moves)];
+      if (first.nodes !== second.nodes) throw new Error(`${search}: ${first.nodes} nodes against ${second.nodes}`);
+      best = [Math.min(best[0], first.time), Math.min(best[1], second.time)];
+    }
+    [ours, theirs] = [ours + best[0], theirs + best[1]];
   }
   console.log(`${search}: ${ours} ms against ${theirs} ms, ${(ours / theirs).toFixed(2)} times as long`);
 }

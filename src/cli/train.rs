@@ -23,16 +23,16 @@ pub(super) struct Args {
     /// The folder for the games and the result
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Games over all rounds [default: 16000000, or what the folder was begun with]
+    /// Games over all rounds [default: 16900000, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
-    /// Rounds of play and fitting, each twice as long as the last [default: 11]
+    /// Rounds of play and fitting, each longer than the last [default: the square root of a 250th of the games]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Recipe::MAX_ROUNDS)))]
     rounds: Option<u32>,
-    /// The plies of each search in the games [default: 4]
+    /// The plies of each search in a game's second half [default: 5]
     #[arg(long, value_name = "N", value_parser = within(Recipe::DEPTHS))]
     depth: Option<u32>,
-    /// Solve the games from this many empty squares [default: 12]
+    /// Solve the games from this many empty squares [default: 13]
     #[arg(long, value_name = "EMPTIES", value_parser = within(Recipe::EXACT_EMPTIES))]
     exact: Option<u32>,
     /// Play only this part of the next round's games; the last part to end fits the round
@@ -113,7 +113,10 @@ fn train(
     if args.shard.is_some() && args.seed.is_none() && begun.is_none() {
         return Err(UsageError("--shard needs --seed, so that the shards agree".into()).into());
     }
-    let usual = begun.unwrap_or(Recipe::usual(fresh_seed()));
+    let usual = begun.unwrap_or(Recipe::usual(
+        fresh_seed(),
+        args.games.unwrap_or(Recipe::USUAL_GAMES),
+    ));
     let mut recipe = Recipe {
         seed: args.seed.unwrap_or(usual.seed),
         games: args.games.unwrap_or(usual.games),

@@ -3,6 +3,7 @@
 //! Any change to the parts changes the meaning of a weights file, and so needs a new architecture.
 
 use super::features::TURNS;
+use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Squares};
 
 /// The six squares nearest to a1, and the six in the middle of the top edge's two rows.
@@ -25,7 +26,6 @@ const PACKERS: [[u64; 4]; 2] = [
         0x0040_0208_4010_0000,
     ],
 ];
-const QUADRANT: u64 = 0x0f0f_0f0f;
 
 /// The rows of one part in one quarter: a bit for each side and square.
 const PART_ROWS: usize = 1 << 12;
@@ -46,26 +46,48 @@ const fn turned(squares: u64) -> [u64; 4] {
     all
 }
 
+/// For each part and quarter: its squares, and its packer.
+static READERS: [[u64; 2]; 8] = {
+    let (mut readers, mut n) = ([[0; 2]; 8], 0);
+    while n < 8 {
+        readers[n] = [turned(PARTS[n / 4])[n % 4], PACKERS[n / 4][n % 4]];
+        n += 1;
+    }
+    readers
+};
+
 #[inline(always)]
-fn part_row(part: usize, quarter: usize, [own, opp]: [u64; 2]) -> usize {
-    let squares = const { [turned(PARTS[0]), turned(PARTS[1])] }[part][quarter];
-    let pack = |moves: u64| ((moves & squares).wrapping_mul(PACKERS[part][quarter]) >> 58) as usize;
+fn part_row(kernel: impl Kernel, part: usize, quarter: usize, [own, opp]: [u64; 2]) -> usize {
+    let [squares, packer] = kernel.table(&READERS)[4 * part + quarter];
+    let pack = |moves: u64| ((moves & squares).wrapping_mul(packer) >> 58) as usize;
     (4 * part + quarter) * PART_ROWS + (pack(own) << 6 | pack(opp))
 }
 
-/// A quarter's rows, by both sides' moves: its corner's, its edge's, and one for how many of its
+/// Each quarter's rows, by both sides' moves: its corner's, its edge's, and one for how many of its
 /// empty squares are open to whom.
 #[inline(always)]
-pub(crate) fn rows(discs: Discs, moves @ [own, opp]: [u64; 2], quarter: usize) -> [usize; 3] {
-    let quadrant = const { turned(QUADRANT) }[quarter];
-    let count = |squares: u64, most: u32| (squares & quadrant).count_ones().min(most) as usize;
-    let open = count(own & !opp, 3) * 16 + count(opp & !own, 3) * 4 + count(own & opp, 3);
-    let room = discs.empties() as usize % 2 * 16 + count(discs.empty(), 15);
-    [
-        part_row(0, quarter, moves),
-        part_row(1, quarter, moves),
-        8 * PART_ROWS + room * 64 + open,
-    ]
+pub(crate) fn rows(
+    kernel: impl Kernel,
+    discs: Discs,
+    moves @ [own, opp]: [u64; 2],
+) -> [[usize; 3]; 4] {
+    let sets = [
+        (own & opp, 3, 0),
+        (opp & !own, 3, 2),
+        (own & !opp, 3, 4),
+        (discs.empty(), 15, 6),
+    ];
+    let first = 8 * PART_ROWS + discs.empties() as usize % 2 * (QUADRANT_ROWS / 2);
+    let (counts, mut rows) = (kernel.quadrant_counts(sets), [[0; 3]; 4]);
+    for (quarter, rows) in rows.iter_mut().enumerate() {
+        let quadrant = first + counts[quarter] as usize % (QUADRANT_ROWS / 2);
+        *rows = [
+            part_row(kernel, 0, quarter, moves),
+            part_row(kernel, 1, quarter, moves),
+            quadrant,
+        ];
+    }
+    rows
 }
 
 /// For each row, the lowest one that must equal it by symmetry.
@@ -85,7 +107,7 @@ pub(crate) fn mirror_classes() -> Vec<u32> {
         {
             let row = |quarter, symmetry| {
                 let moves = Discs { own, opp }.transformed(symmetry);
-                part_row(part, quarter, [moves.own, moves.opp])
+                part_row(Scalar, part, quarter, [moves.own, moves.opp])
             };
             let lowest = row(0, 0).min(row(0, MIRRORS[part]));
             for (quarter, turn) in TURNS.into_iter().enumerate() {
@@ -110,7 +132,7 @@ mod tests {
             let subsets =
                 std::iter::successors(Some(squares), |&set| Some(set.checked_sub(1)? & squares));
             let rows: std::collections::HashSet<_> = subsets
-                .map(|own| part_row(part, quarter, [own, 0]))
+                .map(|own| part_row(Scalar, part, quarter, [own, 0]))
                 .collect();
             assert_eq!(rows.len(), 64);
         }

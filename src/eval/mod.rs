@@ -1,6 +1,6 @@
 //! What a position is worth: the classic terms, the table of squares and the trained patterns.
 
-mod access;
+pub(crate) mod access;
 mod classic;
 pub(crate) mod features;
 mod layer;
@@ -14,7 +14,6 @@ pub(crate) mod v2;
 mod weights;
 
 pub(crate) use classic::Classic;
-pub(crate) use layer::UNITS;
 pub(crate) use model::Model;
 pub(crate) use patterns::{DISC, Patterns};
 use weights::Header;

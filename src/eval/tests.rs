@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::features::Indexes;
-use super::{Classic, Evaluation, UNITS, Weights, v2};
+use super::{Classic, Evaluation, Weights, v2};
 use crate::board::kernel::{Scalar, with_kernel};
 use crate::board::{Cpu, Position};
 use crate::random::Random;
@@ -26,8 +26,8 @@ fn updated_indexes_equal_fresh_ones() {
 fn random_weights() -> Weights {
     let mut random = Random::new(1);
     let mut draw = |most: i8| random.below(2 * most as usize + 1) as i8 - most;
-    let drawn: Vec<_> = (0..=2 * v2::WIDTH * UNITS)
-        .map(|_| f32::from(draw(60)))
+    let drawn: Vec<_> = (0..=2 * v2::WIDTH * v2::UNITS)
+        .map(|_| f32::from(draw(120)))
         .collect();
     Weights::build_v2(|file| {
         file.classes
@@ -39,7 +39,7 @@ fn random_weights() -> Weights {
             .as_flattened_mut()
             .fill_with(|| draw(60).into());
         file.head.layers.fill(v2::Layer::new(
-            |input, unit| drawn[input * UNITS + unit],
+            |input, unit| drawn[input * v2::UNITS + unit],
             |unit| drawn[unit],
         ));
     })

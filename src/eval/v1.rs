@@ -11,7 +11,7 @@ use super::{Header, Model};
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Words};
 
-pub(crate) type Layer = super::layer::Layer<{ LANES + 1 }, 12>;
+pub(crate) type Layer = super::layer::Layer<{ LANES + 1 }, 2, 12>;
 
 /// The stages of the game that have a layer of their own.
 pub(crate) const PHASES: usize = 8;
@@ -44,18 +44,14 @@ impl Tables {
     ) -> i32 {
         let zero = [0; LANES];
         let (mut corners, mut edges) = ([zero; 4], [zero; 4]);
-        let (quarters, _) = indexes.0.as_chunks::<QUARTER_PATTERNS>();
-        for quarter in 0..4 {
-            for (n, offset) in OFFSETS.into_iter().enumerate() {
-                let row = kernel.widen(&self.patterns[offset + usize::from(quarters[quarter][n])]);
-                let sum = if n < CORNER_PATTERNS {
-                    &mut corners[quarter]
-                } else {
-                    &mut edges[quarter]
-                };
-                *sum = kernel.add_words(*sum, row);
-            }
+        // Not every target's compiler would unroll a loop.
+        macro_rules! add_patterns {
+            ($($n:literal)*) => {$(
+                let sums = if $n < CORNER_PATTERNS { &mut corners } else { &mut edges };
+                self.add_rows(kernel, sums, $n, indexes);
+            )*};
         }
+        add_patterns!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
         let (mut total, mut rectified) = (zero, zero);
         for quarter in 0..4 {
             let own = kernel.add_words(corners[quarter], edges[quarter]);
@@ -68,6 +64,16 @@ impl Tables {
         }
         let inputs: [[i16; 2]; LANES] = bytemuck::cast([total, rectified]);
         self.layers[phase(discs.empties())].value(kernel, &inputs)
+    }
+
+    /// Adds the row of each quarter's `n`th pattern to its sum.
+    #[inline(always)]
+    fn add_rows(&self, kernel: impl Kernel, sums: &mut [Words; 4], n: usize, indexes: &Indexes) {
+        let rows = kernel.table(&self.patterns[OFFSETS[n]..][..1 << 16]);
+        for (quarter, sum) in sums.iter_mut().enumerate() {
+            let row = &rows[usize::from(indexes.0[quarter * QUARTER_PATTERNS + n])];
+            *sum = kernel.add_words(*sum, kernel.widen(row));
+        }
     }
 
     /// The usual model, widened by as much as these weights' searches were found to stray more.

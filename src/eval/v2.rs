@@ -13,7 +13,7 @@ use crate::board::Discs;
 use crate::board::kernel::{Bytes, Kernel, LANES, Pages, Words};
 
 /// A file names its architecture, so that another of the same version can follow.
-pub(crate) const ARCHITECTURE: &str = "patterns64-access12-w32-squared-u32-p16";
+pub(crate) const ARCHITECTURE: &str = "patterns64-access12-w32-squared-u16-p16";
 
 /// The numbers in a row.
 pub(crate) const WIDTH: usize = 32;
@@ -21,6 +21,7 @@ pub(crate) const WIDTH: usize = 32;
 pub(crate) const ROW_LIMIT: i8 = 31;
 /// What the squares round the corners are divided by.
 pub(crate) const SQUARE_DIVISOR: f32 = 32.0;
+pub(crate) const UNITS: usize = LANES;
 /// There is a layer for each eight moves of the game, with the empty squares odd and even.
 pub(crate) const PHASES: usize = 16;
 
@@ -33,7 +34,7 @@ const ROWS: usize = ACCESS_OFFSET + access::ROWS;
 /// A file holds one row for each class of rows that are equal by symmetry.
 pub(crate) const CLASSES: usize = 274_171;
 
-pub(crate) type Layer = super::layer::Layer<{ WIDTH + 1 }, 14>;
+pub(crate) type Layer = super::layer::Layer<{ WIDTH + 1 }, 1, 14>;
 type Sums = [Words; 2];
 
 #[inline(always)]
@@ -94,20 +95,19 @@ pub(crate) fn table_starts() -> impl Iterator<Item = usize> {
         .chain(access::OFFSETS.map(|offset| ACCESS_OFFSET + offset))
 }
 
+/// Each as the start of a table, and its place from there.
 #[inline(always)]
 pub(crate) fn quarter_rows(
-    discs: Discs,
-    moves: [u64; 2],
+    access: &[[usize; 3]; 4],
     indexes: &Indexes,
     quarter: usize,
-) -> [usize; QUARTER_ROWS] {
-    let [corner, edge, quadrant] = access::rows(discs, moves, quarter);
-    let mut rows = [ACCESS_OFFSET + edge; QUARTER_ROWS];
-    (rows[CORNER_PATTERNS], rows[CORNER_PATTERNS + 1]) =
-        (ACCESS_OFFSET + corner, ACCESS_OFFSET + quadrant);
+) -> [[usize; 2]; QUARTER_ROWS] {
+    let [corner, edge, quadrant] = access[quarter];
+    let mut rows = [[ACCESS_OFFSET, edge]; QUARTER_ROWS];
+    (rows[CORNER_PATTERNS][1], rows[CORNER_PATTERNS + 1][1]) = (corner, quadrant);
     for (n, offset) in OFFSETS.into_iter().enumerate() {
         let place = if n < CORNER_PATTERNS { n } else { n + 2 };
-        rows[place] = offset + usize::from(indexes.0[quarter * QUARTER_PATTERNS + n]);
+        rows[place] = [offset, indexes.0[quarter * QUARTER_PATTERNS + n].into()];
     }
     rows
 }
@@ -135,11 +135,12 @@ impl Tables {
         moves: [u64; 2],
         indexes: &Indexes,
     ) -> i32 {
+        let access = access::rows(kernel, discs, moves);
         let quarters = [
-            self.quarter(kernel, quarter_rows(discs, moves, indexes, 0)),
-            self.quarter(kernel, quarter_rows(discs, moves, indexes, 1)),
-            self.quarter(kernel, quarter_rows(discs, moves, indexes, 2)),
-            self.quarter(kernel, quarter_rows(discs, moves, indexes, 3)),
+            self.quarter(kernel, quarter_rows(&access, indexes, 0)),
+            self.quarter(kernel, quarter_rows(&access, indexes, 1)),
+            self.quarter(kernel, quarter_rows(&access, indexes, 2)),
+            self.quarter(kernel, quarter_rows(&access, indexes, 3)),
         ];
         let [mut total, mut squares] = [[[0; LANES]; 2]; 2];
         for (quarter, [corner, edge]) in quarters.into_iter().enumerate() {
@@ -163,7 +164,7 @@ impl Tables {
 
     /// The sums of a corner's rows and of an edge's.
     #[inline(always)]
-    fn quarter(&self, kernel: impl Kernel, rows: [usize; QUARTER_ROWS]) -> [Sums; 2] {
+    fn quarter(&self, kernel: impl Kernel, rows: [[usize; 2]; QUARTER_ROWS]) -> [Sums; 2] {
         let corner = add(
             kernel,
             self.sum(kernel, &rows[..4]),
@@ -181,10 +182,10 @@ impl Tables {
 
     /// Of up to four rows.
     #[inline(always)]
-    fn sum(&self, kernel: impl Kernel, rows: &[usize]) -> Sums {
-        let mut sum = self.rows[rows[0]];
-        for &row in &rows[1..] {
-            sum = kernel.add_bytes(sum, self.rows[row]);
+    fn sum(&self, kernel: impl Kernel, rows: &[[usize; 2]]) -> Sums {
+        let mut sum = [0; WIDTH];
+        for &[start, place] in rows {
+            sum = kernel.add_bytes(sum, kernel.table(&self.rows[start..])[place]);
         }
         let [low, high]: [[i8; LANES]; 2] = bytemuck::cast(sum);
         [kernel.widen(&low), kernel.widen(&high)]

@@ -15,6 +15,8 @@ mod near_end;
 mod ordering;
 mod plan;
 mod probcut;
+#[cfg(feature = "cli")]
+mod quick;
 mod root;
 mod rout;
 mod searcher;
@@ -35,6 +37,8 @@ pub(crate) use confidence::Confidence;
 pub use limits::{Clock, Clocks, Limits, Proof, Stop};
 pub(crate) use margins::{Comparison, dot};
 pub(crate) use plan::{Goal, Plan, Variations};
+#[cfg(feature = "cli")]
+pub(crate) use quick::{Glance, QuickSearch};
 pub(crate) use tuning::{Tuned, Tuning};
 
 use std::sync::Mutex;

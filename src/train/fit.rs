@@ -1,8 +1,7 @@
-//! Fits weights to games by stochastic gradient descent. The games are streamed, a chunk of files at
-//! a time, so its memory does not grow with their number.
+//! Learns from a round's games by stochastic gradient descent, going on from the last round's network.
+//! The games are streamed, a chunk of files at a time, so its memory does not grow with their number.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -13,26 +12,20 @@ use crate::board::kernel::{Kernel, with_kernel};
 use crate::eval::v2;
 use crate::random::{Random, derive_seed};
 
-/// Passes over the games in the last round, and in the others.
-const LAST_EPOCHS: usize = 4;
-const EPOCHS: usize = 2;
+/// The network in floating point, and how far it has come.
+pub(super) const CHECKPOINT_FILE: &str = "fit.bin";
+
 /// The files whose positions are shuffled together: about 200 MB of samples.
-const CHUNK: usize = 100;
+const CHUNK: usize = if cfg!(test) { 1 } else { 100 };
 /// Samples in one step.
 const BATCH: usize = 512;
-/// The steps grow to their full size over this many samples.
-const WARM_UP: f32 = 200_000.0;
+/// The steps grow to their full size over this many games.
+const WARM_UP: f32 = 4500.0;
+/// They shrink to nothing over this last share of the run.
+const COOL_DOWN: f32 = 0.4;
 /// Every position with this many empty squares is trained on, and a third of the others: openings
 /// repeat, and the last few moves are solved and not evaluated.
-const IMPORTANT: RangeInclusive<u32> = 9..=40;
-/// How often each row is seen is counted on one sample in this many.
-const COUNTED: usize = 8;
-/// The most that an interruption loses, but for the chunk under way.
-const CHECKPOINT_TIME: Duration = Duration::from_secs(if cfg!(test) { 0 } else { 60 });
-
-pub(super) fn checkpoint_file(round: u32) -> String {
-    format!("fit-{round:02}.bin")
-}
+const IMPORTANT: RangeInclusive<u32> = 9..=44;
 
 struct Fit<'a, K> {
     training: &'a Training<'a>,
@@ -42,16 +35,12 @@ struct Fit<'a, K> {
 }
 
 impl Training<'_> {
-    pub(super) fn fit(
-        &self,
-        round: u32,
-        files: &[String],
-        exact_empties: u32,
-    ) -> Result<Fitted, TrainError> {
+    pub(super) fn fit(&self, round: u32, exact_empties: u32) -> Result<Fitted, TrainError> {
+        self.play(round, None)?;
         let labelling = Labelling {
             exact_empties,
-            hindsight: 0.9,
-            kinship: 0.5,
+            hindsight: 0.6,
+            kinship: 0.4,
         };
         let mut fitted = with_kernel!(self.cpu, |kernel| Fit {
             training: self,
@@ -59,7 +48,7 @@ impl Training<'_> {
             labelling,
             round
         }
-        .run(files))?;
+        .run())?;
         if round == self.recipe.rounds
             && let Some(model) = self.calibrate(&fitted.weights)
         {
@@ -72,75 +61,73 @@ impl Training<'_> {
 }
 
 impl<K: Kernel> Fit<'_, K> {
-    fn run(&self, files: &[String]) -> Result<Fitted, TrainError> {
+    fn run(&self) -> Result<Fitted, TrainError> {
         let Training {
             folder,
             recipe,
             progress,
             ..
         } = self.training;
-        let mut random = recipe.random(self.round, u64::MAX);
-        let epochs = if self.round == recipe.rounds {
-            LAST_EPOCHS
-        } else {
-            EPOCHS
+        let (files, batches) = (
+            self.training.games_files(self.round),
+            recipe.batches(self.round),
+        );
+        let chunks: Vec<_> = files.chunks(CHUNK).collect();
+        let games_before = |chunk: usize| {
+            recipe.games_until(self.round - 1) + batches.iter().take(chunk * CHUNK).sum::<usize>()
         };
-        let mut order = Vec::new();
-        for _ in 0..epochs {
-            let mut files: Vec<_> = files.iter().collect();
-            random.shuffle(&mut files);
-            // Chunks of one size, so that each stands for the same share of the work.
-            let count = files.len().div_ceil(CHUNK);
-            let start = |chunk: usize| chunk * files.len() / count;
-            order.extend((0..count).map(|chunk| files[start(chunk)..start(chunk + 1)].to_vec()));
-        }
-        let mut network = {
-            let samples = self.samples(&order[0], 0, false)?;
-            let boards = samples.iter().step_by(COUNTED).map(|sample| sample.discs);
-            let weight = (COUNTED * order.len() / epochs) as f32;
-            Network::new(self.kernel, &mut random, boards, weight)
-        };
-        let (name, mut saved) = (checkpoint_file(self.round), Instant::now());
-        for chunk in self.resume(&name, &mut network)?..order.len() {
-            progress(Progress::step("fitting", chunk, order.len()));
-            let samples = self.samples(&order[chunk], chunk, false)?;
+        let mut network = Network::new(self.kernel, &mut recipe.random(0, u64::MAX));
+        for chunk in self.resume(&mut network)?..chunks.len() {
+            progress(Progress::step("fitting", chunk, chunks.len()));
+            let samples = self.samples(chunks[chunk], chunk, false)?;
+            let (start, end) = (games_before(chunk), games_before(chunk + 1));
+            network.survey(&samples);
             for (done, batch) in (0..).step_by(BATCH).zip(samples.chunks(BATCH)) {
-                let chunks_done = chunk as f32 + done as f32 / samples.len() as f32;
-                let warmth = 0.1 + chunks_done * samples.len() as f32 / WARM_UP;
-                network.learn(batch, warmth.min(1.0 - chunks_done / order.len() as f32));
+                let games =
+                    start as f32 + (end - start) as f32 * done as f32 / samples.len() as f32;
+                let left = (1.0 - games / recipe.games as f32) / COOL_DOWN;
+                network.learn(batch, (0.1 + games / WARM_UP).min(left).clamp(0.0, 1.0));
             }
-            if saved.elapsed() > CHECKPOINT_TIME {
-                folder.write_checked(
-                    &name,
-                    &[network.state(), &(chunk as u64 + 1).to_le_bytes()[..]].concat(),
-                )?;
-                saved = Instant::now();
-            }
+            let place = [self.round, chunk as u32 + 1];
+            let checkpoint = [network.state(), bytemuck::bytes_of(&place)].concat();
+            folder.write_checked(CHECKPOINT_FILE, &checkpoint)?;
         }
-        let latest: Vec<_> = files.iter().rev().take(CHUNK).collect();
         let weights = network.weights();
-        let errors = held_out::errors(&weights, &self.samples(&latest, 0, true)?);
-        Ok(Fitted { weights, errors })
+        let errors = held_out::errors(&weights, &self.samples(chunks[0], 0, true)?);
+        let games = games_before(chunks.len());
+        Ok(Fitted {
+            weights,
+            games,
+            errors,
+        })
     }
 
-    /// Takes up a checkpoint if there is one, and gives the chunks that are done.
-    fn resume(&self, name: &str, network: &mut Network<K>) -> Result<usize, TrainError> {
-        if !self.training.folder.has(name) {
+    /// Takes up the checkpoint, and gives the chunks of this round that are done.
+    fn resume(&self, network: &mut Network<K>) -> Result<usize, TrainError> {
+        if self.round == 1 && !self.training.folder.has(CHECKPOINT_FILE) {
             return Ok(0);
         }
-        let advice = "this unfinished fit is damaged; delete the file to begin it again";
-        self.training.folder.read_checked(name, advice, |bytes| {
-            let (state, done) = bytes.split_last_chunk()?;
-            (state.len() == network.state().len())
-                .then(|| network.state().copy_from_slice(state))?;
-            u64::from_le_bytes(*done).try_into().ok()
-        })
+        let advice =
+            "this fit is damaged or from another round, and the run cannot go on without it";
+        self.training
+            .folder
+            .read_checked(CHECKPOINT_FILE, advice, |bytes| {
+                let (state, place) = bytes.split_last_chunk::<8>()?;
+                let [round, chunks]: [u32; 2] = bytemuck::cast(*place);
+                (state.len() == network.state().len())
+                    .then(|| network.state().copy_from_slice(state))?;
+                match self.round.checked_sub(round)? {
+                    0 => Some(chunks as usize),
+                    1 => Some(0),
+                    _ => None,
+                }
+            })
     }
 
     /// The samples of some files to train on, or those held out, in an order that `chunk` picks.
     fn samples(
         &self,
-        files: &[&String],
+        files: &[String],
         chunk: usize,
         held_out: bool,
     ) -> Result<Vec<Sample>, TrainError> {
@@ -148,7 +135,7 @@ impl<K: Kernel> Fit<'_, K> {
             derive_seed(!self.training.recipe.seed, self.round.into()),
             chunk as u64,
         );
-        let of_file = |(number, file): (usize, &&String)| {
+        let of_file = |(number, file): (usize, &String)| {
             let steps = self.training.folder.read_games(file)?;
             let mut random = Random::new(derive_seed(seed, number as u64));
             let (mut all, mut samples) = (Vec::new(), Vec::new());
@@ -176,16 +163,20 @@ mod tests {
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::Mutex;
 
+    use super::super::selfplay::Effort;
     use super::super::{Folder, Recipe, WEIGHTS_FILE};
     use super::*;
 
     #[test]
     fn a_fit_goes_on_from_its_checkpoint_to_the_same_weights() {
-        let (games, rounds) = (60, 1);
+        let effort = Some(Effort {
+            depth: 1,
+            exact_empties: 9,
+        });
         let recipe = Recipe {
-            games,
-            rounds,
-            ..Recipe::usual(1)
+            rounds: 2,
+            effort,
+            ..Recipe::usual(1, 2800)
         };
         // Gives the chunks that were fitted, and the weights.
         let run = |path: &std::path::Path, fatal_chunk| {
@@ -216,9 +207,9 @@ mod tests {
             )
         };
         let (whole, broken) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        assert!(catch_unwind(AssertUnwindSafe(|| run(broken.path(), Some(2)))).is_err());
+        assert!(catch_unwind(AssertUnwindSafe(|| run(broken.path(), Some(1)))).is_err());
         let (chunks, weights) = run(broken.path(), None);
-        assert_eq!(chunks, [2, 3]);
+        assert_eq!(chunks, [1]);
         assert!(weights == run(whole.path(), None).1);
     }
 }

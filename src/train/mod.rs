@@ -1,6 +1,6 @@
 //! Makes the weights and the opening book from nothing but the engine's own play.
 //!
-//! Each round plays games with the last round's weights and fits new ones to them. The first
+//! Each round plays games with the last round's weights and learns from them. The first
 //! round's weights are all 0, so at first only the solver's labels near the end mean anything;
 //! every round carries that knowledge further back towards the opening.
 
@@ -38,9 +38,6 @@ use crate::shard::Shard;
 
 pub(crate) const WEIGHTS_FILE: &str = "weights.bin";
 
-/// A fit uses the games of this many rounds; older ones were played and labelled too badly.
-const REMEMBERED_ROUNDS: u32 = 3;
-
 pub(crate) enum Progress {
     /// Part of a job is done.
     Step {
@@ -64,6 +61,8 @@ impl Progress {
 
 struct Fitted {
     weights: Weights,
+    /// Those that they were fitted to.
+    games: usize,
     errors: Vec<HeldOutError>,
 }
 
@@ -93,10 +92,12 @@ impl Training<'_> {
             return Ok(None);
         };
         self.play(round, Some(shard))?;
-        let mut batches = 0..self.recipe.batches(round).len();
-        if batches.all(|batch| self.folder.has(&games_file(round, batch)))
+        if self
+            .games_files(round)
+            .iter()
+            .all(|file| self.folder.has(file))
             && let Some(_alone) = self.folder.lock_fit()?
-            && !self.folder.has(&self.weights_file(round))
+            && self.open_round()? == Some(round)
         {
             self.finish(round)?;
         }
@@ -110,15 +111,18 @@ impl Training<'_> {
         }
     }
 
-    /// The first round that has no weights. Those before it must have sound ones.
+    /// The round to work on, if any is left. The weights that it starts from must be sound.
     fn open_round(&self) -> Result<Option<u32>, TrainError> {
-        for round in 1..=self.recipe.rounds {
-            if !self.folder.has(&self.weights_file(round)) {
-                return Ok(Some(round));
-            }
-            self.weights(round)?;
-        }
-        Ok(None)
+        let rounds = 1..=self.recipe.rounds;
+        let is_done = |round: &u32| self.folder.has(&self.weights_file(*round));
+        let done = match self.recipe.effort {
+            Some(_) => rounds.rev().find(is_done),
+            // Any round's games may have to be played again.
+            None => rounds.take_while(is_done).last(),
+        };
+        let done = done.unwrap_or(0);
+        self.weights(done)?;
+        Ok(Some(done + 1).filter(|&round| round <= self.recipe.rounds))
     }
 
     /// What a round has fitted, with which the next one plays.
@@ -132,26 +136,46 @@ impl Training<'_> {
     }
 
     fn finish(&self, round: u32) -> Result<(), TrainError> {
-        let (mut files, mut games) = (Vec::new(), 0);
-        for remembered in round.saturating_sub(REMEMBERED_ROUNDS) + 1..=round {
-            self.play(remembered, None)?;
-            let batches = self.recipe.batches(remembered);
-            files.extend((0..batches.len()).map(|batch| games_file(remembered, batch)));
-            games += batches.iter().sum::<usize>();
-        }
-        let Fitted { weights, errors } = match self.recipe.effort {
-            Some(effort) => self.fit(round, &files, effort.exact_empties)?,
-            None => self.fit_v1(round, &files)?,
+        let Fitted {
+            weights,
+            games,
+            errors,
+        } = match self.recipe.effort_in(round) {
+            Some(effort) => self.fit(round, effort.exact_empties)?,
+            None => self.fit_v1(round)?,
         };
         self.folder
             .write(&self.weights_file(round), weights.bytes())?;
-        self.folder.remove(&fit::checkpoint_file(round))?;
+        if self.recipe.effort.is_some() {
+            self.tidy(round)?;
+        }
         (self.progress)(Progress::Round {
             round,
             games,
             errors,
         });
         Ok(())
+    }
+
+    /// Deletes what has been learnt from. A slow shard may still want the last round's weights, and an
+    /// interruption may have left its games.
+    fn tidy(&self, round: u32) -> Result<(), TrainError> {
+        let mut spent = self.games_files(round);
+        if round > 1 {
+            spent.extend(self.games_files(round - 1));
+        }
+        if round > 2 {
+            spent.push(self.weights_file(round - 2));
+        }
+        if round == self.recipe.rounds {
+            spent.push(fit::CHECKPOINT_FILE.into());
+        }
+        spent.iter().try_for_each(|name| self.folder.remove(name))
+    }
+
+    fn games_files(&self, round: u32) -> Vec<String> {
+        let batches = 0..self.recipe.batches(round).len();
+        batches.map(|batch| games_file(round, batch)).collect()
     }
 
     fn search(&self, weights: &Weights) -> Search {
@@ -184,21 +208,14 @@ impl Training<'_> {
     }
 
     fn play_batch(&self, weights: &Weights, round: u32, batch: usize, games: usize) -> Vec<Step> {
-        let (mut search, mut random) = (
-            self.search(weights),
-            self.recipe.random(round, batch as u64),
-        );
-        let Some(effort) = self.recipe.effort else {
-            return v1::play(&mut search, &mut random, games);
+        let mut random = self.recipe.random(round, batch as u64);
+        let Some(effort) = self.recipe.effort_in(round) else {
+            return v1::play(&mut self.search(weights), &mut random, games);
         };
         let eval = weights.patterns();
-        with_kernel!(self.cpu, |kernel| SelfPlay {
-            kernel,
-            search,
-            eval,
-            effort,
-            random
-        }
+        with_kernel!(self.cpu, |kernel| SelfPlay::new(
+            kernel, eval, effort, random
+        )
         .play(games))
     }
 }

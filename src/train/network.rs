@@ -14,19 +14,23 @@ use super::phase::{Phase, Row, ZERO};
 use super::quantize;
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Pages, prefetch};
-use crate::eval::Weights;
 use crate::eval::features::{COUNT_ROWS, COUNTS, Indexes, counts};
 use crate::eval::v2::{self, CLASSES, CORNER_ROWS, PHASES, QUARTER_ROWS};
+use crate::eval::{Weights, access};
 use crate::random::Random;
 
 // These were chosen for the least error on held-out games.
 
 /// The share of an error that each row of a rare pattern corrects.
-const ROW_RATE: f32 = 0.03;
+const ROW_RATE: f32 = 0.065;
 /// A row that is seen more often than this takes smaller steps.
 const COMMON: f32 = 3000.0;
 /// The share of itself that such a row forgets each time, which keeps it from learning the noise.
 const DECAY: f32 = 0.002;
+/// The rates suit this many samples. After more, they fall with the cube root of the number.
+const HORIZON: f32 = 2e7;
+/// How often each row is seen is counted on one sample in this many.
+const COUNTED: usize = 16;
 
 /// The classes of the four quarters' rows, and then the counts' rows.
 const ACTIVE: usize = 4 * QUARTER_ROWS + COUNTS;
@@ -46,6 +50,8 @@ struct Table {
     rows: Range<usize>,
     /// Each place in a lesson's rows that picks one of them, with the place of its step.
     places: Vec<(usize, usize)>,
+    /// How far from 0 their numbers may go, and still fit in a file.
+    limit: f32,
 }
 
 /// All that has been learnt.
@@ -54,14 +60,17 @@ struct Table {
 struct State {
     rows: [Row; ROWS],
     phases: [Phase; PHASES],
+    /// How often each row came up among the counted samples.
+    seen: [u64; ROWS],
+    counted: u64,
 }
 
 pub(super) struct Network<K> {
     picker: Picker<K>,
     /// The bytes of a [`State`].
     state: Pages<u8>,
-    /// How often each row came up in a sample of the games.
-    seen: Vec<u32>,
+    /// How far the rates have fallen.
+    calm: f32,
     /// The size of each row's steps.
     rates: Vec<f32>,
     tables: Vec<Table>,
@@ -79,14 +88,14 @@ impl<K: Kernel> Picker<K> {
     #[inline(always)]
     fn rows(&self, discs: Discs) -> [u32; ACTIVE] {
         let (indexes, moves) = (Indexes::new(discs), self.kernel.both_moves(discs));
-        let mut active = [0; ACTIVE];
+        let (access, mut active) = (access::rows(self.kernel, discs, moves), [0; ACTIVE]);
         let (quarters, rest) = active.as_chunks_mut::<QUARTER_ROWS>();
         for (quarter, classes) in quarters.iter_mut().enumerate() {
-            for (class, row) in classes
+            for (class, [start, place]) in classes
                 .iter_mut()
-                .zip(v2::quarter_rows(discs, moves, &indexes, quarter))
+                .zip(v2::quarter_rows(&access, &indexes, quarter))
             {
-                *class = self.classes[row];
+                *class = self.classes[start + place];
             }
         }
         for (row, count) in rest.iter_mut().zip(counts(discs, moves)) {
@@ -110,6 +119,11 @@ impl<K: Kernel> Picker<K> {
             let places = (0..ACTIVE).filter(|&place| rows.contains(&(example[place] as usize)));
             Table {
                 places: places.map(|place| (place, step(place))).collect(),
+                limit: if rows.start < CLASSES {
+                    quantize::LIMIT
+                } else {
+                    f32::MAX
+                },
                 rows,
             }
         };
@@ -118,41 +132,46 @@ impl<K: Kernel> Picker<K> {
 }
 
 impl<K: Kernel> Network<K> {
-    /// The rows start at 0, so that a pattern that is never seen says nothing. Those that are seen
-    /// often get smaller steps, or they would never settle: each of `boards` stands for `weight` samples.
-    pub fn new(
-        kernel: K,
-        random: &mut Random,
-        boards: impl Iterator<Item = Discs>,
-        weight: f32,
-    ) -> Self {
+    /// The rows start at 0, so that a pattern that is never seen says nothing.
+    pub fn new(kernel: K, random: &mut Random) -> Self {
         let picker = Picker {
             kernel,
             classes: v2::classes(),
         };
-        let mut seen = vec![0_u32; ROWS];
-        kernel.enter(
-            #[inline(always)]
-            || {
-                for discs in boards {
-                    for row in picker.rows(discs) {
-                        seen[row as usize] += 1;
-                    }
-                }
-            },
-        );
-        let rate = |seen: u32| (COMMON / (COMMON + seen as f32 * weight)).sqrt();
         let mut state = Pages::essential(size_of::<State>());
         bytemuck::from_bytes_mut::<State>(&mut state)
             .phases
             .fill(Phase::new(random));
         Self {
             state,
-            rates: seen.iter().copied().map(rate).collect(),
-            seen,
+            calm: 1.0,
+            rates: vec![1.0; ROWS],
             tables: picker.tables(),
             lessons: vec![Vec::new(); PHASES],
             picker,
+        }
+    }
+
+    /// Sets the rates for samples that it is about to learn. Rows that are seen often get smaller steps,
+    /// or they would never settle.
+    pub fn survey(&mut self, samples: &[Sample]) {
+        let State { seen, counted, .. } = bytemuck::from_bytes_mut(&mut self.state);
+        self.picker.kernel.enter(
+            #[inline(always)]
+            || {
+                for sample in samples.iter().step_by(COUNTED) {
+                    *counted += 1;
+                    for row in self.picker.rows(sample.discs) {
+                        seen[row as usize] += 1;
+                    }
+                }
+            },
+        );
+        let counted = (*counted).max(1) as f32;
+        self.calm = libm::cbrtf(HORIZON / (counted * COUNTED as f32)).min(1.0);
+        let weight = HORIZON / (self.calm * self.calm * counted);
+        for (rate, &seen) in self.rates.iter_mut().zip(&*seen) {
+            *rate = (COMMON / (COMMON + seen as f32 * weight)).sqrt();
         }
     }
 
@@ -163,8 +182,8 @@ impl<K: Kernel> Network<K> {
 
     /// Moves the values of some boards towards their labels. `pace` scales the steps.
     pub fn learn(&mut self, samples: &[Sample], pace: f32) {
-        let State { rows, phases } = bytemuck::from_bytes_mut(&mut self.state);
-        let (picker, kernel) = (&self.picker, self.picker.kernel);
+        let State { rows, phases, .. } = bytemuck::from_bytes_mut(&mut self.state);
+        let (picker, kernel, paces) = (&self.picker, self.picker.kernel, [pace, pace * self.calm]);
         let tasks = phases.par_iter_mut().zip(&mut self.lessons).enumerate();
         tasks
             .with_max_len(1)
@@ -186,7 +205,7 @@ impl<K: Kernel> Network<K> {
                                 next = Some((active, sample.label));
                             }
                             if let Some((active, label)) = std::mem::replace(&mut waiting, next) {
-                                lessons.push(study(kernel, rows, phase, active, label, pace));
+                                lessons.push(study(kernel, rows, phase, active, label, paces));
                             }
                         }
                     },
@@ -211,8 +230,8 @@ impl<K: Kernel> Network<K> {
 
     /// The network in integers.
     pub fn weights(&self) -> Weights {
-        let State { rows, phases } = bytemuck::from_bytes(&self.state);
-        quantize::weights(rows, &self.seen, phases)
+        let State { rows, phases, .. } = bytemuck::from_bytes(&self.state);
+        quantize::weights(rows, phases)
     }
 }
 
@@ -250,7 +269,7 @@ fn study(
     phase: &mut Phase,
     active: [u32; ACTIVE],
     label: f32,
-    pace: f32,
+    [pace, layer_pace]: [f32; 2],
 ) -> Lesson {
     let (quarters, counts) = active.as_chunks::<QUARTER_ROWS>();
     let (mut corners, mut edges, mut around) = ([ZERO; 4], [ZERO; 4], [ZERO; 4]);
@@ -270,7 +289,7 @@ fn study(
             mul(kernel, around[quarter], around[quarter]),
         );
     }
-    let (error, [by_total, by_squares]) = phase.learn(kernel, &[total, squares], label, pace);
+    let (error, [by_total, by_squares]) = phase.learn(kernel, &[total, squares], label, layer_pace);
 
     let by_squares = add(kernel, by_squares, by_squares);
     let (mut steps, mut size) = ([by_total; 9], ZERO);
@@ -321,7 +340,9 @@ impl Table {
                 let (row, rate) = (&mut rows[index], rates[index]);
                 let kept = [1.0 - DECAY * pace * rate * rate; LANES];
                 for (numbers, step) in row.iter_mut().zip(lesson.steps[step]) {
-                    *numbers = kernel.add_scaled(kernel.mul(*numbers, kept), rate, step);
+                    let moved = kernel.add_scaled(kernel.mul(*numbers, kept), rate, step);
+                    *numbers =
+                        kernel.max(kernel.min(moved, [self.limit; LANES]), [-self.limit; LANES]);
                 }
             }
         }

@@ -4,33 +4,34 @@ use std::array::from_fn;
 
 use super::floats::{adam, lane_sum, product};
 use crate::board::kernel::{Floats, Kernel, LANES};
-use crate::eval::UNITS;
-use crate::eval::v2::{Layer, WIDTH};
+use crate::eval::v2::{Layer, UNITS, WIDTH};
 use crate::random::Random;
 
 /// The discs in one unit of output.
 const OUTPUT_DISCS: f32 = 4.0;
 /// The weights start at random, up to this far from 0.
 const FIRST_WEIGHTS: f32 = 0.2;
-const RATE: f32 = 0.001;
+const RATE: f32 = 0.0015;
 /// Errors count as at most this many discs, since a few labels are far off.
 const WORST_ERROR: f32 = 12.0;
 /// Samples between steps.
 const BATCH: u32 = 128;
 
-/// A row of a table, or a number for each unit.
+/// A row of a table.
 pub(super) type Row = [Floats; 2];
 pub(super) const ZERO: Row = [[0.0; LANES]; 2];
 /// As in the evaluation, the first unit is linear and the others are cut off at 0.
-const FLOORS: Row = {
-    let mut floors = ZERO;
-    floors[0][0] = f32::MIN;
+const FLOORS: Floats = {
+    let mut floors = [0.0; UNITS];
+    floors[0] = f32::MIN;
     floors
 };
+/// The first half of the units count for, and the others against.
+const SIGNS: Floats = bytemuck::must_cast([[1.0_f32; UNITS / 2], [-1.0; UNITS / 2]]);
 const INPUTS: usize = 2 * WIDTH;
 
 /// For each input and then the bias: its weight in each unit.
-type Matrix = [Row; INPUTS + 1];
+type Matrix = [Floats; INPUTS + 1];
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -49,7 +50,7 @@ pub(super) struct Phase {
 impl Phase {
     pub fn new(random: &mut Random) -> Self {
         let mut phase: Self = bytemuck::Zeroable::zeroed();
-        for weight in phase.weights.as_flattened_mut().as_flattened_mut() {
+        for weight in phase.weights.as_flattened_mut() {
             *weight = (random.below(2001) as f32 / 1000.0 - 1.0) * FIRST_WEIGHTS;
         }
         phase.transpose();
@@ -67,46 +68,36 @@ impl Phase {
         pace: f32,
     ) -> (f32, [Row; 2]) {
         let inputs: &[f32] = bytemuck::cast_slice(inputs);
-        // In two halves, each sum waits for half as many before it.
-        let first = product(
-            kernel,
-            self.weights[INPUTS],
-            &inputs[..WIDTH],
-            &self.weights[..WIDTH],
+        // In four parts, each sum waits for a quarter as many before it.
+        let mut parts = [self.weights[INPUTS], ZERO[0], ZERO[0], ZERO[0]];
+        for (inputs, weights) in inputs
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .zip(self.weights.as_chunks::<4>().0)
+        {
+            for n in 0..4 {
+                parts[n] = kernel.add_scaled(parts[n], inputs[n], weights[n]);
+            }
+        }
+        let units = kernel.add(
+            kernel.add(parts[0], parts[1]),
+            kernel.add(parts[2], parts[3]),
         );
-        let second = product(kernel, ZERO, &inputs[WIDTH..], &self.weights[WIDTH..INPUTS]);
-        let units = [
-            kernel.add(first[0], second[0]),
-            kernel.add(first[1], second[1]),
-        ];
-        let (plus, minus) = (
-            kernel.max(units[0], FLOORS[0]),
-            kernel.max(units[1], FLOORS[1]),
-        );
-        let output = lane_sum(kernel.add_scaled(plus, -1.0, minus)) * OUTPUT_DISCS;
+        let output = lane_sum(kernel.mul(kernel.max(units, FLOORS), SIGNS)) * OUTPUT_DISCS;
         let error = (label - output).clamp(-WORST_ERROR, WORST_ERROR) / OUTPUT_DISCS;
 
-        let by_unit = [
-            kernel.where_above(units[0], FLOORS[0], [1.0; LANES]),
-            kernel.where_above(units[1], FLOORS[1], [-1.0; LANES]),
-        ];
+        let by_unit = kernel.where_above(units, FLOORS, SIGNS);
         // Read from memory, each factor is spread over a vector for nothing.
-        let factors = std::hint::black_box(by_unit.as_flattened());
+        let factors = std::hint::black_box(&by_unit);
         let by_input = [
             product(kernel, ZERO, factors, &self.transposed[0]),
             product(kernel, ZERO, factors, &self.transposed[1]),
         ];
-        let step = [
-            kernel.mul([error; LANES], by_unit[0]),
-            kernel.mul([error; LANES], by_unit[1]),
-        ];
-        for (bias, step) in self.gradient[INPUTS].iter_mut().zip(step) {
-            *bias = kernel.add(*bias, step);
-        }
+        let step = kernel.mul([error; LANES], by_unit);
+        self.gradient[INPUTS] = kernel.add(self.gradient[INPUTS], step);
         for (gradient, &input) in self.gradient.iter_mut().zip(inputs) {
-            for half in 0..2 {
-                gradient[half] = kernel.add_scaled(gradient[half], input, step[half]);
-            }
+            *gradient = kernel.add_scaled(*gradient, input, step);
         }
         self.samples += 1;
         if self.samples >= BATCH {
@@ -123,7 +114,7 @@ impl Phase {
             &mut self.mean,
             &mut self.mean_square,
         ]
-        .map(|matrix| matrix.as_flattened_mut().as_flattened_mut());
+        .map(|matrix| matrix.as_flattened_mut());
         adam(rate, weights, gradient, mean, mean_square);
         self.transpose();
         self.samples = 0;
@@ -136,20 +127,17 @@ impl Phase {
             .zip(self.weights.as_chunks::<WIDTH>().0)
         {
             for (unit, row) in half.iter_mut().enumerate() {
-                *row = bytemuck::cast::<[f32; WIDTH], _>(from_fn(|input| {
-                    weights[input].as_flattened()[unit]
-                }));
+                *row = bytemuck::cast::<[f32; WIDTH], _>(from_fn(|input| weights[input][unit]));
             }
         }
     }
 
-    /// In integers, for inputs that are so many times those here.
-    pub fn layer(&self, scales: [[f32; WIDTH]; 2]) -> Layer {
-        let scaled = |input: usize, unit: usize| {
-            self.weights[input].as_flattened()[unit] * OUTPUT_DISCS * Layer::STEPS
-        };
+    /// In integers, for sums and squares that are so many times those here.
+    pub fn layer(&self, scales: [f32; 2]) -> Layer {
+        let scaled =
+            |input: usize, unit: usize| self.weights[input][unit] * OUTPUT_DISCS * Layer::STEPS;
         Layer::new(
-            |input, unit| scaled(input, unit) / scales.as_flattened()[input],
+            |input, unit| scaled(input, unit) / scales[input / WIDTH],
             |unit| scaled(INPUTS, unit),
         )
     }

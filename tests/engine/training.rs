@@ -23,9 +23,16 @@ fn a_broken_off_run_ends_in_the_weights_of_a_whole_one() {
     let error = report[2]["phases"][0]["held_out_error"].as_f64().unwrap();
     assert!(0.0 < error && error < 10.0, "{error}");
 
-    for name in ["training.json", "weights-01.bin", "games-02-00000.bin"] {
-        fs::copy(whole.path().join(name), broken.path().join(name)).unwrap();
-    }
+    // One shard of one does a round and stops.
+    train(broken.path(), "--seed 3 --games 600 --rounds 2 --shard 1/1").success();
+    let fit = fs::read(broken.path().join("fit.bin")).unwrap();
+    fs::write(broken.path().join("fit.bin"), &fit[1..]).unwrap();
+    let refused = train(broken.path(), "");
+    assert!(
+        refused.stderr.contains("fit.bin: this fit is damaged"),
+        "{refused:?}"
+    );
+    fs::write(broken.path().join("fit.bin"), fit).unwrap();
     fs::write(broken.path().join("weights.bin.part"), "torn").unwrap();
     train(broken.path(), "--threads 2 --cpu scalar").success();
     let weights = whole.path().join("weights.bin");
@@ -37,6 +44,20 @@ fn a_broken_off_run_ends_in_the_weights_of_a_whole_one() {
     let (trained, built_in) = (solve(&["--weights", weights.to_str().unwrap()]), solve(&[]));
     assert_eq!(trained["score"], 2);
     assert_ne!(trained["estimate"], built_in["estimate"]);
+}
+
+#[test]
+fn a_run_keeps_only_its_recipe_and_its_last_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = json_lines(&train(folder.path(), "--games 2300 --depth 1 --exact 9").success());
+    let games: Vec<_> = report[1..4].iter().map(|round| &round["games"]).collect();
+    assert_eq!(games, [255, 1022, 2300]);
+    let names = fs::read_dir(folder.path())
+        .unwrap()
+        .map(|it| it.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names.filter(|name| !name.starts_with('.')).collect();
+    names.sort();
+    assert_eq!(names, ["training.json", "weights-02.bin", "weights.bin"]);
 }
 
 fn sample_folder(version: u32) -> tempfile::TempDir {

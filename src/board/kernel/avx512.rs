@@ -7,7 +7,7 @@ use bytemuck::cast;
 use super::avx2::Avx2;
 use super::octets::Octet;
 use super::rays::{INNER, RAYS, STEPS};
-use super::{Bits, Children, Cost, Kernel};
+use super::{Bits, Children, Cost, Kernel, QUADRANTS};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,24 @@ impl Kernel for Avx512 {
                 self.0.union(halves[0]) & discs.empty(),
                 self.0.union(halves[1]) & discs.empty(),
             ]
+        }
+    }
+
+    #[inline(always)]
+    fn quadrant_counts(self, sets: [(u64, u32, u32); 4]) -> [u32; 4] {
+        // SAFETY: `self` exists, so the CPU has AVX-512 VL and VPOPCNTDQ.
+        unsafe {
+            let mut sums = _mm256_setzero_si256();
+            for (squares, most, shift) in sets {
+                let parts = _mm256_and_si256(_mm256_set1_epi64x(squares as i64), cast(QUADRANTS));
+                let counts =
+                    _mm256_min_epu64(_mm256_popcnt_epi64(parts), _mm256_set1_epi64x(most.into()));
+                sums = _mm256_add_epi64(
+                    sums,
+                    _mm256_sllv_epi64(counts, _mm256_set1_epi64x(shift.into())),
+                );
+            }
+            cast(_mm256_cvtepi64_epi32(sums))
         }
     }
 

@@ -36,9 +36,17 @@ pub use cpu::{Cpu, CpuError};
 pub(crate) use cpu::{Token, with_kernel};
 pub(crate) use memory::{Pages, prefetch};
 pub(crate) use scalar::Scalar;
-pub(crate) use vector::{Bytes, Floats, Ints, LANES, Vectors, Words};
+pub(crate) use vector::{Bytes, Floats, Ints, LANES, Pairs, Vectors, Words};
 
 use super::{Discs, Square, Squares};
+
+/// The quarters of the board, clockwise from a1's.
+const QUADRANTS: [u64; 4] = [
+    0x0f0f_0f0f,
+    0xf0f0_f0f0,
+    0xf0f0_f0f0 << 32,
+    0x0f0f_0f0f << 32,
+];
 
 /// The board operations that the search spends its time in.
 pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
@@ -59,6 +67,19 @@ pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
 
     /// The discs that a move on an empty square turns; 0 if it is illegal.
     fn flips(self, discs: Discs, square: Square) -> u64;
+
+    /// For each of the [`QUADRANTS`]: how many of each set's squares lie in it, but at most the set's
+    /// first number, shifted up by its second, and all added up.
+    #[inline(always)]
+    fn quadrant_counts(self, sets: [(u64, u32, u32); 4]) -> [u32; 4] {
+        let mut sums = [0; 4];
+        for (sum, quadrant) in sums.iter_mut().zip(QUADRANTS) {
+            for (squares, most, shift) in sets {
+                *sum += (squares & quadrant).count_ones().min(most) << shift;
+            }
+        }
+        sums
+    }
 
     /// Makes each of `moves`, which are at most 16, and prices it by `cost`.
     #[inline(always)]

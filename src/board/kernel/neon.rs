@@ -2,12 +2,13 @@
 //! eight directions run upwards, where a carry can find the end of a run.
 
 use std::arch::aarch64::*;
+use std::arch::asm;
 
 use bytemuck::cast;
 
 use super::Kernel;
 use super::rays::{INNER, RAYS_AND_TURNED};
-use super::vector::{Bytes, Ints, LANES, Vectors, Words};
+use super::vector::{Bytes, Ints, LANES, Terms, Vectors, Words};
 use crate::board::{Discs, Square};
 
 /// It is compiled only for targets that have NEON throughout.
@@ -35,10 +36,26 @@ impl Kernel for Neon {
                 let ray = cast(ray);
                 // Adding 1 carries through the opponent's discs to the first stop, which must be ours.
                 let anchor = vandq_u64(vaddq_u64(vornq_u64(opp, ray), one), vandq_u64(own, ray));
-                flips = vbslq_u64(ray, vqsubq_u64(anchor, one), flips);
+                flips = inserted(flips, vqsubq_u64(anchor, one), ray);
             }
             united(flips)
         }
+    }
+
+    #[inline(always)]
+    fn quadrant_counts(self, sets: [(u64, u32, u32); 4]) -> [u32; 4] {
+        // SAFETY: the target has NEON.
+        let [a1, a8, h1, h8]: [u32; 4] = cast(unsafe {
+            let sides = vcombine_u8(vdup_n_u8(0x0f), vdup_n_u8(0xf0));
+            let mut sums = vdupq_n_u32(0);
+            for (squares, most, shift) in sets {
+                let half_rows = vcntq_u8(vandq_u8(cast(vdupq_n_u64(squares)), sides));
+                let counts = vminq_u32(vpaddlq_u16(vpaddlq_u8(half_rows)), vdupq_n_u32(most));
+                sums = vmlaq_n_u32(sums, counts, 1 << shift);
+            }
+            sums
+        });
+        [a1, h1, h8, a8]
     }
 }
 
@@ -75,16 +92,40 @@ fn run_ends<const STEP: i32, const DOUBLE: i32>(own: uint64x2_t, opp: uint64x2_t
     // SAFETY: the target has NEON.
     unsafe {
         let pairs = vandq_u64(opp, vshlq_n_u64::<STEP>(opp));
-        let mut reached = vbslq_u64(opp, vshlq_n_u64::<STEP>(own), own);
+        let mut reached = inserted(own, vshlq_n_u64::<STEP>(own), opp);
         for _ in 0..3 {
-            reached = vbslq_u64(pairs, vshlq_n_u64::<DOUBLE>(reached), reached);
+            reached = inserted(reached, vshlq_n_u64::<DOUBLE>(reached), pairs);
         }
         vshlq_n_u64::<STEP>(vandq_u64(reached, opp))
     }
 }
 
+/// `old`, with the bits of `new` where `mask` is set. The compiler would take the intrinsic apart.
+#[inline(always)]
+fn inserted(mut old: uint64x2_t, new: uint64x2_t, mask: uint64x2_t) -> uint64x2_t {
+    // SAFETY: the target has NEON, and the instruction touches only these registers.
+    unsafe {
+        asm!(
+            "bit {0:v}.16b, {1:v}.16b, {2:v}.16b",
+            inout(vreg) old, in(vreg) new, in(vreg) mask,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    old
+}
+
 /// Training's floats are left to the compiler, which finds these instructions for them.
 impl Vectors for Neon {
+    #[inline(always)]
+    fn table<T>(self, rows: &[T]) -> &[T] {
+        let mut address = rows.as_ptr().addr();
+        // SAFETY: the assembly is only a comment, so the slice is the one that was given.
+        unsafe {
+            asm!("// {0}", inout(reg) address, options(pure, nomem, nostack, preserves_flags));
+            std::slice::from_raw_parts(rows.as_ptr().with_addr(address), rows.len())
+        }
+    }
+
     #[inline(always)]
     fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
         let [a, b]: [[int8x16_t; 2]; 2] = cast([a, b]);
@@ -124,19 +165,32 @@ impl Vectors for Neon {
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
-        let mut sums: [[int32x4_t; 2]; 2] = cast(sums);
-        for ([low, high], eight) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
-            // SAFETY: the target has NEON, and `eight` holds the 16 numbers that are loaded.
-            unsafe {
-                let int16x8x2_t(firsts, seconds) = vld2q_s16(eight.as_ptr().cast());
-                for (weights, input) in [(firsts, pair[0]), (seconds, pair[1])] {
-                    *low = vmlal_n_s16(*low, vget_low_s16(weights), input);
-                    *high = vmlal_high_n_s16(*high, weights, input);
+    fn add_products<'a>(self, sums: Ints, terms: impl Terms<'a>) -> Ints {
+        // SAFETY: the target has NEON, and a pair has the four bytes that are read.
+        unsafe {
+            // A pair's two products stay in lanes of their own until the end.
+            let mut apart = [[vdupq_n_s32(0); 2]; 4];
+            for (inputs, &weights) in terms {
+                // If it saw that the halves are equal, the compiler would shuffle all the weights.
+                let pair: int16x8_t;
+                asm!(
+                    "ld1r {{{0:v}.4s}}, [{1}]",
+                    out(vreg) pair, in(reg) inputs,
+                    options(pure, readonly, nostack, preserves_flags),
+                );
+                for ([low, high], weights) in
+                    apart.iter_mut().zip(cast::<_, [int16x8_t; 4]>(weights))
+                {
+                    *low = vmlal_s16(*low, vget_low_s16(weights), vget_low_s16(pair));
+                    *high = vmlal_high_s16(*high, weights, pair);
                 }
             }
+            let mut sums: [int32x4_t; 4] = cast(sums);
+            for (sum, [low, high]) in sums.iter_mut().zip(apart) {
+                *sum = vaddq_s32(*sum, vpaddq_s32(low, high));
+            }
+            cast(sums)
         }
-        cast(sums)
     }
 
     #[inline(always)]

@@ -21,22 +21,28 @@ impl Kernel for Scalar {
 
     #[inline(always)]
     fn flips(self, discs: Discs, square: Square) -> u64 {
-        let rays = &RAYS[square.index()];
         let mut flips = 0;
         for direction in 0..4 {
-            // Along a ray, the first square that is not the opponent's must be ours.
-            let ray = rays.up[direction];
-            let stops = ray & !discs.opp;
-            let anchor = stops & stops.wrapping_neg() & discs.own;
-            flips |= anchor.saturating_sub(1) & ray;
-
-            let ray = rays.down[direction];
-            let stops = ray & !discs.opp;
-            let anchor = (1 << (stops | 1).ilog2()) & stops & discs.own;
-            flips |= (anchor.wrapping_neg() << 1) & ray;
+            flips |= line_flips(discs, square, direction);
         }
         flips
     }
+}
+
+/// The discs that a move turns on one of its four lines.
+#[inline(always)]
+pub(super) fn line_flips(discs: Discs, square: Square, direction: usize) -> u64 {
+    let rays = &RAYS[square.index()];
+    // Along a ray, the first square that is not the opponent's must be ours.
+    let ray = rays.up[direction];
+    let stops = ray & !discs.opp;
+    let anchor = stops & stops.wrapping_neg() & discs.own;
+    let up = anchor.saturating_sub(1) & ray;
+
+    let ray = rays.down[direction];
+    let stops = ray & !discs.opp;
+    let anchor = (1 << (stops | 1).ilog2()) & stops & discs.own;
+    up | (anchor.wrapping_neg() << 1) & ray
 }
 
 /// The squares just past each run of opposing discs that starts at one of ours, both ways along

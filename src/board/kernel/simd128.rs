@@ -1,12 +1,15 @@
-//! The kernel for WebAssembly's 128-bit vectors: two boards side by side.
+//! The kernel for WebAssembly's 128-bit vectors: two boards side by side, or one beside its mirror image, in which
+//! the lines that ran down run up.
 
 use std::arch::wasm32::*;
 use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::cast;
 
-use super::vector::{Bytes, Ints, LANES, Vectors, Words};
-use super::{Bits, Children, Cost, Kernel, Scalar};
+use super::rays::{INNER, RAYS};
+use super::scalar::line_flips;
+use super::vector::{Bytes, Ints, LANES, Terms, Vectors, Words};
+use super::{Bits, Children, Cost, Kernel};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +83,48 @@ impl Bits for Pair {
     }
 }
 
+/// The three rays that leave each square's row upwards, beside those of its mirror image.
+static RAYS_AND_MIRRORED: [[[u64; 2]; 3]; 64] = {
+    let (mut table, mut n) = ([[[0; 2]; 3]; 64], 0);
+    while n < 64 * 3 {
+        let (square, direction) = (n / 3, n % 3 + 1);
+        table[square][n % 3] = [RAYS[square].up[direction], RAYS[square ^ 56].up[direction]];
+        n += 1;
+    }
+    table
+};
+
 impl Pair {
+    /// Beside the same squares with the rows in reverse.
+    #[inline(always)]
+    fn and_mirrored(squares: u64) -> Self {
+        Self(u8x16_swizzle(
+            u64x2_splat(squares),
+            u8x16(0, 1, 2, 3, 4, 5, 6, 7, 7, 6, 5, 4, 3, 2, 1, 0),
+        ))
+    }
+
+    /// The squares of both lanes, with the second's rows put back.
+    #[inline(always)]
+    fn united(self) -> u64 {
+        let back = u8x16_swizzle(
+            self.0,
+            u8x16(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0),
+        );
+        (self | Self(back)).lanes()[0]
+    }
+
+    /// The upward half of [`Bits::run_ends`].
+    #[inline(always)]
+    fn ends_up<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
+        let pairs = opp & opp.up::<STEP>();
+        let mut reached = (opp & self.up::<STEP>()) | (pairs & self.up::<DOUBLE>());
+        for _ in 0..2 {
+            reached = reached | (pairs & reached.up::<DOUBLE>());
+        }
+        reached.up::<STEP>()
+    }
+
     #[inline(always)]
     fn new([first, second]: [u64; 2]) -> Self {
         Self(u64x2(first, second))
@@ -103,7 +147,11 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn moves(self, discs: Discs) -> u64 {
-        discs.own.moves(discs.opp)
+        let (own, opp) = (Pair::and_mirrored(discs.own), Pair::and_mirrored(discs.opp));
+        let inner = opp.within(INNER[0]);
+        let ends =
+            own.ends_up::<8, 16>(opp) | own.ends_up::<7, 14>(inner) | own.ends_up::<9, 18>(inner);
+        (ends.united() | discs.own.run_ends::<1, 2>(discs.opp & INNER[0])) & discs.empty()
     }
 
     #[inline(always)]
@@ -113,7 +161,17 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn flips(self, discs: Discs, square: Square) -> u64 {
-        Scalar.flips(discs, square)
+        let (own, opp) = (Pair::and_mirrored(discs.own), Pair::and_mirrored(discs.opp));
+        let (mut flips, minus_one) = (own.splat(0), own.splat(u64::MAX));
+        for ray in RAYS_AND_MIRRORED[square.index()] {
+            // Subtracting 1 marks everything up to the first stop on the ray, which must be ours.
+            let ray = Pair(cast(ray));
+            let stops = ray & !opp;
+            let borrowed = stops.plus(minus_one);
+            let unanchored = Pair(u64x2_eq((stops & own & !borrowed).0, u64x2_splat(0)));
+            flips = flips | ((borrowed & !stops) & (ray & !unanchored));
+        }
+        flips.united() | line_flips(discs, square, 0)
     }
 
     #[inline(always)]
@@ -184,13 +242,12 @@ impl Vectors for Simd128 {
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
-        let (mut sums, weights): ([v128; 4], [v128; 4]) = (cast(sums), cast(*weights));
-        for n in 0..4 {
-            sums[n] = i32x4_add(
-                sums[n],
-                i32x4_dot_i16x8(i32x4_splat(cast(pair)), weights[n]),
-            );
+    fn add_products<'a>(self, sums: Ints, terms: impl Terms<'a>) -> Ints {
+        let mut sums: [v128; 4] = cast(sums);
+        for (&pair, &weights) in terms {
+            for (sum, weights) in sums.iter_mut().zip(cast::<_, [v128; 4]>(weights)) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(i32x4_splat(cast(pair)), weights));
+            }
         }
         cast(sums)
     }

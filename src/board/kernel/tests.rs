@@ -64,6 +64,14 @@ fn every_kernel_moves_and_flips_like_the_reference() {
                 [legal, Scalar.moves(discs.passed())],
                 "{cpu}: {discs:?}"
             );
+            let sets = [
+                (legal, 3, 0),
+                (discs.own, 16, 2),
+                (discs.opp, 7, 9),
+                (discs.empty(), 15, 6),
+            ];
+            let counts = with_kernel!(cpu, |kernel| kernel.quadrant_counts(sets));
+            assert_eq!(counts, Scalar.quadrant_counts(sets), "{cpu}: {discs:?}");
         }
     }
 }
@@ -84,7 +92,10 @@ fn arithmetic(kernel: impl Vectors, seed: u64) -> ([Words; 5], Ints, i32) {
         kernel.rectify_words(a),
         kernel.square_words(b),
     ];
-    let sums = kernel.add_products(cast(other), [a[0], b[0]], &weights);
+    let sums = kernel.add_products(
+        cast(other),
+        [(&[a[0], b[0]], &weights), (&[a[1], b[1]], &other)].into_iter(),
+    );
     (
         words,
         sums,

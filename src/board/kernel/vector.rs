@@ -13,7 +13,21 @@ pub(crate) type Words = [i16; LANES];
 pub(crate) type Ints = [i32; LANES];
 pub(crate) type Floats = [f32; LANES];
 
+/// The weights of two inputs, for each of 16 sums.
+pub(crate) type Pairs = [[i16; 2]; LANES];
+
+/// Pairs of inputs with their weights.
+pub(crate) trait Terms<'a>: Iterator<Item = (&'a [i16; 2], &'a Pairs)> {}
+
+impl<'a, T: Iterator<Item = (&'a [i16; 2], &'a Pairs)>> Terms<'a> for T {}
+
 pub(crate) trait Vectors: Copy {
+    /// The same table. Where a load cannot hold a large offset, a kernel has its address worked out once.
+    #[inline(always)]
+    fn table<T>(self, rows: &[T]) -> &[T] {
+        rows
+    }
+
     #[inline(always)]
     fn add_bytes(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|n| a[n].wrapping_add(b[n]))
@@ -40,11 +54,14 @@ pub(crate) trait Vectors: Copy {
         from_fn(|n| ((i32::from(words[n].clamp(0, 511)).pow(2) + 16) >> 5) as i16)
     }
 
-    /// Adds to each sum the dot product of `pair` and its own pair of weights.
+    /// Adds to each sum the dot products of the inputs and its own weights.
     #[inline(always)]
-    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
-        let product = |n: usize, k: usize| i32::from(pair[k]) * i32::from(weights[n][k]);
-        from_fn(|n| sums[n].wrapping_add(product(n, 0).wrapping_add(product(n, 1))))
+    fn add_products<'a>(self, mut sums: Ints, terms: impl Terms<'a>) -> Ints {
+        for (pair, weights) in terms {
+            let product = |n: usize, k: usize| i32::from(pair[k]) * i32::from(weights[n][k]);
+            sums = from_fn(|n| sums[n].wrapping_add(product(n, 0).wrapping_add(product(n, 1))));
+        }
+        sums
     }
 
     /// The sum of `plus`, each at least its floor, less that of `minus`, each at least 0.

@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::avx512::Avx512;
-use super::vector::{Bytes, Floats, Ints, LANES, Vectors, Words};
+use super::vector::{Bytes, Floats, Ints, LANES, Terms, Vectors, Words};
 
 /// Sixteen words fill a 256-bit vector, so both kernels treat them alike.
 macro_rules! word_methods {
@@ -79,16 +79,18 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
-        let (mut sums, weights): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*weights));
-        for n in 0..2 {
-            // SAFETY: `self` exists, so the CPU has AVX2.
-            sums[n] = unsafe {
-                _mm256_add_epi32(
-                    sums[n],
-                    _mm256_madd_epi16(_mm256_set1_epi32(cast(pair)), weights[n]),
-                )
-            };
+    fn add_products<'a>(self, sums: Ints, terms: impl Terms<'a>) -> Ints {
+        let mut sums: [__m256i; 2] = cast(sums);
+        for (&pair, &weights) in terms {
+            for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 2]>(weights)) {
+                // SAFETY: `self` exists, so the CPU has AVX2.
+                *sum = unsafe {
+                    _mm256_add_epi32(
+                        *sum,
+                        _mm256_madd_epi16(_mm256_set1_epi32(cast(pair)), weights),
+                    )
+                };
+            }
         }
         cast(sums)
     }
@@ -130,12 +132,18 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Ints, pair: [i16; 2], weights: &[[i16; 2]; LANES]) -> Ints {
-        // SAFETY: `self` exists, so the CPU has AVX-512 F and BW.
-        cast(unsafe {
-            let products = _mm512_madd_epi16(_mm512_set1_epi32(cast(pair)), cast(*weights));
-            _mm512_add_epi32(cast(sums), products)
-        })
+    fn add_products<'a>(self, sums: Ints, terms: impl Terms<'a>) -> Ints {
+        let mut sums = cast(sums);
+        for (&pair, &weights) in terms {
+            // SAFETY: `self` exists, so the CPU has AVX-512 F and BW.
+            sums = unsafe {
+                _mm512_add_epi32(
+                    sums,
+                    _mm512_madd_epi16(_mm512_set1_epi32(cast(pair)), cast(weights)),
+                )
+            };
+        }
+        cast(sums)
     }
 
     #[inline(always)]

@@ -35,8 +35,8 @@ pub(super) struct Key {
 impl Key {
     #[inline(always)]
     pub fn new(discs: Discs, salt: u64) -> Self {
-        let product = u128::from(discs.own ^ salt) * u128::from(discs.opp ^ 0xe703_7ed1_a0b4_28db);
-        let (high, low) = ((product >> 64) as u64, product as u64);
+        let (a, b) = (discs.own ^ salt, discs.opp ^ 0xe703_7ed1_a0b4_28db);
+        let (high, low) = (high_product(a, b), a.wrapping_mul(b));
         Self {
             check: high ^ low,
             place: high.wrapping_add(low).wrapping_mul(0xd6e8_feb8_6659_fd93),
@@ -60,7 +60,19 @@ impl Key {
 /// Which of `segments` holds the entry with this check. With more segments it is never an earlier one.
 #[inline(always)]
 fn segment_of(check: u64, segments: usize) -> usize {
-    ((u128::from(check) * segments as u128) >> 64) as usize
+    high_product(check, segments as u64) as usize
+}
+
+/// The upper half of a product. WebAssembly has no instruction for it, and would call a function.
+#[inline(always)]
+fn high_product(a: u64, b: u64) -> u64 {
+    if !cfg!(target_family = "wasm") {
+        return ((u128::from(a) * u128::from(b)) >> 64) as u64;
+    }
+    let halves = |number: u64| (number >> 32, number & 0xffff_ffff);
+    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let (carry, middle) = halves(a_high * b_low + ((a_low * b_low) >> 32));
+    a_high * b_high + carry + ((a_low * b_high + middle) >> 32)
 }
 
 /// The depth of an entry whose bounds are proven.

@@ -19,6 +19,8 @@ use crate::eval::v1::{Spreads, Tables};
 use crate::random::Random;
 use crate::search::Search;
 
+/// A fit uses the games of this many rounds; older ones were played and labelled too badly.
+const REMEMBERED_ROUNDS: u32 = 3;
 /// Passes over the games in the last round; the others make one.
 const LAST_EPOCHS: usize = 3;
 /// ProbCut is fitted on one position for this many games.
@@ -26,10 +28,14 @@ const GAMES_PER_MEASUREMENT: usize = 1500;
 const FEWEST_MEASUREMENTS: usize = 12;
 
 impl Training<'_> {
-    pub(super) fn fit_v1(&self, round: u32, files: &[String]) -> Result<Fitted, TrainError> {
-        let mut steps = Vec::new();
-        for file in files {
-            steps.extend(self.folder.read_games(file)?);
+    pub(super) fn fit_v1(&self, round: u32) -> Result<Fitted, TrainError> {
+        let (mut steps, mut games) = (Vec::new(), 0);
+        for remembered in round.saturating_sub(REMEMBERED_ROUNDS) + 1..=round {
+            self.play(remembered, None)?;
+            for file in self.games_files(remembered) {
+                steps.extend(self.folder.read_games(&file)?);
+            }
+            games += self.recipe.batches(remembered).iter().sum::<usize>();
         }
         let last = round == self.recipe.rounds;
         let epochs = if last { LAST_EPOCHS } else { 1 };
@@ -42,7 +48,11 @@ impl Training<'_> {
             let spreads = self.spreads(&weights, &steps, &mut random);
             weights = weights.amended(|tables: &mut Tables| tables.spreads = spreads);
         }
-        Ok(Fitted { weights, errors })
+        Ok(Fitted {
+            weights,
+            games,
+            errors,
+        })
     }
 
     /// Fits ProbCut's model for the finished tables, on a position from each of the latest games.
