@@ -27,7 +27,7 @@ fn random_weights() -> Weights {
     let mut random = Random::new(1);
     let mut draw = |most: i8| random.below(2 * most as usize + 1) as i8 - most;
     let drawn: Vec<_> = (0..=2 * v2::WIDTH * v2::UNITS)
-        .map(|_| f32::from(draw(120)))
+        .map(|_| 2.0 * f32::from(draw(60)))
         .collect();
     Weights::build_v2(|file| {
         file.classes
