@@ -44,14 +44,12 @@ impl Tables {
     ) -> i32 {
         let zero = [0; LANES];
         let (mut corners, mut edges) = ([zero; 4], [zero; 4]);
-        // Not every target's compiler would unroll a loop.
-        macro_rules! add_patterns {
-            ($($n:literal)*) => {$(
-                let sums = if $n < CORNER_PATTERNS { &mut corners } else { &mut edges };
-                self.add_rows(kernel, sums, $n, indexes);
-            )*};
+        for n in 0..CORNER_PATTERNS {
+            self.add_rows(kernel, &mut corners, n, indexes);
         }
-        add_patterns!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        for n in CORNER_PATTERNS..QUARTER_PATTERNS {
+            self.add_rows(kernel, &mut edges, n, indexes);
+        }
         let (mut total, mut rectified) = (zero, zero);
         for quarter in 0..4 {
             let own = kernel.add_words(corners[quarter], edges[quarter]);

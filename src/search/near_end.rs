@@ -3,9 +3,11 @@
 
 use super::ordering::first;
 use super::table::{Key, NearTable};
+use super::window::Window;
 use crate::board::kernel::{Bits, Children, Cost, Kernel};
 use crate::board::lines::beside_empty_corners;
 use crate::board::{Bitboard, Discs, Stability};
+use crate::eval::DISC;
 
 /// Below every score.
 pub(super) const NO_SCORE: i32 = -65;
@@ -37,6 +39,32 @@ impl<'a, K: Kernel> Finisher<'a, K> {
             #[inline(always)]
             move || self.solve_with(discs, self.kernel.moves(discs), alpha),
         )
+    }
+
+    /// The value with perfect play, or a bound on it if that is outside the window. A good `guess` makes
+    /// it faster.
+    #[inline(always)]
+    pub fn settle(&mut self, discs: Discs, window: Window, guess: i32) -> i32 {
+        let (mut lower, mut upper, mut guess) = (-64, 64, guess / DISC);
+        loop {
+            if lower * DISC >= window.beta || lower == upper {
+                return lower * DISC;
+            }
+            if upper * DISC <= window.alpha {
+                return upper * DISC;
+            }
+            let within = guess.clamp(
+                window.alpha.div_euclid(DISC),
+                (window.beta - 1).div_euclid(DISC),
+            );
+            let bar = within.clamp(lower, upper - 1) | 1;
+            guess = self.solve(discs, bar);
+            if guess > bar {
+                lower = guess;
+            } else {
+                (upper, guess) = (guess, guess - 1);
+            }
+        }
     }
 
     #[inline(always)]

@@ -80,17 +80,7 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
 
     /// The value with perfect play, for up to 16 empty squares. A good `guess` makes it faster.
     pub fn solve(&mut self, discs: Discs, guess: i32) -> i32 {
-        let mut finisher = Finisher::new(self.kernel, &mut self.near_table);
-        let (mut lower, mut upper) = (-64, 64);
-        let mut bar = (guess + DISC).div_euclid(2 * DISC) * 2 - 1;
-        while lower < upper {
-            bar = bar.clamp(lower + 1, upper - 1);
-            match finisher.solve(discs, bar) {
-                bound if bound > bar => lower = bound,
-                bound => upper = bound,
-            }
-        }
-        lower * DISC
+        Finisher::new(self.kernel, &mut self.near_table).settle(discs, Window::ALL, guess)
     }
 
     #[inline(always)]
@@ -98,11 +88,11 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         let flips = self.kernel.flips(discs, square);
         let child = discs.after(square, flips);
         let key = Key::trained(child);
-        let value = match self.evaluations.probe(key) {
+        let value = -match self.evaluations.probe(key) {
             Some(value) => value,
             None => {
-                let value =
-                    -(self.eval).evaluate(self.kernel, child, &indexes.after(square, flips));
+                let indexes = indexes.after(square, flips);
+                let value = self.eval.evaluate(self.kernel, child, &indexes);
                 self.evaluations.store(key, value);
                 value
             }

@@ -47,31 +47,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// As [`selective`](Self::selective), where solving is cheaper than searching.
     pub fn settle(&mut self, discs: Discs, window: Window) -> i32 {
-        let (mut lower, mut upper) = (-64, 64);
-        let mut guess = window
-            .alpha
-            .max(-WIPE_OUT)
-            .midpoint(window.beta.min(WIPE_OUT))
-            / DISC;
-        loop {
-            if lower * DISC >= window.beta || lower == upper {
-                return lower * DISC;
-            }
-            if upper * DISC <= window.alpha {
-                return upper * DISC;
-            }
-            let within = guess.clamp(
-                window.alpha.div_euclid(DISC),
-                (window.beta - 1).div_euclid(DISC),
-            );
-            let bar = within.clamp(lower, upper - 1) | 1;
-            guess = self.near_end(discs, bar);
-            if guess > bar {
-                lower = guess;
-            } else {
-                (upper, guess) = (guess, guess - 1);
-            }
-        }
+        let middle = (window.alpha.max(-WIPE_OUT)).midpoint(window.beta.min(WIPE_OUT));
+        let value = self.finisher.settle(discs, window, middle);
+        self.nodes += std::mem::take(&mut self.finisher.nodes);
+        value
     }
 
     /// The static value, with a bonus for having the move. A search flatters the side that moves

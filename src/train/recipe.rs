@@ -41,7 +41,8 @@ impl Recipe {
         exact_empties: 13,
     };
 
-    /// Its rounds are those of any longer run, which therefore begins in the same way.
+    /// Each round has about 500 games more than the last. Runs of 250 games times a square have the same
+    /// rounds, and so begin in the same way.
     pub fn usual(seed: u64, games: usize) -> Self {
         Self {
             seed,

@@ -37,25 +37,32 @@ pub(crate) trait Bits:
         beside | wide.up::<8>() | wide.down::<8>()
     }
 
-    /// The squares just past each run of `opp` that starts at `self`, both ways along one direction.
+    /// The squares just past each run of `opp` that starts at `self`, upwards along one direction.
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    #[inline(always)]
+    fn ends_up<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
+        // Along a row, a carry runs through the discs.
+        if STEP == 1 {
+            return opp.plus(opp & self.up::<1>());
+        }
+        let pairs = opp & opp.up::<STEP>();
+        let mut reached = (opp & self.up::<STEP>()) | (pairs & self.up::<DOUBLE>());
+        for _ in 0..2 {
+            reached = reached | (pairs & reached.up::<DOUBLE>());
+        }
+        reached.up::<STEP>()
+    }
+
+    /// The same both ways.
     #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
     #[inline(always)]
     fn run_ends<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
-        let up_pairs = opp & opp.up::<STEP>();
-        let down_pairs = up_pairs.down::<STEP>();
-        let mut up = (opp & self.up::<STEP>()) | (up_pairs & self.up::<DOUBLE>());
-        let mut down = (opp & self.down::<STEP>()) | (down_pairs & self.down::<DOUBLE>());
+        let pairs = (opp & opp.up::<STEP>()).down::<STEP>();
+        let mut reached = (opp & self.down::<STEP>()) | (pairs & self.down::<DOUBLE>());
         for _ in 0..2 {
-            up = up | (up_pairs & up.up::<DOUBLE>());
-            down = down | (down_pairs & down.down::<DOUBLE>());
+            reached = reached | (pairs & reached.down::<DOUBLE>());
         }
-        // Along a row, a carry runs through the discs.
-        let past = if STEP == 1 {
-            opp.plus(opp & self.up::<1>())
-        } else {
-            up.up::<STEP>()
-        };
-        past | down.down::<STEP>()
+        self.ends_up::<STEP, DOUBLE>(opp) | reached.down::<STEP>()
     }
 
     /// Where these discs may play against `opp`.

@@ -114,17 +114,6 @@ impl Pair {
         (self | Self(back)).lanes()[0]
     }
 
-    /// The upward half of [`Bits::run_ends`].
-    #[inline(always)]
-    fn ends_up<const STEP: i32, const DOUBLE: i32>(self, opp: Self) -> Self {
-        let pairs = opp & opp.up::<STEP>();
-        let mut reached = (opp & self.up::<STEP>()) | (pairs & self.up::<DOUBLE>());
-        for _ in 0..2 {
-            reached = reached | (pairs & reached.up::<DOUBLE>());
-        }
-        reached.up::<STEP>()
-    }
-
     #[inline(always)]
     fn new([first, second]: [u64; 2]) -> Self {
         Self(u64x2(first, second))
