@@ -6,8 +6,7 @@ use std::collections::{BinaryHeap, HashSet};
 use rayon::prelude::*;
 
 use crate::board::{Bitboard, Color, Discs, Move, Position};
-use crate::book::{Entry, NO_MOVE, Table, sixteenths};
-use crate::eval::DISC;
+use crate::book::{BookMove, Entry, NO_MOVE, Table, sixteenths};
 use crate::game::Game;
 use crate::player::{Level, Settings};
 use crate::random::derive_seed;
@@ -15,9 +14,8 @@ use crate::search::{Choice, Limits, Stop};
 
 /// The best moves that are scored in each position, besides those that games have played.
 const MOVES: usize = 3;
-/// One more ply in the book costs as much as giving away this many sixteenths of a disc
-/// (Lincke's drop-out expansion).
-const PLY_COST: i32 = 10;
+/// A move that gives away so many discs is taken to be played 1/e times as often as the best.
+const TEMPERATURE: f32 = 1.0;
 
 pub(crate) struct Grower {
     pub level: u8,
@@ -64,8 +62,8 @@ impl Grower {
         positions.map(Game::from_position).collect()
     }
 
-    /// Up to `count` positions of fewer than `plies` discs that lack scores, the cheapest to reach
-    /// first. The seed decides between equals.
+    /// Up to `count` positions of fewer than `plies` discs that lack scores, the likeliest to be
+    /// reached first. The seed decides between equals.
     pub fn frontier(&self, table: &Table, count: usize, plies: u32, seed: u64) -> Vec<Game> {
         let (mut games, mut found, mut seen) = (vec![Game::new()], Vec::new(), HashSet::new());
         let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
@@ -78,18 +76,17 @@ impl Grower {
             {
                 continue;
             }
-            let moves = table.moves(position);
-            let Some(best) = moves.first().and_then(|it| it.score) else {
+            let moves = surprises(&table.moves(position));
+            if moves.is_empty() {
                 found.push(game);
                 continue;
-            };
-            for (mv, score) in moves.iter().filter_map(|it| Some((it.mv, it.score?))) {
+            }
+            for (mv, surprise) in moves {
                 let mut next = game.clone();
                 if next.play(mv).is_ok() {
                     let Discs { own, opp } = next.position().discs().canonical();
-                    let cost = cost + PLY_COST + ((best - score) * DISC as f32) as i32;
                     queue.push(Reverse((
-                        cost,
+                        cost + surprise,
                         derive_seed(derive_seed(seed, own), opp),
                         games.len(),
                     )));
@@ -154,4 +151,17 @@ impl Grower {
         }
         Searched { game, choices }
     }
+}
+
+/// How unlikely each scored move is to be played: the logarithm of its chance, negated, in 256ths. An only
+/// good move costs next to nothing, so a line stays in the book until it has branched as often as any other.
+fn surprises(moves: &[BookMove]) -> Vec<(Move, u32)> {
+    let Some(best) = moves.first().and_then(|it| it.score) else {
+        return Vec::new();
+    };
+    let losses = (moves.iter()).filter_map(|it| Some((it.mv, (best - it.score?) / TEMPERATURE)));
+    let all = libm::logf(losses.clone().map(|(_, loss)| libm::expf(-loss)).sum());
+    losses
+        .map(|(mv, loss)| (mv, (256.0 * (loss + all)) as u32))
+        .collect()
 }

@@ -129,6 +129,17 @@ fn a_search_gives_the_same_book_on_any_threads_and_its_scores_are_backed_up() {
 }
 
 #[test]
+fn a_forced_line_is_followed_before_an_open_one_branches() {
+    let shelf = Shelf::new();
+    let text = "reversi book 1\n- f5:0\nf5 d6:0 f6:0\nf5f6 e6:0 c4:0 d3:0\n\
+                f5d6 c3:0\nf5d6c3 d3:0\nf5d6c3d3 c4:0 c5:-160\n";
+    fs::write(shelf.path("b"), text).unwrap();
+    shelf.book("build --out @b --level 1 --positions 7");
+    let is_known = |moves: &str| shelf.show(&format!("@b {moves}"))["moves"] != json!([]);
+    assert!(is_known("f5d6c3d3c4") && !is_known("f5f6e6"));
+}
+
+#[test]
 fn lines_run_through_passes_also_in_edaxs_format() {
     let shelf = Shelf::new();
     fs::write(shelf.path("pass"), format!("{PASS}e3")).unwrap();
