@@ -309,7 +309,7 @@ fn lopsided_endings_get_the_scores_that_the_plain_solver_finds() {
     let mut search = Search::new(Cpu::default(), 1, 4, weights.clone());
     let lopsided = positions(17, 8).filter(|&position| weights.evaluate(position).abs() > 60.0);
     let mut routs = 0;
-    for position in lopsided.take(16) {
+    for position in lopsided.take(64) {
         search.forget();
         let best = run(&mut search, position, Goal::EXACT, 1).remove(0);
         search.forget();
