@@ -12,11 +12,12 @@ from collections import Counter
 QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-d", "in_asm,exec,nochain"]
 MIDGAME = "play f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6c7"
 ENDING = "setboard --XOOOOX-OOOOOX-XOXOOOX-XOOXXOXXOOOOXOX--OOXOXX---OXXXX---OOOOO- X"
-# All but the last command is start-up, which is counted apart and taken off.
+# All but the last command is start-up, which is counted apart and taken off. None may have a
+# time limit, or its count would depend on the machine's load.
 WORKLOADS = {
     "trained": f"level max\n{MIDGAME}\nhint nodes 1\ngo depth 12",
     "hard": f"level hard\n{MIDGAME}\nhint nodes 1\ngo depth 6",
-    "solve": f"level max\n{ENDING}\nhint nodes 1\nhint all",
+    "solve": f"level 60\n{ENDING}\nhint nodes 1\nhint all",
 }
 
 
