@@ -7,12 +7,14 @@ use clap::builder::RangedI64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::UsageError;
 use super::settings::{SettingsArgs, up_to};
+use super::{UsageError, warn};
 use crate::Settings;
 use crate::random::fresh_seed;
 use crate::shard::Shard;
-use crate::train::{BOOK_FILE, Folder, Progress, Recipe, Training, WEIGHTS_FILE, build_book};
+use crate::train::{
+    BOOK_FILE, Effort, Folder, Progress, Recipe, Training, WEIGHTS_FILE, build_book,
+};
 
 /// Make the evaluation's weights, or an opening book, from self-play
 ///
@@ -23,7 +25,7 @@ pub(super) struct Args {
     /// The folder for the games and the result
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Games over all rounds [default: 16900000, or what the folder was begun with]
+    /// Games over all rounds [default: 3025000, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
     /// Rounds of play and fitting, each longer than the last [default: the square root of a 250th of the games]
@@ -109,7 +111,7 @@ fn train(
     settings: &Settings,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> anyhow::Result<Option<u32>> {
-    let begun = folder.recipe()?;
+    let begun = folder.recipe();
     if args.shard.is_some() && args.seed.is_none() && begun.is_none() {
         return Err(UsageError("--shard needs --seed, so that the shards agree".into()).into());
     }
@@ -117,16 +119,21 @@ fn train(
         fresh_seed(),
         args.games.unwrap_or(Recipe::USUAL_GAMES),
     ));
-    let mut recipe = Recipe {
+    let recipe = Recipe {
         seed: args.seed.unwrap_or(usual.seed),
         games: args.games.unwrap_or(usual.games),
         rounds: args.rounds.unwrap_or(usual.rounds),
-        effort: usual.effort,
+        effort: Effort {
+            depth: args.depth.unwrap_or(usual.effort.depth),
+            exact_empties: args.exact.unwrap_or(usual.effort.exact_empties),
+        },
     };
-    if args.depth.or(args.exact).is_some() {
-        let effort = recipe.effort.get_or_insert(Recipe::USUAL_EFFORT);
-        effort.depth = args.depth.unwrap_or(effort.depth);
-        effort.exact_empties = args.exact.unwrap_or(effort.exact_empties);
+    if folder.is_version_1() && !folder.has(WEIGHTS_FILE) && begun == Some(recipe) {
+        warn(format_args!(
+            "{} was begun with the version 1 trainer, which this release no longer has. Its files are \
+             kept, and today's trainer plays the run's games from the start, to make version 2 weights",
+            args.out.display()
+        ));
     }
     say(&if args.json {
         json!(recipe).to_string()

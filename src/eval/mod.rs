@@ -9,7 +9,7 @@ mod patterns;
 pub(crate) mod squares;
 #[cfg(test)]
 mod tests;
-pub(crate) mod v1;
+mod v1;
 pub(crate) mod v2;
 mod weights;
 

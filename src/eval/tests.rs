@@ -29,7 +29,7 @@ fn random_weights() -> Weights {
     let drawn: Vec<_> = (0..=2 * v2::WIDTH * v2::UNITS)
         .map(|_| 2.0 * f32::from(draw(60)))
         .collect();
-    Weights::build_v2(|file| {
+    Weights::build(|file| {
         file.classes
             .as_flattened_mut()
             .fill_with(|| draw(v2::ROW_LIMIT));

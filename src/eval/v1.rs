@@ -1,4 +1,4 @@
-//! The evaluation of version 1 weights files.
+//! The evaluation of version 1 weights files, which can still be loaded but are no longer made.
 //!
 //! Each pattern picks a row of 16 numbers from its table. The rows are added up twice: over the
 //! whole board, and round each corner with the negative sums cut off, which lets the patterns there
@@ -11,13 +11,13 @@ use super::{Header, Model};
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Words};
 
-pub(crate) type Layer = super::layer::Layer<{ LANES + 1 }, 2, 12>;
+type Layer = super::layer::Layer<{ LANES + 1 }, 2, 12>;
 
 /// The stages of the game that have a layer of their own.
-pub(crate) const PHASES: usize = 8;
+const PHASES: usize = 8;
 
 #[inline(always)]
-pub(crate) const fn phase(empties: u32) -> usize {
+const fn phase(empties: u32) -> usize {
     empties as usize / 8 % PHASES
 }
 
@@ -26,10 +26,13 @@ pub(crate) const fn phase(empties: u32) -> usize {
 #[repr(C)]
 pub(crate) struct Tables {
     header: Header,
-    pub spreads: Spreads,
-    pub layers: [Layer; PHASES],
-    pub counts: [Words; COUNT_ROWS],
-    pub patterns: [[i8; LANES]; ADDRESSABLE_ROWS],
+    /// How far a deep midgame search strays from a shallow one: the standard deviation in sixteenths
+    /// of a disc, as a weight for each term in [`Tables::model`]. All are 0 if it was not measured.
+    midgame_spread: [f32; 6],
+    _endgame_spread: [f32; 6],
+    layers: [Layer; PHASES],
+    counts: [Words; COUNT_ROWS],
+    patterns: [[i8; LANES]; ADDRESSABLE_ROWS],
 }
 
 impl Tables {
@@ -79,57 +82,13 @@ impl Tables {
         /// That of the weights to which the usual model was fitted.
         const USUAL_SPREAD: f32 = 43.0;
         let mut model = Model::USUAL;
-        if self.spreads.midgame != Spread::default() {
-            let spread = self.spreads.midgame.at(Spread::midgame_terms(32, 2, 6)) as f32;
+        if self.midgame_spread != [0.0; 6] {
+            // The terms for searches of 2 and 6 plies with 32 empty squares.
+            let terms = [1.0, 1.0, 1.0, std::f32::consts::SQRT_2, 2.0, 2.0];
+            let products = self.midgame_spread.iter().zip(terms).map(|(a, b)| a * b);
+            let spread = products.sum::<f32>() as i32 as f32;
             model.spread[0] += libm::logf((spread / USUAL_SPREAD).clamp(0.5, 3.0));
         }
         model
-    }
-}
-
-/// The standard deviation of a deep search's value less a shallow one's, in sixteenths of a disc, as
-/// a weighted sum of terms.
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct Spread(pub [f32; Spread::TERMS]);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct Spreads {
-    /// Between two depths of the midgame search.
-    pub midgame: Spread,
-    /// Between a depth of the midgame search and the exact score.
-    pub endgame: Spread,
-}
-
-impl Spread {
-    pub const TERMS: usize = 6;
-    /// Half a disc and 16 discs: a fit that leaves this range has been stretched too far.
-    const RANGE: (i32, i32) = (8, 256);
-
-    /// Square roots, because each further ply tells less than the one before. They also keep the
-    /// sum tame at depths too costly to measure.
-    pub fn midgame_terms(empties: u32, shallow: u32, deep: u32) -> [f32; Self::TERMS] {
-        let stage = empties as f32 / 32.0;
-        let (shallow, gap) = (
-            (shallow.min(8) as f32).sqrt(),
-            ((deep - shallow).min(12) as f32).sqrt(),
-        );
-        [1.0, stage, stage * stage, shallow, gap, gap * stage]
-    }
-
-    pub fn endgame_terms(empties: u32, shallow: u32) -> [f32; Self::TERMS] {
-        let (stage, shallow) = ((empties.min(26) as f32).sqrt(), shallow.min(10) as f32);
-        [1.0, stage, shallow, shallow.sqrt(), 0.0, 0.0]
-    }
-
-    pub fn at(&self, terms: [f32; Self::TERMS]) -> i32 {
-        let sum: f32 = self
-            .0
-            .iter()
-            .zip(terms)
-            .map(|(weight, term)| weight * term)
-            .sum();
-        (sum as i32).clamp(Self::RANGE.0, Self::RANGE.1)
     }
 }

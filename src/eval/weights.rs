@@ -122,39 +122,27 @@ impl Weights {
         Self(Arc::new(Shared { file, tables }))
     }
 
-    /// Version 1 weights that start as all 0 and are then filled in.
-    pub(crate) fn build_v1(fill: impl FnOnce(&mut v1::Tables)) -> Self {
-        Self::build(1, fill)
-    }
-
-    /// The same of the present version.
-    pub(crate) fn build_v2(fill: impl FnOnce(&mut v2::File)) -> Self {
-        Self::build(2, |file: &mut v2::File| {
-            file.architecture[..v2::ARCHITECTURE.len()]
-                .copy_from_slice(v2::ARCHITECTURE.as_bytes());
-            file.model = Model::USUAL;
-            fill(file);
-        })
-    }
-
-    fn build<T: bytemuck::Pod>(version: u32, fill: impl FnOnce(&mut T)) -> Self {
-        let mut file = Pages::essential(size_of::<T>());
-        fill(bytemuck::from_bytes_mut(&mut file));
-        let (header, body) = file.split_at_mut(size_of::<Header>());
-        let (magic, checksum) = (MAGIC, crc32fast::hash(body));
+    /// Builds version 2 weights, starting from zeros.
+    pub(crate) fn build(fill: impl FnOnce(&mut v2::File)) -> Self {
+        let mut bytes = Pages::essential(size_of::<v2::File>());
+        let file: &mut v2::File = bytemuck::from_bytes_mut(&mut bytes);
+        file.architecture[..v2::ARCHITECTURE.len()].copy_from_slice(v2::ARCHITECTURE.as_bytes());
+        file.model = Model::USUAL;
+        fill(file);
+        let (header, body) = bytes.split_at_mut(size_of::<Header>());
         *bytemuck::from_bytes_mut(header) = Header {
-            magic,
-            version,
-            checksum,
+            magic: MAGIC,
+            version: 2,
+            checksum: crc32fast::hash(body),
         };
-        Self::of(Storage::Owned(file))
+        Self::of(Storage::Owned(bytes))
     }
 
-    /// A copy with a change to its file, which must be a `T`.
-    pub(crate) fn amended<T: bytemuck::Pod>(&self, change: impl FnOnce(&mut T)) -> Self {
-        Self::build(self.header().version, |file| {
+    /// A copy of version 2 weights with another ProbCut model.
+    pub(crate) fn with_model(&self, model: Model) -> Self {
+        Self::build(|file| {
             bytemuck::bytes_of_mut(file).copy_from_slice(self.bytes());
-            change(file);
+            file.model = model;
         })
     }
 

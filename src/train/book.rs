@@ -4,6 +4,7 @@ use super::folder::{Folder, invalid};
 use super::{Progress, TrainError};
 use crate::book::text::{self, HEADER, MAKER};
 use crate::bookmaking::{Grower, Searched};
+use crate::eval::Weights;
 use crate::player::Settings;
 use crate::search::Stop;
 
@@ -11,6 +12,9 @@ pub(crate) const BOOK_FILE: &str = "book.txt";
 
 /// Positions between saves.
 const SAVE_EVERY: usize = 20;
+/// The checksums of the weights that earlier releases had built in. A book that was begun with them
+/// goes on with today's, since the same command must still extend it.
+const FORMER_BUILT_IN_WEIGHTS: [u32; 1] = [0xdd06_cbf1];
 
 /// Extends the folder's book to `positions`, searching each at `level`.
 pub(crate) fn build_book(
@@ -21,30 +25,33 @@ pub(crate) fn build_book(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<(), TrainError> {
     let path = folder.file(BOOK_FILE);
-    let maker = format!(
-        "{MAKER}{level}, weights {:08x}",
-        settings.weights.checksum()
-    );
+    let maker_with = |checksum: u32| format!("{MAKER}{level}, weights {checksum:08x}");
+    let maker = maker_with(settings.weights.checksum());
     let mut text = folder
         .read_text(BOOK_FILE)?
         .unwrap_or_else(|| format!("{HEADER}\n{maker}"));
     let mut book = text::read(&text)
         .map_err(|flaw| invalid(&path, flaw.to_string().trim_start_matches([',', ':', ' '])))?;
-    if let Some(other) = text
+    text = format!("{}\n", text.trim_end());
+    let latest_maker = text
         .lines()
         .map(str::trim)
-        .find(|line| line.starts_with(MAKER) && *line != maker)
-    {
-        return Err(invalid(
-            &path,
-            format!(
+        .rfind(|line| line.starts_with(MAKER));
+    if let Some(other) = latest_maker.filter(|&other| other != maker) {
+        let is_upgrade = settings.weights.checksum() == Weights::default().checksum()
+            && FORMER_BUILT_IN_WEIGHTS
+                .iter()
+                .any(|&former| other == maker_with(former));
+        if !is_upgrade {
+            let cause = format!(
                 "this book was begun with{}, not{}",
                 &other[1..],
                 &maker[1..]
-            ),
-        ));
+            );
+            return Err(invalid(&path, cause));
+        }
+        text += &format!("{maker}\n");
     }
-    text = format!("{}\n", text.trim_end());
     // One position at a time, so that any run to this size ends in the same book.
     let grower = Grower {
         level,

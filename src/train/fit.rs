@@ -9,11 +9,7 @@ use super::games::{Labelling, Sample, Step};
 use super::network::Network;
 use super::{Fitted, Progress, TrainError, Training, held_out};
 use crate::board::kernel::{Kernel, with_kernel};
-use crate::eval::v2;
 use crate::random::{Random, derive_seed};
-
-/// The network in floating point, and how far it has come.
-pub(super) const CHECKPOINT_FILE: &str = "fit.bin";
 
 /// The files whose positions are shuffled together: about 200 MB of samples.
 const CHUNK: usize = if cfg!(test) { 1 } else { 100 };
@@ -35,10 +31,10 @@ struct Fit<'a, K> {
 }
 
 impl Training<'_> {
-    pub(super) fn fit(&self, round: u32, exact_empties: u32) -> Result<Fitted, TrainError> {
+    pub(super) fn fit(&self, round: u32) -> Result<Fitted, TrainError> {
         self.play(round, None)?;
         let labelling = Labelling {
-            exact_empties,
+            exact_empties: self.recipe.effort_in(round).exact_empties,
             hindsight: 0.6,
             kinship: 0.4,
         };
@@ -52,9 +48,7 @@ impl Training<'_> {
         if round == self.recipe.rounds
             && let Some(model) = self.calibrate(&fitted.weights)
         {
-            fitted.weights = fitted
-                .weights
-                .amended(|file: &mut v2::File| file.model = model);
+            fitted.weights = fitted.weights.with_model(model);
         }
         Ok(fitted)
     }
@@ -90,7 +84,7 @@ impl<K: Kernel> Fit<'_, K> {
             }
             let place = [self.round, chunk as u32 + 1];
             let checkpoint = [network.state(), bytemuck::bytes_of(&place)].concat();
-            folder.write_checked(CHECKPOINT_FILE, &checkpoint)?;
+            folder.write_checked(&self.training.checkpoint_file(), &checkpoint)?;
         }
         let weights = network.weights();
         let errors = held_out::errors(&weights, &self.samples(chunks[0], 0, true)?);
@@ -104,24 +98,23 @@ impl<K: Kernel> Fit<'_, K> {
 
     /// Takes up the checkpoint, and gives the chunks of this round that are done.
     fn resume(&self, network: &mut Network<K>) -> Result<usize, TrainError> {
-        if self.round == 1 && !self.training.folder.has(CHECKPOINT_FILE) {
+        let file = self.training.checkpoint_file();
+        if self.round == 1 && !self.training.folder.has(&file) {
             return Ok(0);
         }
         let advice =
             "this fit is damaged or from another round, and the run cannot go on without it";
-        self.training
-            .folder
-            .read_checked(CHECKPOINT_FILE, advice, |bytes| {
-                let (state, place) = bytes.split_last_chunk::<8>()?;
-                let [round, chunks]: [u32; 2] = bytemuck::cast(*place);
-                (state.len() == network.state().len())
-                    .then(|| network.state().copy_from_slice(state))?;
-                match self.round.checked_sub(round)? {
-                    0 => Some(chunks as usize),
-                    1 => Some(0),
-                    _ => None,
-                }
-            })
+        self.training.folder.read_checked(&file, advice, |bytes| {
+            let (state, place) = bytes.split_last_chunk::<8>()?;
+            let [round, chunks]: [u32; 2] = bytemuck::cast(*place);
+            (state.len() == network.state().len())
+                .then(|| network.state().copy_from_slice(state))?;
+            match self.round.checked_sub(round)? {
+                0 => Some(chunks as usize),
+                1 => Some(0),
+                _ => None,
+            }
+        })
     }
 
     /// The samples of some files to train on, or those held out, in an order that `chunk` picks.
@@ -169,10 +162,10 @@ mod tests {
 
     #[test]
     fn a_fit_goes_on_from_its_checkpoint_to_the_same_weights() {
-        let effort = Some(Effort {
+        let effort = Effort {
             depth: 1,
             exact_empties: 9,
-        });
+        };
         let recipe = Recipe {
             rounds: 2,
             effort,

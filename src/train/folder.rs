@@ -31,6 +31,8 @@ struct Stored {
 
 pub(crate) struct Folder {
     path: PathBuf,
+    /// The stored format's version and the recipe, if a run had been begun when the folder was opened.
+    begun: Option<(u64, Recipe)>,
     /// Held so that a second run is refused, unless both are shards and differ.
     _locks: Vec<Lock>,
 }
@@ -49,10 +51,31 @@ impl Folder {
             .into_iter()
             .collect::<Result<_, _>>()
             .map_err(at(path))?;
-        Ok(Self {
+        let mut folder = Self {
             path: path.into(),
+            begun: None,
             _locks: locks.ok_or_else(|| invalid(path, "another run is using this folder"))?,
-        })
+        };
+        folder.begun = folder.read_recipe()?;
+        Ok(folder)
+    }
+
+    /// The recipe that the folder was begun with, if it has been begun.
+    pub fn recipe(&self) -> Option<Recipe> {
+        self.begun.map(|(_, recipe)| recipe)
+    }
+
+    /// Whether the trainer of version 1 weights began the folder. Its games and weights are of no use
+    /// to this one.
+    pub fn is_version_1(&self) -> bool {
+        matches!(self.begun, Some((1, _)))
+    }
+
+    /// The name of a file that the run needs for a while and then deletes. A version 1 folder has
+    /// files of the usual names already, and keeps them.
+    pub(super) fn work_file(&self, name: &str) -> String {
+        let prefix = if self.is_version_1() { "v2-" } else { "" };
+        format!("{prefix}{name}")
     }
 
     /// `None` if another shard is fitting.
@@ -68,37 +91,45 @@ impl Folder {
         self.file(name).exists()
     }
 
-    /// The recipe that the folder was begun with, if it has been begun.
-    pub fn recipe(&self) -> Result<Option<Recipe>, TrainError> {
+    fn read_recipe(&self) -> Result<Option<(u64, Recipe)>, TrainError> {
         let path = self.file(RECIPE_FILE);
         let Some(text) = self.read_text(RECIPE_FILE)? else {
             return Ok(None);
         };
-        let value: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| invalid(&path, error))?;
-        let (version, architecture) = (&value["version"], &value["architecture"]);
-        if !(1..=VERSION).any(|known| version == known) {
-            let cause = format!("its version is {version}; this release reads up to {VERSION}");
+        let mut value: serde_json::Value =
+            serde_json::from_str(text.trim_start_matches('\u{feff}'))
+                .map_err(|error| invalid(&path, error))?;
+        let Some(version @ 1..=VERSION) = value["version"].as_u64() else {
+            let cause = format!(
+                "its version is {}; this release reads up to {VERSION}",
+                value["version"]
+            );
             return Err(invalid(&path, cause));
-        }
-        if version != 1 && architecture != ARCHITECTURE {
-            let cause =
-                format!("its architecture is {architecture}; this release has {ARCHITECTURE:?}");
+        };
+        if version == 1 {
+            value["depth"] = Recipe::USUAL_EFFORT.depth.into();
+            value["exact_empties"] = Recipe::USUAL_EFFORT.exact_empties.into();
+        } else if value["architecture"] != ARCHITECTURE {
+            let cause = format!(
+                "its architecture is {}; this release has {ARCHITECTURE:?}",
+                value["architecture"]
+            );
             return Err(invalid(&path, cause));
         }
         let recipe = <Recipe as serde::Deserialize>::deserialize(&value)
             .map_err(|error| invalid(&path, error))?;
-        if !recipe.is_in_range() || recipe.effort.is_none() != (version == 1) {
-            return Err(invalid(&path, "its settings are missing or out of range"));
+        if !recipe.is_in_range() {
+            return Err(invalid(&path, "its settings are out of range"));
         }
-        Ok(Some(recipe))
+        Ok(Some((version, recipe)))
     }
 
     /// Records the recipe, or checks that it is the recorded one.
     pub(super) fn begin(&self, recipe: Recipe) -> Result<(), TrainError> {
         let path = self.file(RECIPE_FILE);
         let _turn = Lock::wait(&self.file(".lock-begin")).map_err(at(&self.path))?;
-        match self.recipe()? {
+        // Another shard may have begun the run since the folder was opened.
+        match self.read_recipe()?.map(|(_, recipe)| recipe) {
             Some(begun) if begun == recipe => return Ok(()),
             Some(begun) => {
                 return Err(invalid(

@@ -17,7 +17,6 @@ mod probcut;
 mod quantize;
 mod recipe;
 mod selfplay;
-mod v1;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -29,11 +28,11 @@ pub(crate) use self::folder::{Folder, TrainError};
 use self::games::Step;
 use self::held_out::HeldOutError;
 pub(crate) use self::recipe::Recipe;
+pub(crate) use self::selfplay::Effort;
 use self::selfplay::SelfPlay;
 use crate::board::Cpu;
 use crate::board::kernel::with_kernel;
 use crate::eval::Weights;
-use crate::search::Search;
 use crate::shard::Shard;
 
 pub(crate) const WEIGHTS_FILE: &str = "weights.bin";
@@ -107,7 +106,7 @@ impl Training<'_> {
     fn weights_file(&self, round: u32) -> String {
         match self.recipe.rounds - round {
             0 => WEIGHTS_FILE.into(),
-            _ => format!("weights-{round:02}.bin"),
+            _ => self.folder.work_file(&format!("weights-{round:02}.bin")),
         }
     }
 
@@ -115,12 +114,7 @@ impl Training<'_> {
     fn open_round(&self) -> Result<Option<u32>, TrainError> {
         let rounds = 1..=self.recipe.rounds;
         let is_done = |round: &u32| self.folder.has(&self.weights_file(*round));
-        let done = match self.recipe.effort {
-            Some(_) => rounds.rev().find(is_done),
-            // Any round's games may have to be played again.
-            None => rounds.take_while(is_done).last(),
-        };
-        let done = done.unwrap_or(0);
+        let done = rounds.rev().find(is_done).unwrap_or(0);
         self.weights(done)?;
         Ok(Some(done + 1).filter(|&round| round <= self.recipe.rounds))
     }
@@ -128,9 +122,8 @@ impl Training<'_> {
     /// What a round has fitted, with which the next one plays.
     fn weights(&self, round: u32) -> Result<Weights, TrainError> {
         let path = self.folder.file(&self.weights_file(round));
-        match (round, self.recipe.effort) {
-            (0, None) => Ok(Weights::build_v1(|_| {})),
-            (0, Some(_)) => Ok(Weights::build_v2(|_| {})),
+        match round {
+            0 => Ok(Weights::build(|_| {})),
             _ => Weights::load(&path).map_err(|error| invalid(&path, error)),
         }
     }
@@ -140,15 +133,10 @@ impl Training<'_> {
             weights,
             games,
             errors,
-        } = match self.recipe.effort_in(round) {
-            Some(effort) => self.fit(round, effort.exact_empties)?,
-            None => self.fit_v1(round)?,
-        };
+        } = self.fit(round)?;
         self.folder
             .write(&self.weights_file(round), weights.bytes())?;
-        if self.recipe.effort.is_some() {
-            self.tidy(round)?;
-        }
+        self.tidy(round)?;
         (self.progress)(Progress::Round {
             round,
             games,
@@ -168,18 +156,24 @@ impl Training<'_> {
             spent.push(self.weights_file(round - 2));
         }
         if round == self.recipe.rounds {
-            spent.push(fit::CHECKPOINT_FILE.into());
+            spent.push(self.checkpoint_file());
         }
         spent.iter().try_for_each(|name| self.folder.remove(name))
     }
 
     fn games_files(&self, round: u32) -> Vec<String> {
         let batches = 0..self.recipe.batches(round).len();
-        batches.map(|batch| games_file(round, batch)).collect()
+        batches.map(|batch| self.games_file(round, batch)).collect()
     }
 
-    fn search(&self, weights: &Weights) -> Search {
-        Search::new(self.cpu, 1, 16, weights.clone())
+    fn games_file(&self, round: u32, batch: usize) -> String {
+        self.folder
+            .work_file(&format!("games-{round:02}-{batch:05}.bin"))
+    }
+
+    /// Holds the network in floating point, and how far its training has come.
+    fn checkpoint_file(&self) -> String {
+        self.folder.work_file("fit.bin")
     }
 
     /// Plays those of a round's games that are missing.
@@ -187,7 +181,7 @@ impl Training<'_> {
         let mut batches: Vec<_> = self.recipe.batches(round).into_iter().enumerate().collect();
         batches.retain(|&(batch, _)| {
             shard.is_none_or(|shard| shard.holds(batch as u64))
-                && !self.folder.has(&games_file(round, batch))
+                && !self.folder.has(&self.games_file(round, batch))
         });
         let weights = self.weights(round - 1)?;
         let (done, total) = (
@@ -200,7 +194,7 @@ impl Training<'_> {
             .try_for_each(|(batch, games)| {
                 let steps = self.play_batch(&weights, round, batch, games);
                 self.folder
-                    .write_checked(&games_file(round, batch), bytemuck::cast_slice(&steps))?;
+                    .write_checked(&self.games_file(round, batch), bytemuck::cast_slice(&steps))?;
                 let done = done.fetch_add(games, Ordering::Relaxed) + games;
                 (self.progress)(Progress::step("self-play", done, total));
                 Ok(())
@@ -208,18 +202,12 @@ impl Training<'_> {
     }
 
     fn play_batch(&self, weights: &Weights, round: u32, batch: usize, games: usize) -> Vec<Step> {
-        let mut random = self.recipe.random(round, batch as u64);
-        let Some(effort) = self.recipe.effort_in(round) else {
-            return v1::play(&mut self.search(weights), &mut random, games);
-        };
+        let random = self.recipe.random(round, batch as u64);
+        let effort = self.recipe.effort_in(round);
         let eval = weights.patterns();
         with_kernel!(self.cpu, |kernel| SelfPlay::new(
             kernel, eval, effort, random
         )
         .play(games))
     }
-}
-
-fn games_file(round: u32, batch: usize) -> String {
-    format!("games-{round:02}-{batch:05}.bin")
 }

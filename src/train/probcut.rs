@@ -43,7 +43,7 @@ impl Training<'_> {
         POSITIONS.contains(&positions).then(|| {
             let measured = (0..positions)
                 .into_par_iter()
-                .map_init(|| self.search(weights), one);
+                .map_init(|| Search::new(self.cpu, 1, 16, weights.clone()), one);
             fit_differences(&comparisons(&measured.flatten().collect::<Vec<_>>()))
         })
     }

@@ -16,7 +16,7 @@ pub(super) fn weights(rows: &[Row], phases: &[Phase]) -> Weights {
     let (classes, counts) = rows.split_at(CLASSES);
     let rounded = |value: f32| (value * SCALE + 0.5_f32.copysign(value)) as i16;
     let scaled = |row: &Row| -> [i16; WIDTH] { from_fn(|n| rounded(row.as_flattened()[n])) };
-    Weights::build_v2(|file| {
+    Weights::build(|file| {
         for (bytes, row) in file.classes.iter_mut().zip(classes) {
             *bytes = scaled(row).map(|value| value as i8);
         }

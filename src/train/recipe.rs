@@ -25,15 +25,14 @@ pub(crate) struct Recipe {
     /// Over all rounds.
     pub games: usize,
     pub rounds: u32,
-    /// `None` in a version 1 folder, whose games and network are of another kind.
     #[serde(flatten)]
-    pub effort: Option<Effort>,
+    pub effort: Effort,
 }
 
 impl Recipe {
     pub const MAX_GAMES: usize = 1_000_000_000;
     pub const MAX_ROUNDS: u32 = 10_000;
-    pub const USUAL_GAMES: usize = 16_900_000;
+    pub const USUAL_GAMES: usize = 3_025_000;
     pub const DEPTHS: RangeInclusive<u32> = 1..=12;
     pub const EXACT_EMPTIES: RangeInclusive<u32> = 9..=16;
     pub const USUAL_EFFORT: Effort = Effort {
@@ -48,43 +47,33 @@ impl Recipe {
             seed,
             games,
             rounds: (games / FIRST_ROUND).isqrt().max(1) as u32,
-            effort: Some(Self::USUAL_EFFORT),
+            effort: Self::USUAL_EFFORT,
         }
     }
 
     pub(super) fn is_in_range(self) -> bool {
-        let most_rounds = self.effort.map_or(20, |_| Self::MAX_ROUNDS);
         (1..=Self::MAX_GAMES).contains(&self.games)
-            && (1..=most_rounds).contains(&self.rounds)
-            && self.effort.is_none_or(|effort| {
-                Self::DEPTHS.contains(&effort.depth)
-                    && Self::EXACT_EMPTIES.contains(&effort.exact_empties)
-            })
+            && (1..=Self::MAX_ROUNDS).contains(&self.rounds)
+            && Self::DEPTHS.contains(&self.effort.depth)
+            && Self::EXACT_EMPTIES.contains(&self.effort.exact_empties)
     }
 
-    /// The games up to the end of a round. Rounds count from 1, and grow by a constant number of games,
-    /// or in version 1 double.
+    /// The games up to the end of a round. Rounds count from 1, and grow by a constant number of games.
     pub(super) fn games_until(self, round: u32) -> usize {
         let squared = |rounds: u32| u64::from(rounds).pow(2);
-        match (round, self.effort) {
-            (0, _) => 0,
-            (_, None) => self.games >> (self.rounds - round),
-            (_, Some(_)) => (self.games as u64 * squared(round) / squared(self.rounds)) as usize,
-        }
+        (self.games as u64 * squared(round) / squared(self.rounds)) as usize
     }
 
-    /// How hard a round's games are thought about.
-    pub(super) fn effort_in(self, round: u32) -> Option<Effort> {
+    /// How deeply a round's games are searched.
+    pub(super) fn effort_in(self, round: u32) -> Effort {
         let (games, most) = YOUTH;
-        self.effort.map(
-            |effort| match self.games_until(round) <= games.min(self.games / 2) {
-                true => Effort {
-                    depth: effort.depth.min(most.depth),
-                    exact_empties: effort.exact_empties.min(most.exact_empties),
-                },
-                false => effort,
-            },
-        )
+        if self.games_until(round) > games.min(self.games / 2) {
+            return self.effort;
+        }
+        Effort {
+            depth: self.effort.depth.min(most.depth),
+            exact_empties: self.effort.exact_empties.min(most.exact_empties),
+        }
     }
 
     /// The number of games in each of a round's batches.
@@ -109,9 +98,13 @@ impl fmt::Display for Recipe {
             rounds,
             effort,
         } = self;
-        write!(f, "--seed {seed} --games {games} --rounds {rounds}")?;
-        effort.map_or(Ok(()), |it| {
-            write!(f, " --depth {} --exact {}", it.depth, it.exact_empties)
-        })
+        let Effort {
+            depth,
+            exact_empties,
+        } = effort;
+        write!(
+            f,
+            "--seed {seed} --games {games} --rounds {rounds} --depth {depth} --exact {exact_empties}"
+        )
     }
 }

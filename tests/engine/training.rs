@@ -91,24 +91,56 @@ fn shards_in_one_folder_end_in_the_weights_of_a_whole_run() {
     assert!(weights(whole.path()).is_some() && weights(whole.path()) == weights(shared.path()));
 }
 
+fn files_in(folder: &Path) -> Vec<(std::path::PathBuf, Vec<u8>)> {
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    paths
+        .map(|path| (path.clone(), fs::read(path).unwrap()))
+        .collect()
+}
+
 #[test]
-fn a_version_1_folder_resumes_and_refuses_other_settings_and_damage() {
+fn an_unfinished_version_1_folder_keeps_its_files_and_goes_on_with_todays_trainer() {
     let folder = sample_folder(1);
-    let refused = train(folder.path(), "--games 41");
+    let recipe = r#"{"version":1,"seed":1,"games":40,"rounds":3}"#;
+    fs::write(folder.path().join("training.json"), recipe).unwrap();
+    fs::write(folder.path().join("weights-01.bin"), sample_weights(1)).unwrap();
+    let before = files_in(folder.path());
+    let resumed = train(folder.path(), "--seed 1 --games 40 --rounds 3");
+    assert!(resumed.stderr.contains("version 1 trainer"), "{resumed:?}");
+    assert_eq!(json_lines(&resumed.success())[3]["games"], 40);
+    let after = files_in(folder.path());
+    assert!(before.iter().all(|file| after.contains(file)));
+
+    let fresh = tempfile::tempdir().unwrap();
+    train(fresh.path(), "--seed 1 --games 40 --rounds 3").success();
+    let weights = |folder: &Path| fs::read(folder.join("weights.bin")).unwrap();
+    assert!(weights(folder.path()) == weights(fresh.path()));
+}
+
+#[test]
+fn a_finished_folder_of_either_version_is_left_as_it_is() {
+    for version in [1, 2] {
+        let folder = sample_folder(version);
+        fs::write(folder.path().join("weights.bin"), sample_weights(version)).unwrap();
+        let before = files_in(folder.path());
+        let outcome = train(folder.path(), "");
+        assert_eq!(outcome.stderr, "");
+        assert!(json_lines(&outcome.success())[1]["file"].is_string());
+        let after = files_in(folder.path());
+        assert!(before.iter().all(|file| after.contains(file)));
+    }
+}
+
+#[test]
+fn other_settings_damaged_games_and_later_versions_are_refused() {
+    let refused = train(sample_folder(1).path(), "--games 41");
     assert_eq!(refused.code, Some(1));
     assert!(
         refused.stderr.contains("--games 40") && refused.stderr.contains("--games 41"),
         "{refused:?}"
     );
-    assert_eq!(
-        json_lines(&train(folder.path(), "").success())[1]["games"],
-        40
-    );
-    // The checksum of the weights that the release of version 1 makes of it.
-    let weights = fs::read(folder.path().join("weights.bin")).unwrap();
-    assert_eq!(weights[12..16], 0x6742_aabc_u32.to_le_bytes());
 
-    let folder = sample_folder(1);
+    let folder = sample_folder(2);
     fs::write(folder.path().join("games-01-00000.bin"), "1234567").unwrap();
     assert!(
         train(folder.path(), "")
@@ -157,6 +189,27 @@ fn a_version_1_book_grows_as_an_unbroken_one_would() {
             .stderr
             .contains("begun with level 6")
     );
+}
+
+#[test]
+fn a_book_begun_with_the_previous_built_in_weights_is_extended() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book.txt");
+    let begun_with = |weights| format!("reversi book 1\n# level 4, weights {weights}\n- d3:17\n");
+    fs::write(&path, begun_with("dd06cbf1")).unwrap();
+    for size in [3, 5] {
+        train(folder.path(), &format!("--book {size} --book-level 4")).success();
+    }
+    assert!(
+        fs::read_to_string(&path)
+            .unwrap()
+            .starts_with(&begun_with("dd06cbf1"))
+    );
+    assert_eq!(reversi::Book::open(&path).unwrap().positions(), 5);
+
+    fs::write(&path, begun_with("12345678")).unwrap();
+    let refused = train(folder.path(), "--book 3 --book-level 4");
+    assert!(refused.stderr.contains("weights 12345678"), "{refused:?}");
 }
 
 /// A weights file, kept as `OFFSET HEX` lines because all but a few of its bytes are 0.
@@ -239,7 +292,7 @@ fn a_folder_with_other_weights_or_wild_settings_is_refused() {
         refused.code == Some(1) && refused.stderr.contains("weights.bin"),
         "{refused:?}"
     );
-    for rounds in [0, 70] {
+    for rounds in [0, 70_000] {
         let recipe = format!(r#"{{"version":1,"seed":1,"games":2,"rounds":{rounds}}}"#);
         fs::write(folder.path().join("training.json"), recipe).unwrap();
         assert!(train(folder.path(), "").stderr.contains("out of range"));
