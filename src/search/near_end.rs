@@ -2,7 +2,7 @@
 //! short to need interrupting or sharing out.
 
 use super::ordering::first;
-use super::table::{Key, NearTable};
+use super::table::NearTable;
 use super::window::Window;
 use crate::board::kernel::{Bits, Children, Cost, Kernel};
 use crate::board::lines::beside_empty_corners;
@@ -103,8 +103,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                let key = Key::trained(discs);
-                self.table.prefetch(key);
+                self.table.prefetch(discs);
                 if moves == 0 {
                     return match kernel.moves(discs.passed()) {
                         0 => discs.final_score(),
@@ -118,7 +117,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
                     let child = discs.play(kernel, first(moves));
                     return -self.solve_with(child, kernel.moves(child), -alpha - 1);
                 }
-                let mut known = self.table.probe(key);
+                let mut known = self.table.probe(discs);
                 if known.lower > alpha {
                     return known.lower;
                 }
@@ -131,7 +130,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
                 } else {
                     known.upper = value;
                 }
-                self.table.store(key, known);
+                self.table.store(discs, known);
                 value
             },
         )
@@ -147,7 +146,7 @@ impl<'a, K: Kernel> Finisher<'a, K> {
             let mut cursor = 0;
             for _ in 0..moves.count_ones() {
                 let child = children.next(discs, &mut cursor);
-                let value = -self.table.probe(Key::trained(child.discs)).upper;
+                let value = -self.table.probe(child.discs).upper;
                 if value > alpha {
                     return (value, child.bit);
                 }

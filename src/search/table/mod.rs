@@ -24,6 +24,10 @@ type Bucket = [[AtomicU64; 2]; 4];
 type Segment = [Bucket; 1 << SEGMENT_BITS];
 const SEGMENT_BITS: u32 = 10;
 
+/// Arbitrary odd numbers, with about half of their bits set.
+const OWN_FACTOR: u64 = 0xd6e8_feb8_6659_fd93;
+const OPP_FACTOR: u64 = 0xe703_7ed1_a0b4_28db;
+
 /// A board's identity. `check` is stored, and picks the segment, so that an entry can move when the
 /// table grows. `place` is mixed apart from it and picks the bucket, which makes 74 bits in all.
 #[derive(Clone, Copy)]
@@ -33,13 +37,16 @@ pub(super) struct Key {
 }
 
 impl Key {
+    /// Each side's discs are multiplied by a constant of their own. If they were multiplied with each
+    /// other, some values of one side would give every board the same key.
     #[inline(always)]
     pub fn new(discs: Discs, salt: u64) -> Self {
-        let (a, b) = (discs.own ^ salt, discs.opp ^ 0xe703_7ed1_a0b4_28db);
-        let (high, low) = (high_product(a, b), a.wrapping_mul(b));
+        let (own, opp) = (discs.own ^ salt, discs.opp);
+        let (own_low, opp_low) = (own.wrapping_mul(OWN_FACTOR), opp.wrapping_mul(OPP_FACTOR));
         Self {
-            check: high ^ low,
-            place: high.wrapping_add(low).wrapping_mul(0xd6e8_feb8_6659_fd93),
+            check: (high_product(own, OWN_FACTOR) ^ own_low)
+                .wrapping_add(high_product(opp, OPP_FACTOR) ^ opp_low),
+            place: own_low.wrapping_add(opp_low),
         }
     }
 
@@ -210,4 +217,31 @@ fn merged(old: Entry, mut new: Entry) -> Entry {
     }
     new.effort = new.effort.max(old.effort);
     new
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::random::derive_seed;
+
+    #[test]
+    fn no_discs_of_one_side_hide_those_of_the_other() {
+        const SALT: u64 = 0xa076_1d64_78bd_642f;
+        let special = [0, 1, 1 << 63, SALT, SALT ^ 1, OWN_FACTOR, OPP_FACTOR];
+        for fixed in special.into_iter().flat_map(|bits| [bits, !bits]) {
+            let others: HashSet<_> = (0..1000).map(|n| derive_seed(1, n) & !fixed).collect();
+            for swapped in [false, true] {
+                let check = |&opp| {
+                    let discs = Discs { own: fixed, opp };
+                    Key::new(if swapped { discs.passed() } else { discs }, SALT).check
+                };
+                assert_eq!(
+                    others.iter().map(check).collect::<HashSet<_>>().len(),
+                    others.len()
+                );
+            }
+        }
+    }
 }
