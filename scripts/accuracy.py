@@ -47,27 +47,6 @@ def fields(reply: str) -> dict[str, str]:
     return dict(field.split("=") for field in reply.split()[1:])
 
 
-def confidence(args: argparse.Namespace, flags: list[str]) -> None:
-    """How often the first pass of each confidence finds the file's score, and a best move."""
-    problems = read_problems(args.file)
-    hints = (f"setboard {board}\nhint 1 nodes {args.nodes}\n" for board, _ in problems)
-    replies = output([args.reversi, "--level", "max", *flags], "".join(hints))
-    searches = "\n".join(replies).split("\nok move=")
-    results: dict[int, list[tuple[bool, bool]]] = {}
-    for (_, scores), search in zip(problems, searches):
-        best = max(scores.values())
-        passes = [fields(line) for line in search.splitlines() if line[:4] == "info"]
-        firsts = {found.get("confidence"): found for found in reversed(passes)}
-        for percent, found in firsts.items():
-            if percent is not None:
-                right = int(found["score"]) == best, scores.get(found["move"]) == best
-                results.setdefault(int(percent), []).append(right)
-    print("confidence  positions  exact score  best move")
-    for step, rights in sorted(results.items()):
-        score, move = (statistics.mean(column) for column in zip(*rights))
-        print(f"{step:10} {len(rights):10} {score:12.1%} {move:10.1%}")
-
-
 def moves(args: argparse.Namespace, flags: list[str]) -> None:
     """How often a level picks a best move, where the file has the score of every move."""
     problems = read_problems(args.file)
@@ -109,12 +88,6 @@ def main() -> None:
     command.add_argument("--level", default="15")
     command.add_argument("--nodes", type=int, help="a limit for each search")
     command.set_defaults(run=moves)
-    command = commands.add_parser("confidence", help=confidence.__doc__)
-    command.add_argument("file", metavar="OBF")
-    command.add_argument(
-        "--nodes", type=int, default=20_000_000, help="for each search"
-    )
-    command.set_defaults(run=confidence)
     args = parser.parse_args()
     flags = ["--threads", args.threads]
     args.run(args, flags + (["--weights", args.weights] if args.weights else []))

@@ -2,10 +2,12 @@
 
 mod accuracy;
 mod json;
+mod judge;
 #[cfg(feature = "cli")]
 mod page;
 
 pub use accuracy::Accuracy;
+pub(crate) use judge::{Breadth, Judge};
 #[cfg(feature = "cli")]
 pub(crate) use page::Games;
 
@@ -15,15 +17,15 @@ use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::Record;
 use crate::player::{Level, Settings};
-use crate::search::{Choice, Limits};
+use crate::search::Stop;
 
 /// Losses from this many discs stand clear of the noise in a midgame search.
 pub(crate) const MISTAKE: f32 = 4.0;
 /// Losses from this many discs decide most games between equals.
 pub(crate) const BLUNDER: f32 = 10.0;
 
-/// A book has looked much further than a review does, so its word that a move is sound stands.
-const SOUND: f32 = 1.0;
+/// The level that judges unless the user names another.
+pub(crate) const DEFAULT_LEVEL: Level = Level::Trained(10);
 
 /// The best move in a position.
 #[derive(Clone, Debug)]
@@ -179,8 +181,8 @@ impl Analyst {
         let moves = moves.collect::<Result<_, _>>()?;
         let end = record.game.position();
         let end = end.play(Move::Pass).unwrap_or(end);
-        let ranked = self.rank(end, if self.keeps_scores { usize::MAX } else { 1 });
-        let next = ranked.first().map(|choice| self.best(end, choice, &ranked));
+        // A level fails only when the game is over.
+        let next = self.judge(end).best().ok();
         Ok(Analysis {
             record,
             level: self.level,
@@ -190,50 +192,22 @@ impl Analyst {
     }
 
     fn review(&mut self, position: Position, mv: Move) -> Result<Review, BookError> {
-        let ranked = self.rank(position, position.legal_moves().len());
-        let played = ranked.iter().find(|choice| choice.mv == mv);
-        let played = played.expect("a level ranks every legal move");
-        let known = self
-            .book
-            .as_ref()
-            .map_or(Ok(Vec::new()), |book| book.moves(position))?;
-        let own = known.iter().find(|known| known.mv == mv);
-        let is_sound = own
-            .and_then(|own| Some(known[0].score? - own.score?))
-            .is_some_and(|loss| loss <= SOUND);
-        let as_good =
-            (is_sound && !played.is_exact()) || score(played).value() >= score(&ranked[0]).value();
-        Ok(Review {
-            mv,
-            in_book: own.is_some(),
-            score: score(played),
-            best: self.best(position, if as_good { played } else { &ranked[0] }, &ranked),
-        })
+        let book = self.book.as_ref().map(|book| book.moves(position));
+        let review = self
+            .judge(position)
+            .review(mv, &book.transpose()?.unwrap_or_default());
+        Ok(review.expect("a level ranks every legal move"))
     }
 
-    fn best(&self, position: Position, choice: &Choice, ranked: &[Choice]) -> Best {
-        let kept = ranked.iter().filter(|_| self.keeps_scores);
-        Best {
-            color: position.turn(),
-            mv: choice.mv,
-            score: score(choice),
-            line: choice.pv.clone(),
-            scores: kept.map(|choice| (choice.mv, score(choice))).collect(),
-        }
-    }
-
-    /// The best moves, best first; none after the end, which is the one way for a level to fail.
-    fn rank(&mut self, position: Position, count: usize) -> Vec<Choice> {
+    fn judge(&mut self, position: Position) -> Judge<'_> {
         *self.engine.game_mut() = Game::from_position(position);
-        let ranked = self.engine.hint(count, &Limits::default(), &mut |_| {});
-        ranked.unwrap_or_default()
-    }
-}
-
-fn score(choice: &Choice) -> Score {
-    match choice.score {
-        Some(Score::Discs(discs)) => Score::Discs(as_shown(discs)),
-        other => other.unwrap_or(Score::Points(0)),
+        Judge {
+            engine: &mut self.engine,
+            level: self.level,
+            breadth: Breadth::All,
+            keeps_scores: self.keeps_scores,
+            stop: Stop::default(),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::UsageError;
 use super::input::InputArgs;
 use super::settings::{BookArgs, SettingsArgs};
-use crate::analysis::{Accuracy, Analysis, Analyst, Games, Review};
+use crate::analysis::{Accuracy, Analysis, Analyst, DEFAULT_LEVEL, Games, Review};
 use crate::{Color, Level, Record, Termination};
 
 const SIDES: [Color; 2] = [Color::Black, Color::White];
@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Games or positions in any format that `convert` reads; - is stdin
     file: PathBuf,
     /// Who judges. 1 to 60 and max score in discs, the named levels mostly in points
-    #[arg(long, short, default_value = "10")]
+    #[arg(long, short, default_value_t = DEFAULT_LEVEL)]
     level: Level,
     /// Only the file's Nth game, counted from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]

@@ -127,13 +127,12 @@ impl Args {
         let status = ProgressBar::new_spinner();
         let mut show = |choices: &[Choice]| {
             if let Some(best) = choices.first().filter(|_| started.elapsed() > QUIET_TIME) {
-                let sureness = best
-                    .confidence
-                    .map_or(String::new(), |percent| format!(" at {percent}%"));
+                let selectivity = (best.selectivity)
+                    .map_or(String::new(), |steps| format!(", selectivity {steps}"));
                 let (empties, depth, score) =
                     (position.discs().empties(), best.depth, self.score(best));
                 status.set_message(format!(
-                    "{place}, {empties} empties: {} {score:+} from depth {depth}{sureness}",
+                    "{place}, {empties} empties: {} {score:+} from depth {depth}{selectivity}",
                     best.mv
                 ));
             }
@@ -188,7 +187,7 @@ impl Args {
             .filter(|ply| ply.before == position);
         if let Some(played) = later.next().map(|ply| ply.mv).or(record.played) {
             object["played"] = played.to_string().into();
-            object["margin"] = record.margin.into();
+            object["margin"] = record.label().into();
         }
         if self.all {
             let scored = |choice: &Choice| json!({"move": choice.mv.to_string(), "score": self.score(choice), "pv": line(choice)});

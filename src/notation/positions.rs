@@ -66,7 +66,7 @@ impl Positions {
         out: &mut impl Write,
     ) -> io::Result<()> {
         let (game, empties) = (record.index.unwrap_or_default(), position.discs().empties());
-        let margin = record.margin.map(|margin| margin.to_string());
+        let margin = record.label().map(|margin| margin.to_string());
         match (self.format, mv) {
             (Format::Jsonl, _) => {
                 let mv = mv.map_or("null".into(), |mv| format!("\"{mv}\""));
@@ -85,7 +85,7 @@ impl Positions {
             }
             (_, None) => out.write_all(record.to_text(Format::Text).as_bytes()),
             (_, Some(mv)) => {
-                let score = record.margin.map_or("?".into(), |it| {
+                let score = record.label().map_or("?".into(), |it| {
                     format!("{:+}", it * position.turn().sign())
                 });
                 writeln!(out, "{position}; {}:{score};", ggf::spell(mv))

@@ -102,6 +102,18 @@ impl Record {
         }
     }
 
+    /// Black's margin as a label for the game's positions. A forfeit gives none, since its margin says
+    /// nothing of them. WTHOR records a forfeit as an unfinished game that was won by 64.
+    pub(crate) fn label(&self) -> Option<i32> {
+        let is_forfeit = match self.termination {
+            Termination::Unfinished => {
+                self.margin.map(i32::abs) == Some(FORFEIT_MARGIN) && !self.game.plies().is_empty()
+            }
+            other => other.is_forfeit(),
+        };
+        self.game.margin().or(self.margin.filter(|_| !is_forfeit))
+    }
+
     /// The note on a ply, which is empty if it has none.
     pub(crate) fn note(&self, ply: usize) -> &Note {
         self.notes

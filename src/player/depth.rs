@@ -1,7 +1,7 @@
 //! How far each searching level looks.
 
 use super::Level;
-use crate::search::{Confidence, Goal, Limits, Plan, Proof};
+use crate::search::{Goal, Limits, Plan, Proof, Selectivity};
 
 const HARD_DEPTH: u32 = 7;
 const HARD_EXACT_EMPTIES: u32 = 14;
@@ -42,14 +42,14 @@ pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
 fn asked_goal(limits: &Limits, empties: u32) -> Option<Goal> {
     /// With this few empty squares, certainty is the cheapest.
     const ALWAYS_CERTAIN: u32 = 18;
-    let confidence = Confidence::at_least(limits.confidence?);
+    let selectivity = limits.selectivity?;
     Some(
         match limits
             .window
             .map(|[alpha, beta]| [alpha & !1, (beta + 1) & !1])
         {
-            _ if confidence != Confidence::CERTAIN && empties > ALWAYS_CERTAIN => {
-                Goal::Solve(confidence)
+            _ if selectivity != Selectivity::NONE && empties > ALWAYS_CERTAIN => {
+                Goal::Solve(selectivity)
             }
             None | Some([-64, 64]) => Goal::EXACT,
             Some(window) => Goal::Within(window),
@@ -58,15 +58,15 @@ fn asked_goal(limits: &Limits, empties: u32) -> Option<Goal> {
 }
 
 /// The endgame starts where a solve costs about as much as a few midgame moves. Above level 10,
-/// each step down in confidence starts it a square and a half sooner still.
+/// each step of selectivity starts it a square and a half sooner still.
 fn trained_goal(level: u32, empties: u32) -> Goal {
     let exact_empties = (2 * level).min(15 + level / 2).max(level);
     if level == PERFECT || empties <= exact_empties {
         return Goal::EXACT;
     }
     let steps = (2 * (empties - exact_empties)).div_ceil(3);
-    match Confidence::below_certain(steps) {
-        Some(confidence) if steps <= level.saturating_sub(10) => Goal::Solve(confidence),
+    match Selectivity::new(steps) {
+        Some(selectivity) if steps <= level.saturating_sub(10) => Goal::Solve(selectivity),
         _ => Goal::Selective(level),
     }
 }
@@ -77,15 +77,15 @@ mod tests {
 
     #[test]
     fn a_higher_level_never_solves_later_or_less_surely() {
-        let sureness = |level, empties| match trained_goal(level, empties) {
-            Goal::Solve(confidence) => Some(confidence),
-            _ => None,
+        let steps_from_proof = |level, empties| match trained_goal(level, empties) {
+            Goal::Solve(selectivity) => selectivity.steps(),
+            _ => u8::MAX,
         };
         for empties in 1..=62 {
             for level in 1..PERFECT {
-                assert!(sureness(level, empties) <= sureness(level + 1, empties));
+                assert!(steps_from_proof(level, empties) >= steps_from_proof(level + 1, empties));
             }
-            assert_eq!(sureness(PERFECT, empties), Some(Confidence::CERTAIN));
+            assert_eq!(steps_from_proof(PERFECT, empties), 0);
         }
     }
 }

@@ -22,8 +22,6 @@ pub(super) struct Searching {
     /// Away while `pondering` has it, and before the first search.
     search: Option<Search>,
     pondering: Option<(Stop, JoinHandle<Search>)>,
-    /// The table holds a hint that went deeper than the level, which must not strengthen its play.
-    table_is_too_deep: bool,
 }
 
 impl Searching {
@@ -33,7 +31,6 @@ impl Searching {
             settings: settings.clone(),
             search: None,
             pondering: None,
-            table_is_too_deep: false,
         }
     }
 
@@ -99,9 +96,6 @@ impl Searching {
                     .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
             );
         }
-        if self.table_is_too_deep {
-            self.forget();
-        }
         let plan = Plan {
             variations,
             ..self.plan(position, &limits)
@@ -154,9 +148,6 @@ impl Player for Searching {
         limits: &Limits,
         progress: &mut (dyn FnMut(&[Choice]) + Send),
     ) -> Vec<Choice> {
-        if let Level::Trained(own) = self.level {
-            self.table_is_too_deep |= limits.infinite || limits.depth > Some(own.into());
-        }
         let limits = self.with_default_time(limits);
         let plan = Plan {
             lines: count,
@@ -171,7 +162,6 @@ impl Player for Searching {
 
     fn forget(&mut self) {
         self.search().forget();
-        self.table_is_too_deep = false;
     }
 
     fn rest(&mut self) {

@@ -58,6 +58,9 @@ fn remarks(choice: &Choice) -> String {
     if let Some(percent) = choice.confidence.filter(|_| !choice.is_exact()) {
         let _ = write!(fields, " confidence={percent}");
     }
+    if let Some(steps) = choice.selectivity {
+        let _ = write!(fields, " selectivity={steps}");
+    }
     if choice.from_book {
         fields.push_str(" book=true");
     }

@@ -11,9 +11,10 @@ pub struct Choice {
     pub score: Option<Score>,
     /// Plies searched. A search to the end of the game gives the number of empty squares.
     pub depth: u32,
-    /// For a search to the end of the game: how sure it was of each line that it left out, in
-    /// percent. 100 means a proof: of the score, or of the winner if only that was asked.
+    /// 100 for a proof: of the score, or of the winner if only that was asked. An estimate has none.
     pub confidence: Option<u8>,
+    /// For a selective search to the end of the game: how much it left out, from 1 to 5.
+    pub selectivity: Option<u8>,
     /// Positions visited by the whole search so far.
     pub nodes: u64,
     /// The expected line of play, starting with the move.
@@ -30,6 +31,7 @@ impl Choice {
             score: None,
             depth: 0,
             confidence: None,
+            selectivity: None,
             nodes: 0,
             pv: vec![mv],
             from_book: false,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
+use super::Selectivity;
 use crate::board::{Bitboard, Color};
 
 /// Bounds on one search. It ends at the first that it meets; with none, the level decides.
@@ -37,8 +38,8 @@ pub struct Limits {
     pub moves: Option<Bitboard>,
     /// What a solve is to prove.
     pub(crate) proof: Option<Proof>,
-    /// Solve, but only this surely, in percent.
-    pub(crate) confidence: Option<u8>,
+    /// Solve, and leave out this much.
+    pub(crate) selectivity: Option<Selectivity>,
     /// For a solve: scores up to the first need not be told apart, nor those from the second.
     pub(crate) window: Option<[i32; 2]>,
     /// Counts the nodes as the search goes.

@@ -1,7 +1,6 @@
 //! Looks ahead: one search, generic over the kernels and the evaluations.
 
 mod choice;
-mod confidence;
 mod control;
 mod deepening;
 mod doubt;
@@ -21,6 +20,7 @@ mod root;
 mod rout;
 mod searcher;
 mod selective;
+mod selectivity;
 mod split;
 mod standings;
 mod table;
@@ -33,12 +33,12 @@ mod window;
 mod wipe_out;
 
 pub use choice::Choice;
-pub(crate) use confidence::Confidence;
 pub use limits::{Clock, Clocks, Limits, Proof, Stop};
 pub(crate) use margins::{Comparison, dot};
 pub(crate) use plan::{Goal, Plan, Variations};
 #[cfg(feature = "cli")]
 pub(crate) use quick::{Glance, QuickSearch};
+pub(crate) use selectivity::Selectivity;
 pub(crate) use tuning::{Tuned, Tuning};
 
 use std::sync::Mutex;
@@ -79,6 +79,8 @@ struct Resources {
     /// One for each thread.
     locals: Vec<Mutex<Local>>,
     table: TableMemory,
+    /// The furthest [horizon](Goal::horizon) of the searches whose entries the table holds.
+    horizon: Option<i32>,
 }
 
 impl Search {
@@ -133,6 +135,7 @@ impl Search {
     pub fn forget(&mut self) {
         if let Some(resources) = &mut self.resources {
             resources.table.clear();
+            resources.horizon = None;
             resources
                 .locals
                 .iter()
@@ -166,9 +169,15 @@ impl Search {
             return vec![Choice::pass_before(&replies)];
         }
         let control = Control::new(limits, position, &self.tuning);
+        // Entries from a deeper search would make this one deeper than the depth that it reports.
+        let horizon = plan.goal.horizon(position.discs().empties());
+        if (self.resources.as_ref()).is_some_and(|it| horizon.is_some() && it.horizon > horizon) {
+            self.forget();
+        }
         let resources = (self.resources)
             .get_or_insert_with(|| Resources::new(self.threads, self.hash, self.weights.model()));
         resources.table.begin_search();
+        resources.horizon = resources.horizon.max(horizon);
         let gradual = limits.infinite || limits.is_rationed();
         with_kernel!(self.cpu, |kernel| {
             let deepening = Deepening {
@@ -193,6 +202,7 @@ impl Resources {
             locals: locals(pool.as_ref(), model),
             pool,
             table: TableMemory::new(hash),
+            horizon: None,
         }
     }
 }

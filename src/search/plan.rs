@@ -1,6 +1,6 @@
 //! What a search is to find out, and the passes that lead up to it.
 
-use super::{Confidence, Tuning};
+use super::{Selectivity, Tuning};
 
 /// How far to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub(crate) enum Goal {
     /// To this depth with the trained evaluation, and less deep in lines that look bad.
     Selective(u32),
     /// To the end of the game.
-    Solve(Confidence),
+    Solve(Selectivity),
     /// To the end of the game, for the score clamped between these two even ones.
     Within([i32; 2]),
 }
@@ -81,9 +81,21 @@ impl Pass {
 }
 
 impl Goal {
-    pub const EXACT: Self = Self::Solve(Confidence::CERTAIN);
+    pub const EXACT: Self = Self::Solve(Selectivity::NONE);
     /// Only who wins.
     pub const OUTCOME: Self = Self::Within([-2, 2]);
+
+    /// How far into the game it looks, in plies past the last square, so that searches from different
+    /// positions can be compared. A full-width search has none: it uses only entries of its own depth.
+    pub(super) fn horizon(self, empties: u32) -> Option<i32> {
+        let depth = match self {
+            Self::Classic(_) | Self::Minimax(_) => return None,
+            Self::Selective(depth) => Some(depth),
+            Self::Solve(selectivity) => selectivity.depth(empties),
+            Self::Within(_) => None,
+        };
+        Some(depth.map_or(i32::MAX, |depth| depth as i32 - empties as i32))
+    }
 
     /// The passes, each of which orders the moves for the next. A search that may be cut short
     /// (`gradual`) takes smaller steps, to have more to show when it is.
@@ -98,7 +110,7 @@ impl Goal {
         let (midgame, depth, last): (fn(u32) -> Pass, _, _) = match self {
             Self::Classic(depth) | Self::Minimax(depth) => (Pass::FullWidth, depth, None),
             Self::Selective(depth) => (Pass::Selective, depth, None),
-            Self::Solve(confidence) => match confidence.depth(empties) {
+            Self::Solve(selectivity) => match selectivity.depth(empties) {
                 Some(depth) => (Pass::Selective, depth, None),
                 None => (Pass::Selective, lead_in, Some(Pass::Exact)),
             },

@@ -9,7 +9,7 @@ use super::standings::{Fate, Line};
 use super::table::Key;
 use super::window::Window;
 use super::wipe_out::Hunt;
-use super::{Choice, Confidence};
+use super::{Choice, Selectivity};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Move, Score, Square, Squares};
 use crate::eval::{DISC, Evaluation};
@@ -19,11 +19,14 @@ const REFOUND_EMPTIES: u32 = 18;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     pub fn describe(&mut self, line: &Line, in_full: bool) -> Choice {
-        let (score, depth, confidence) = self.finding(line);
+        let (score, depth, selectivity) = self.finding(line);
         let mut choice = Choice {
             score: Some(score),
             depth,
-            confidence: confidence.map(Confidence::percent),
+            confidence: (selectivity == Some(Selectivity::NONE)).then_some(100),
+            selectivity: selectivity
+                .map(Selectivity::steps)
+                .filter(|&steps| steps > 0),
             ..Choice::from(line.square)
         };
         if in_full {
@@ -44,10 +47,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         choice
     }
 
-    /// The score, the depth and the confidence.
-    fn finding(&self, line: &Line) -> (Score, u32, Option<Confidence>) {
+    /// The score, the depth and the selectivity.
+    fn finding(&self, line: &Line) -> (Score, u32, Option<Selectivity>) {
         let (empties, tuning) = (self.context.root.discs.empties(), self.context.tuning);
-        let certain = |score| (score, empties, Some(Confidence::CERTAIN));
+        let certain = |score| (score, empties, Some(Selectivity::NONE));
         match (line.fate.score(), self.context.root.pass) {
             (Some(score), _) => certain(Score::Exact(score)),
             (_, Pass::Exact) => certain(Score::Exact(line.value)),
@@ -55,9 +58,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             (_, Pass::FullWidth(depth)) => (E::score(line.value), depth, None),
             (_, Pass::Selective(depth)) if depth >= tuning.depth_to_end(empties) => {
                 let solves = !matches!(self.context.root.goal, Goal::Selective(_));
-                let confidence = Confidence::at_depth(depth, empties).filter(|_| solves);
-                let depth = confidence.map_or(depth.min(empties), |_| empties);
-                (E::score(line.value), depth, confidence)
+                let selectivity = Selectivity::at_depth(depth, empties).filter(|_| solves);
+                let depth = selectivity.map_or(depth.min(empties), |_| empties);
+                (E::score(line.value), depth, selectivity)
             }
             (_, Pass::Selective(depth)) => {
                 let value = match line.value.abs() {

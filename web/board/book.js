@@ -3,14 +3,7 @@
 import { add } from "../drawing/elements.js";
 import { byId, signed, write } from "./dom.js";
 
-/** @import { Fields } from "../package/index.js" */
 /** @import { Node } from "./tree.js" */
-
-/** As in `reversi analyze`: a move that the book scores this near its best is not charged for. */
-const SOUND = 1;
-
-/** @param {Fields[]} book best first @param {string} move */
-export const isSound = (book, move) => Number(book[0]?.discs) - Number(book.find((it) => it.move === move)?.discs) <= SOUND;
 
 /** The last name that a line has had. @param {Node | undefined} node @returns {string} */
 const openingOf = (node) => (node ? node.frame.opening || openingOf(node.parent) : "");

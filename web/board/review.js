@@ -1,16 +1,11 @@
 // A review of a game: each move beside the best one, and the graph.
 
 import { drawLeads } from "../drawing/graph.js";
-import { isSound } from "./book.js";
 import { button, byId, capital, signed, write } from "./dom.js";
-import { discsOf, search } from "./thinker.js";
+import { search } from "./thinker.js";
 
-/** @import { Fields } from "../package/index.js" */
 /** @import { Node, Tree } from "./tree.js" */
 /** @typedef {{ side: string, move: string, best: string, bestScore: number, score: number, loss: number, mark: string, digits: number, isBook: boolean }} Verdict */
-
-/** As in `reversi analyze`. */
-const [JUDGE, MISTAKE, BLUNDER] = ["level 10", 4, 10];
 
 export class Review {
   /** For each move, as far as it has come. */
@@ -32,19 +27,19 @@ export class Review {
     while (!this.isDone) {
       const [node, next] = this.nodes.slice(this.verdicts.length);
       const move = next.moves[node.moves.length];
-      /** @type {Record<string, Fields>} */
-      const scored = {};
-      const hint = (/** @type {string} */ which) =>
-        search(this.tree.lineTo(node), [`hint ${which} ${JUDGE}`], (it) => (scored[it.move] = it));
-      // Both moves are scored by one search, so that the loss is not the noise between two.
-      const first = await hint("1");
-      const best = first && first.move !== move ? await hint(`moves ${first.move},${move}`) : first;
-      if (!best) return;
-      const [bestScore, score] = [discsOf(best), discsOf(scored[move])];
-      const isBook = isSound(node.frame.book, move);
-      const loss = isBook ? 0 : Math.max(0, bestScore - score);
-      const mark = loss >= BLUNDER ? "??" : loss >= MISTAKE ? "?" : "";
-      this.verdicts.push({ side: node.frame.turn, move, best: loss ? best.move : move, bestScore, score, loss, mark, isBook, digits: best.exact === "true" ? 0 : 1 });
+      const reply = await search(this.tree.lineTo(node), [`review ${move}`]);
+      if (!reply) return;
+      this.verdicts.push({
+        side: node.frame.turn,
+        move,
+        best: reply.best,
+        bestScore: Number(reply.best_discs),
+        score: Number(reply.discs),
+        loss: Number(reply.loss),
+        mark: reply.mark,
+        isBook: reply.book === "true" && reply.exact !== "true",
+        digits: reply.exact === "true" ? 0 : 1,
+      });
       onProgress();
     }
   }

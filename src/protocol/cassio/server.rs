@@ -13,12 +13,15 @@ use crate::protocol::identity::program_name;
 use crate::protocol::inbox::Inbox;
 use crate::protocol::outbox::Outbox;
 use crate::protocol::request::Request;
-use crate::search::{Choice, Limits};
+use crate::search::{Choice, Limits, Selectivity};
 use crate::time::Instant;
 
 const READY: &str = "ready.";
 /// What a search that does not reach the end says of itself, as Edax's does.
 const MIDGAME_PRECISION: u8 = 73;
+/// The protocol names a search's selectivity by a percentage. These are the names of our steps, from
+/// a proof down.
+const PRECISIONS: [u8; 6] = [100, 87, 73, 60, 50, 40];
 
 #[derive(Default)]
 pub(in crate::protocol) struct Server {
@@ -75,13 +78,23 @@ impl Server {
         if engine.level().is_some() {
             engine.set_level(Level::Max);
         }
-        *engine.game_mut() = Game::from_position(search.position);
         let (started, nodes) = (Instant::now(), Arc::new(AtomicU64::new(0)));
         let empties = search.position.empty_squares().len() as u32;
         let to_end = search.depth.is_none_or(|depth| depth >= empties);
+        let steps = PRECISIONS
+            .iter()
+            .rposition(|&it| it >= search.precision)
+            .unwrap_or(0);
+        // An estimate must not depend on the positions before it. A proof cannot, and is faster for them.
+        let game = Game::from_position(search.position);
+        if (to_end && steps == 0) || *engine.game() == game {
+            *engine.game_mut() = game;
+        } else {
+            engine.set_game(game);
+        }
         let limits = Limits {
             depth: search.depth.filter(|_| !to_end).or(Some(60)),
-            confidence: Some(search.precision).filter(|_| to_end),
+            selectivity: Selectivity::new(steps as u32).filter(|_| to_end),
             window: Some(search.window).filter(|_| to_end),
             counter: Some(nodes.clone()),
             stop: request.stop_or_quit.clone(),
@@ -126,9 +139,10 @@ fn finding(search: &Search, best: Option<&Choice>) -> String {
     };
     let best = best.unwrap_or(&ended);
     let score = best.score.and_then(Score::discs).unwrap_or(0.0) + 0.0;
-    let precision = match best.is_exact() {
-        true => 100,
-        false => best.confidence.unwrap_or(MIDGAME_PRECISION),
+    let precision = match best.selectivity {
+        Some(steps) => PRECISIONS[usize::from(steps)],
+        None if best.outcome().is_some() => 100,
+        None => MIDGAME_PRECISION,
     };
     // A proof that is not exact has only shown on which side of the window the score lies.
     let (lower, upper) = match precision == 100 && !best.is_exact() {

@@ -1,5 +1,6 @@
 //! Lines of the native protocol, as typed commands.
 
+use crate::analysis::DEFAULT_LEVEL;
 use crate::board::{Color, Move, ParseError};
 use crate::game::Game;
 use crate::notation::{Format, parse_game, parse_moves};
@@ -14,7 +15,7 @@ const MAX_PERFT: u64 = 20;
 
 /// Each command's name, arguments and purpose.
 #[rustfmt::skip]
-pub(super) const COMMANDS: [(&str, &str, &str); 24] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 25] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
     ("newgame", "", "start again, with the same level and options"),
@@ -24,6 +25,7 @@ pub(super) const COMMANDS: [(&str, &str, &str); 24] = [
     ("go", "[LIMITS]", "choose a move and play it"),
     ("hint", "[N|all] [moves M,M] [level L] [LIMITS]", "score the best moves"),
     ("solve", "[wld] [LIMITS]", "find the perfect move and the final margin"),
+    ("review", "MOVE [level L]", "compare a move with the best one"),
     ("eval", "", "the evaluation with no search"),
     ("book", "", "the opening book's moves, and the opening's name"),
     ("stop", "", "end the searches sent so far"),
@@ -55,6 +57,7 @@ pub(in crate::protocol) enum Command {
     Go(Limits),
     Hint(Hint),
     Solve(Proof, Limits),
+    Review(Move, Level),
     Eval,
     Book,
     Undo(usize),
@@ -108,6 +111,15 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
             Command::Solve(Proof::Winner, parse_limits(limits, request)?)
         }
         ("solve", _) => Command::Solve(Proof::Margin, parse_limits(&words, request)?),
+        ("review", [mv]) => Command::Review(mv.parse()?, DEFAULT_LEVEL),
+        ("review", [mv, word, level]) if is(word, "level") => match level.parse::<Level>()? {
+            judge if judge.is_trained() => Command::Review(mv.parse()?, judge),
+            _ => {
+                return Err(
+                    ParseError::new(level, "a level that can review (1 to 60, or max)").into(),
+                );
+            }
+        },
         ("book", []) => Command::Book,
         ("eval", []) => Command::Eval,
         ("undo", []) => Command::Undo(1),

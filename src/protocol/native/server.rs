@@ -5,18 +5,19 @@ use std::time::Duration;
 use super::command::{self, COMMANDS, Command, LIMITS};
 use super::history::{History, last_flips};
 use super::records::Records;
-use crate::board::{Bitboard, Color, Position, Square};
+use crate::analysis::{Breadth, Judge};
+use crate::board::{Bitboard, Color, Move, Position, Square};
 use crate::book::{BookMove, opening_name};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::Reader;
-use crate::player::{Setting, Settings};
+use crate::player::{Level, Setting, Settings};
 use crate::protocol::fields::{say_ranking, search_fields};
 use crate::protocol::identity::{player_word, program_name};
 use crate::protocol::outbox::Outbox;
 use crate::protocol::refusal::{Code, Refusal};
 use crate::protocol::request::{MAX_LINE, Request};
-use crate::search::{Choice, Limits, Proof};
+use crate::search::{Choice, Limits, Proof, Stop};
 use crate::time::Instant;
 
 /// Raised only by a change that would break a client; new commands and fields do not.
@@ -99,6 +100,7 @@ impl Server {
                 return Ok(search_fields(&ranked[0], started.elapsed()));
             }
             Command::Solve(proof, limits) => return self.solve(engine, proof, &limits, out),
+            Command::Review(mv, level) => return review(engine, mv, level, &request.stop),
             Command::Eval => {
                 return Ok(format!(
                     "discs={:.2}",
@@ -179,6 +181,7 @@ impl Server {
             }
             Command::Hint(_)
             | Command::Solve(..)
+            | Command::Review(..)
             | Command::Eval
             | Command::Perft(_)
             | Command::Export(_) => Err(Refusal::new(Code::Board, "the centre is not full yet")),
@@ -251,8 +254,6 @@ impl Server {
 /// its moves at the end, which matters in none but deeper searches than its own.
 #[cfg(all(feature = "worker", target_family = "wasm"))]
 pub(in crate::protocol) fn needs_weights(engine: &Engine, request: &Request) -> bool {
-    use crate::player::Level;
-
     let searches = |level: Option<Level>, limits: &Limits| {
         level.is_some_and(|it| {
             it.uses_weights() || (it == Level::Hard && (limits.infinite || limits.depth.is_some()))
@@ -265,7 +266,7 @@ pub(in crate::protocol) fn needs_weights(engine: &Engine, request: &Request) -> 
     {
         Some(Ok(Command::Go(limits))) => searches(engine.level(), &limits),
         Some(Ok(Command::Hint(hint))) => searches(hint.judge.or(engine.level()), &hint.limits),
-        Some(Ok(Command::Solve(..) | Command::Eval)) => true,
+        Some(Ok(Command::Solve(..) | Command::Review(..) | Command::Eval)) => true,
         _ => false,
     }
 }
@@ -278,10 +279,48 @@ fn say_pass(out: &mut Outbox, fields: &str, limits: &Limits) {
     }
 }
 
+fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {
+    let book = if engine.settings().book {
+        book_moves(engine)?
+    } else {
+        Vec::new()
+    };
+    let mut judge = Judge {
+        engine,
+        level,
+        breadth: Breadth::Two,
+        keeps_scores: false,
+        stop: stop.clone(),
+    };
+    let review = judge.review(mv, &book)?;
+    if stop.is_stopped() {
+        return Err(Refusal::new(
+            Code::Limit,
+            "the review was stopped before its end",
+        ));
+    }
+    Ok(format!(
+        "move={mv} discs={:.2} best={} best_discs={:.2} loss={:.2} mark={} exact={} book={}",
+        review.score.value(),
+        review.best.mv,
+        review.best.score.value(),
+        review.loss().unwrap_or_default(),
+        review.mark(),
+        review.is_exact(),
+        review.in_book,
+    ))
+}
+
+fn book_moves(engine: &Engine) -> Result<Vec<BookMove>, Refusal> {
+    let moves = engine
+        .settings()
+        .shown_book()
+        .moves(engine.game().position());
+    moves.map_err(|error| Refusal::new(Code::Player, error))
+}
+
 fn book(engine: &Engine, out: &mut Outbox) -> Reply {
-    let position = engine.game().position();
-    let moves = engine.settings().shown_book().moves(position);
-    let moves = moves.map_err(|error| Refusal::new(Code::Player, error))?;
+    let (position, moves) = (engine.game().position(), book_moves(engine)?);
     for BookMove {
         mv,
         score,

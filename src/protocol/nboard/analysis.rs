@@ -45,7 +45,7 @@ impl Analyst {
         Ok(())
     }
 
-    /// Scores each position of the game, from the end backwards so that the table helps. The
+    /// Scores each position of the game, from the end backwards as the protocol asks. The
     /// scores are Black's, as NBoard's graph draws them.
     pub fn analyze(&mut self, engine: &mut Engine, limits: &Limits, out: &mut Outbox) {
         let game = engine.game().clone();
@@ -97,10 +97,9 @@ pub(super) fn say_line(out: &mut Outbox, choice: &Choice) {
     let Some(score) = discs(choice) else { return };
     let source = if choice.from_book { "book" } else { "search" };
     let line: String = choice.pv.iter().map(|&mv| spell(mv)).collect();
-    let depth = match choice.confidence {
-        _ if choice.is_exact() => "100%".into(),
-        Some(percent) => format!("{}%", percent.min(99)),
-        None => choice.depth.to_string(),
+    let depth = match choice.is_exact() {
+        true => "100%".into(),
+        false => choice.depth.to_string(),
     };
     out.say(format_args!("{source} {line} {score:.2} 0 {depth}"));
 }

@@ -52,15 +52,42 @@ pub(crate) struct Outcome {
     games: u64,
     games_wanted: u64,
     finished: bool,
+    #[serde(flatten)]
+    forfeits: Forfeits,
     pub params: Map<String, Value>,
+}
+
+/// The games that were lost by a crash, a time-out or an illegal move, and so say little of the values.
+#[derive(Clone, Copy, Default, Serialize)]
+struct Forfeits {
+    forfeits: u64,
+    /// The games of which the folder does not say how they ended.
+    games_unchecked: u64,
+}
+
+impl Forfeits {
+    fn add(&mut self, pair: &Pair) {
+        match pair.forfeits {
+            Some(forfeits) => self.forfeits += u64::from(forfeits),
+            None => self.games_unchecked += 2,
+        }
+    }
 }
 
 impl Outcome {
     pub fn headline(&self) -> String {
-        format!(
+        let mut text = format!(
             "{} of {} games, seed {}",
             self.games, self.games_wanted, self.seed
-        )
+        );
+        if let forfeits @ 1.. = self.forfeits.forfeits {
+            text +=
+                &format!(". Forfeits ended {forfeits} of the games, and each counted as a loss");
+        }
+        if let games @ 1.. = self.forfeits.games_unchecked {
+            text += &format!(". Forfeits were not recorded for {games} of the games");
+        }
+        text
     }
 }
 
@@ -78,6 +105,7 @@ struct Tuner<'a> {
 struct Books<'a> {
     spsa: Spsa,
     store: Store,
+    forfeits: Forfeits,
     observer: &'a mut dyn Observer,
     next_pair: u64,
 }
@@ -104,22 +132,23 @@ impl Job {
             self.rate,
         );
         let settings = self.settings(&plan);
-        let enter = |Pair { pair, lead, .. }| match pair < pairs
-            && !spsa.has(pair)
-            && (-2..=2).contains(&lead)
-        {
-            true => {
-                spsa.record(pair, lead);
-                Ok(())
+        let mut forfeits = Forfeits::default();
+        let enter = |stored: Pair| {
+            let Pair { pair, lead, .. } = stored;
+            if pair >= pairs || spsa.has(pair) || !(-2..=2).contains(&lead) {
+                return Err(format!(
+                    "pair {pair} is there twice, or is none of this tuning's"
+                ));
             }
-            false => Err(format!(
-                "pair {pair} is there twice, or is none of this tuning's"
-            )),
+            spsa.record(pair, lead);
+            forfeits.add(&stored);
+            Ok(())
         };
         store.resume(&settings, enter).map_err(Cause::from)?;
         let books = Mutex::new(Books {
             spsa,
             store,
+            forfeits,
             observer,
             next_pair: 0,
         });
@@ -246,10 +275,11 @@ impl Tuner<'_> {
         };
         let played = hall.run(boards, |board| self.work(board), tick);
         played.and(self.save())?;
-        Ok(self.outcome(&lock(&self.books).spsa))
+        Ok(self.outcome(&lock(&self.books)))
     }
 
-    fn outcome(&self, spsa: &Spsa) -> Outcome {
+    fn outcome(&self, books: &Books) -> Outcome {
+        let spsa = &books.spsa;
         let params = self.job.params.iter().zip(spsa.estimate());
         Outcome {
             version: 1,
@@ -258,6 +288,7 @@ impl Tuner<'_> {
             games: 2 * spsa.done(),
             games_wanted: 2 * self.pairs,
             finished: spsa.done() == self.pairs,
+            forfeits: books.forfeits,
             params: params
                 .map(|(param, place)| (param.name.clone(), param.value(place, 0.5).into()))
                 .collect(),
@@ -265,21 +296,22 @@ impl Tuner<'_> {
     }
 
     fn show(&self) {
-        let Books { spsa, observer, .. } = &mut *lock(&self.books);
-        observer.tick(&|| {
-            let values = self
-                .outcome(spsa)
-                .params
-                .into_iter()
-                .map(|(name, value)| format!("{name}={value}"));
+        let books = &mut *lock(&self.books);
+        let params = self.outcome(books).params;
+        books.observer.tick(&|| {
+            let values = params.iter().map(|(name, value)| format!("{name}={value}"));
             values.collect::<Vec<_>>().join(" ")
         });
     }
 
     fn save(&self) -> Result<(), Cause> {
         let job = {
-            let Books { spsa, store, .. } = &*lock(&self.books);
-            store.save_job(page::page(&self.outcome(spsa), &self.job.params, spsa))
+            let books = lock(&self.books);
+            books.store.save_job(page::page(
+                &self.outcome(&books),
+                &self.job.params,
+                &books.spsa,
+            ))
         };
         Ok(job()?)
     }
@@ -303,7 +335,7 @@ impl Tuner<'_> {
 
     fn work(&self, board: &mut Board) -> Result<(), Cause> {
         while let Some((pair, values)) = self.next_pair() {
-            let (opening, mut lead) = (self.plan.openings.game(pair), 0);
+            let (opening, mut lead, mut forfeits) = (self.plan.openings.game(pair), 0, 0);
             for (index, players, first) in [
                 (2 * pair, [0, 1], Color::Black),
                 (2 * pair + 1, [1, 0], Color::White),
@@ -321,12 +353,20 @@ impl Tuner<'_> {
                     return Ok(());
                 };
                 lead += (played.record.margin.unwrap_or(0).signum() * first.sign()) as i8;
+                forfeits += u8::from(played.record.termination.is_forfeit());
                 lock(&self.books)
                     .observer
                     .game(&played.record, &played.last_lines);
             }
             let mut books = lock(&self.books);
-            books.store.append(&Pair { pair, lead, values })?;
+            let played = Pair {
+                pair,
+                lead,
+                forfeits: Some(forfeits),
+                values,
+            };
+            books.store.append(&played)?;
+            books.forfeits.add(&played);
             books.spsa.record(pair, lead);
             self.changed.notify_all();
         }

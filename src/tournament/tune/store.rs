@@ -27,6 +27,8 @@ pub(super) struct Pair {
     pub pair: u64,
     /// The first copy's wins less its losses.
     pub lead: i8,
+    /// How many of its two games ended in a forfeit. Pairs that an earlier release played do not say.
+    pub forfeits: Option<u8>,
     /// Each copy's values, in the order of the settings. They are kept for people to read.
     #[serde(default)]
     pub values: [Vec<serde_json::Number>; 2],
