@@ -95,6 +95,14 @@ impl Game {
         &self.plies
     }
 
+    /// Every position of the game, from its start to where it stands.
+    pub(crate) fn positions(&self) -> impl DoubleEndedIterator<Item = Position> {
+        self.plies
+            .iter()
+            .map(|ply| ply.before)
+            .chain([self.position])
+    }
+
     /// The squares played so far, in order.
     pub fn squares(&self) -> impl DoubleEndedIterator<Item = Square> {
         self.plies.iter().filter_map(|ply| ply.mv.square())

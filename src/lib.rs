@@ -96,7 +96,6 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
-mod atomic;
 #[cfg(feature = "cli")]
 mod bench;
 mod board;
@@ -113,6 +112,7 @@ mod gui;
 mod html;
 mod lock;
 mod notation;
+mod output;
 #[cfg(feature = "matches")]
 mod outside;
 mod player;

@@ -100,13 +100,7 @@ pub struct Analysis {
 impl Analysis {
     /// The last opening with a name that the game went through.
     pub fn opening(&self) -> Option<&'static str> {
-        let game = &self.record.game;
-        let positions = game
-            .plies()
-            .iter()
-            .map(|ply| ply.before)
-            .chain([game.position()]);
-        positions.rev().find_map(opening_name)
+        self.record.game.positions().rev().find_map(opening_name)
     }
 
     /// How well one side played.

@@ -1,15 +1,17 @@
-//! Our own format, version 2: sorted entries in blocks that each have a checksum, so that a position
+//! Our own format, from version 2 on: sorted entries in blocks that each have a checksum, so that a position
 //! can be found, and trusted, without reading the rest.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::entry::{Entry, entries_at};
 use super::error::Flaw;
+use super::receipt::Receipt;
 use super::table::Table;
 use crate::board::Discs;
 
 pub(super) const MAGIC: [u8; 8] = *b"RVBOOK\r\n";
-const VERSION: u32 = 2;
+/// Version 2 differs only in its [receipts](Receipt).
+const VERSION: u32 = 3;
 const BLOCK_ENTRIES: u64 = 128;
 const BLOCK_BYTES: u64 = BLOCK_ENTRIES * size_of::<Entry>() as u64 + 4;
 const HEADER_BYTES: u64 = size_of::<Header>() as u64;
@@ -29,11 +31,14 @@ pub(super) struct Header {
 
 impl Header {
     pub fn of(table: &Table) -> Self {
+        let mut contents = crc32fast::Hasher::new();
+        contents.update(bytemuck::cast_slice(table.entries()));
+        contents.update(bytemuck::cast_slice(table.receipts()));
         let mut header = Self {
             magic: MAGIC,
             version: VERSION,
-            contents: crc32fast::hash(bytemuck::cast_slice(table.entries())),
-            entries: table.entries().len() as u64,
+            contents: contents.finalize(),
+            entries: (table.entries().len() + table.receipts().len()) as u64,
             positions: table.positions().count() as u32,
             checksum: 0,
         };
@@ -59,8 +64,16 @@ fn checksum(block: u64, bytes: &[u8]) -> [u8; 4] {
 
 pub(crate) fn write(table: &Table, out: &mut impl Write) -> io::Result<()> {
     out.write_all(bytemuck::bytes_of(&Header::of(table)))?;
-    for (block, entries) in (0..).zip(table.entries().chunks(BLOCK_ENTRIES as usize)) {
-        let bytes = bytemuck::cast_slice(entries);
+    let mut all = table
+        .entries()
+        .iter()
+        .chain(bytemuck::cast_slice(table.receipts()));
+    for block in 0.. {
+        let entries: Vec<Entry> = all.by_ref().take(BLOCK_ENTRIES as usize).copied().collect();
+        if entries.is_empty() {
+            break;
+        }
+        let bytes = bytemuck::cast_slice(&entries);
         out.write_all(bytes)?;
         out.write_all(&checksum(block, bytes))?;
     }
@@ -82,7 +95,7 @@ impl<R: Read + Seek> Blocks<R> {
         let mut header: Header = bytemuck::Zeroable::zeroed();
         input.rewind()?;
         input.read_exact(bytemuck::bytes_of_mut(&mut header))?;
-        if header.version != VERSION {
+        if !(2..=VERSION).contains(&header.version) {
             return Err(Flaw::at(
                 8,
                 format!(
@@ -128,7 +141,15 @@ impl<R: Read + Seek> Blocks<R> {
         for block in 0..self.header.blocks() {
             entries.extend(self.block(block)?);
         }
-        Ok(Table::new(entries, u32::max))
+        let receipts = entries
+            .iter()
+            .copied()
+            .filter_map(Receipt::in_place_of)
+            .collect();
+        entries.retain(|&entry| Receipt::in_place_of(entry).is_none());
+        let mut table = Table::new(entries);
+        table.set_receipts(receipts);
+        Ok(table)
     }
 
     /// The board must be canonical.

@@ -3,7 +3,7 @@
 
 use std::io::{self, BufRead, ErrorKind, Write};
 
-use super::entry::{Entry, LEAF, NO_MOVE, PASS};
+use super::entry::{Entry, LEAF, NO_MOVE, PASS, UNKNOWN_LEVEL};
 use super::error::Flaw;
 use super::table::Table;
 use crate::board::kernel::{Kernel, Scalar};
@@ -58,7 +58,7 @@ pub(super) fn read(mut input: impl BufRead) -> Result<Table, Flaw> {
             end,
             format!("more follows the {count} positions that the header tells of"),
         )),
-        Err(_) => Ok(Table::new(entries, u32::max)),
+        Err(_) => Ok(Table::new(entries)),
     }
 }
 
@@ -68,9 +68,15 @@ fn read_position(
     entries: &mut Vec<Entry>,
 ) -> Result<(), &'static str> {
     let [own, opp]: [u64; 2] = bytemuck::pod_read_unaligned(&fixed[..16]);
-    let (discs, level) = (Discs { own, opp }, fixed[39]);
+    let discs = Discs { own, opp };
+    let level = match fixed[39] {
+        level @ 0..=60 => level,
+        // Egaroucid up to 7.8.0 writes this.
+        u8::MAX => 0,
+        _ => return Err("is damaged"),
+    };
     let value = i32::from(i16::from_le_bytes([fixed[32], fixed[33]]));
-    if own & opp != 0 || level > 60 || value.abs() > 127 {
+    if own & opp != 0 || value.abs() > 127 {
         return Err("is damaged");
     }
     let position = Position::of(discs, Color::Black);
@@ -108,13 +114,9 @@ pub(crate) struct LeftOut {
 
 /// Edax works out each position's bounds and counts of lines again when it changes the book.
 pub(crate) fn write(table: &Table, out: &mut impl Write) -> io::Result<LeftOut> {
-    let scored = || table.scored_positions();
+    let scored = || table.scored_positions(0);
     let count = scored().count();
-    let level = scored()
-        .flatten()
-        .map(|entry| entry.level & !LEAF)
-        .max()
-        .unwrap_or(0);
+    let level = highest_level(table.entries());
     let empties = scored()
         .map(|entries| entries[0].discs().empties())
         .min()
@@ -152,7 +154,7 @@ pub(crate) fn write(table: &Table, out: &mut impl Write) -> io::Result<LeftOut> 
 fn write_position(table: &Table, entries: &[Entry], out: &mut impl Write) -> io::Result<usize> {
     let discs = entries[0].discs();
     let is_link = |entry: &Entry| {
-        entry.level < LEAF && entry.child().and_then(|child| table.value(child)).is_some()
+        entry.level < LEAF && entry.child().and_then(|child| table.best(child)).is_some()
     };
     let mut moves: Vec<_> = entries
         .iter()
@@ -177,11 +179,7 @@ fn write_position(table: &Table, entries: &[Entry], out: &mut impl Write) -> io:
     let own_score = entries.last().filter(|entry| entry.code == NO_MOVE);
     let value = own_score.or(moves.first()).map_or(0, whole);
     let error = i16::from(ERRORS[0]);
-    let level = entries
-        .iter()
-        .map(|entry| entry.level & !LEAF)
-        .max()
-        .unwrap_or(0);
+    let level = highest_level(entries);
 
     out.write_all(bytemuck::bytes_of(&[discs.own, discs.opp, 0, 0]))?;
     out.write_all(bytemuck::bytes_of(
@@ -202,6 +200,15 @@ fn write_position(table: &Table, entries: &[Entry], out: &mut impl Write) -> io:
             .iter()
             .filter(|entry| entry.score().is_none())
             .count())
+}
+
+/// 0 if none is known.
+fn highest_level(entries: &[Entry]) -> u8 {
+    let levels = entries.iter().filter_map(Entry::search_level);
+    levels
+        .filter(|&level| level != UNKNOWN_LEVEL)
+        .max()
+        .unwrap_or(0)
 }
 
 /// An entry that stands for mirror images of its move, as one for each.

@@ -33,6 +33,9 @@ pub(crate) const PASS: u8 = 64;
 pub(crate) const NO_MOVE: u8 = 65;
 /// Marks the move that an Edax book gave as a position's best one outside the book.
 pub(crate) const LEAF: u8 = 128;
+/// What a stored level of 0 stands for: the file did not say. It ranks above every other, so that
+/// such a score is never replaced.
+pub(crate) const UNKNOWN_LEVEL: u8 = u8::MAX;
 const UNKNOWN: i16 = i16::MIN;
 
 impl Entry {
@@ -58,24 +61,6 @@ impl Entry {
         Self::new(canonical, squares.min().unwrap_or(PASS))
     }
 
-    /// Notes that a game has been counted to this many plies. It sorts after every position.
-    pub fn receipt(digest: u64, plies: u32) -> Self {
-        Self {
-            games: plies,
-            ..Self::new(
-                Discs {
-                    own: u64::MAX,
-                    opp: digest | 1,
-                },
-                NO_MOVE,
-            )
-        }
-    }
-
-    pub fn is_receipt(&self) -> bool {
-        self.own == u64::MAX && self.opp != 0
-    }
-
     pub fn discs(&self) -> Discs {
         Discs {
             own: self.own,
@@ -89,6 +74,14 @@ impl Entry {
 
     pub fn score(&self) -> Option<i32> {
         (self.score != UNKNOWN).then_some(self.score.into())
+    }
+
+    /// The level of the search behind its score, if it has a score.
+    pub fn search_level(&self) -> Option<u8> {
+        self.score().map(|_| match self.level & !LEAF {
+            0 => UNKNOWN_LEVEL,
+            level => level,
+        })
     }
 
     #[must_use]

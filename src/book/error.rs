@@ -1,6 +1,8 @@
 use std::fmt;
 use std::io;
 
+use crate::output::OutputError;
+
 /// A book that cannot be read or written. It names the file, and the place in it.
 #[derive(Debug, thiserror::Error)]
 #[error("{file}{flaw}")]
@@ -43,5 +45,11 @@ impl fmt::Display for Flaw {
             Self::AtByte(byte, cause) => write!(f, ", byte {byte}: {cause}"),
             Self::AtLine(line, cause) => write!(f, ", line {line}: {cause}"),
         }
+    }
+}
+
+impl From<OutputError> for BookError {
+    fn from(error: OutputError) -> Self {
+        Flaw::Whole(error.cause.to_string()).of(error.path.display())
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod edax;
 mod entry;
 mod error;
 mod names;
+mod receipt;
 mod table;
 pub(crate) mod text;
 
@@ -12,7 +13,8 @@ pub(crate) use entry::{Entry, NO_MOVE, sixteenths};
 pub use error::BookError;
 pub(crate) use error::Flaw;
 pub use names::opening_name;
-pub(crate) use table::Table;
+pub(crate) use receipt::Receipt;
+pub(crate) use table::{SCORED_MOVES, Table, Tally};
 
 use std::fmt;
 use std::fs::File;
@@ -30,7 +32,7 @@ const MOST_HELD: u64 = 16 << 20;
 /// A book of version 1 takes a twentieth of this at most.
 const MOST_TEXT: u64 = 256 << 20;
 
-/// An opening book: ours of either version, or Edax's. The default is the built-in one; clones share.
+/// An opening book: ours of any version, or Edax's. The default is the built-in one; clones share.
 ///
 /// ```
 /// let moves = reversi::Book::default().moves(reversi::Position::START)?;
@@ -118,6 +120,17 @@ impl Book {
 
     /// A position's moves, by score and then by games. It fails only on a damaged part of a large file.
     pub fn moves(&self, position: Position) -> Result<Vec<BookMove>, BookError> {
+        let mut moves = self.stored_moves(position)?;
+        // A book that stays on disk has not had its passes checked.
+        if let (Ok(passed), [pass]) = (position.play(Move::Pass), &mut moves[..])
+            && let Some(reply) = self.stored_moves(passed)?.first().and_then(|it| it.score)
+        {
+            pass.score = Some(0.0 - reply);
+        }
+        Ok(moves)
+    }
+
+    fn stored_moves(&self, position: Position) -> Result<Vec<BookMove>, BookError> {
         let discs = position.discs().canonical();
         Ok(match &self.0.entries {
             Entries::Held(table) => moves_among(table.at(discs), position),
@@ -153,6 +166,9 @@ fn read(mut input: impl BufRead + Seek) -> Result<Table, Flaw> {
     match input.fill_buf()? {
         start if start.starts_with(&blocks::MAGIC) => Blocks::open(input)?.read_all(),
         start if start.starts_with(&edax::MAGIC) => edax::read(input),
+        start if start.starts_with(b"DICUORAGE") => Err(Flaw::Whole(
+            "this is a book in Egaroucid's own format, which cannot be read. Have Egaroucid export it in Edax's format".into(),
+        )),
         start => {
             // Only its start is needed to refuse a file of another kind.
             let is_text = start

@@ -1,26 +1,46 @@
 //! A whole book in memory, where it can be changed.
 
-use super::entry::{Entry, LEAF, NO_MOVE, PASS, entries_at};
+use std::cmp::Reverse;
+
+use super::entry::{Entry, NO_MOVE, PASS, UNKNOWN_LEVEL, entries_at};
+use super::receipt::Receipt;
 use crate::board::Discs;
 
-/// Entries in order of their keys, with no key twice.
+/// How many of a position's best moves a search scores.
+pub(crate) const SCORED_MOVES: usize = 3;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Table(Vec<Entry>);
+pub(crate) struct Table {
+    /// In order of their keys, with no key twice.
+    entries: Vec<Entry>,
+    /// Sorted.
+    receipts: Vec<Receipt>,
+}
 
 /// What to make of two counts of games for one move.
 pub(crate) type Tally = fn(u32, u32) -> u32;
 
 impl Table {
+    pub fn new(entries: Vec<Entry>) -> Self {
+        let mut table = Self {
+            entries,
+            receipts: Vec::new(),
+        };
+        table.add(&[], u32::max);
+        table.score_passes();
+        table
+    }
+
     /// Of two entries for one move, the score of the deeper search stays.
-    pub fn new(mut entries: Vec<Entry>, tally: Tally) -> Self {
-        entries.sort_unstable_by_key(|entry| (entry.key(), entry.level, entry.score()));
-        entries.dedup_by(|later, kept| {
+    pub fn add(&mut self, entries: &[Entry], tally: Tally) {
+        self.entries.extend(entries);
+        self.entries
+            .sort_unstable_by_key(|entry| (entry.key(), entry.level, entry.score()));
+        self.entries.dedup_by(|later, kept| {
             if later.key() != kept.key() {
                 return false;
             }
-            let depth = |entry: &Entry| entry.score().map(|_| entry.level & !LEAF);
-            let tally = if kept.is_receipt() { u32::max } else { tally };
-            if depth(later) > depth(kept) {
+            if later.search_level() > kept.search_level() {
                 std::mem::swap(later, kept);
             }
             kept.games = tally(kept.games, later.games);
@@ -28,61 +48,123 @@ impl Table {
             kept.draws = tally(kept.draws, later.draws);
             true
         });
-        Self(entries)
-    }
-
-    pub fn add(&mut self, entries: &[Entry], tally: Tally) {
-        self.0.extend(entries);
-        *self = Self::new(std::mem::take(&mut self.0), tally);
     }
 
     pub fn entries(&self) -> &[Entry] {
-        &self.0
+        &self.entries
     }
 
     /// The board must be canonical.
     pub fn at(&self, discs: Discs) -> &[Entry] {
-        entries_at(&self.0, discs)
+        entries_at(&self.entries, discs)
     }
 
     pub fn positions(&self) -> impl Iterator<Item = &[Entry]> {
-        let all = self.0.chunk_by(|a, b| a.discs() == b.discs());
-        all.filter(|entries| !entries[0].is_receipt())
+        self.entries.chunk_by(|a, b| a.discs() == b.discs())
     }
 
-    /// Those in which some move has a score.
-    pub fn scored_positions(&self) -> impl Iterator<Item = &[Entry]> {
+    /// Those in which some move has a score from this level or a higher one.
+    pub fn scored_positions(&self, level: u8) -> impl Iterator<Item = &[Entry]> {
         self.positions()
-            .filter(|entries| entries.iter().any(|it| it.score().is_some()))
+            .filter(move |entries| entries.iter().any(|it| it.search_level() >= Some(level)))
     }
 
-    pub fn receipts(&self) -> &[Entry] {
-        &self.0[self.0.partition_point(|entry| !entry.is_receipt())..]
+    pub fn receipts(&self) -> &[Receipt] {
+        &self.receipts
     }
 
-    /// A position's worth: that of its best move, if it has been searched.
-    pub fn value(&self, discs: Discs) -> Option<i32> {
-        let entries = self.at(discs);
-        let moves = entries.iter().filter(|entry| entry.code != NO_MOVE);
-        moves
-            .filter_map(Entry::score)
-            .max()
-            .or_else(|| entries.last()?.score())
+    pub fn set_receipts(&mut self, mut receipts: Vec<Receipt>) {
+        receipts.sort_unstable();
+        self.receipts = receipts;
+    }
+
+    /// The entry that gives a position its worth: its best move, or else its own score.
+    pub fn best(&self, discs: Discs) -> Option<&Entry> {
+        let scored = self.at(discs).iter().filter(|it| it.score().is_some());
+        scored.max_by_key(|it| (it.code != NO_MOVE, it.score(), it.search_level()))
+    }
+
+    /// A pass is worth what the position after it is, negated, whatever a file says. Egaroucid writes
+    /// it with the wrong sign.
+    fn score_passes(&mut self) {
+        for at in 0..self.entries.len() {
+            let pass = self.entries[at];
+            if pass.code == PASS
+                && let Some(written) = pass.score()
+                && let Some((score, _)) = self.score_after(&pass)
+                && score != written
+            {
+                // The position's own score, if it has one, comes next.
+                let own = self.entries[at..]
+                    .iter_mut()
+                    .take_while(|it| it.discs() == pass.discs());
+                own.for_each(|entry| *entry = entry.scored(score, entry.level));
+            }
+        }
+    }
+
+    /// A move's score by the position that it leads to, and the level behind that.
+    fn score_after(&self, entry: &Entry) -> Option<(i32, u8)> {
+        let reply = self.best(entry.child()?)?;
+        Some((-reply.score()?, reply.search_level()?))
     }
 
     /// Scores each move by minimax where the book goes on, from the end of the game backwards. A
-    /// move with no score gets none, or its position would seem to have been searched.
+    /// shallower search never overrules a deeper one.
     pub fn back_up(&mut self) {
-        let needs_it = |&at: &usize| {
-            self.0[at].code == PASS || (self.0[at].code < PASS && self.0[at].score().is_some())
-        };
-        let mut order: Vec<_> = (0..self.0.len()).filter(needs_it).collect();
-        order.sort_by_key(|&at| (self.0[at].discs().empties(), self.0[at].code == PASS));
-        for at in order {
-            let entry = self.0[at];
-            if let Some(value) = entry.child().and_then(|child| self.value(child)) {
-                self.0[at] = entry.scored(-value, entry.level);
+        let (mut positions, mut start) = (Vec::new(), 0);
+        for entries in self.positions() {
+            if entries
+                .iter()
+                .any(|it| it.score().is_some() || it.code == PASS)
+            {
+                positions.push(start..start + entries.len());
             }
+            start += entries.len();
+        }
+        positions.sort_by_key(|range| {
+            let first = &self.entries[range.start];
+            (first.discs().empties(), first.code == PASS)
+        });
+        for range in positions {
+            self.back_up_position(range);
+        }
+    }
+
+    fn back_up_position(&mut self, range: std::ops::Range<usize>) {
+        let deepest = self.entries[range.clone()]
+            .iter()
+            .filter_map(Entry::search_level)
+            .max();
+        let (mut deep_scores, mut shallow) = (Vec::new(), Vec::new());
+        for at in range {
+            let entry = &self.entries[at];
+            let mut level = entry.search_level();
+            // A move with no score gets none, or its position would seem to have been searched.
+            if let Some((score, child_level)) = self.score_after(entry)
+                && (entry.code == PASS || level.is_some_and(|own| child_level >= own))
+            {
+                let own_level = match level {
+                    None if child_level != UNKNOWN_LEVEL => child_level,
+                    _ => entry.level,
+                };
+                self.entries[at] = entry.scored(score, own_level);
+                level = level.max(Some(child_level));
+            }
+            match self.entries[at].score() {
+                Some(score) if level >= deepest => deep_scores.push(score),
+                Some(score) if self.entries[at].code != NO_MOVE => shallow.push((at, score)),
+                _ => {}
+            }
+        }
+        // The deepest search found every other move to be worse than its best few.
+        deep_scores.sort_unstable_by_key(|&score| Reverse(score));
+        let Some(last_of_best) = deep_scores.iter().take(SCORED_MOVES).next_back() else {
+            return;
+        };
+        for (at, score) in shallow {
+            let entry = &mut self.entries[at];
+            *entry = entry.scored(score.min(last_of_best - 1), entry.level);
         }
     }
 }

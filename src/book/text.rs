@@ -17,11 +17,16 @@ pub(crate) const HEADER: &str = "reversi book 1";
 pub(crate) const MAKER: &str = "# level ";
 
 pub(crate) fn read(text: &str) -> Result<Table, Flaw> {
+    read_at_level(text, 0)
+}
+
+/// The scores are taken to be of `level` until a comment names another.
+pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, Flaw> {
     let lines = text
         .trim_start_matches('\u{feff}')
         .split_inclusive('\n')
         .flat_map(|line| line.trim_end().split('\r'));
-    let (mut entries, mut level, mut has_begun) = (Vec::new(), 0, false);
+    let (mut entries, mut has_begun) = (Vec::new(), false);
     for (number, line) in (1..).zip(lines.map(str::trim)) {
         if let Some(maker) = line.strip_prefix(MAKER) {
             level = maker
@@ -45,7 +50,7 @@ pub(crate) fn read(text: &str) -> Result<Table, Flaw> {
     if !has_begun {
         return Err(Flaw::at(0, "this is no book of ours, and none of Edax's"));
     }
-    let mut table = Table::new(entries, u32::max);
+    let mut table = Table::new(entries);
     table.back_up();
     Ok(table)
 }

@@ -1,11 +1,9 @@
 //! Counts games into a book, each of them once however often it is offered.
 
-use std::collections::HashMap;
-
+use super::ledger::{Ledger, Offer, numbered_digest, receipt_for};
 use crate::board::{Discs, Move};
-use crate::book::{Entry, Table};
+use crate::book::{Entry, Receipt, Table};
 use crate::notation::Record;
-use crate::random::{derive_seed, digest};
 
 /// The entries that may wait before those of one move are added up.
 const BACKLOG: usize = 1 << 22;
@@ -15,8 +13,8 @@ pub(crate) struct Counter {
     plies: u32,
     waiting: Vec<Entry>,
     counted: Table,
-    /// How often each game has come. Two alike in one run are two games.
-    repeats: HashMap<u64, u64>,
+    ledger: Ledger,
+    has_version_2_receipts: bool,
     pub new_games: u64,
     pub known_games: u64,
     pub without_result: u64,
@@ -24,42 +22,33 @@ pub(crate) struct Counter {
 
 impl Counter {
     /// It takes each game's first `plies` discs, and the passes among them.
-    pub fn new(plies: u32) -> Self {
+    pub fn new(book: &Table, plies: u32) -> Self {
         Self {
             plies,
+            ledger: Ledger::new(book.receipts()),
+            has_version_2_receipts: book.receipts().iter().any(Receipt::is_from_version_2),
             ..Self::default()
         }
     }
 
+    /// Begins another file. Two alike in one file are two games, and in two files one.
+    pub fn next_file(&mut self) {
+        self.ledger.next_source();
+    }
+
     pub fn count(&mut self, book: &Table, record: &Record) {
-        let identity = identity(record);
-        let repeat = self
-            .repeats
-            .entry(identity)
-            .and_modify(|it| *it += 1)
-            .or_default();
-        let receipt = Entry::receipt(derive_seed(identity, *repeat), self.plies);
-        let done = book.at(receipt.discs()).first().map_or(0, |it| it.games);
-        if done == 0 {
+        let done = self.enter(book, record);
+        if done.is_none() {
             self.new_games += 1;
             self.without_result += u64::from(record.margin.is_none() && record.winner().is_none());
         } else {
             self.known_games += 1;
         }
-        self.waiting.push(receipt);
-        let mut discs = 0;
-        for ply in record.game.plies() {
-            if discs >= self.plies {
-                break;
-            }
-            let mut entry = Entry::of(ply.before.discs(), ply.mv);
-            if discs >= done {
-                entry.games = 1;
-                entry.wins = (record.winner() == Some(ply.before.turn())).into();
-                entry.draws = (record.margin == Some(0)).into();
+        for (discs, mut entry) in entries(record).take_while(|&(discs, _)| discs < self.plies) {
+            if Some(discs) < done {
+                (entry.games, entry.wins, entry.draws) = (0, 0, 0);
             }
             self.waiting.push(entry);
-            discs += u32::from(ply.mv != Move::Pass);
         }
         if self.waiting.len() > BACKLOG {
             self.counted
@@ -67,11 +56,37 @@ impl Counter {
         }
     }
 
+    /// Gives the plies to which the game has been counted before, if it has.
+    fn enter(&mut self, book: &Table, record: &Record) -> Option<u32> {
+        // A version 2 book may know the game by the number that `convert` gives it, or without its
+        // names and result, as NBoard's `learn` stored it.
+        let aliases = self.has_version_2_receipts.then(|| {
+            let unnamed = Record::new("", "", record.game.clone());
+            let number = record.place.game.map(|number| number - 1);
+            let is_learnt = record.place.game.is_none();
+            [numbered_digest(
+                if is_learnt { &unnamed } else { record },
+                number,
+                None,
+            )]
+        });
+        let may_be = |old: &Receipt| {
+            let mut counted = entries(record).take_while(|&(discs, _)| discs < old.plies);
+            record.place.game.is_none() || counted.all(|(_, own)| may_hold(book, &own))
+        };
+        self.ledger.enter(&Offer {
+            receipt: receipt_for(record, self.plies),
+            aliases: aliases.as_ref().map_or(&[], |it| it),
+            may_be: &may_be,
+        })
+    }
+
     /// Adds the counts to the book, and gives the games' positions, in order.
     pub fn finish(&mut self, book: &mut Table) -> Vec<Discs> {
         let mut counted = std::mem::take(&mut self.counted);
         counted.add(&std::mem::take(&mut self.waiting), u32::saturating_add);
         book.add(counted.entries(), u32::saturating_add);
+        book.set_receipts(std::mem::take(&mut self.ledger).into_receipts());
         counted
             .positions()
             .map(|entries| entries[0].discs())
@@ -79,17 +94,33 @@ impl Counter {
     }
 }
 
-/// Books store this, so it must be the same in every release.
-fn identity(record: &Record) -> u64 {
-    let texts = [&record.event, &record.date, &record.match_id]
-        .map(|text| text.as_deref().unwrap_or_default());
-    let (start, moves) = (record.game.start().to_string(), record.game.transcript());
-    let index = record
-        .index
-        .map(|index| index.to_string())
-        .unwrap_or_default();
-    let parts = [&*record.black, &record.white, &start, &moves, &index]
-        .into_iter()
-        .chain(texts);
-    digest(parts.flat_map(|part| part.bytes().chain([0])))
+/// What the game adds for each of its plies, with the number of discs played before that.
+fn entries(record: &Record) -> impl Iterator<Item = (u32, Entry)> {
+    record.game.plies().iter().scan(0, |discs, ply| {
+        let mut entry = Entry::of(ply.before.discs(), ply.mv);
+        entry.games = 1;
+        entry.wins = (record.winner() == Some(ply.before.turn())).into();
+        entry.draws = (record.margin == Some(0)).into();
+        let before = *discs;
+        *discs += u32::from(ply.mv != Move::Pass);
+        Some((before, entry))
+    })
+}
+
+/// Whether the book's counts for a move could include this game's.
+fn may_hold(book: &Table, own: &Entry) -> bool {
+    let outcomes = |it: &Entry| {
+        [
+            it.wins,
+            it.draws,
+            it.games.saturating_sub(it.wins).saturating_sub(it.draws),
+        ]
+    };
+    let stored = book.at(own.discs()).iter().find(|it| it.code == own.code);
+    stored.is_some_and(|stored| {
+        outcomes(stored)
+            .into_iter()
+            .zip(outcomes(own))
+            .all(|(all, one)| all >= one)
+    })
 }

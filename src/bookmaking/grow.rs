@@ -6,19 +6,19 @@ use std::collections::{BinaryHeap, HashSet};
 use rayon::prelude::*;
 
 use crate::board::{Bitboard, Color, Discs, Move, Position};
-use crate::book::{BookMove, Entry, NO_MOVE, Table, sixteenths};
+use crate::book::{BookMove, Entry, NO_MOVE, SCORED_MOVES, Table, sixteenths};
 use crate::game::Game;
 use crate::player::{Level, Settings};
 use crate::random::derive_seed;
 use crate::search::{Choice, Limits, Stop};
 
-/// The best moves that are scored in each position, besides those that games have played.
-const MOVES: usize = 3;
 /// A move that gives away so many discs is taken to be played 1/e times as often as the best.
 const TEMPERATURE: f32 = 1.0;
 
 pub(crate) struct Grower {
     pub level: u8,
+    /// A score from a level below this one counts as none, so its position is searched again.
+    pub least_level: u8,
     /// For each search. Those of one wave run side by side, on rayon's threads.
     pub settings: Settings,
     /// How many positions are chosen at a time. The book does not depend on the threads, but on this.
@@ -40,6 +40,7 @@ impl Grower {
         };
         Self {
             level,
+            least_level: 0,
             settings,
             wave: 16,
         }
@@ -48,9 +49,7 @@ impl Grower {
     /// Positions in which some move has no score, the most played first; with `among`, only of those.
     pub fn unscored(&self, table: &Table, among: Option<&[Discs]>) -> Vec<Game> {
         let is_open = |entries: &&[Entry]| {
-            entries
-                .iter()
-                .any(|it| it.score().is_none() && it.code != NO_MOVE)
+            entries.iter().any(|it| self.needs_score(it))
                 && among.is_none_or(|among| among.binary_search(&entries[0].discs()).is_ok())
         };
         let mut open: Vec<_> = table.positions().filter(is_open).collect();
@@ -60,6 +59,10 @@ impl Grower {
             .iter()
             .map(|entries| Position::of(entries[0].discs(), Color::Black));
         positions.map(Game::from_position).collect()
+    }
+
+    fn needs_score(&self, entry: &Entry) -> bool {
+        entry.code != NO_MOVE && entry.search_level() < Some(self.least_level)
     }
 
     /// Up to `count` positions of fewer than `plies` discs that lack scores, the likeliest to be
@@ -136,12 +139,20 @@ impl Grower {
             stop: stop.clone(),
             ..Limits::default()
         };
-        let mut choices = player.rank(&game, MOVES, &limits, &mut |_| {});
-        let played = table
+        let mut choices = player.rank(&game, SCORED_MOVES, &limits, &mut |_| {});
+        let discs = game.position().discs();
+        let entries = table.at(discs.canonical());
+        let needs_score = |known: &BookMove| {
+            let code = Entry::of(discs, known.mv).code;
+            known.score.is_none()
+                || entries
+                    .iter()
+                    .any(|it| it.code == code && self.needs_score(it))
+        };
+        let others: Bitboard = table
             .moves(game.position())
             .into_iter()
-            .filter(|it| it.score.is_none());
-        let others: Bitboard = played
+            .filter(needs_score)
             .filter(|it| choices.iter().all(|best| best.mv != it.mv))
             .filter_map(|it| it.mv.square())
             .collect();

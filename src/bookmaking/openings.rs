@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use crate::board::Move;
-use crate::book::{Book, BookError};
+use crate::book::Table;
 use crate::game::Game;
 use crate::player::{Level, Settings};
 use crate::random::Random;
@@ -28,11 +28,11 @@ pub(crate) struct Wanted {
 }
 
 impl Wanted {
-    /// Fewer than are wanted, if the book has no more.
-    pub fn in_book(&self, book: &Book) -> Result<Vec<Game>, BookError> {
+    /// Fewer than are wanted, if the book has no more. `progress` is told of the lines as they are found.
+    pub fn in_book(&self, book: &Table, progress: &dyn Fn(usize)) -> Vec<Game> {
         let (mut lines, mut open, mut seen) = (Vec::new(), vec![Game::new()], HashSet::new());
         while let Some(game) = open.pop() {
-            for known in book.moves(game.position())? {
+            for known in book.moves(game.position()) {
                 let mut next = game.clone();
                 if next.play(known.mv).is_ok() && seen.insert(next.position().discs().canonical()) {
                     match next.squares().count() < self.plies {
@@ -44,11 +44,11 @@ impl Wanted {
         }
         Random::new(self.settings.seed).shuffle(&mut lines);
         let even = lines.chunks(BATCH).flat_map(|batch| self.even_ones(batch));
-        Ok(even.take(self.count).collect())
+        even.take(self.count).inspect(|_| progress(1)).collect()
     }
 
     /// Of random lines. Fewer than are wanted, if there seem to be no more.
-    pub fn by_search(&self) -> Vec<Game> {
+    pub fn by_search(&self, progress: &dyn Fn(usize)) -> Vec<Game> {
         let (mut random, mut seen) = (Random::new(self.settings.seed), HashSet::new());
         let (mut found, mut barren) = (Vec::new(), 0);
         while found.len() < self.count && barren < BARREN_BATCHES {
@@ -56,6 +56,7 @@ impl Wanted {
             let fresh = lines.filter(|game| seen.insert(game.position().discs().canonical()));
             let even = self.even_ones(&fresh.map(|game| (game, None)).collect::<Vec<_>>());
             barren = if even.is_empty() { barren + 1 } else { 0 };
+            progress(even.len());
             found.extend(even);
         }
         found.truncate(self.count);

@@ -1,16 +1,18 @@
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::UsageError;
 use super::input::InputArgs;
+use super::page::PageArgs;
 use super::settings::{BookArgs, SettingsArgs};
 use crate::analysis::{Accuracy, Analysis, Analyst, DEFAULT_LEVEL, Games, Review};
+use crate::notation::files_read_for;
+use crate::output::Output;
 use crate::{Color, Level, Record, Termination};
 
 const SIDES: [Color; 2] = [Color::Black, Color::White];
@@ -35,9 +37,8 @@ pub(super) struct Args {
     /// With --json, also give the score of every legal move
     #[arg(long, requires = "json")]
     all: bool,
-    /// Also write a page with the board and the evaluation graph
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[command(flatten)]
+    page: PageArgs,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -54,16 +55,23 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .keeping_scores(args.all);
     let mut records = args
         .input
-        .records(std::slice::from_ref(&args.file), args.game);
-    let mut output = Output::new(args)?;
+        .records(std::slice::from_ref(&args.file))?
+        .only(args.game)
+        .interactive();
+    let mut output = Printer::new(args)?;
     let wanted = (&mut records).filter(|record| args.index.is_none() || record.index == args.index);
     for record in wanted.take(args.index.map_or(usize::MAX, |_| 1)) {
         output.add(with_progress(&mut analyst, record)?)?;
     }
+    let has_left_out = records.has_left_out();
     let code = records.finish();
     match (args.game, args.index) {
         _ if output.games > 0 => output.finish()?,
         _ if code != ExitCode::SUCCESS => {}
+        _ if has_left_out => bail!(
+            "{}: no game in it is among those selected",
+            args.file.display()
+        ),
         (_, Some(index)) => bail!("{}: no game has the index {index}", args.file.display()),
         (Some(game), _) => bail!("{}: there is no game {game}", args.file.display()),
         _ => bail!("{}: there is no game in it", args.file.display()),
@@ -80,25 +88,28 @@ fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analys
     Ok(analysis?)
 }
 
-struct Output<'a> {
+struct Printer<'a> {
     args: &'a Args,
     games: u64,
     /// Each player's summary over all of the games.
     totals: BTreeMap<String, Accuracy>,
-    /// Kept only for the page.
-    page: Games,
+    /// The file for the page, if one is wanted, and the games so far.
+    page: Option<(Output, Games)>,
 }
 
-impl<'a> Output<'a> {
+impl<'a> Printer<'a> {
     fn new(args: &'a Args) -> anyhow::Result<Self> {
-        if let Some(page) = &args.html {
-            check_page(page, &args.file).with_context(|| page.display().to_string())?;
-        }
+        let inputs = [
+            files_read_for(&args.file),
+            args.book.inputs(),
+            args.settings.inputs(),
+        ];
+        let page = args.page.claim(&inputs.concat())?;
         Ok(Self {
             args,
             games: 0,
             totals: BTreeMap::new(),
-            page: Games::default(),
+            page: page.map(|output| (output, Games::default())),
         })
     }
 
@@ -114,10 +125,10 @@ impl<'a> Output<'a> {
             let total = self.totals.entry(player(&analysis, color)).or_default();
             *total = total.plus(analysis.accuracy(color));
         }
-        if self.args.html.is_none() {
+        let Some((_, games)) = &mut self.page else {
             return printed;
-        }
-        self.page.add(&analysis)?;
+        };
+        games.add(&analysis)?;
         // The page is still wanted when a reader such as `head` has seen enough of the text.
         printed.or_else(|e| {
             (e.kind() == io::ErrorKind::BrokenPipe)
@@ -127,9 +138,8 @@ impl<'a> Output<'a> {
     }
 
     fn finish(self) -> anyhow::Result<()> {
-        if let Some(page) = &self.args.html {
-            let written = File::create(page).and_then(|file| self.page.write(file));
-            written.with_context(|| page.display().to_string())?;
+        if let Some((output, games)) = &self.page {
+            output.write(|file| games.write(file))?;
         }
         let any_moves = self.totals.values().any(|total| total.moves > 0);
         if self.games > 1 && any_moves && !self.args.json {
@@ -139,18 +149,6 @@ impl<'a> Output<'a> {
         }
         Ok(())
     }
-}
-
-/// Finds out before the analysis, which may be long, whether the page can be written.
-fn check_page(page: &Path, source: &Path) -> anyhow::Result<()> {
-    match page.canonicalize() {
-        Ok(page) if source.canonicalize().is_ok_and(|source| source == page) => {
-            bail!(UsageError("the page would overwrite the games".into()))
-        }
-        Ok(_) => drop(File::options().append(true).open(page)?),
-        Err(_) => File::create_new(page).and_then(|_| fs::remove_file(page))?,
-    }
-    Ok(())
 }
 
 /// A name that is safe to print on a terminal, or the side's if the record has none.

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::UsageError;
 use super::players::PlayersArgs;
 use super::progress::Progress;
 use super::settings::{PlayingArgs, up_to};
+use super::{UsageError, warn};
 use crate::random::fresh_seed;
-use crate::tournament::{Conduct, Entrant, MOST_BOARDS, MatchError, OpeningChoice, Seconds, Terms};
+use crate::tournament::{
+    Conduct, EngineLog, Entrant, MOST_BOARDS, MatchError, OpeningChoice, Seconds, Terms,
+};
 
 #[derive(clap::Args)]
 pub(super) struct GamesArgs {
@@ -70,7 +72,10 @@ impl GamesArgs {
                 notes: false,
                 restart: self.restart,
                 affinity: self.affinity,
-                engine_log: self.engine_log.clone(),
+                engine_log: self.engine_log.clone().map(|folder| EngineLog {
+                    folder,
+                    warn: |text| warn(text),
+                }),
             },
             ..Terms::default()
         }

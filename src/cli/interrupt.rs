@@ -20,7 +20,7 @@ impl Interrupt {
     /// A second Ctrl-C exits at once. A hang-up is left alone, so that `nohup` keeps working.
     #[cfg(unix)]
     pub fn catch() -> io::Result<Self> {
-        use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+        use signal_hook::consts::{SIGINT, SIGTERM};
         use signal_hook::flag;
 
         let (stop, signal, pressed) = (Stop::default(), Arc::default(), Arc::default());
@@ -30,8 +30,6 @@ impl Interrupt {
             flag::register_usize(number, Arc::clone(&signal), number as usize)?;
             flag::register(number, stop.flag())?;
         }
-        // With this caught, passing the limit on a file's size is an error like a full disk.
-        flag::register(SIGXFSZ, Arc::default())?;
         Ok(Self { stop, signal })
     }
 
@@ -56,4 +54,11 @@ impl Interrupt {
         let signal = self.signal.load(Ordering::Relaxed) as i32;
         (signal != 0).then(|| ExitCode::from((SIGNAL_BASE + signal) as u8))
     }
+}
+
+/// Makes passing the limit on a file's size an error like a full disk, where it would otherwise kill
+/// the process without a word.
+pub(super) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }

@@ -12,6 +12,7 @@ mod input;
 mod interrupt;
 mod man;
 mod matches;
+mod page;
 mod perft;
 mod play;
 mod players;
@@ -30,6 +31,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::notation::printable;
+use crate::output::OutputError;
 
 /// A Reversi (Othello) engine, solver and match runner.
 #[derive(Parser)]
@@ -68,6 +70,7 @@ struct UsageError(String);
 /// The whole of the `reversi` binary. It is not part of the library's API.
 pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    interrupt::survive_file_size_limit();
     // Programs that drive Edax start it with this flag.
     let as_ours = |word: OsString| {
         if word == "-cassio" {
@@ -103,7 +106,12 @@ fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     warn(format_args!("{error:#}"));
-    ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+    let is_refused_output = error.downcast_ref().is_some_and(OutputError::is_refusal);
+    ExitCode::from(if error.is::<UsageError>() || is_refused_output {
+        2
+    } else {
+        1
+    })
 }
 
 /// Whether the reader of our output has gone, as `head` does once it has seen enough.

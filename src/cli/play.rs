@@ -9,6 +9,7 @@ use anyhow::bail;
 use super::settings::PlayingArgs;
 use super::{UsageError, warn};
 use crate::notation::{parse_game, parse_moves};
+use crate::output::{IfExists, Output};
 use crate::tui::{self, Disc, Look, Mode, Options, Paint, Seat, Session, Start};
 use crate::{Game, Level};
 
@@ -172,6 +173,9 @@ impl DisplayArgs {
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (mode, look) = (args.mode()?, args.display.look()?);
     let full_screen = args.display.is_full_screen();
+    if let Some(path) = &args.export {
+        Output::claim(path, &args.playing.inputs(), IfExists::Append)?;
+    }
     let usual_delay = if full_screen { SCREEN_DELAY_MS } else { 0 };
     let options = Options {
         start: args.start,

@@ -1,10 +1,11 @@
-use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 
 use super::matches::print_summary;
+use super::page::PageArgs;
 use super::warn;
 use crate::tournament::{Collection, Origin, html_report, merge, pool};
 
@@ -20,9 +21,8 @@ pub(super) struct Args {
     /// Make one rating list from different matches, whose players are known by their names
     #[arg(long)]
     pool: bool,
-    /// Also write a page with charts and a board, which needs no other file
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[command(flatten)]
+    page: PageArgs,
     /// The most games to put in the page
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "html")]
     html_games: usize,
@@ -36,7 +36,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (first, others) = args.folders.split_first().context("name a folder")?;
-    let mut collection = args.html.as_ref().map(|_| Collection::new(args.html_games));
+    let output = args.page.claim(&[])?;
+    let mut collection = output.as_ref().map(|_| Collection::new(args.html_games));
     let mut damaged = 0;
     let mut visit = |record, origin: Origin| {
         if let Some(collection) = &mut collection {
@@ -53,10 +54,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if damaged > DAMAGE_SHOWN {
         warn(format_args!("{damaged} lines in all are left out"));
     }
-    let summary = match args.html.as_ref().zip(collection) {
-        Some((path, collection)) => {
+    let summary = match output.zip(collection) {
+        Some((output, collection)) => {
             let (summary, page) = html_report(ledger, &collection)?;
-            fs::write(path, page).with_context(|| path.display().to_string())?;
+            output.write(|file| file.write_all(&page))?;
             summary
         }
         None => ledger.summary(None),

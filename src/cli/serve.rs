@@ -1,15 +1,17 @@
 //! `reversi` with no subcommand: the engine, on stdin and stdout.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::settings::PlayingArgs;
+use super::warn;
+use crate::output::{Cause, IfExists, Output};
 use crate::protocol::{Session, Transcript};
-use crate::{Dialect, Engine, Level, system};
+use crate::{Dialect, Engine, Level, Reader, system};
 
 #[derive(clap::Args)]
 #[group(id = "engine")]
@@ -38,11 +40,10 @@ fn dialect_parser() -> impl TypedValueParser<Value = Protocol> {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let open = |path: &PathBuf| Transcript::open(path).with_context(|| path.display().to_string());
     let engine = Engine::new(args.level.unwrap_or_default(), args.playing.settings()?);
     let mut session = Session::new(engine, args.protocol);
     if let Some(path) = &args.log {
-        session.log_to(open(path)?);
+        session.log_to(open_log(path, &args.playing.inputs())?);
     }
     if args.level.is_none() {
         session.let_gui_pick_level();
@@ -55,4 +56,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     })?;
     session.run(io::stdin(), &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn open_log(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Transcript> {
+    Output::claim(path, inputs, IfExists::Append)?;
+    let holds_games =
+        || Reader::open(path).is_ok_and(|mut games| matches!(games.next(), Some(Ok(_))));
+    if path.is_file() && !Transcript::is_log(path) && holds_games() {
+        bail!("{}: {}", path.display(), Cause::HoldsOtherData);
+    }
+    Transcript::open(path, |text| warn(text)).with_context(|| path.display().to_string())
 }

@@ -54,6 +54,11 @@ pub(super) struct BookArgs {
 }
 
 impl BookArgs {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.book_file.iter().cloned().collect()
+    }
+
     pub fn applied_to(&self, settings: Settings) -> anyhow::Result<Settings> {
         Ok(Settings {
             book: !self.no_book,
@@ -69,6 +74,11 @@ pub(super) fn up_to(most: usize) -> RangedU64ValueParser<usize> {
 }
 
 impl SettingsArgs {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.weights.iter().cloned().collect()
+    }
+
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = Settings::default();
         settings.threads = self.threads.unwrap_or(settings.threads);
@@ -82,6 +92,11 @@ impl SettingsArgs {
 }
 
 impl PlayingArgs {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        [self.book.inputs(), self.search.inputs()].concat()
+    }
+
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let mut settings = self.book.applied_to(self.search.settings()?)?;
         settings.seed = self.seed.unwrap_or(settings.seed);

@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut engine = Engine::new(Level::Max, settings);
     let mut out = io::stdout().lock();
     let (mut solved, mut skipped, mut nodes, mut seconds) = (0, 0, 0, 0.0);
-    let mut records = args.input.records(&args.files, None);
+    let mut records = args.input.records(&args.files)?.interactive();
     for record in &mut records {
         let Some(position) = args.position_in(&record.game) else {
             skipped += 1;
@@ -106,12 +106,8 @@ impl Args {
         let Some(empties) = self.empties else {
             return Some(game.position());
         };
-        let mut positions = game
-            .plies()
-            .iter()
-            .map(|ply| ply.before)
-            .chain([game.position()]);
-        positions.rfind(|position| position.empty_squares().len() == usize::from(empties))
+        game.positions()
+            .rfind(|position| position.empty_squares().len() == usize::from(empties))
     }
 
     fn solve(&self, engine: &mut Engine, position: Position, place: &Place) -> Solution {

@@ -25,6 +25,23 @@ fn joined(own: &str) -> String {
         .collect()
 }
 
+/// How every page begins, up to its title.
+const HEAD: &str = r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+"#;
+/// What stands between a page's body and its data.
+const BEFORE_DATA: &str = r#"</main>
+<script type="application/json" id="data">"#;
+
+/// Whether a file is one of our pages, which can be made again.
+pub(crate) fn is_own_page(contents: &[u8]) -> bool {
+    contents.starts_with(HEAD.as_bytes()) && String::from_utf8_lossy(contents).contains(BEFORE_DATA)
+}
+
 /// Shows a value as text, in an element or in a quoted attribute.
 pub(crate) struct Text<T>(pub T);
 
@@ -59,21 +76,14 @@ impl<D: Serialize> Page<'_, D> {
         let mut out = BufWriter::new(out);
         write!(
             out,
-            r#"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{title}</title>
+            r#"{HEAD}<title>{title}</title>
 <style>
 {STYLE}</style>
 </head>
 <body>
 <main>
 {body}
-</main>
-<script type="application/json" id="data">"#
+{BEFORE_DATA}"#
         )?;
         serde_json::to_writer(InScript(&mut out), self.data)?;
         write!(

@@ -1,17 +1,17 @@
-//! Text that is not in UTF-8: Japan's two encodings, the Latin-1 of older programs, and others.
+//! Turns a file's bytes into UTF-8.
 
-use std::borrow::Cow;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_JP, SHIFT_JIS, UTF_8, WINDOWS_1252};
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Warnings;
-use super::spelling::narrow;
+use super::source::{Input, MAX_LINE, Text};
 use crate::board::ParseError;
 
-/// The detector knows some forty encodings, and tells them apart only with this many bytes to go by.
-const EVIDENCE: usize = 24;
+/// How much of a file the detector sees, from its first line that is not ASCII.
+const SAMPLE_BYTES: u64 = 1 << 20;
 
 /// A text encoding. It parses from a name such as `shift_jis`, `euc-jp` or `latin1`.
 #[derive(Clone, Copy, Debug)]
@@ -41,159 +41,88 @@ impl FromStr for Encoding {
     }
 }
 
-/// Decodes a file line by line, since one that was joined from others may mix encodings.
-#[derive(Default)]
-pub(super) struct Decoder {
-    /// By the latest `CA` of an SGF game.
-    declared: Option<Encoding>,
-    detected: Option<Encoding>,
+/// A file in one encoding. Unless that is given, it is detected at the first line that is not ASCII,
+/// so that a program on a pipe gets its answers without having to end its input.
+pub(super) struct Decoded {
+    input: BufReader<Input>,
+    /// Whether `input` gives UTF-8 yet.
+    is_decoding: bool,
+    /// What is left of the latest line of ASCII.
+    line: Cursor<Vec<u8>>,
+    detected: Option<&'static str>,
 }
 
-impl Decoder {
-    /// Turns a line into UTF-8. `upcoming` is some of what follows it.
-    pub fn decode(&mut self, line: &mut Vec<u8>, upcoming: &[u8], warnings: &mut Warnings) {
-        if line.trim_ascii_start().starts_with(b"(") {
-            self.declared = None;
-        }
-        self.declared = declaration(line).or(self.declared);
-        if line.is_ascii() {
-            return;
-        }
-        let text = match str::from_utf8(line) {
-            // Some words in EUC-JP are sound UTF-8 too, but never with a character of three bytes.
-            Ok(text) if text.chars().any(|c| c.len_utf8() > 2) || !self.is(EUC_JP) => text.into(),
-            _ => match self.legacy(line, upcoming) {
-                western if western == WINDOWS_1252 => latin(line),
-                other => other.decode_without_bom_handling(line).0,
+impl Decoded {
+    pub fn new(input: Input, encoding: Option<Encoding>) -> Self {
+        Self {
+            input: match encoding {
+                Some(Encoding(encoding)) => decoder(input, encoding),
+                None => BufReader::new(input),
             },
-        };
-        if text.contains(char::REPLACEMENT_CHARACTER) {
-            warnings.add("some characters cannot be decoded; --encoding names the file's encoding");
-        }
-        if let Cow::Owned(text) = text {
-            *line = text.into_bytes();
+            is_decoding: encoding.is_some(),
+            line: Cursor::default(),
+            detected: None,
         }
     }
 
-    fn is(&self, encoding: &encoding_rs::Encoding) -> bool {
-        self.declared
-            .or(self.detected)
-            .is_some_and(|it| it.0 == encoding)
-    }
-
-    fn legacy(&mut self, line: &[u8], upcoming: &[u8]) -> &'static encoding_rs::Encoding {
-        let whole_lines = upcoming.iter().rposition(|byte| b"\r\n".contains(byte));
-        let upcoming = &upcoming[..whole_lines.unwrap_or(0)];
-        // `CA` may come after the names, but before the first move.
-        let root = upcoming
-            .split(|&byte| byte == b';')
-            .next()
-            .unwrap_or_default();
-        let fits = |it: &Encoding| fits(it.0, line);
-        let named = self.declared.or_else(|| declaration(root)).filter(fits);
-        if let Some(Encoding(known)) = named.or(self.detected.filter(fits)) {
-            return known;
+    fn load_line(&mut self) -> io::Result<()> {
+        let mut bytes = std::mem::take(&mut self.line).into_inner();
+        bytes.clear();
+        self.input
+            .by_ref()
+            .take(MAX_LINE as u64)
+            .read_until(b'\n', &mut bytes)?;
+        if bytes.is_ascii() {
+            self.line = Cursor::new(bytes);
+            return Ok(());
         }
-        let others = upcoming.split(|&byte| byte == b'\n');
-        let others = others.filter(|other| str::from_utf8(other).is_err());
-        let sample: Vec<_> = [line].into_iter().chain(others).collect();
-        let found = detect(&sample.join(&b'\n'));
-        self.detected = Some(Encoding(found));
-        found
-    }
-}
-
-/// The encoding in SGF's `CA[...]`, if it is one in which the SGF itself would read as it does.
-fn declaration(line: &[u8]) -> Option<Encoding> {
-    // The root node is at the start.
-    let start = &line[..line.len().min(400)];
-    let at = start.windows(3).position(|three| three == b"CA[")?;
-    let label = line[at + 3..].split(|&byte| byte == b']').next()?;
-    let encoding: Encoding = str::from_utf8(label).ok()?.parse().ok()?;
-    (encoding.0.is_ascii_compatible() && encoding.0 != UTF_8).then_some(encoding)
-}
-
-fn fits(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> bool {
-    encoding
-        .decode_without_bom_handling_and_without_replacement(bytes)
-        .is_some()
-}
-
-/// A file of games has few letters outside ASCII, often too few for the detector alone.
-fn detect(sample: &[u8]) -> &'static encoding_rs::Encoding {
-    let guess = |country: Option<&[u8]>| {
+        // The detector takes any valid UTF-8 for that, and needs to see no more of it.
+        if str::from_utf8(&bytes).is_err() {
+            self.input
+                .by_ref()
+                .take(SAMPLE_BYTES)
+                .read_to_end(&mut bytes)?;
+        }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(sample, true);
-        detector.guess(country, Utf8Detection::Deny)
-    };
-    let mut japanese = [SHIFT_JIS, EUC_JP].into_iter();
-    if let Some(found) = japanese.find(|&it| is_full_width(it, sample)) {
-        return found;
-    }
-    if looks_western(sample) {
-        return WINDOWS_1252;
-    }
-    let has_evidence = sample.iter().filter(|byte| !byte.is_ascii()).count() >= EVIDENCE;
-    let is_japanese = |encoding| [SHIFT_JIS, EUC_JP].contains(&encoding) && fits(encoding, sample);
-    match guess(None) {
-        found if has_evidence || is_japanese(found) => found,
-        // EUC-JP has no byte from 0x81 to 0x9f, with which nearly all of Shift-JIS's characters begin.
-        _ => [EUC_JP, SHIFT_JIS]
-            .into_iter()
-            .find(|&it| is_japanese(it))
-            .unwrap_or(WINDOWS_1252),
+        detector.feed(&bytes, false);
+        // A file of games has too few words to go by, so the detector is told of the likely country.
+        // Latin-1 has none of these bytes, and Shift-JIS is full of them.
+        let country = bytes
+            .iter()
+            .any(|byte| matches!(byte, 0x81..=0x89 | 0x8b..=0x90))
+            .then_some(&b"jp"[..]);
+        let encoding = detector.guess(country, Utf8Detection::Allow);
+        let rest = std::mem::replace(&mut self.input, BufReader::new(Box::new(io::empty())));
+        self.input = decoder(Box::new(Cursor::new(bytes).chain(rest)), encoding);
+        (self.is_decoding, self.detected) = (true, (encoding != UTF_8).then(|| encoding.name()));
+        Ok(())
     }
 }
 
-/// Whether an encoding makes full-width moves, spaces and arrows of most that is not ASCII. The
-/// detector goes by words, and makes nothing of those.
-fn is_full_width(encoding: &'static encoding_rs::Encoding, sample: &[u8]) -> bool {
-    let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(sample) else {
-        return false;
-    };
-    let wide = || text.chars().filter(|c| !c.is_ascii());
-    let signs = wide().filter(|&c| narrow(c).is_ascii()).count();
-    let others = wide().count() - signs;
-    signs > others.max(1) && 2 * others < EVIDENCE
+fn decoder(input: Input, encoding: &'static encoding_rs::Encoding) -> BufReader<Input> {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    BufReader::new(Box::new(
+        builder
+            .encoding(Some(encoding))
+            .strip_bom(true)
+            .build(input),
+    ))
 }
 
-/// Whether each run of bytes outside ASCII is an accented letter or two in a word, or punctuation.
-fn looks_western(sample: &[u8]) -> bool {
-    let has = |byte| sample.contains(&byte);
-    let is_mark = |byte: u8| match byte {
-        0x93 | 0x94 => has(0x93) && has(0x94),
-        0x91 => has(0x92),
-        _ => matches!(byte, 0x80 | 0x85 | 0x92 | 0x95..=0x97 | 0xa0..=0xbf),
-    };
-    let is_letter =
-        |byte: u8| byte >= 0xc0 || matches!(byte, 0x8a | 0x8c | 0x8e | 0x9a | 0x9c | 0x9e);
-    let mut words = sample.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
-    words.all(|word| {
-        let mut runs = word.split(u8::is_ascii);
-        let plain = word.iter().filter(|byte| byte.is_ascii()).count();
-        runs.all(|run| match *run {
-            [] => true,
-            [one] => is_mark(one) || is_letter(one),
-            [first, second] => {
-                plain > 0
-                    && [first, second].iter().all(|&it| is_mark(it) || it >= 0xc0)
-                    && second >= 0x93
-                    && (first >= 0xc0 || plain > 1)
-            }
-            _ => plain > 1 && run.len() == 3 && run.iter().all(|&byte| byte >= 0xc0),
-        })
-    })
+impl Read for Decoded {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.is_decoding && self.line.fill_buf()?.is_empty() {
+            self.load_line()?;
+        }
+        match self.is_decoding {
+            true => self.input.read(buffer),
+            false => self.line.read(buffer),
+        }
+    }
 }
 
-/// Whatever is sound UTF-8 as that, and the rest as Latin-1.
-pub(super) fn latin(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
+impl Text for Decoded {
+    fn take_detected_encoding(&mut self) -> Option<&'static str> {
+        self.detected.take()
     }
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-    }
-    text.into()
 }

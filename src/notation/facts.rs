@@ -30,6 +30,8 @@ pub(super) enum Field {
     Comment,
     /// One side's, or both.
     Clock(Option<Color>),
+    /// One that files often have, and a record has no place for.
+    Unused,
 }
 
 impl Field {
@@ -58,9 +60,9 @@ impl Field {
             "event" | "tournament" | "tournamentname" | "大会" | "大会名" | "turnier"
             | "tournoi" => Self::Event,
             "date" | "year" | "日付" | "日時" | "datum" => Self::Date,
-            "comment" | "comments" | "remark" | "コメント" | "備考" | "kommentar" => {
-                Self::Comment
-            }
+            "round" | "site" => Self::Unused,
+            "comment" | "comments" | "note" | "notes" | "remark" | "コメント" | "備考"
+            | "kommentar" => Self::Comment,
             "timecontrol" | "clock" | "tc" => Self::Clock(None),
             _ => return Self::of_a_side(&name),
         })
@@ -76,8 +78,9 @@ impl Field {
             parse_side(&rest).filter(|_| rest.len() > 1)
         };
         let named = side(&["player", "name", "spieler", "joueur"]).map(Self::Name);
-        let named =
-            named.or_else(|| side(&["score", "discs", "count", "stones", "石数"]).map(Self::Discs));
+        let named = named.or_else(|| {
+            side(&["score", "discs", "disks", "count", "stones", "石数"]).map(Self::Discs)
+        });
         named.or_else(|| Some(Self::Clock(Some(side(&["timecontrol", "clock"])?))))
     }
 }
@@ -102,9 +105,7 @@ pub(super) fn is_suspect(name: &str) -> bool {
 /// Whether a name surely stands for something that a record has no place for.
 pub(super) fn is_harmless(name: &str) -> bool {
     let name = plain(name);
-    let harmless = [
-        "elo", "rating", "rank", "time", "theor", "count", "url", "round", "site",
-    ];
+    let harmless = ["elo", "rating", "rank", "time", "theor", "count", "url"];
     harmless.iter().any(|word| name.contains(word)) || name.ends_with("id")
 }
 
@@ -138,6 +139,7 @@ impl Facts {
             Field::Date => fill(record.date.get_or_insert_default(), value),
             Field::Winner => fill(self.winner.get_or_insert_default(), text),
             Field::Comment => return record.remark(text),
+            Field::Unused => return,
             Field::Cause => fill(record.cause.get_or_insert_default(), value),
             Field::Turn => fill(self.turn.get_or_insert_default(), text),
             // The number of moves, or of a board in a team match.
@@ -196,6 +198,17 @@ impl Facts {
     pub fn overrule(&mut self, stated: Stated, warnings: &mut Warnings) {
         let other = std::mem::replace(&mut self.stated, stated);
         self.state(other, warnings);
+    }
+
+    /// Whether it has a value for a field that a game has only once.
+    pub fn has(&self, field: Field) -> bool {
+        match field {
+            Field::Name(Color::Black) => !self.record.black.is_empty(),
+            Field::Name(Color::White) => !self.record.white.is_empty(),
+            Field::Event => self.record.event.is_some(),
+            Field::Date => self.record.date.is_some(),
+            _ => false,
+        }
     }
 
     pub fn has_game(&self) -> bool {

@@ -23,16 +23,9 @@ const ESCAPES: [(&str, &str); 5] = [
     (";)", "%3B)"),
 ];
 
-/// Reads a game, and Black's and White's clocks as they stand at its end.
-pub(crate) fn parse_timed(text: &str) -> Result<(Game, [Option<TimeControl>; 2]), Problem> {
-    let record = record(&Tree::parse(text)?, &mut Warnings::default())?;
-    let mut clocks = record.clocks;
-    for (number, ply) in record.game.plies().iter().enumerate() {
-        if let Some(clock) = &mut clocks[ply.before.turn() as usize] {
-            clock.spend(record.note(number).time);
-        }
-    }
-    Ok((record.game, clocks))
+/// Reads the first game in some text.
+pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
+    record(&Tree::parse(text)?, &mut Warnings::default())
 }
 
 pub(super) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Problem> {
@@ -66,7 +59,7 @@ pub(super) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         } else if matches!(name, "CO" | "C") && !refine(&mut stated, value) {
             match number {
                 0 => record.remark(&unescape(value)),
-                _ => record.annotate(Note::parse(&unescape(value))),
+                _ => record.annotate(Note::parse(&unescape(value), false)),
             }
         }
     }
@@ -177,7 +170,7 @@ pub(crate) fn write(record: &Record) -> String {
     let board = record.game.start().to_string().replace('X', "*");
     let _ = write!(text, "TY[8]BO[8 {board}]");
     if let Some(comment) = &record.comment {
-        let _ = write!(text, "CO[{}]", escape(comment));
+        write_comment(&mut text, comment);
     }
     for (number, ply) in record.game.plies().iter().enumerate() {
         text.extend([letter(ply.before.turn()), '[']);
@@ -200,8 +193,17 @@ fn write_note(text: &mut String, note: &Note) {
         (None, None) => write!(text, "]"),
     };
     if rest != Note::EMPTY {
-        let _ = write!(text, "CO[{}]", escape(&rest.to_string()));
+        write_comment(text, &rest.to_string());
     }
+}
+
+/// A comment that looks like one of ours on the result has its `=` escaped, so that it stays text.
+fn write_comment(text: &mut String, comment: &str) {
+    let mut escaped = escape(comment);
+    if refine(&mut Stated::default(), &escaped) {
+        escaped = escaped.replace('=', "%3D");
+    }
+    let _ = write!(text, "CO[{escaped}]");
 }
 
 fn write_result(text: &mut String, record: &Record) {
@@ -237,7 +239,7 @@ fn escape(text: &str) -> String {
 
 fn unescape(text: &str) -> String {
     let escapes = ESCAPES.iter().rev();
-    escapes.fold(text.to_owned(), |text, (plain, code)| {
+    escapes.fold(text.replace("%3D", "="), |text, (plain, code)| {
         text.replace(code, plain)
     })
 }

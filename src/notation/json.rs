@@ -1,6 +1,11 @@
 //! Finds the objects in JSON, whether one is on each line, or they are indented or in an array.
 
+use std::io::{self, Read};
+
+use serde_json::{Deserializer, Map, Value};
+
 use super::Problem;
+use super::jsonl::not_a_game;
 use super::source::{MAX_GAME, Source, game_too_long};
 
 /// Where the reader is between objects.
@@ -32,66 +37,76 @@ impl Objects {
     }
 }
 
-/// The text of the object that starts in the current piece.
-pub(super) fn read_object(source: &mut Source) -> Result<String, Problem> {
-    let (mut text, mut nesting, mut starts_line) = (Vec::new(), Nesting::default(), false);
-    while let Some(piece) = source.peek()? {
-        if starts_line && !continues(piece) {
-            break;
-        }
-        let end = piece.iter().position(|&byte| nesting.closes(byte));
-        text.extend(&piece[..end.map_or(piece.len(), |at| at + 1)]);
-        if let Some(at) = end {
-            source.advance(at + 1);
-            let text = String::from_utf8_lossy(&text);
-            return Ok(text.trim_start_matches(|c| c != '{').to_owned());
-        }
-        source.finish_piece();
-        starts_line = !source.is_cut();
-        if text.len() > MAX_GAME {
-            return Err(game_too_long());
-        }
-        if starts_line && nesting.in_string {
-            break;
-        }
-        text.extend(starts_line.then_some(b'\n'));
+/// Reads the object that starts in the current piece.
+pub(super) fn read_object(source: &mut Source) -> Result<Map<String, Value>, Problem> {
+    let piece = source.peek()?.unwrap_or_default();
+    let start = piece.iter().position(|&byte| byte == b'{').unwrap_or(0);
+    // Most objects are on one line, and are parsed faster in place.
+    let mut objects = Deserializer::from_slice(&piece[start..]).into_iter();
+    if let Some(Ok(object)) = objects.next() {
+        let length = start + objects.byte_offset();
+        source.advance(length);
+        return Ok(object);
     }
-    Err(Problem::syntax(
-        "not a game in JSON: the object is cut short",
-    ))
-}
-
-/// Whether a line can be part of the object before it. An inner object would be indented.
-fn continues(line: &[u8]) -> bool {
-    let text = line.trim_ascii();
-    let words = [&b"true"[..], b"false", b"null"];
-    let is_json = |first: &u8| b"\"{}[],:-".contains(first) || first.is_ascii_digit();
-    !line.starts_with(b"{")
-        && (text.first().is_none_or(is_json) || words.iter().any(|it| text.starts_with(it)))
-}
-
-#[derive(Default)]
-struct Nesting {
-    depth: usize,
-    in_string: bool,
-    escaped: bool,
-}
-
-impl Nesting {
-    /// Takes a byte, and says whether it ends the object.
-    fn closes(&mut self, byte: u8) -> bool {
-        match byte {
-            _ if std::mem::take(&mut self.escaped) => {}
-            b'\\' => self.escaped = self.in_string,
-            b'"' => self.in_string = !self.in_string,
-            _ if self.in_string => {}
-            b'{' => self.depth += 1,
-            b'}' => {
-                self.depth = self.depth.saturating_sub(1);
-                return self.depth == 0;
-            }
-            _ => {}
+    let first_line = source.line();
+    let mut rest = Rest {
+        source,
+        used: start,
+        length: 0,
+    };
+    match Deserializer::from_reader(&mut rest).into_iter().next() {
+        Some(Ok(object)) => {
+            rest.source.advance(rest.used);
+            Ok(object)
         }
-        false
+        failed => {
+            // A later line may be the next record, after one that was cut short.
+            if rest.source.line() == first_line {
+                rest.source.finish_piece();
+            }
+            Err(match failed {
+                _ if rest.length > MAX_GAME => game_too_long(),
+                Some(Err(error)) if !error.is_eof() => not_a_game(error),
+                _ => not_a_game("the object is cut short"),
+            })
+        }
+    }
+}
+
+/// Whether a line cannot be the inside of the object before it, where an inner object would be indented.
+pub(super) fn is_outside(line: &[u8]) -> bool {
+    line.first()
+        .is_some_and(|first| !b" \t\"}],".contains(first))
+}
+
+/// The source from some place in its current piece, up to a line that starts another object.
+struct Rest<'a> {
+    source: &'a mut Source,
+    used: usize,
+    length: usize,
+}
+
+impl Read for Rest<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(piece) = self.source.peek()?.filter(|_| self.length <= MAX_GAME) {
+            if self.used == 0
+                && self.length > 0
+                && piece.starts_with(b"{\"")
+                && piece.ends_with(b"}")
+            {
+                break;
+            }
+            let length = (&piece[self.used..]).read(buffer)?;
+            (self.used, self.length) = (self.used + length, self.length + length.max(1));
+            if length > 0 {
+                return Ok(length);
+            }
+            self.source.finish_piece();
+            self.used = 0;
+            if !self.source.is_cut() {
+                return b"\n".as_slice().read(buffer);
+            }
+        }
+        Ok(0)
     }
 }

@@ -74,19 +74,21 @@ pub(crate) fn write(record: &Record) -> String {
 
 /// Reads a line that this program wrote, and replays its game.
 pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
-    read(text, &mut Warnings::default())
+    read(
+        serde_json::from_str(text).map_err(not_a_game)?,
+        &mut Warnings::default(),
+    )
 }
 
-pub(super) fn read(text: &str, warnings: &mut Warnings) -> Result<Record, Problem> {
-    let object = parse_object(text)?;
+pub(super) fn read(object: Map<String, Value>, warnings: &mut Warnings) -> Result<Record, Problem> {
     let version = object.get("version").and_then(Value::as_u64);
     if let Some(version) = version.filter(|&version| version > VERSION) {
         return Err(Problem::Syntax(format!(
             "the record is of version {version}, and this program reads up to version {VERSION}"
         )));
     }
-    if quest::is_game(&object) {
-        return quest::record(&object, warnings);
+    if let Some(game) = quest::game_in(&object) {
+        return quest::record(game, warnings);
     }
     let mut fields = Fields::default();
     for (key, value) in object.into_iter().filter(|(_, value)| !value.is_null()) {
@@ -95,15 +97,7 @@ pub(super) fn read(text: &str, warnings: &mut Warnings) -> Result<Record, Proble
     fields.into_record(warnings)
 }
 
-fn parse_object(text: &str) -> Result<Map<String, Value>, Problem> {
-    // A tool that writes capitals does not spare `null`.
-    let lenient = |error| serde_json::from_str(&text.replace(":NULL", ":null")).or(Err(error));
-    serde_json::from_str(text)
-        .or_else(lenient)
-        .map_err(not_a_game)
-}
-
-fn not_a_game(error: impl ToString) -> Problem {
+pub(super) fn not_a_game(error: impl ToString) -> Problem {
     let message = error
         .to_string()
         .replace(" at line 1 column ", " at column ");
@@ -149,9 +143,7 @@ impl Fields {
                 self.opening = discs.as_f64().unwrap_or(0.0) as usize
             }
             ("notes", Value::Array(notes)) if notes.iter().all(Value::is_object) => {
-                let notes = notes
-                    .into_iter()
-                    .map(|note| serde_json::from_value(lower_keys(note)));
+                let notes = notes.into_iter().map(serde_json::from_value);
                 self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);
             }
             (_, value) => self.take_foreign(key, &value, warnings),
@@ -245,15 +237,5 @@ fn is_nest(value: &Value) -> bool {
             .iter()
             .any(|(key, value)| is_suspect(key) || is_nest(value)),
         _ => false,
-    }
-}
-
-fn lower_keys(value: Value) -> Value {
-    match value {
-        Value::Object(fields) => fields
-            .into_iter()
-            .map(|(key, it)| (key.to_lowercase(), lower_keys(it)))
-            .collect(),
-        other => other,
     }
 }

@@ -8,7 +8,7 @@ use super::position::{
 };
 use super::source::Source;
 use super::text::PositionLine;
-use super::{Problem, Record, Warnings, labels, list, to_ascii};
+use super::{Problem, Record, Warnings, labels, list, to_ascii, trailer};
 use crate::board::Position;
 
 /// A file with more lines than this before its first record is not a file of games.
@@ -23,6 +23,10 @@ pub(super) struct Lines {
     /// The latest of them, which may turn out to be a table's header.
     pub title: Option<(u64, String)>,
     facts: Facts,
+    /// If the last record was given without a look at the line after it: whether it had labels.
+    unchecked: Option<bool>,
+    /// The line of the last position that was complete on its line.
+    position_line: Option<u64>,
 }
 
 impl Lines {
@@ -32,7 +36,7 @@ impl Lines {
         if starts_board(&ascii)
             || after_word(&ascii, "start").is_some_and(|rest| after_word(rest, "moves").is_some())
         {
-            return self.read_position(line, source);
+            return self.read_position(line, true, source);
         }
         if labels::is_filler(&ascii) {
             return Ok(None);
@@ -103,7 +107,7 @@ impl Lines {
 
     fn read_record(&mut self, line: &str, source: &mut Source) -> Result<Option<Record>, Problem> {
         if starts_board(&to_ascii(line)) {
-            return self.read_position(line, source);
+            return self.read_position(line, false, source);
         }
         let record = self.read_moves(Position::START, line, source)?;
         if record.game.plies().is_empty() {
@@ -119,18 +123,51 @@ impl Lines {
         source: &mut Source,
     ) -> Result<Record, Problem> {
         let mut facts = std::mem::take(&mut self.facts);
+        let (first_line, had_labels) = (source.line(), facts.line.is_some());
         let text = list::read(start, first, facts.stated != Default::default(), source)?;
         facts.state(text.result.unwrap_or_default(), &mut source.warnings);
-        Ok(facts.complete(text.replay(start)?, &mut source.warnings))
+        let played = text.replay(start);
+        if source.is_interactive && played.as_ref().is_ok_and(|it| it.game.position().is_over()) {
+            self.unchecked = Some(had_labels);
+        } else {
+            for (line, field, value) in trailer::read(&facts, had_labels, source)? {
+                source.warnings.line = line;
+                facts.set(field, &value, &mut source.warnings);
+            }
+        }
+        source.warnings.line = first_line;
+        let played = played.map_err(|problem| match self.position_line {
+            Some(line) if line + 1 == first_line => Problem::Syntax(format!(
+                "{problem}. If these moves go on from the position above, put them on its line, after the word `moves`"
+            )),
+            _ => problem,
+        })?;
+        Ok(facts.complete(played, &mut source.warnings))
     }
 
+    /// Passes the labels of a record that has been given already, so that the next does not get them.
+    pub fn pass_late_labels(&mut self, source: &mut Source) -> Result<(), Problem> {
+        if let Some(had_labels @ false) = self.unchecked.take()
+            && let Some((line, ..)) = trailer::read(&Facts::default(), had_labels, source)?.first()
+        {
+            let cause = "the labels here are left out, since the record above them was complete; put them before it";
+            source.warnings.add_at(*line, cause);
+        }
+        Ok(())
+    }
+
+    /// A board that `starts_line` and ends on it is a whole record, which is not kept waiting for more.
     fn read_position(
         &mut self,
         first: &str,
+        starts_line: bool,
         source: &mut Source,
     ) -> Result<Option<Record>, Problem> {
         let number = source.line();
-        let text = join_rows(first, source)?;
+        let text = match with_implied_side(first) {
+            Some(text) => text,
+            None => join_rows(first, source)?,
+        };
         // A row of empty squares with no others is a rule.
         if text.len() <= first.len() && labels::is_filler(first) {
             return Ok(None);
@@ -139,10 +176,10 @@ impl Lines {
         let line = PositionLine::parse(&text, &mut source.warnings)?;
         line.check_scores()?;
         let PositionLine { record, moves } = line;
-        // A program that sends a position and waits for its score is not kept waiting.
-        if moves.is_none()
-            && (!record.scores.is_empty() || record.played.is_some() || !source.has_arrived())
+        let is_one_line = starts_line && source.line() == number;
+        if moves.is_none() && (is_one_line || !record.scores.is_empty() || record.played.is_some())
         {
+            (self.unchecked, self.position_line) = (Some(self.facts.line.is_some()), Some(number));
             return Ok(Some(
                 std::mem::take(&mut self.facts).complete(record, &mut source.warnings),
             ));
@@ -179,6 +216,15 @@ impl Lines {
             );
         }
     }
+}
+
+/// Egaroucid's training data has 64 squares and then a score, with X always to move. A `1` is not
+/// taken for a score, since other programs write it for White to move.
+fn with_implied_side(line: &str) -> Option<String> {
+    let (board, score) = line.split_once(' ')?;
+    let is_score = matches!(score.parse(), Ok(-64..=0 | 2..=64));
+    (is_score && board.len() == 64 && count_squares(board) == Some(64))
+        .then(|| format!("{board} X # {score}"))
 }
 
 /// Puts a board that is spread over lines, and its side to move, on one.

@@ -1,6 +1,6 @@
 //! A list of moves that may go on over several lines.
 //!
-//! Nothing marks where such a game ends, so the rules decide. A line belongs to the game before it if
+//! A blank line ends a game. Without one, the rules decide. A line belongs to the game before it if
 //! it is legal there and cannot open a game of its own. A line that can be either joins a game that
 //! has shown itself to be wrapped, and otherwise gets a warning.
 
@@ -39,7 +39,6 @@ enum Fit {
     Tail,
     /// Words, which are a comment if the game goes on after them.
     Between,
-    Blank,
     Other,
 }
 
@@ -61,45 +60,30 @@ pub(super) fn read(
     sure.feed(first, first_line);
     // The game with the lines in `ahead`, which are put back unless a sequel follows them.
     let (mut draft, mut ahead) = (None::<Draft>, Vec::<Line>::new());
-    let (mut gap, mut ambiguous) = (0, None);
-    // The most blank lines within the game, once it is known to be wrapped or its moves are numbered.
-    let mut inner_gap = sure
-        .text
-        .numbers
-        .filter(|[first, last]| last > first)
-        .map(|_| 0);
-    let mut is_wrapped = false;
+    let is_numbered = sure.text.numbers.is_some_and(|[first, last]| last > first);
+    let (mut is_wrapped, mut ambiguous) = (false, None);
     for _ in 0..MOST_LINES {
         let latest = draft.as_ref().unwrap_or(&sure);
+        if source.is_interactive && draft.is_none() && sure.is_over() {
+            break;
+        }
         let Some((number, line)) = source.look_ahead()?.filter(|_| ahead.len() < MOST_AHEAD) else {
             break;
         };
         let fit = match latest.fit(&line, is_wrapped, has_result) {
-            Fit::Either if inner_gap.is_some_and(|inner| gap <= inner) => Fit::Sequel,
-            Fit::Either if inner_gap.is_some() => Fit::Other,
-            Fit::Tail
-                if !ahead.iter().all(|(_, line)| line.is_empty()) && !latest.text.is_in_aside() =>
-            {
-                Fit::Between
-            }
+            Fit::Either if is_wrapped || is_numbered => Fit::Sequel,
+            Fit::Tail if !ahead.is_empty() && !latest.text.is_in_aside() => Fit::Between,
+            Fit::Other => break,
             fit => fit,
         };
-        if fit == Fit::Other {
-            break;
-        }
         source.finish_piece();
-        if fit == Fit::Blank {
-            gap += 1;
-        } else {
-            draft
-                .get_or_insert_with(|| sure.clone())
-                .feed_later(&line, number);
-        }
+        draft
+            .get_or_insert_with(|| sure.clone())
+            .feed_later(&line, number);
         ahead.push((number, line));
         if matches!(fit, Fit::Sequel | Fit::Either) {
-            inner_gap = inner_gap.max((fit == Fit::Sequel).then_some(gap));
             ambiguous = ambiguous.or(Some(number)).filter(|_| fit == Fit::Either);
-            (gap, is_wrapped) = (0, is_wrapped || fit == Fit::Sequel);
+            is_wrapped |= fit == Fit::Sequel;
         }
         let is_settled = fit == Fit::Sequel || (fit == Fit::Tail && ambiguous.is_none());
         if let Some(whole) = draft.take_if(|it| is_settled && !it.text.is_in_aside()) {
@@ -109,8 +93,9 @@ pub(super) fn read(
     source.put_back(ahead);
     source.warnings.line = first_line;
     if let Some(line) = ambiguous {
-        let doubt =
-            format!("line {line} is read as a new game, but could also go on with this one");
+        let doubt = format!(
+            "line {line} is read as a new game, but could also go on with this one; a blank line would part them"
+        );
         source.warnings.add(doubt);
     }
     sure.finish(first_line, source)
@@ -131,6 +116,11 @@ fn after(start: Position, moves: &[Move]) -> Option<Position> {
 }
 
 impl Draft {
+    fn is_over(&self) -> bool {
+        !self.text.is_in_aside()
+            && after(self.start, &self.text.moves).is_some_and(|end| end.is_over())
+    }
+
     fn feed(&mut self, line: &str, number: u64) {
         let line = self
             .letter
@@ -190,7 +180,7 @@ impl Draft {
         if json::opens_object(line.as_bytes()) || tree::opening(line.as_bytes()).is_some() {
             return Fit::Other;
         }
-        if self.letter.is_some() && !line.is_empty() {
+        if self.letter.is_some() {
             return if ascii.starts_with(|c: char| c.is_ascii_digit()) {
                 Fit::Sequel
             } else {
@@ -209,11 +199,8 @@ impl Draft {
         if labels::is_comment(&ascii) {
             return Fit::Between;
         }
-        if starts_board(&ascii) {
+        if starts_board(&ascii) || labels::is_filler(&ascii) {
             return Fit::Other;
-        }
-        if labels::is_filler(&ascii) {
-            return Fit::Blank;
         }
         let (mut list, rest) = Movetext::scan(line);
         let takes_result = !has_result && self.text.result.is_none();

@@ -293,7 +293,7 @@ impl Movetext {
             while let Some((_, comment)) = comments.next_if(|&(after, _)| after == number) {
                 match number {
                     0 => record.remark(&comment),
-                    _ => record.annotate(Note::parse(&comment)),
+                    _ => record.annotate(Note::parse(&comment, self.is_pgn)),
                 }
             }
         }
@@ -421,7 +421,11 @@ fn after_score(text: &str) -> Option<&str> {
 /// Whether the words after a list look like a mistyped or cut move, or have more moves behind them.
 fn is_slip(rest: &str) -> bool {
     let (word, after) = rest.split_once(is_separator).unwrap_or((rest, ""));
-    let like_a_square = word.len() <= 2 || word.chars().take(3).any(|c| c.is_ascii_digit());
+    // A letter with a full stop and more letters after it is an abbreviation, as in "F.A.T. Draw".
+    let is_initial =
+        word.len() == 1 && rest[1..].starts_with('.') && after.starts_with(char::is_alphabetic);
+    let like_a_square =
+        (word.len() <= 2 && !is_initial) || word.chars().take(3).any(|c| c.is_ascii_digit());
     like_a_square || holds_moves(word) || !Movetext::scan(after).0.moves.is_empty()
 }
 

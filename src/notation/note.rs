@@ -54,26 +54,21 @@ impl Note {
         comment: None,
     };
 
-    /// Reads a comment, which may begin with figures or hold PGN's `[%clk]` and `[%emt]`.
-    pub fn parse(text: &str) -> Self {
+    /// Reads a comment, which may begin with figures. After those, or after a semicolon at its start,
+    /// all is text. Otherwise PGN's `[%clk]` and `[%emt]` are read as times, if it `is_pgn`.
+    pub fn parse(text: &str, is_pgn: bool) -> Self {
         let (head, words) = text.split_once(';').unwrap_or((text, ""));
         let mut note = Self::EMPTY;
         let mut figures = head.split([' ', ',', '\n']).filter(|word| !word.is_empty());
-        let words =
-            match figures.all(|word| note.take_figure(word).is_some()) && note != Self::EMPTY {
-                true => words,
-                false => {
-                    note = Self::EMPTY;
-                    text
-                }
-            };
-        let mut words = words.to_owned();
-        note.left = note
-            .left
-            .or_else(|| take_command(&mut words, "[%clk ", parse_time));
-        note.time = note
-            .time
-            .or_else(|| take_command(&mut words, "[%emt ", parse_time));
+        if figures.all(|word| note.take_figure(word).is_some()) {
+            append(&mut note.comment, words);
+            return note;
+        }
+        let (mut note, mut words) = (Self::EMPTY, text.to_owned());
+        if is_pgn {
+            note.left = take_time(&mut words, "[%clk ");
+            note.time = take_time(&mut words, "[%emt ");
+        }
         append(&mut note.comment, &words);
         note
     }
@@ -108,10 +103,10 @@ impl Note {
     }
 }
 
-fn take_command<T>(text: &mut String, opening: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
+fn take_time(text: &mut String, opening: &str) -> Option<Duration> {
     let start = text.find(opening)?;
     let end = start + text[start..].find(']')?;
-    let value = parse(&text[start + opening.len()..end])?;
+    let value = parse_time(&text[start + opening.len()..end])?;
     text.replace_range(start..=end, "");
     Some(value)
 }
@@ -142,7 +137,10 @@ impl fmt::Display for Note {
         ];
         let figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" ");
         match &self.comment {
-            Some(comment) if figures.is_empty() => f.write_str(comment),
+            // Text that would be read as figures gets the semicolon even with none before it.
+            Some(comment) if figures.is_empty() && Self::parse(comment, true) == *self => {
+                f.write_str(comment)
+            }
             Some(comment) => write!(f, "{figures}; {comment}"),
             None => f.write_str(&figures),
         }

@@ -21,9 +21,8 @@ fn opening(line: &str) -> Option<(&str, &str)> {
     let inside = line.strip_prefix(['[', '［'])?.trim_start();
     let (name, value) = inside.split_at(inside.find(|c: char| !c.is_alphanumeric() && c != '_')?);
     let value = value.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
-    let is_known =
-        || Field::named(name).is_some() || ["site", "round"].contains(&&*name.to_lowercase());
-    (!name.is_empty() && (value.starts_with(is_quote) || is_known())).then_some((name, value))
+    (!name.is_empty() && (value.starts_with(is_quote) || Field::named(name).is_some()))
+        .then_some((name, value))
 }
 
 fn is_quote(c: char) -> bool {
@@ -90,6 +89,9 @@ pub(super) fn read(source: &mut Source) -> Result<Record, Problem> {
             break;
         };
         source.finish_piece();
+        if source.is_interactive && line.is_empty() && !game.text.moves.is_empty() {
+            break;
+        }
         length += line.len() + 1;
         if length > MAX_GAME {
             return Err(game_too_long());

@@ -1,44 +1,42 @@
 //! The JSON of Othello Quest.
 
+use std::time::Duration;
+
 use serde_json::{Map, Value};
 
+use super::clock::{TimeControl, from_seconds};
 use super::facts::{Facts, Field};
 use super::moves::{names_square, parse_moves};
 use super::record::replay;
 use super::result::{Stated, parse_termination};
-use super::{Problem, Record, Termination, Warnings};
+use super::{Note, Problem, Record, Termination, Warnings};
 use crate::board::{Color, Move};
 
-pub(super) fn is_game(object: &Map<String, Value>) -> bool {
-    object.iter().any(|(key, value)| {
-        key.eq_ignore_ascii_case("position") && field(value, "moves").is_array()
-    })
+/// The game that an object is or, as the site sends it, has as its first argument.
+pub(super) fn game_in(object: &Map<String, Value>) -> Option<&Map<String, Value>> {
+    let game = field(object, "args")[0].as_object().unwrap_or(object);
+    field(game, "position")["moves"].is_array().then_some(game)
 }
 
-fn field<'a>(value: &'a Value, name: &str) -> &'a Value {
-    value
-        .as_object()
-        .map_or(&Value::Null, |object| field_of(object, name))
+fn field<'a>(object: &'a Map<String, Value>, name: &str) -> &'a Value {
+    object.get(name).unwrap_or(&Value::Null)
 }
 
-fn field_of<'a>(object: &'a Map<String, Value>, name: &str) -> &'a Value {
-    let found = object
-        .iter()
-        .find(|(key, _)| key.eq_ignore_ascii_case(name));
-    found.map_or(&Value::Null, |(_, value)| value)
+fn milliseconds(value: &Value) -> Option<Duration> {
+    from_seconds(value.as_f64()? / 1e3)
 }
 
 pub(super) fn record(
     object: &Map<String, Value>,
     warnings: &mut Warnings,
 ) -> Result<Record, Problem> {
-    let position = field_of(object, "position");
-    if let Some(size) = field(position, "size").as_u64() {
+    let position = field(object, "position");
+    if let Some(size) = position["size"].as_u64() {
         super::ggf::check_size(&size.to_string())?;
     }
     let (mut facts, mut played) = (Facts::default(), Record::default());
     for side in [Color::Black, Color::White] {
-        let name = field(&field_of(object, "players")[side as usize], "name");
+        let name = &field(object, "players")[side as usize]["name"];
         facts.set(
             Field::Name(side),
             name.as_str().unwrap_or_default(),
@@ -47,32 +45,38 @@ pub(super) fn record(
     }
     facts.set(
         Field::Date,
-        field_of(object, "created").as_str().unwrap_or_default(),
+        field(object, "created").as_str().unwrap_or_default(),
         warnings,
     );
-    let opening = match field(position, "startPos") {
+    let main = milliseconds(field(object, "tcb")).filter(|main| !main.is_zero());
+    facts.record.clocks = [main.map(|main| TimeControl {
+        main,
+        ..TimeControl::default()
+    }); 2];
+    let opening = match &position["startPos"] {
         Value::Null => Vec::new(),
         Value::String(moves) => parse_moves(moves)?,
         other => return Err(Problem::not(&other.to_string(), "a list of opening moves")),
     };
     let mut number = opening.len();
     played.game.play_all(opening)?;
-    for entry in field(position, "moves").as_array().into_iter().flatten() {
-        let written = entry
-            .as_str()
-            .or(field(entry, "m").as_str())
-            .unwrap_or_default();
+    for entry in position["moves"].as_array().into_iter().flatten() {
+        let written = entry.as_str().or(entry["m"].as_str()).unwrap_or_default();
         match written.trim().parse() {
             Ok(mv @ Move::Place(_)) => {
                 number += 1;
                 replay(&mut played.game, number, None, mv)?;
+                played.annotate(Note {
+                    time: milliseconds(&entry["t"]),
+                    ..Note::EMPTY
+                });
             }
             // Anything else is a pass, which the next move implies.
             _ if !names_square(written) && !written.contains(char::is_numeric) => {}
             _ if played.game.position().must_pass() => {}
             _ => return Err(Problem::not(written, "a move (a1 to h8)").at_move(number + 1)),
         }
-        if let Some(status) = field(entry, "s").as_str() {
+        if let Some(status) = entry["s"].as_str() {
             let end = played.game.position();
             facts.state(
                 parse_status(status, end.play(Move::Pass).unwrap_or(end).turn(), warnings),

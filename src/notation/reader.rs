@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::encoding::Decoded;
 use super::facts::Facts;
 use super::moves::{Movetext, holds_moves};
 use super::position::{after_word, starts_board, without_frame};
@@ -12,7 +13,7 @@ use super::source::{Input, Outcome, Source};
 use super::text::PositionLine;
 use super::text_file::TextFile;
 use super::wthor::{self, Database};
-use super::{Encoding, Place, Problem, ReadError, Record, Warnings, pipe};
+use super::{Encoding, Place, Problem, ReadError, Record, Warnings};
 use crate::game::Game;
 
 /// The games and positions of a file, one at a time, in memory that does not grow with the file.
@@ -55,22 +56,32 @@ impl Reader {
 
     /// As [`open`](Self::open), for text in an encoding that is not to be detected.
     pub fn open_as(path: &Path, encoding: Option<Encoding>) -> Result<Self, ReadError> {
+        Self::open_with(path, encoding, false)
+    }
+
+    /// If the input `is_interactive`, a finished game is given without a look at the line after it.
+    pub(crate) fn open_with(
+        path: &Path,
+        encoding: Option<Encoding>,
+        is_interactive: bool,
+    ) -> Result<Self, ReadError> {
         if path == Path::new("-") {
-            let (input, readiness) =
-                pipe::watch(io::stdin()).map_err(|error| file_error("stdin", error.into()))?;
             return Self::start(
                 "stdin",
-                detect(Box::new(input), None, encoding, Some(readiness)),
+                detect(Box::new(io::stdin()), None, encoding, is_interactive),
             );
         }
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| file_error(&name, error.into()))?;
-        Self::start(&name, detect(Box::new(file), path.parent(), encoding, None))
+        Self::start(
+            &name,
+            detect(Box::new(file), path.parent(), encoding, is_interactive),
+        )
     }
 
     /// Reads from anything. Errors call it by this name.
     pub fn new(name: &str, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        Self::start(name, detect(Box::new(input), None, None, None))
+        Self::start(name, detect(Box::new(input), None, None, false))
     }
 
     pub(crate) fn of_text(name: &str, text: &str) -> Result<Self, ReadError> {
@@ -98,6 +109,16 @@ impl Reader {
     }
 }
 
+/// A file of games, and the WTHOR name files beside it that may be read with it.
+pub(crate) fn files_read_for(path: &Path) -> Vec<PathBuf> {
+    let names = ["jou", "trn"].map(|extension| wthor::name_file(path.parent()?, extension));
+    names
+        .into_iter()
+        .flatten()
+        .chain([path.to_owned()])
+        .collect()
+}
+
 fn file_error(name: &str, problem: Problem) -> ReadError {
     let place = Place {
         file: name.into(),
@@ -110,7 +131,7 @@ fn detect(
     mut input: Input,
     folder: Option<&Path>,
     encoding: Option<Encoding>,
-    readiness: Option<pipe::Readiness>,
+    is_interactive: bool,
 ) -> Result<Content, Problem> {
     let mut head = Vec::new();
     input.by_ref().take(4).read_to_end(&mut head)?;
@@ -123,9 +144,17 @@ fn detect(
             let mut database = Database::open(input, folder)?;
             Ok(Content::Wthor(Box::new(move || database.read())))
         }
-        _ => Ok(Content::Text(Box::new(TextFile::new(Source::new(
-            &head, input, encoding, readiness,
-        ))))),
+        [b'D', b'I', b'C', b'U'] | [b'X', b'A', b'D', b'E'] | [b'R', b'V', b'B', b'O'] => {
+            Err(Problem::syntax(
+                "this is an opening book, not a file of games; `reversi book show` reads books",
+            ))
+        }
+        _ => {
+            let marked = encoding_rs::Encoding::for_bom(&head).map(|(it, _)| Encoding(it));
+            let mut source = Source::new(Box::new(Decoded::new(input, encoding.or(marked))));
+            source.is_interactive = is_interactive;
+            Ok(Content::Text(Box::new(TextFile::new(source))))
+        }
     }
 }
 

@@ -114,6 +114,17 @@ impl Record {
         self.game.margin().or(self.margin.filter(|_| !is_forfeit))
     }
 
+    /// Black's and White's clocks as they stand after the last move.
+    pub(crate) fn clocks_at_end(&self) -> [Option<TimeControl>; 2] {
+        let mut clocks = self.clocks;
+        for (number, ply) in self.game.plies().iter().enumerate() {
+            if let Some(clock) = &mut clocks[ply.before.turn() as usize] {
+                clock.spend(self.note(number).time);
+            }
+        }
+        clocks
+    }
+
     /// The note on a ply, which is empty if it has none.
     pub(crate) fn note(&self, ply: usize) -> &Note {
         self.notes

@@ -59,7 +59,7 @@ fn annotate(record: &mut Record, name: &str, value: &str) {
     let mut note = Note::EMPTY;
     match (name, last_mover) {
         ("GC", _) | ("C", None) => return record.remark(value),
-        ("C", _) => note = Note::parse(value),
+        ("C", _) => note = Note::parse(value, false),
         ("V", Some(side)) => note.score = Decimal::parse(value).map(|it| it.times(side.sign())),
         ("BL", Some(Color::Black)) | ("WL", Some(Color::White)) => note.left = parse_time(value),
         _ => return,

@@ -1,17 +1,12 @@
-//! A text file in bounded pieces, whatever its encoding and line ends.
+//! A text file in bounded pieces, whatever its line ends.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::encoding::{Decoder, Encoding};
-use super::pipe::Readiness;
 use super::{Problem, Record, Warnings};
 
 /// The longest line. GGF and SGF, to which lines mean nothing, are read in pieces of this size.
-const MAX_LINE: usize = 64 << 10;
+pub(super) const MAX_LINE: usize = 64 << 10;
 /// The longest game in a format that spreads one over lines.
 pub(super) const MAX_GAME: usize = 1 << 20;
 
@@ -23,9 +18,20 @@ pub(super) type Outcome = Result<Option<Result<Record, Problem>>, Problem>;
 /// A line with its number.
 pub(super) type Line = (u64, String);
 
+/// A file as UTF-8. It is a trait so that a program that reads only strings is linked without the
+/// encodings' tables.
+pub(super) trait Text: Read + Send {
+    /// The name of an encoding other than Unicode, once, when it has just been detected.
+    fn take_detected_encoding(&mut self) -> Option<&'static str> {
+        None
+    }
+}
+
+impl Text for Cursor<String> {}
+
 /// The current line of a file in UTF-8, or a piece of it if it is longer than [`MAX_LINE`].
 pub(super) struct Source {
-    input: BufReader<Input>,
+    input: BufReader<Box<dyn Text>>,
     piece: Vec<u8>,
     used: usize,
     /// Whether all of the piece has been dealt with.
@@ -37,14 +43,10 @@ pub(super) struct Source {
     after_carriage_return: bool,
     line: u64,
     lines_loaded: u64,
-    /// The end of a cut piece, which may hold half a character.
-    carried: Vec<u8>,
     /// Pieces to be read again, each with its line and whether it is cut.
     returned: VecDeque<(u64, Vec<u8>, bool)>,
-    decoder: Decoder,
-    /// A pointer, so that a program that reads only text is linked without the encodings' tables.
-    decode: fn(&mut Decoder, &mut Vec<u8>, &[u8], &mut Warnings),
-    readiness: Option<Readiness>,
+    /// Whether a program may be waiting for the answer to a record before it sends more.
+    pub is_interactive: bool,
     pub warnings: Warnings,
 }
 
@@ -53,37 +55,13 @@ pub(super) fn game_too_long() -> Problem {
 }
 
 impl Source {
-    /// `head` is the input's first bytes, which give away UTF-16 that has no byte-order mark.
-    pub fn new(
-        head: &[u8],
-        input: Input,
-        encoding: Option<Encoding>,
-        readiness: Option<Readiness>,
-    ) -> Self {
-        let unmarked = match head {
-            [1..0x80, 0, ..] => Some(UTF_16LE),
-            [0, 1..0x80, ..] => Some(UTF_16BE),
-            _ => None,
-        };
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(encoding.map(|it| it.0).or(unmarked))
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(input);
-        Self {
-            readiness,
-            decode: Decoder::decode,
-            ..Self::of_utf8(Box::new(decoded))
-        }
-    }
-
     pub fn of_text(text: &str) -> Self {
-        Self::of_utf8(Box::new(Cursor::new(
+        Self::new(Box::new(Cursor::new(
             text.trim_start_matches('\u{feff}').to_owned(),
         )))
     }
 
-    fn of_utf8(input: Input) -> Self {
+    pub fn new(input: Box<dyn Text>) -> Self {
         Self {
             input: BufReader::with_capacity(MAX_LINE, input),
             piece: Vec::new(),
@@ -94,11 +72,8 @@ impl Source {
             after_carriage_return: false,
             line: 0,
             lines_loaded: 0,
-            carried: Vec::new(),
             returned: VecDeque::new(),
-            decoder: Decoder::default(),
-            decode: |_, _, _, _| {},
-            readiness: None,
+            is_interactive: false,
             warnings: Warnings::default(),
         }
     }
@@ -145,23 +120,14 @@ impl Source {
         Ok(Some(text.trim_matches(is_padding).to_owned()))
     }
 
-    /// The next line, to see whether it belongs to the record before it. `None` also if the line is
-    /// too long, or if a program on a pipe has stopped writing, and may be waiting for that record.
+    /// The next line, to see whether it belongs to the record before it. `None` at a blank line,
+    /// which ends every record, and also if the line is too long.
     pub fn look_ahead(&mut self) -> Result<Option<Line>, Problem> {
-        if !self.has_arrived() && self.readiness.as_ref().is_some_and(|pipe| !pipe.has_more()) {
-            return Ok(None);
-        }
         if self.peek()?.is_none() || self.cut {
             return Ok(None);
         }
-        Ok(self.peek_line()?.map(|text| (self.line, text)))
-    }
-
-    /// Whether there is more to look at with no wait for another program.
-    pub fn has_arrived(&self) -> bool {
-        let buffered = self.input.buffer();
-        let is_buffered = buffered.len() > usize::from(self.after_carriage_return);
-        !self.spent || !self.returned.is_empty() || is_buffered || self.readiness.is_none()
+        let text = self.peek_line()?.filter(|text| !text.is_empty());
+        Ok(text.map(|text| (self.line, text)))
     }
 
     /// What is left of the current piece, with its spaces and tabs.
@@ -205,7 +171,6 @@ impl Source {
         }
         let continued = self.cut;
         self.piece.clear();
-        self.piece.append(&mut self.carried);
         (self.used, self.cut) = (0, false);
         loop {
             let buffer = self.input.fill_buf()?;
@@ -228,26 +193,27 @@ impl Source {
                 self.cut = !ended && !at_end;
                 self.lines_loaded += u64::from(!continued);
                 (self.line, self.spent) = (self.lines_loaded, false);
-                self.decode();
+                self.report_decoding();
                 return Ok(true);
             }
         }
     }
 
-    fn decode(&mut self) {
-        if self.cut && !self.piece.is_ascii() {
-            // No encoding has a byte this low inside a character.
-            let whole = self.piece.iter().rposition(|&byte| byte < b'0');
-            self.carried = self
-                .piece
-                .split_off(whole.map_or(self.piece.len(), |at| at + 1));
-        }
+    fn report_decoding(&mut self) {
         self.warnings.line = self.line;
-        (self.decode)(
-            &mut self.decoder,
-            &mut self.piece,
-            self.input.buffer(),
-            &mut self.warnings,
-        );
+        if let Some(name) = self.input.get_mut().take_detected_encoding() {
+            self.warnings.add(format!(
+                "the file is read as {name}; if that is wrong, name its encoding with --encoding"
+            ));
+        }
+        let replacement = "\u{fffd}".as_bytes();
+        if !self.piece.is_ascii()
+            && self
+                .piece
+                .windows(replacement.len())
+                .any(|it| it == replacement)
+        {
+            self.warnings.add("some bytes in this line cannot be decoded; name the file's encoding with --encoding");
+        }
     }
 }

@@ -1,24 +1,20 @@
 //! Tables with a column of moves or positions: CSV, TSV and their like.
 
 use std::borrow::Cow;
-
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use std::io::{Cursor, SeekFrom};
 
 use super::clock::TimeControl;
 use super::error::quoted;
 use super::facts::{Facts, Field, is_harmless, is_suspect};
 use super::moves::{Movetext, holds_moves};
 use super::position::starts_board;
-use super::result::Stated;
 use super::source::Source;
 use super::{Problem, Record, Warnings, labels, to_ascii};
-use crate::board::{Color, Position};
+use crate::board::Position;
 
 pub(super) const HEADER: &str = "index,black,white,start,moves,margin,winner,termination,cause,event,date,black_clock,white_clock,comment\n";
 
-/// Those that part cells wherever they are. The others do only in a header of known names.
-const USUAL_SEPARATORS: [char; 5] = ['\t', ',', ';', '|', '，'];
-const RARE_SEPARATORS: [char; 7] = [':', '/', '~', '^', '!', '、', ' '];
+const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// The most lines that quotes may hold together.
 const MOST_LINES: usize = 200;
 
@@ -35,56 +31,54 @@ struct Column {
     is_reported: bool,
 }
 
+/// What the current line is to a table.
+pub(super) enum Row {
+    Game(Box<Record>),
+    /// A row without a game, such as one of totals.
+    Skipped,
+    Outside,
+}
+
+/// Parses one row at a time, since other records may stand between a table's rows.
 struct Splitter {
     separator: char,
-    parser: Box<csv_core::Reader>,
+    parser: Box<csv::Reader<Cursor<Vec<u8>>>>,
 }
 
 impl Splitter {
-    /// What the parser sees of any separator.
-    const MARK: &str = "\u{1f}";
-
     fn new(separator: char) -> Self {
-        let parser = Box::new(
-            ReaderBuilder::new()
-                .delimiter(Self::MARK.as_bytes()[0])
-                .build(),
-        );
-        Self { separator, parser }
+        let mut builder = csv::ReaderBuilder::new();
+        builder
+            .delimiter(separator as u8)
+            .has_headers(false)
+            .flexible(true);
+        Self {
+            separator,
+            parser: Box::new(builder.from_reader(Cursor::default())),
+        }
     }
 
     /// A row's cells; `None` if it ends inside quotes.
     fn split(&mut self, row: &str) -> Option<Vec<String>> {
-        // People put spaces after a separator, where the parser wants a quote at once.
-        let spaced = format!("{} \"", self.separator);
-        let row = row
-            .replace(&spaced, &spaced.replacen(' ', "", 1))
-            .replace(self.separator, Self::MARK)
-            + "\n";
-        let (mut input, mut output, mut cells) = (row.as_bytes(), vec![0; row.len()], Vec::new());
-        self.parser.reset();
-        loop {
-            let (ReadFieldResult::Field { record_end }, read, written) =
-                self.parser.read_field(input, &mut output)
-            else {
-                return None;
-            };
-            let cell = String::from_utf8_lossy(&output[..written])
-                .replace(Self::MARK, &self.separator.to_string());
-            cells.extend((self.separator != ' ' || written > 0).then(|| cell.trim().to_owned()));
-            input = &input[read..];
-            if record_end {
-                return Some(cells);
-            }
-        }
+        // People put a space after a separator, where the parser wants a quote at once.
+        let row = row.replace(
+            &format!("{} \"", self.separator),
+            &format!("{}\"", self.separator),
+        );
+        // The parser takes the second line end only if a quote is open.
+        *self.parser.get_mut().get_mut() = format!("{row}\n\n").into_bytes();
+        self.parser
+            .seek_raw(SeekFrom::Start(0), csv::Position::new())
+            .ok()?;
+        let cells = self.parser.records().next()?.ok()?;
+        let is_closed = self.parser.position().byte() <= row.len() as u64 + 1;
+        is_closed.then(|| cells.iter().map(|cell| cell.trim().to_owned()).collect())
     }
 }
 
-fn splits(
-    line: &str,
-    separators: impl IntoIterator<Item = char>,
-) -> impl Iterator<Item = (Splitter, Vec<String>)> {
-    let present = separators
+/// The line's cells by each separator that it has.
+fn splits(line: &str) -> impl Iterator<Item = (Splitter, Vec<String>)> {
+    let present = SEPARATORS
         .into_iter()
         .filter(|&separator| line.trim().contains(separator));
     present
@@ -122,41 +116,37 @@ impl Table {
         if holds_moves(&to_ascii(line)) || line.len() > 4096 || starts_board(line) {
             return None;
         }
-        splits(line, USUAL_SEPARATORS.into_iter().chain(RARE_SEPARATORS)).find_map(
-            |(splitter, names)| {
-                let table = Self::new(splitter, names);
-                let known = table.columns.iter().filter(|it| it.field.is_some()).count();
-                let named = table
-                    .columns
-                    .iter()
-                    .filter(|it| it.name.contains(char::is_alphanumeric))
-                    .count();
-                let has_games = table.has(Field::Moves) || table.has(Field::Start);
-                let is_plain = USUAL_SEPARATORS.contains(&table.splitter.separator)
-                    && !labels::is_comment(line);
-                let is_header = match is_plain {
-                    true => has_games || known > 1,
-                    false => has_games && known == named && known > 1,
-                };
-                (is_header && table.columns.len() > 1).then_some(table)
-            },
-        )
+        splits(line).find_map(|(splitter, names)| {
+            let table = Self::new(splitter, names);
+            let known = table.columns.iter().filter(|it| it.field.is_some()).count();
+            let named = table
+                .columns
+                .iter()
+                .filter(|it| it.name.contains(char::is_alphanumeric))
+                .count();
+            let has_games = table.has(Field::Moves) || table.has(Field::Start);
+            // A line that starts with `#` may be a comment, or have a column of that name.
+            let is_header = match labels::is_comment(line) {
+                false => has_games || known > 1,
+                true => has_games && known == named && known > 1,
+            };
+            (is_header && table.columns.len() > 1).then_some(table)
+        })
     }
 
     /// The table that this line is the first row of, below `title` or with no header at all.
     /// It also says whether the title is its header.
     pub fn with_row(line: &str, title: Option<&str>) -> Option<(Self, bool)> {
-        if !line.contains(USUAL_SEPARATORS)
+        if !line.contains(SEPARATORS)
             || starts_board(&to_ascii(line.trim()))
             || labels::is_comment(line)
         {
             return None;
         }
-        let (list, rest) = Movetext::scan(line);
-        if rest.is_empty() {
+        if Movetext::scan(line).1.is_empty() {
             return None;
         }
-        splits(line, USUAL_SEPARATORS).find_map(|(mut splitter, mut cells)| {
+        splits(line).find_map(|(mut splitter, mut cells)| {
             let first_move = cells.iter().position(|cell| is_one_move(cell));
             join_moves(&mut cells, first_move.unwrap_or(0));
             if cells.iter().filter(|cell| holds_game(cell)).count() != 1 {
@@ -168,12 +158,28 @@ impl Table {
             {
                 return Some((Self::new(splitter, names), true));
             }
-            // Words after a list of moves are a comment, commas and all.
-            let is_prose =
-                !list.moves.is_empty() && line.contains(&format!("{} ", splitter.separator));
-            Self::guess(splitter, &cells)
-                .filter(|_| !is_prose)
-                .map(|table| (table, false))
+            // Words after a list of moves are a comment, commas and all. Moves among the words are the
+            // start of a list that the separator has only broken.
+            let has_moves =
+                |cell: &String| holds_moves(cell) || labels::split_label(cell).is_some();
+            if holds_game(&cells[0])
+                || cells
+                    .iter()
+                    .any(|cell| !holds_game(cell) && (has_moves(cell) || is_one_move(cell)))
+            {
+                return None;
+            }
+            let column = |cell: &String| Column {
+                field: (!holds_game(cell)).then_some(Field::Comment),
+                ..Column::default()
+            };
+            Some((
+                Self {
+                    splitter,
+                    columns: cells.iter().map(column).collect(),
+                },
+                false,
+            ))
         })
     }
 
@@ -189,56 +195,14 @@ impl Table {
         }
     }
 
-    /// With no header, the first two cells of words are the players.
-    fn guess(splitter: Splitter, cells: &[String]) -> Option<Self> {
-        let is_result = |cell: &str| {
-            cell.contains(['-', ':', '+'])
-                && Stated::parse(cell).is_some()
-                && cell.parse::<i32>().is_err()
-        };
-        let is_words = |cell: &&String| {
-            cell.contains(char::is_alphabetic) && !holds_game(cell) && !is_result(cell)
-        };
-        // Moves among the words are the start of a list that the separator has only broken.
-        let has_moves = |cell: &String| holds_moves(cell) || labels::split_label(cell).is_some();
-        if cells.iter().filter(is_words).any(has_moves) {
-            return None;
-        }
-        let mut roles = match cells.iter().filter(is_words).count() {
-            0 | 1 if holds_game(&cells[0]) => return None,
-            1 if (cells.iter().filter(is_words)).any(|it| labels::may_hold_move(it)) => {
-                return None;
-            }
-            0 | 1 => vec![Field::Comment],
-            _ => vec![Field::Name(Color::White), Field::Name(Color::Black)],
-        };
-        let column = |(number, cell): (usize, &String)| Column {
-            name: format!("number {}", number + 1),
-            field: if is_result(cell) {
-                Some(Field::Result)
-            } else {
-                is_words(&cell).then(|| roles.pop()).flatten()
-            },
-            is_reported: false,
-        };
-        Some(Self {
-            splitter,
-            columns: cells.iter().enumerate().map(column).collect(),
-        })
-    }
-
-    pub fn has_names(&self) -> bool {
-        self.has(Field::Name(Color::Black))
-    }
-
     fn has(&self, field: Field) -> bool {
         self.columns
             .iter()
             .any(|column| column.field == Some(field))
     }
 
-    /// Reads the row that starts on the current line. `None`, with nothing read, if it is no row.
-    pub fn read(&mut self, source: &mut Source) -> Result<Option<Record>, Problem> {
+    /// Reads the row that starts on the current line. If it is no row, nothing is read.
+    pub fn read(&mut self, source: &mut Source) -> Result<Row, Problem> {
         let number = source.line();
         let mut lines = Vec::new();
         let mut cells = None;
@@ -252,7 +216,7 @@ impl Table {
                 && !line.trim().contains(self.splitter.separator)
                 && !line.contains(['"', '\t'])
             {
-                return Ok(None);
+                return Ok(Row::Outside);
             }
             lines.push((source.line(), line));
             source.finish_piece();
@@ -261,10 +225,10 @@ impl Table {
         }
         let Some(cells) = cells.and_then(|cells| self.fitted(cells)) else {
             source.put_back(lines);
-            return Ok(None);
+            return Ok(Row::Outside);
         };
         source.warnings.line = number;
-        self.record(&cells, &mut source.warnings).map(Some)
+        self.record(&cells, &mut source.warnings)
     }
 
     /// The cells, if they are a row of this table.
@@ -321,7 +285,7 @@ impl Table {
         (is_row && !is_header && !is_foreign).then_some(cells)
     }
 
-    fn record(&mut self, cells: &[String], warnings: &mut Warnings) -> Result<Record, Problem> {
+    fn record(&mut self, cells: &[String], warnings: &mut Warnings) -> Result<Row, Problem> {
         if let Some(extra) = cells
             .iter()
             .skip(self.columns.len())
@@ -341,10 +305,7 @@ impl Table {
             let is_words = cell.contains(char::is_alphabetic) && !is_harmless(&column.name);
             match column.field {
                 Some(field) => facts.set(field, unguarded(cell), warnings),
-                None if column.is_reported
-                    || !(is_words
-                        || is_suspect(&column.name)
-                        || column.name.starts_with("number ") && cell.starts_with(['+', '-'])) => {}
+                None if column.is_reported || !(is_words || is_suspect(&column.name)) => {}
                 None => {
                     column.is_reported = true;
                     warnings.add(format!(
@@ -355,8 +316,19 @@ impl Table {
                 }
             }
         }
+        // A game that was forfeited before its first move has none, but says how it ended.
+        let says_ending = |(cell, it): (&String, &Column)| {
+            it.field == Some(Field::Termination) && !cell.is_empty()
+        };
+        if !facts.has_game() && !cells.iter().zip(&self.columns).any(says_ending) {
+            warnings.left_out(
+                &cells.join(&self.splitter.separator.to_string()),
+                "the row has no moves and no position",
+            );
+            return Ok(Row::Skipped);
+        }
         let played = facts.replay(warnings)?;
-        Ok(facts.complete(played, warnings))
+        Ok(Row::Game(Box::new(facts.complete(played, warnings))))
     }
 }
 
@@ -377,7 +349,7 @@ fn unguarded(cell: &str) -> &str {
 /// A cell for users' text. It is quoted for any usual separator, since a spreadsheet may split on any.
 fn cell(text: &str) -> Cow<'_, str> {
     let guard = if needs_guard(text) { "'" } else { "" };
-    match text.contains(USUAL_SEPARATORS) || text.contains(['"', '\r', '\n']) {
+    match text.contains(SEPARATORS) || text.contains(['"', '\r', '\n', '，']) {
         true => format!("\"{guard}{}\"", text.replace('"', "\"\"")).into(),
         false if guard.is_empty() => text.into(),
         false => format!("{guard}{text}").into(),

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::error::quoted;
-use super::moves::{Movetext, names_square};
+use super::moves::{Movetext, names_square, parse_moves};
 use super::position::{after_word, split_position};
 use super::result::parse_margin;
 use super::spelling::Both;
@@ -21,13 +21,16 @@ pub(super) struct PositionLine {
 
 impl PositionLine {
     pub fn parse(line: &str, warnings: &mut Warnings) -> Result<Self, Problem> {
-        let (position, rest) = Both::with(line, |mut text| {
+        let (position, rest, is_cell) = Both::with(line, |mut text| {
             let (position, rest) = match after_word(text.ascii, "start") {
                 Some(rest) => (Position::START, rest),
                 None => split_position(text.ascii)?,
             };
-            text.take_until(rest);
-            Ok::<_, Problem>((position, text.written.to_owned()))
+            let is_cell = text
+                .take_until(rest)
+                .trim_end_matches([' ', '"'])
+                .ends_with([',', '\t']);
+            Ok::<_, Problem>((position, text.written.to_owned(), is_cell))
         })?;
         let mut record = Record::new("", "", Game::from_position(position));
         let (fields, comment) = rest.split_at(rest.find(['#', '%']).unwrap_or(rest.len()));
@@ -40,10 +43,19 @@ impl PositionLine {
             .join(";");
         let others = others.trim();
         let labelled = after_word(others, "moves").or_else(|| labels::after_moves_label(others));
-        // After a semicolon, bare moves may as well be the best line.
-        let is_list = !rest.starts_with(';')
-            && record.scores.is_empty()
-            && !Movetext::scan(others).0.moves.is_empty();
+        let is_list = record.scores.is_empty()
+            && match rest.strip_prefix(';') {
+                // Edax saves a game so. With spaces in it, it may as well be the best line.
+                Some(moves) => {
+                    moves.chars().all(char::is_alphanumeric)
+                        && parse_moves(moves).is_ok_and(|it| !it.is_empty())
+                }
+                // One move among other fields is the best move there, as in Edax's export of a book.
+                None => match Movetext::scan(others).0.moves.len() {
+                    1 => !is_cell && !others.contains([' ', ',', ';', '\t']),
+                    moves => moves > 1,
+                },
+            };
         if let Some(moves) = labelled.or(is_list.then_some(others)) {
             if !std::mem::take(&mut record.scores).is_empty() {
                 warnings.add("the scores are left out: moves follow the position");

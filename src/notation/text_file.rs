@@ -3,7 +3,7 @@
 use super::json::{self, Objects};
 use super::lines::{Lines, MAX_TITLE_LINES};
 use super::source::{Outcome, Source};
-use super::table::Table;
+use super::table::{Row, Table};
 use super::tree::{self, Tree};
 use super::{Problem, Record, ggf, jsonl, pgn, sgf};
 
@@ -32,13 +32,14 @@ impl TextFile {
     }
 
     pub fn read(&mut self) -> Outcome {
+        self.lines.pass_late_labels(&mut self.source)?;
         while let Some(piece) = self.source.peek()? {
             let is_binary = !self.lines.has_records && piece.contains(&0);
             self.resumes_at.take_if(|starts_game| starts_game(piece));
             self.line = self.source.line();
             if is_binary {
                 return Err(Problem::syntax(
-                    "the file has zero bytes, so it is neither text nor WTHOR",
+                    "the file has zero bytes, so it is neither text nor WTHOR. If it is UTF-16 without a byte-order mark, add --encoding utf-16le",
                 ));
             }
             if let Some(record) = self.read_here().transpose() {
@@ -71,8 +72,10 @@ impl TextFile {
             self.source.finish_piece();
             return Ok(None);
         }
-        if let Some(record) = self.read_row()? {
-            return Ok(Some(record));
+        match self.read_row()? {
+            Row::Game(record) => return Ok(Some(*record)),
+            Row::Skipped => return Ok(None),
+            Row::Outside => {}
         }
         let piece = self.source.peek()?.unwrap_or_default();
         if let Some(length) = self.objects.punctuation(piece) {
@@ -82,7 +85,10 @@ impl TextFile {
         let (record, next): (_, fn(&[u8]) -> bool) = if tree::opening(piece).is_some() {
             (self.read_tree(), tree::opens_game)
         } else if json::opens_object(piece) {
-            (self.read_object(), |line| line.starts_with(b"{\""))
+            let object = json::read_object(&mut self.source);
+            (self.table, self.source.warnings.line) = (None, self.line);
+            self.resumes_at = object.is_err().then_some(json::is_outside);
+            return jsonl::read(object?, &mut self.source.warnings).map(Some);
         } else {
             let line = self.source.peek_line()?.unwrap_or_default();
             if !pgn::is_tag_line(&line) {
@@ -97,10 +103,10 @@ impl TextFile {
         record.map(Some)
     }
 
-    fn read_row(&mut self) -> Result<Option<Record>, Problem> {
+    fn read_row(&mut self) -> Result<Row, Problem> {
         self.table
             .as_mut()
-            .map_or(Ok(None), |table| table.read(&mut self.source))
+            .map_or(Ok(Row::Outside), |table| table.read(&mut self.source))
     }
 
     fn read_tree(&mut self) -> Result<Record, Problem> {
@@ -115,12 +121,6 @@ impl TextFile {
         }
     }
 
-    fn read_object(&mut self) -> Result<Record, Problem> {
-        let text = json::read_object(&mut self.source)?;
-        self.source.warnings.line = self.line;
-        jsonl::read(&text, &mut self.source.warnings)
-    }
-
     fn read_line(&mut self, line: &str) -> Result<Option<Record>, Problem> {
         let whole = self.source.peek_untrimmed()?;
         if let Some(table) = Table::with_header(&whole) {
@@ -131,14 +131,14 @@ impl TextFile {
         let title = self.lines.title.as_ref().map(|(_, title)| title.as_str());
         if let Some((table, has_header)) = Table::with_row(&whole, title) {
             self.lines.title.take_if(|_| has_header);
-            if !has_header && table.has_names() {
+            if !has_header {
                 self.source.warnings.add(
-                    "the table has no header, so its first two names are taken for Black and White",
+                    "the table has no header, so its other cells are kept only as a comment; a first line such as black,white,moves would say what they are",
                 );
             }
             self.table = Some(table);
-            if let Some(record) = self.read_row()? {
-                return Ok(Some(record));
+            if let Row::Game(record) = self.read_row()? {
+                return Ok(Some(*record));
             }
             self.source.peek()?;
         }

@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::encoding::latin;
+use encoding_rs::WINDOWS_1252;
+
 use super::record::replay;
 use super::source::{Input, Outcome};
 use super::{Problem, Record, Termination};
@@ -123,6 +124,18 @@ fn read_whole<const N: usize>(
     }
 }
 
+/// The file of players' names (`jou`) or of tournaments' (`trn`) in a folder, if it has one.
+pub(super) fn name_file(folder: &Path, extension: &str) -> Option<PathBuf> {
+    let wanted = ["wthor", "wth"].map(|stem| format!("{stem}.{extension}"));
+    // The folder of a bare file name is empty, which `read_dir` does not take for this one.
+    let entries = fs::read_dir(folder.join(".")).ok()?.flatten();
+    let ranked = entries.filter_map(|entry| {
+        let is_named = |name| entry.file_name().eq_ignore_ascii_case(name);
+        Some((wanted.iter().position(is_named)?, entry.path()))
+    });
+    ranked.min().map(|(_, path)| path)
+}
+
 /// A name file: empty if there is none.
 struct Names {
     bytes: Vec<u8>,
@@ -132,14 +145,7 @@ struct Names {
 impl Names {
     fn load(folder: Option<&Path>, extension: &str, width: usize) -> Result<Self, Problem> {
         let mut bytes = Vec::new();
-        // The folder of a bare file name is empty, which `read_dir` does not take for this one.
-        let entries = folder.and_then(|folder| fs::read_dir(folder.join(".")).ok());
-        let wanted = ["wthor", "wth"].map(|stem| format!("{stem}.{extension}"));
-        let paths = entries.into_iter().flatten().flatten().filter_map(|entry| {
-            let is_named = |name| entry.file_name().eq_ignore_ascii_case(name);
-            Some((wanted.iter().position(is_named)?, entry.path()))
-        });
-        if let Some((_, path)) = paths.min() {
+        if let Some(path) = folder.and_then(|folder| name_file(folder, extension)) {
             // A game cannot refer to more names than this.
             let most = HEADER + (width << 16);
             File::open(&path)
@@ -153,6 +159,13 @@ impl Names {
         let start = HEADER + usize::from(index) * self.width;
         let padded = self.bytes.get(start..start + self.width)?;
         let name = padded.split(|&byte| byte == 0).next()?;
-        Some(latin(name).trim().to_owned()).filter(|name| !name.is_empty())
+        Some(
+            WINDOWS_1252
+                .decode_without_bom_handling(name)
+                .0
+                .trim()
+                .to_owned(),
+        )
+        .filter(|name| !name.is_empty())
     }
 }

@@ -1,22 +1,46 @@
 //! The log of both directions of a session.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use jiff::Timestamp;
 
 /// A file to which each line is added with its time, this process's id and its direction.
 #[derive(Clone, Debug)]
-pub(crate) struct Transcript(Arc<File>);
+pub(crate) struct Transcript(Arc<Log>);
+
+#[derive(Debug)]
+struct Log {
+    path: PathBuf,
+    file: File,
+    warn: fn(&str),
+    warned: Once,
+}
 
 impl Transcript {
     /// Appends, since a GUI may start the engine many times, or twice at once, with the same flags.
-    pub fn open(path: &Path) -> io::Result<Self> {
+    /// If a line cannot be written, `warn` is told, once.
+    pub fn open(path: &Path, warn: fn(&str)) -> io::Result<Self> {
         let file = File::options().create(true).append(true).open(path)?;
-        Ok(Self(Arc::new(file)))
+        let (path, warned) = (path.to_owned(), Once::new());
+        Ok(Self(Arc::new(Log {
+            path,
+            file,
+            warn,
+            warned,
+        })))
+    }
+
+    /// Whether a file starts as one of these logs does.
+    pub fn is_log(path: &Path) -> bool {
+        let mut start = [0; "2000-01-01T00:00:00.000Z".len()];
+        File::open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok()
+            && String::from_utf8_lossy(&start).parse::<Timestamp>().is_ok()
     }
 
     pub(super) fn received(&self, line: &str) {
@@ -37,8 +61,19 @@ impl Transcript {
         }
         entry.push('\n');
         // A full disk must not cost the game that is being logged.
-        if let Err(error) = (&*self.0).write_all(entry.as_bytes()) {
-            log::warn!("cannot write to the log: {error}");
+        let Log {
+            path,
+            file,
+            warn,
+            warned,
+        } = &*self.0;
+        if let Err(error) = (&*file).write_all(entry.as_bytes()) {
+            let path = path.display();
+            warned.call_once(|| {
+                warn(&format!(
+                    "warning: {path}: cannot write: {error}. The log is incomplete"
+                ))
+            });
         }
     }
 }

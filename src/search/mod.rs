@@ -56,7 +56,7 @@ use crate::eval::{Model, Weights};
 
 /// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
 /// holds it to that.
-pub(crate) const SIGNATURE: u64 = 1_417_840;
+pub(crate) const SIGNATURE: u64 = 1_503_611;
 
 /// WebAssembly has none, so it searches on one and does not ponder.
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");

@@ -28,7 +28,7 @@ pub(crate) struct Conduct {
     /// Whether each game gets new processes.
     pub restart: bool,
     pub affinity: bool,
-    pub engine_log: Option<PathBuf>,
+    pub engine_log: Option<EngineLog>,
 }
 
 /// A game to be played. Each pair is for Black and White.
@@ -45,6 +45,14 @@ pub(super) struct Played {
     pub last_lines: Vec<String>,
     /// For Black and White, if they are outside engines.
     pub time: [Option<(TimeUse, TimeAdvice)>; 2],
+}
+
+/// Where the lines to and from outside engines are logged.
+#[derive(Clone, Debug)]
+pub(crate) struct EngineLog {
+    pub folder: PathBuf,
+    /// Is told if a log cannot be written.
+    pub warn: fn(&str),
 }
 
 pub(super) struct Board<'a> {
@@ -107,7 +115,7 @@ impl<'a> Board<'a> {
 
     fn log(&mut self, player: usize) -> Result<Option<Transcript>, Cause> {
         let entrant = &self.entrants[player];
-        if let (Some(folder), Some(_), None) = (
+        if let (Some(EngineLog { folder, warn }), Some(_), None) = (
             &self.conduct.engine_log,
             entrant.launch(),
             &self.logs[player],
@@ -119,7 +127,7 @@ impl<'a> Board<'a> {
                 player + 1,
                 self.number + 1
             ));
-            let log = fs::create_dir_all(folder).and_then(|()| Transcript::open(&path));
+            let log = fs::create_dir_all(folder).and_then(|()| Transcript::open(&path, *warn));
             self.logs[player] = Some(log.map_err(|cause| Cause::Log(path, cause))?);
         }
         Ok(self.logs[player].clone())

@@ -11,10 +11,10 @@ use super::lines::Lines;
 use super::manifest::Manifest;
 use super::openings::BALANCED;
 use super::read_small_file;
-use crate::atomic;
 use crate::game::Game;
 use crate::lock::Lock;
 use crate::notation::{Format, Record};
+use crate::output;
 
 pub(super) const SETTINGS: &str = "match.json";
 pub(crate) const GAMES: &str = "games.jsonl";
@@ -50,6 +50,17 @@ pub(super) fn lock(path: &Path) -> Result<Lock, FolderError> {
     lock.ok_or_else(|| error(path, "another runner is using this folder"))
 }
 
+/// A new run must not take over a file that happens to have the name of one of its own.
+pub(super) fn refuse_stray(folder: &Path, name: &str, settings: &str) -> Result<(), FolderError> {
+    match length(&folder.join(name)) {
+        0 => Ok(()),
+        _ => Err(error(
+            folder,
+            format!("it has a {name} but no {settings}; choose another folder"),
+        )),
+    }
+}
+
 /// A folder that this runner alone may write to.
 pub(crate) struct Folder {
     path: PathBuf,
@@ -62,9 +73,8 @@ impl Folder {
     pub fn lock(path: &Path) -> Result<Self, FolderError> {
         let lock = lock(path)?;
         let settings = path.join(SETTINGS).exists();
-        if !settings && length(&path.join(GAMES)) > 0 {
-            let cause = format!("it has a {GAMES} but no {SETTINGS}; choose another folder");
-            return Err(error(path, cause));
+        if !settings {
+            refuse_stray(path, GAMES, SETTINGS)?;
         }
         Ok(Self {
             path: path.to_owned(),
@@ -104,6 +114,9 @@ impl Folder {
                 .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
         }
         let keeps_openings = ledger.manifest.openings == BALANCED;
+        if keeps_openings && self.stored.is_none() {
+            refuse_stray(&self.path, kept::FILE, SETTINGS)?;
+        }
         Ok(Journal {
             openings: keeps_openings
                 .then(|| self.kept_openings(ledger))
@@ -172,7 +185,7 @@ impl Journal {
         let file = File::options().create(true).append(true).open(&path);
         let file = file.map_err(|cause| error(&path, cause))?;
         if length(&path) > self.length {
-            atomic::cut(&path, self.length).map_err(|cause| error(&path, cause))?;
+            output::truncate(&path, self.length).map_err(|cause| error(&path, cause))?;
         }
         self.file = Some(file);
         self.write(if self.unterminated { "\n" } else { "" })
@@ -204,7 +217,7 @@ impl Journal {
             return Ok(());
         };
         if let Err(cause) = file.write_all(text.as_bytes()) {
-            let _ = atomic::cut(&self.games(), self.length);
+            let _ = output::truncate(&self.games(), self.length);
             return Err(cannot_save(&self.games(), &cause));
         }
         self.length += text.len() as u64;
@@ -215,7 +228,8 @@ impl Journal {
     pub(super) fn save_forfeit(&self, index: u64, text: &str) -> Result<(), FolderError> {
         let folder = self.folder.path.join(FORFEITS);
         let path = folder.join(format!("{index}.log"));
-        let saved = fs::create_dir_all(folder).and_then(|()| fs::write(&path, text));
+        let saved = fs::create_dir_all(folder)
+            .and_then(|()| output::replace(&path, |file| file.write_all(text.as_bytes())));
         saved.map_err(|cause| cannot_save(&path, &cause))
     }
 
@@ -260,8 +274,7 @@ pub(super) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), FolderError> {
-    atomic::replace(path, &path.with_extension("partial"), fill)
-        .map_err(|cause| error(path, format!("cannot write: {cause}")))
+    output::replace(path, fill).map_err(|cause| error(path, format!("cannot write: {cause}")))
 }
 
 pub(super) fn length(path: &Path) -> u64 {

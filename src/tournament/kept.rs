@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use super::balanced::PLIES;
 use super::openings::Line;
-use crate::atomic;
 use crate::game::Game;
 use crate::notation::parse_moves;
+use crate::output;
 
 pub(super) const FILE: &str = "openings.txt";
 const LINE_LIMIT: u64 = 1024;
@@ -81,7 +81,7 @@ impl KeptOpenings {
     /// Opens the file for more lines.
     pub fn begin(&mut self) -> io::Result<()> {
         let mut file = File::options().create(true).append(true).open(&self.path)?;
-        atomic::cut(&self.path, self.length)?;
+        output::truncate(&self.path, self.length)?;
         for round in self.recovered.drain(..) {
             write(&mut file, round, &self.lines[&round].game())?;
         }

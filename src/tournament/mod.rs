@@ -40,7 +40,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(crate) use board::{Conduct, describe_forfeit};
+pub(crate) use board::{Conduct, EngineLog, describe_forfeit};
 pub use builder::Match;
 pub(crate) use check::{Examiner, Finding, Verdict};
 pub(crate) use clock::{Seconds, TimeControl};

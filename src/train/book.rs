@@ -30,7 +30,7 @@ pub(crate) fn build_book(
     let mut text = folder
         .read_text(BOOK_FILE)?
         .unwrap_or_else(|| format!("{HEADER}\n{maker}"));
-    let mut book = text::read(&text)
+    let mut book = text::read_at_level(&text, level)
         .map_err(|flaw| invalid(&path, flaw.to_string().trim_start_matches([',', ':', ' '])))?;
     text = format!("{}\n", text.trim_end());
     let latest_maker = text
@@ -55,6 +55,7 @@ pub(crate) fn build_book(
     // One position at a time, so that any run to this size ends in the same book.
     let grower = Grower {
         level,
+        least_level: 0,
         settings: settings.clone(),
         wave: 1,
     };

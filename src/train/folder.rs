@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::games::Step;
 use super::recipe::Recipe;
-use crate::atomic;
 use crate::eval::v2::ARCHITECTURE;
 use crate::lock::Lock;
+use crate::output;
 use crate::shard::Shard;
 
 const VERSION: u64 = 2;
@@ -165,8 +165,14 @@ impl Folder {
     }
 
     pub(super) fn write(&self, name: &str, bytes: &[u8]) -> Result<(), TrainError> {
-        let (path, unfinished) = (self.file(name), self.file(&format!("{name}.part")));
-        atomic::replace(&path, &unfinished, |file| file.write_all(bytes)).map_err(at(&path))
+        let path = self.file(name);
+        let written = output::replace(&path, |file| file.write_all(bytes));
+        written.map_err(|cause| {
+            invalid(
+                &path,
+                format!("cannot write: {cause}. The same command resumes"),
+            )
+        })
     }
 
     pub(super) fn remove(&self, name: &str) -> Result<(), TrainError> {

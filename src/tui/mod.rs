@@ -21,8 +21,6 @@ pub(crate) use session::{Options, Session};
 pub(crate) enum PlayError {
     #[error("cannot use the terminal")]
     Io(#[from] std::io::Error),
-    #[error("{}: {}", .0.display(), .1)]
-    Export(std::path::PathBuf, std::io::Error),
     #[error(transparent)]
     Start(Box<dyn std::error::Error + Send + Sync>),
     #[error("{name}: {cause}")]

@@ -56,10 +56,6 @@ pub(crate) struct Session {
 impl Session {
     /// Takes up the mode's saved game, or begins a new one.
     pub fn open(mode: Mode, options: Options) -> Result<Self, PlayError> {
-        if let Some(path) = &options.export {
-            // Better to learn of a bad path now than at the end of a game.
-            export::open(path).map_err(|cause| PlayError::Export(path.clone(), cause))?;
-        }
         let computer = |color| computer(mode.seat(color), color, &options.settings);
         let mut session = Self {
             computers: [computer(Color::Black)?, computer(Color::White)?],

@@ -2,6 +2,8 @@
 #![allow(dead_code, reason = "each test crate uses a part of this module")]
 
 pub mod browser;
+#[cfg(feature = "cli")]
+pub mod sandbox;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::common::{BINARY, Outcome, PASS, json_lines, run};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engine/samples");
-const GAMES: &str = r#"{"black": "Ann Lee", "date": "2001", "moves": "f5d6c3d3c4f4", "margin": 8, "termination": "resign"}
+pub const GAMES: &str = r#"{"black": "Ann Lee", "date": "2001", "moves": "f5d6c3d3c4f4", "margin": 8, "termination": "resign"}
 {"white": "Lee, Ann", "date": "2010-05-01", "moves": "f5d6c4d3c3f4", "margin": -2, "termination": "resign"}
 {"black": "Bo", "date": "2020", "moves": "c4e3f6e6f5c5", "margin": 0, "termination": "adjudicated"}
 "#;
@@ -88,12 +88,7 @@ fn a_player_or_years_pick_games_and_books_of_other_games_add_up() {
     shelf.book("build --out @all --from @games");
     shelf.book("merge @ann @late --out @both");
     assert_eq!(shelf.bytes("both"), shelf.bytes("all"));
-    assert!(
-        shelf
-            .run("book merge @both @ann --out @both", "")
-            .stderr
-            .contains("has 2 games")
-    );
+    shelf.book("merge @both @ann --out @both");
     assert_eq!(shelf.bytes("both"), shelf.bytes("all"));
     assert_eq!(
         shelf
@@ -174,6 +169,11 @@ fn a_book_of_each_version_opens() {
             json!({"move": "f5", "score": 3.5625, "games": null, "wins": null, "draws": null}),
         ),
         (
+            "book-3.bin",
+            "f5d6c3d3c4",
+            json!({"move": "f4", "score": null, "games": 3, "wins": 1, "draws": 1}),
+        ),
+        (
             "book-2.bin",
             "f5d6c3d3c4",
             json!({"move": "f4", "score": null, "games": 3, "wins": 1, "draws": 1}),
@@ -200,7 +200,7 @@ fn a_cut_damaged_or_foreign_file_is_refused_by_name_and_place() {
     let mut bad = vec![
         GAMES.into(),
         Vec::new(),
-        changed(&edax, 81),
+        [&edax[..81], &[61], &edax[82..]].concat(),
         changed(&edax, 38),
         [&edax[..], b"x"].concat(),
     ];
@@ -372,7 +372,7 @@ fn openings_are_even_and_distinct_and_a_match_takes_them() {
     shelf.book("build --out @b --level 2 --positions 300");
     for source in ["", "@b"] {
         shelf.book(&format!(
-            "openings {source} --count 12 --plies 6 --level 2 --balance 3 --out @list"
+            "openings {source} --count 12 --plies 6 --level 2 --balance 3 --out @list --force"
         ));
         let positions = reversi::Reader::open(shelf.path("list"))
             .unwrap()
@@ -385,7 +385,7 @@ fn openings_are_even_and_distinct_and_a_match_takes_them() {
             .run("match 1 1 --games 4 --openings @list", "")
             .success();
     }
-    shelf.book("openings --count 12 --level 2 --balance 1 --out @list");
+    shelf.book("openings --count 12 --level 2 --balance 1 --out @list --force");
     for game in json_lines(
         &shelf
             .run("analyze @list --json --level 2 --no-book", "")

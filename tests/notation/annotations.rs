@@ -1,6 +1,6 @@
 //! Clocks, times, scores and comments on their way from one format to another.
 
-use crate::common::PASS;
+use crate::common::{PASS, run};
 use crate::{fields, only_game, rewritten};
 
 const RICH: [&str; 4] = ["jsonl", "ggf", "sgf", "pgn"];
@@ -87,4 +87,40 @@ fn the_first_releases_ggf_still_reads() {
         let game = only_game(format!("(;GM[Othello]{result}B[F5];)"));
         assert_eq!(fields(&game, "margin termination"), expected);
     }
+}
+
+#[test]
+fn a_comment_that_looks_like_data_stays_text() {
+    for comment in [
+        "termination=crash",
+        "winner=white",
+        "[%clk 0:00:01]",
+        "+1.50/12",
+        "3s",
+        "; n=5",
+        "%3D",
+    ] {
+        let game = serde_json::json!({"moves": "f5", "comment": comment, "opening": 0, "notes": [{"comment": comment}]}).to_string();
+        for format in RICH {
+            let written = rewritten(&game, format);
+            assert_eq!(only_game(&written), only_game(&game), "{written}");
+        }
+    }
+}
+
+#[test]
+fn what_a_format_has_no_place_for_is_named() {
+    let convert = |format| run(&["convert", "-", "--to", format], "Ann vs Bob\nf5 {good}");
+    assert!(
+        convert("csv")
+            .stderr
+            .contains("no place for the notes on moves")
+    );
+    assert!(convert("text").stderr.contains("no place for names"));
+    let refused = convert("obf");
+    assert!(
+        refused.code == Some(1)
+            && refused.stdout.is_empty()
+            && refused.stderr.contains("--positions")
+    );
 }

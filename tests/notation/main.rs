@@ -10,10 +10,13 @@ mod annotations;
 mod encodings;
 mod faults;
 mod noise;
+mod other_programs;
 mod pasted;
+mod pipes;
 mod positions;
 mod properties;
 mod reading;
+mod selection;
 mod tables;
 mod wthor;
 

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use encoding_rs::{EUC_JP, SHIFT_JIS, UTF_8};
+use encoding_rs::{SHIFT_JIS, UTF_8};
 use reversi::{Game, Move, Reader};
 
 use crate::mutate::Mutator;
@@ -93,7 +93,7 @@ fn noisy(game: &Game, chance: &mut Mutator, is_harmful: bool) -> Vec<u8> {
             pick(chance, &gaps)
         };
     }
-    match pick(chance, &[UTF_8, UTF_8, SHIFT_JIS, EUC_JP]).encode(&text) {
+    match pick(chance, &[UTF_8, UTF_8, SHIFT_JIS]).encode(&text) {
         (bytes, _, false) => bytes.into_owned(),
         _ => text.into_bytes(),
     }

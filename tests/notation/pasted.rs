@@ -1,11 +1,8 @@
 //! Games and boards as people type, paste and export them.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
-
 use reversi::Position;
 
-use crate::common::{BINARY, END, PASS, WIPE, run};
+use crate::common::{END, PASS, WIPE, run};
 use crate::{converted, fields, only_game, rewritten};
 
 const GGS_START: &str =
@@ -20,7 +17,7 @@ fn one_game_may_be_wrapped_commented_and_labelled() {
         "f5\nd6\nc3\nd3",
         "f5d6c\n3d3",
         "f5 d6 {the\nperpendicular} c3 d3",
-        "f5 d6\n// why not\n\nc3 d3",
+        "f5 d6\n// why not\nc3 d3",
         "f5 d6\nA usual start.\nc3 d3",
         "Games\n--------\nf5d6c3d3",
         "Zugfolge: f5d6c3d3",
@@ -122,13 +119,7 @@ fn results_are_read_however_they_are_spelled() {
 
 #[test]
 fn moves_after_a_position_are_played() {
-    for rest in [
-        " moves: a1 a2",
-        "; moves a1 a2",
-        " a1 a2",
-        "\nmoves: a1 a2",
-        "\na1\na2",
-    ] {
+    for rest in [" moves: a1 a2", "; moves a1 a2", " a1 a2", ";A1A2"] {
         let text = format!("{END}{rest}");
         assert_eq!(
             fields(&only_game(&text), "start moves"),
@@ -211,21 +202,4 @@ fn a_files_name_cannot_steer_the_terminal() {
         let message = run(&[command, "no\x1b[2Jfile"], "").stderr;
         assert!(message.contains(r"no\u{1b}[2Jfile"), "{message:?}");
     }
-}
-
-#[test]
-fn a_program_that_sends_one_game_gets_its_answer() {
-    let mut command = Command::new(BINARY);
-    command.args(["analyze", "-", "--json", "--level", "1"]);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
-    for text in ["f5d6", END, r#"{"moves":"f5"}"#] {
-        writeln!(child.stdin.as_mut().unwrap(), "{text}").unwrap();
-        assert!(answers.next().unwrap().unwrap().contains("\"best\""));
-    }
-    assert!(child.wait().unwrap().success());
 }

@@ -11,7 +11,6 @@ fn any_separator_header_and_order_will_do() {
         "id\tblack_player\twhite_player\tgame\n\tAnn\tBob\tF5 D6 C3",
         "sep=,\n\"Black\", \"White\", \"Transcript\"\n\"Ann\", \"Bob\", \"f5,d6,\nc3\"\n,,\n",
         "| Black | White | Moves |\n| --- | :-: | --- |\n| Ann | Bob | f5d6c3 |",
-        "black white moves\nAnn   Bob   f5d6c3",
         "black,white,moves\nAnn,Bob,f5,d6,c3",
         "black,white,m1,m2,m3,m4\nAnn,Bob,f5,d6,c3,",
         "#,黒,白,棋譜\n1,Ann,Bob,f5d6c3",
@@ -26,11 +25,11 @@ fn any_separator_header_and_order_will_do() {
 }
 
 #[test]
-fn a_guess_or_an_unknown_column_is_reported_once() {
+fn a_missing_header_or_an_unknown_column_is_reported_once() {
     let (games, warnings) = converted("Ann,Bob,33-31,f5d6\nCy,Di,20-44,f5f6\n");
     assert_eq!(
-        fields(&games[1], "black white margin moves"),
-        "Cy Di -24 f5f6"
+        fields(&games[1], "black comment moves"),
+        " Cy Di 20-44 f5f6"
     );
     assert!(
         warnings.contains("no header") && warnings.lines().count() == 1,
@@ -65,4 +64,14 @@ fn a_name_stays_text_in_a_spreadsheet() {
     );
     assert_eq!(only_game(&table), only_game(game));
     assert_eq!(converted(table.repeat(2)).0.len(), 2);
+}
+
+#[test]
+fn a_row_without_a_game_is_left_out_with_a_warning() {
+    let (games, warnings) = converted("black,white,moves,margin\nAnn,Bob,f5d6c3,2\nTotal,,,2");
+    assert_eq!(games.len(), 1);
+    assert!(
+        warnings.contains("line 3") && warnings.contains("no moves"),
+        "{warnings}"
+    );
 }

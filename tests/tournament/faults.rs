@@ -101,12 +101,17 @@ fn a_wrong_move_or_a_refusal_of_a_right_one_forfeits() {
     forfeits("passes", "", "illegal", "cannot pass");
     forfeits("babbles", "", "illegal", "` [2Jz9`, which is no move");
     let line = format!("match random {} --games 1", mock("refuses"));
-    Sandbox::new().fails(&line, 0, "forfeits (illegal): refused `play black");
+    Sandbox::new().warns(&line, "forfeits (illegal): refused `play black");
 }
 
 #[test]
 fn a_clock_runs_down_over_the_moves() {
-    forfeits("slow", "--tc 0.5+0.01", "timeout", " s");
+    forfeits(
+        "slow",
+        "--tc 0.5+0.01",
+        "timeout",
+        "did not answer `genmove white` within 0.",
+    );
 }
 
 #[test]

@@ -41,14 +41,9 @@ fn a_pool_warns_of_names_with_two_meanings_and_of_players_that_no_games_link() {
     sandbox.json("match easy random --games 10 --out a");
     sandbox.json("match medium minmax --games 10 --out b");
     sandbox.json("match medium random --set 1:name=easy --games 10 --out c");
-    sandbox.fails(
+    sandbox.warns(
         "report --pool a b",
-        0,
         r#"no games link "medium", "minmax" to "easy""#,
     );
-    sandbox.fails(
-        "report --pool a c",
-        0,
-        r#""easy" has other limits or options"#,
-    );
+    sandbox.warns("report --pool a c", r#""easy" has other limits or options"#);
 }

@@ -1,5 +1,4 @@
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -10,15 +9,14 @@ use indicatif::ProgressBar;
 use super::{level_parser, use_threads};
 use crate::board::Discs;
 use crate::book::Table;
-use crate::bookmaking::{Counter, Desk, Grower, USUAL_PLIES};
+use crate::bookmaking::{BookFile, Counter, Grower, USUAL_LEVEL, USUAL_PLIES};
 use crate::cli::input::InputArgs;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::settings::{SettingsArgs, up_to};
-use crate::cli::warn;
+use crate::cli::{UsageError, warn};
 use crate::tournament::GAMES;
-use crate::{Game, Record, Stop};
+use crate::{Game, Stop};
 
-const USUAL_LEVEL: u8 = 18;
 const USUAL_POSITIONS: usize = 1000;
 /// The most searching that a kill loses, besides the wave that is under way.
 const SAVE_EVERY: Duration = Duration::from_secs(10);
@@ -32,12 +30,6 @@ pub(super) struct BuildArgs {
     /// Count these games, in any format or a match's folder
     #[arg(long, value_name = "GAMES", num_args = 1..)]
     from: Vec<PathBuf>,
-    /// Only the games of a player whose name has these words
-    #[arg(long, value_name = "NAME", requires = "from")]
-    player: Option<String>,
-    /// Only the games of these years: YEAR, FIRST-LAST, FIRST- or -LAST
-    #[arg(long, value_name = "RANGE", requires = "from", allow_hyphen_values = true, value_parser = read_years)]
-    years: Option<RangeInclusive<u32>>,
     /// Search until this many positions have scores: those of games first, the most played first
     /// [default: 1000 or, with --from and --level, all of the games']
     #[arg(long, value_name = "N", value_parser = up_to(1_000_000_000))]
@@ -67,7 +59,8 @@ struct WorkArgs {
     /// How far into a game the book goes [default: 30 for games, and no limit for search]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     plies: Option<u32>,
-    /// The level that scores the moves [default: 18; with --from alone, nothing is scored]
+    /// The level that scores the moves; scores from a lower one are then made again [default: 18; with
+    /// --from alone, nothing is scored]
     #[arg(long, value_name = "L", value_parser = level_parser())]
     level: Option<u8>,
     /// Print one object
@@ -79,30 +72,15 @@ struct WorkArgs {
     search: SettingsArgs,
 }
 
-fn read_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (first, last) = text
-        .split_once("..")
-        .or(text.split_once('-'))
-        .unwrap_or((text, text));
-    let year = |text: &str, open| {
-        if text.trim().is_empty() {
-            Some(open)
-        } else {
-            text.trim().parse().ok()
-        }
-    };
-    let range = year(first, 0)
-        .zip(year(last, u32::MAX))
-        .map(|(first, last)| first..=last);
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("expected a year, or a range such as 2010-2020")
-}
-
 impl BuildArgs {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
+        if self.from.is_empty() && self.work.input.selects() {
+            bail!(UsageError(
+                "there are no games to select from; name them with --from".into()
+            ));
+        }
         let mut job = Job::begin(&self.out, &self.work)?;
-        job.count(&self.from, |record| self.wants(record))?;
+        job.count(&self.from)?;
         if self.from.is_empty() || self.work.level.is_some() || self.positions.is_some() {
             let wanted = self
                 .positions
@@ -115,39 +93,12 @@ impl BuildArgs {
         }
         job.end()
     }
-
-    fn wants(&self, record: &Record) -> bool {
-        let is_named = |name: &String| {
-            let words = |text: &str| {
-                text.to_lowercase()
-                    .split([' ', ','])
-                    .filter(|it| !it.is_empty())
-                    .map(str::to_owned)
-                    .collect::<Vec<_>>()
-            };
-            [&record.black, &record.white]
-                .into_iter()
-                .any(|own| words(name).iter().all(|word| words(own).contains(word)))
-        };
-        let mut numbers = record
-            .date
-            .iter()
-            .flat_map(|date| date.split(|c: char| !c.is_ascii_digit()));
-        let year = numbers
-            .find(|number| matches!(number.len(), 4 | 8))
-            .and_then(|number| number[..4].parse().ok());
-        self.player.as_ref().is_none_or(is_named)
-            && self
-                .years
-                .as_ref()
-                .is_none_or(|years| year.is_some_and(|it| years.contains(&it)))
-    }
 }
 
 impl LearnArgs {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
         let mut job = Job::begin(&self.book, &self.work)?;
-        let met = job.count(&self.games, |_| true)?;
+        let met = job.count(&self.games)?;
         job.score_all(&job.grower.unscored(&job.table, Some(&met)))?;
         job.end()
     }
@@ -156,7 +107,7 @@ impl LearnArgs {
 /// A book that is being worked on.
 struct Job<'a> {
     args: &'a WorkArgs,
-    desk: Desk,
+    file: BookFile,
     table: Table,
     counter: Counter,
     grower: Grower,
@@ -168,14 +119,17 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn begin(path: &Path, args: &'a WorkArgs) -> anyhow::Result<Self> {
-        let (settings, desk) = (args.search.settings()?, Desk::take(path)?);
+        let (settings, (file, table)) = (args.search.settings()?, BookFile::open(path)?);
         use_threads(settings.threads)?;
         Ok(Self {
             args,
-            table: desk.book()?,
-            desk,
-            counter: Counter::new(args.plies.unwrap_or(USUAL_PLIES)),
-            grower: Grower::new(args.level.unwrap_or(USUAL_LEVEL), &settings),
+            file,
+            counter: Counter::new(&table, args.plies.unwrap_or(USUAL_PLIES)),
+            table,
+            grower: Grower {
+                least_level: args.level.unwrap_or(0),
+                ..Grower::new(args.level.unwrap_or(USUAL_LEVEL), &settings)
+            },
             interrupt: Interrupt::catch()?,
             saved: Instant::now(),
             code: ExitCode::SUCCESS,
@@ -187,11 +141,7 @@ impl<'a> Job<'a> {
     }
 
     /// Gives the positions of the games.
-    fn count(
-        &mut self,
-        paths: &[PathBuf],
-        wants: impl Fn(&Record) -> bool,
-    ) -> anyhow::Result<Vec<Discs>> {
+    fn count(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Discs>> {
         let file = |path: &PathBuf| {
             if path.is_dir() {
                 path.join(GAMES)
@@ -200,17 +150,21 @@ impl<'a> Job<'a> {
             }
         };
         let (files, stop) = (paths.iter().map(file).collect::<Vec<_>>(), self.stop());
-        let mut records = self.args.input.records(&files, None);
-        for record in records
-            .by_ref()
-            .take_while(|_| !stop.is_stopped())
-            .filter(wants)
-        {
+        let mut records = self.args.input.records(&files)?;
+        while let Some(record) = records.next().filter(|_| !stop.is_stopped()) {
+            if records.has_changed_file() {
+                self.counter.next_file();
+            }
             self.counter.count(&self.table, &record);
         }
         self.code = records.finish();
         if !paths.is_empty() && self.counter.new_games + self.counter.known_games == 0 {
             bail!("there is no such game in those files, so the book is as it was");
+        }
+        if self.args.input.mixes_colors() {
+            warn(
+                "note: the book has both sides' moves of these games. With --color, the player's own can be told from the opponents'",
+            );
         }
         if let games @ 1.. = self.counter.without_result {
             warn(format_args!(
@@ -221,7 +175,7 @@ impl<'a> Job<'a> {
     }
 
     fn scored(&self) -> usize {
-        self.table.scored_positions().count()
+        self.table.scored_positions(self.grower.least_level).count()
     }
 
     /// A wave costs a pass over the book, so a large book has large ones.
@@ -270,14 +224,17 @@ impl<'a> Job<'a> {
 
     fn save(&mut self) -> anyhow::Result<()> {
         self.table.back_up();
-        self.desk.save(&self.table)?;
+        self.file.save(&self.table)?;
         self.saved = Instant::now();
         Ok(())
     }
 
     fn end(mut self) -> anyhow::Result<ExitCode> {
         self.save()?;
-        let (positions, scored) = (self.table.positions().count(), self.scored());
+        let (positions, scored) = (
+            self.table.positions().count(),
+            self.table.scored_positions(0).count(),
+        );
         let (games, added) = (self.table.receipts().len(), self.counter.new_games);
         let report = match self.args.json {
             true => serde_json::json!({"positions": positions, "scored": scored, "games": games, "new_games": added}).to_string(),

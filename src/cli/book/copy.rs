@@ -1,13 +1,14 @@
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
 
-use crate::book::{Table, edax};
-use crate::bookmaking::{Desk, merge};
-use crate::cli::interrupt::Interrupt;
+use crate::book::{Table, edax, is_edax};
+use crate::bookmaking::{BookFile, Overlap, merge};
 use crate::cli::warn;
+use crate::output::{IfExists, Output, is_same_file};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
@@ -18,7 +19,7 @@ enum Kind {
 /// Write a book in our format or in Edax's
 #[derive(clap::Args)]
 pub(super) struct ConvertArgs {
-    /// The book, ours of either version or Edax's
+    /// The book, ours of any version or Edax's
     #[arg(value_name = "FILE")]
     book: PathBuf,
     /// The format to write
@@ -32,6 +33,9 @@ pub(super) struct ConvertArgs {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
 }
 
 /// Join books into one: games add up, and of two scores the deeper search's stays
@@ -40,17 +44,25 @@ pub(super) struct MergeArgs {
     /// The books, ours or Edax's
     #[arg(value_name = "FILE", required = true)]
     books: Vec<PathBuf>,
-    /// The book to write, which may be one of them
+    /// The book to write, which may be one of them unless that is in Edax's format
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
 }
 
 impl ConvertArgs {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
-        let desk = Desk::take(&self.out)?;
+        let if_exists = IfExists::Refuse.unless_forced(self.force);
+        let file = BookFile::lock(Output::claim(
+            &self.out,
+            std::slice::from_ref(&self.book),
+            if_exists,
+        )?)?;
         let table = Table::load(&self.book)?;
         if let Kind::Reversi = self.to {
-            return save(&desk, &table);
+            return save(&file, &table);
         }
         if table.entries().iter().all(|entry| entry.score().is_none()) {
             bail!(
@@ -58,8 +70,9 @@ impl ConvertArgs {
                 self.book.display()
             );
         }
-        let (mut left_out, _saving) = (edax::LeftOut::default(), Interrupt::catch()?);
-        desk.write(|out| edax::write(&table, out).map(|it| left_out = it))?;
+        let mut left_out = edax::LeftOut::default();
+        file.output()
+            .write(|out| edax::write(&table, out).map(|it| left_out = it))?;
         for (count, what) in [
             (left_out.unscored_positions, "positions with no score"),
             (
@@ -80,24 +93,41 @@ impl ConvertArgs {
 
 impl MergeArgs {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
-        let (desk, mut table) = (Desk::take(&self.out)?, Table::default());
-        for path in &self.books {
-            if let shared @ 1.. = merge(&mut table, &Table::load(path)?) {
-                let path = path.display();
-                warn(format_args!(
-                    "warning: {path} has {shared} games of the books before it, so the larger count of each move stays"
-                ));
+        let is_added_to =
+            !is_edax(&self.out) && self.books.iter().any(|book| is_same_file(book, &self.out));
+        let file = BookFile::lock(match is_added_to {
+            true => Output::claim(&self.out, &[], IfExists::Replace)?,
+            false => Output::claim(
+                &self.out,
+                &self.books,
+                IfExists::Refuse.unless_forced(self.force),
+            )?,
+        })?;
+        let books = self
+            .books
+            .iter()
+            .map(|path| Table::load(path).map(|book| (path, book)));
+        let mut books = books.collect::<Result<Vec<_>, _>>()?;
+        // A book that has all the games of two others can take both, though they overlap.
+        books.sort_by_key(|(_, book)| Reverse(book.receipts().len()));
+        let mut table = Table::default();
+        for (path, book) in books {
+            if let Err(Overlap { shared_games }) = merge(&mut table, &book) {
+                bail!(
+                    "{} shares {shared_games} of its games with the other books, and a merge would count them twice, so \
+                     nothing was written. Add its games to one of the others with `reversi book build --out BOOK --from GAMES`, \
+                     which counts each game once; merging the two then adds only the scores",
+                    path.display()
+                );
             }
         }
         table.back_up();
-        save(&desk, &table)
+        save(&file, &table)
     }
 }
 
-fn save(desk: &Desk, table: &Table) -> anyhow::Result<ExitCode> {
-    // So that a limit on the file's size is an error, and not a death that leaves half a draft.
-    let _saving = Interrupt::catch()?;
-    desk.save(table)?;
+fn save(file: &BookFile, table: &Table) -> anyhow::Result<ExitCode> {
+    file.save(table)?;
     report(table.positions().count())
 }
 

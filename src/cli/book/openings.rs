@@ -2,13 +2,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
+use indicatif::ProgressBar;
 
 use super::{level_parser, use_threads};
-use crate::Book;
+use crate::book::Table;
 use crate::bookmaking::Wanted;
 use crate::cli::settings::{SettingsArgs, up_to};
 use crate::cli::warn;
+use crate::output::{IfExists, Output};
 use crate::player::discs;
 
 /// List balanced openings for `match --openings`, each to a position of its own
@@ -35,12 +37,25 @@ pub(super) struct Args {
     /// The file to write [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "out")]
+    force: bool,
     #[command(flatten)]
     search: SettingsArgs,
 }
 
 impl Args {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let inputs: Vec<_> = self
+            .book
+            .iter()
+            .cloned()
+            .chain(self.search.inputs())
+            .collect();
+        let claim = |path: &PathBuf| {
+            Output::claim(path, &inputs, IfExists::Refuse.unless_forced(self.force))
+        };
+        let output = self.out.as_ref().map(claim).transpose()?;
         let mut settings = self.search.settings()?;
         settings.seed = self.seed;
         use_threads(settings.threads)?;
@@ -58,10 +73,15 @@ impl Args {
             level,
             settings,
         };
+        let bar = ProgressBar::new(count as u64);
+        bar.tick();
+        let progress = |found| bar.inc(found as u64);
         let games = match &self.book {
-            Some(path) => wanted.in_book(&Book::open(path)?)?,
-            None => wanted.by_search(),
+            // Every position up to that depth is looked up, so even a large book is read whole.
+            Some(path) => wanted.in_book(&Table::load(path)?, &progress),
+            None => wanted.by_search(&progress),
         };
+        bar.finish_and_clear();
         match games.len() {
             0 => bail!("no line of {plies} moves is within {balance} discs of even"),
             found if found < count => {
@@ -70,8 +90,8 @@ impl Args {
             _ => {}
         }
         let text: String = games.iter().map(|game| game.transcript() + "\n").collect();
-        match &self.out {
-            Some(path) => std::fs::write(path, text).with_context(|| path.display().to_string())?,
+        match output {
+            Some(output) => output.write(|file| file.write_all(text.as_bytes()))?,
             None => io::stdout().write_all(text.as_bytes())?,
         }
         Ok(ExitCode::SUCCESS)

@@ -1,16 +1,13 @@
 //! The `book` lines of a hint, and `learn`.
 
 use crate::book::{Book, BookError};
-use crate::bookmaking::{Desk, Grower};
+use crate::bookmaking::{BookFile, Grower, USUAL_LEVEL};
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::notation::ggf::spell;
 use crate::player::Settings;
 use crate::protocol::outbox::Outbox;
 use crate::random::derive_seed;
-
-/// The GUI waits for `learned`, and at this level a game takes about a second.
-const LEARNING_LEVEL: u8 = 16;
 
 /// Adds a line for each of the best scored moves in the book that the engine plays from.
 pub(super) fn say_moves(engine: &Engine, count: usize, out: &mut Outbox) -> Result<(), BookError> {
@@ -32,14 +29,22 @@ pub(super) fn say_moves(engine: &Engine, count: usize, out: &mut Outbox) -> Resu
     Ok(())
 }
 
-/// Adds the game to the user's own book, if there is one.
-pub(super) fn learn(engine: &mut Engine) -> Result<(), BookError> {
+/// Adds the game to the user's own book, if there is one. `sent` is the record that the GUI last sent,
+/// which names the players, and has the result unless moves have been played since.
+pub(super) fn learn(engine: &mut Engine, sent: &Record) -> Result<(), BookError> {
     let settings = engine.settings().clone();
     let Some(path) = settings.own_book.as_ref().and_then(Book::path) else {
         return Ok(());
     };
-    let record = Record::new("", "", engine.game().clone());
-    Desk::take(path)?.learn(&record, &Grower::new(LEARNING_LEVEL, &settings))?;
+    let record = match sent.game == *engine.game() {
+        true => sent.clone(),
+        false => Record {
+            event: sent.event.clone(),
+            date: sent.date.clone(),
+            ..Record::new(&sent.black, &sent.white, engine.game().clone())
+        },
+    };
+    BookFile::learn(path, &record, &Grower::new(USUAL_LEVEL, &settings))?;
     let own_book = Some(Book::open(path)?);
     // Chance starts again from the seed, so with the same one every game would open alike.
     let seed = derive_seed(settings.seed, 0);

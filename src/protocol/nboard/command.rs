@@ -3,17 +3,15 @@
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::game::Game;
-use crate::notation::Problem;
-use crate::notation::clock::{TimeControl, parse_time};
+use crate::notation::clock::parse_time;
 use crate::notation::ggf;
+use crate::notation::{Problem, Record};
 use crate::protocol::request::{Urgency, split_word};
 
 pub(super) enum Command {
     Greet,
     SetDepth(u8),
-    /// A game, and Black's and White's clocks at its end.
-    SetGame(Game, [Option<TimeControl>; 2]),
+    SetGame(Box<Record>),
     Move(Move, Option<Duration>),
     Go,
     Hint(usize),
@@ -49,9 +47,7 @@ fn parse_setting(text: &str) -> Result<Option<Command>, Problem> {
             let depth: i64 = value.parse().map_err(|_| Problem::not(value, "a depth"))?;
             Some(Command::SetDepth(depth.clamp(1, 60) as u8))
         }
-        "game" => {
-            ggf::parse_timed(value).map(|(game, clocks)| Some(Command::SetGame(game, clocks)))?
-        }
+        "game" => Some(Command::SetGame(Box::new(ggf::parse(value)?))),
         // `contempt` is among these: an engine is free to ignore it.
         _ => None,
     })

@@ -9,6 +9,7 @@ use super::command::{self, Command};
 use crate::board::{Color, Move};
 use crate::engine::{Engine, EngineError};
 use crate::game::Game;
+use crate::notation::Record;
 use crate::notation::clock::TimeControl;
 use crate::notation::ggf::spell;
 use crate::player::Level;
@@ -24,6 +25,8 @@ pub(in crate::protocol) struct Server {
     /// Black's and White's.
     clocks: [Option<TimeControl>; 2],
     analyst: Analyst,
+    /// The latest `set game`.
+    record: Record,
 }
 
 impl Server {
@@ -32,6 +35,7 @@ impl Server {
             depth_picks_level,
             clocks: [None; 2],
             analyst: Analyst::default(),
+            record: Record::default(),
         }
     }
 
@@ -58,12 +62,13 @@ impl Server {
                     engine.set_level(Level::Trained(depth));
                 }
             }
-            Command::SetGame(game, clocks) => {
+            Command::SetGame(record) => {
                 // Some programs send the whole game again for every move.
-                if !game.plies().starts_with(engine.game().plies()) {
+                if !record.game.plies().starts_with(engine.game().plies()) {
                     engine.new_game();
                 }
-                (*engine.game_mut(), self.clocks) = (game, clocks);
+                (*engine.game_mut(), self.clocks) = (record.game.clone(), record.clocks_at_end());
+                self.record = *record;
             }
             Command::Move(mv, time) => self.play(engine.game_mut(), mv, time, out),
             Command::Go => self.go(engine, limits, out),
@@ -78,7 +83,7 @@ impl Server {
             Command::Analyze => self.analyst.analyze(engine, &limits, out),
             Command::Ping(number) => out.say(format!("pong {number}").trim_end()),
             Command::Learn => {
-                book::learn(engine).unwrap_or_else(|error| complain(out, error));
+                book::learn(engine, &self.record).unwrap_or_else(|error| complain(out, error));
                 out.say("learned");
             }
         }

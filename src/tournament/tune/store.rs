@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::atomic;
 use crate::lock::Lock;
-use crate::tournament::folder::{self, FolderError, cannot_save, error, length, replace};
+use crate::output;
+use crate::tournament::folder::{self, FolderError, cannot_save, error, replace};
 use crate::tournament::lines::Lines;
 use crate::tournament::read_small_file;
 
@@ -48,11 +48,9 @@ pub(crate) struct Store {
 impl Store {
     pub fn lock(path: &Path) -> Result<Self, FolderError> {
         let (lock, settings) = (folder::lock(path)?, path.join(SETTINGS));
-        if !settings.exists() && length(&path.join(PAIRS)) > 0 {
-            return Err(error(
-                path,
-                format!("it has a {PAIRS} but no {SETTINGS}; choose another folder"),
-            ));
+        if !settings.exists() {
+            folder::refuse_stray(path, PAIRS, SETTINGS)?;
+            folder::refuse_stray(path, PAGE, SETTINGS)?;
         }
         let stored = settings.exists().then(|| read_settings(&settings));
         Ok(Self {
@@ -116,7 +114,7 @@ impl Store {
         }
         let path = self.path.join(PAIRS);
         let file = File::options().create(true).append(true).open(&path);
-        let file = file.and_then(|file| atomic::cut(&path, self.length).map(|()| file));
+        let file = file.and_then(|file| output::truncate(&path, self.length).map(|()| file));
         self.file = Some(file.map_err(|cause| error(&path, cause))?);
         self.write(if self.unterminated { "\n" } else { "" })
     }
@@ -131,7 +129,7 @@ impl Store {
             return Ok(());
         };
         if let Err(cause) = file.write_all(text.as_bytes()) {
-            let _ = atomic::cut(&self.path.join(PAIRS), self.length);
+            let _ = output::truncate(&self.path.join(PAIRS), self.length);
             return Err(cannot_save(&self.path.join(PAIRS), &cause));
         }
         self.length += text.len() as u64;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::atomic;
+use crate::output;
 
 const VERSION: u64 = 1;
 /// Far more than any save needs. A longer file is cut here, and so counts as damaged.
@@ -81,10 +81,9 @@ fn set_aside(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// The caller holds the file's lock, so nobody else writes the same draft.
 pub(super) fn write(path: &Path, content: impl Serialize) -> Result<(), StoreError> {
     let version = VERSION;
-    atomic::replace(path, &path.with_extension("draft"), |file| {
+    output::replace(path, |file| {
         serde_json::to_writer_pretty(&mut *file, &Versioned { version, content })?;
         writeln!(file)
     })

@@ -1,0 +1,94 @@
+//! Picks games by their players, their years, or a position that they reach.
+
+use std::ops::RangeInclusive;
+
+use super::{Record, to_ascii};
+use crate::board::{Color, Discs, Position};
+
+/// The default keeps every game.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection {
+    /// The words of a name, in lower case, and the colour that its player must have had.
+    player: Option<(Vec<String>, Option<Color>)>,
+    years: Option<RangeInclusive<u32>>,
+    /// In canonical form, as a book has it.
+    reaches: Option<Discs>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Kept,
+    LeftOut,
+    /// It is left out only because it has no date, and years were asked for.
+    Undated,
+}
+
+impl Selection {
+    /// A player is known by the words of the name, in any order and letter case. A position may be
+    /// reached by any order of moves, and in any orientation.
+    pub fn new(
+        player: Option<(&str, Option<Color>)>,
+        years: Option<RangeInclusive<u32>>,
+        reaches: Option<Position>,
+    ) -> Self {
+        Self {
+            player: player.map(|(name, color)| (words(name), color)),
+            years,
+            reaches: reaches.map(|position| position.discs().canonical()),
+        }
+    }
+
+    pub fn judge(&self, record: &Record) -> Verdict {
+        if !self.has_player(record) || !self.is_reached(record) {
+            return Verdict::LeftOut;
+        }
+        match self
+            .years
+            .as_ref()
+            .map(|years| year(record).map(|it| years.contains(&it)))
+        {
+            None | Some(Some(true)) => Verdict::Kept,
+            Some(Some(false)) => Verdict::LeftOut,
+            Some(None) => Verdict::Undated,
+        }
+    }
+
+    fn has_player(&self, record: &Record) -> bool {
+        let Some((wanted, color)) = &self.player else {
+            return true;
+        };
+        let sides = [(Color::Black, &record.black), (Color::White, &record.white)];
+        let mut names = sides
+            .into_iter()
+            .filter(|&(side, _)| color.is_none_or(|it| it == side));
+        names.any(|(_, name)| {
+            let own = words(name);
+            wanted.iter().all(|word| own.contains(word))
+        })
+    }
+
+    fn is_reached(&self, record: &Record) -> bool {
+        let Some(wanted) = self.reaches else {
+            return true;
+        };
+        let mut boards = record.game.positions().map(Position::discs);
+        boards.any(|discs| discs.empties() == wanted.empties() && discs.canonical() == wanted)
+    }
+}
+
+fn words(name: &str) -> Vec<String> {
+    let name = to_ascii(name).to_lowercase();
+    let words = name.split([' ', ',']).filter(|word| !word.is_empty());
+    words.map(str::to_owned).collect()
+}
+
+/// The first four digits in a row, as in `2024`, `2024.05.01`, `1/5/2024` or `20240501`.
+fn year(record: &Record) -> Option<u32> {
+    let date = to_ascii(record.date.as_deref()?);
+    let mut numbers = date.split(|c: char| !c.is_ascii_digit());
+    let year = numbers.find(|number| matches!(number.len(), 4 | 8))?[..4]
+        .parse()
+        .ok()?;
+    // Eight digits may also start with the day.
+    (1800..2200).contains(&year).then_some(year)
+}
