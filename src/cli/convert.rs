@@ -81,7 +81,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     out.flush()?;
     for (what, records) in losses {
         warn(format_args!(
-            "warning: {name} has no place for {what}, so {records} of the {count} records lose that"
+            "warning: {name} has no place for {what}, which is left out of {records} of the {count} records"
         ));
     }
     let (has_left_out, code) = (records.has_left_out(), records.finish());

@@ -132,7 +132,11 @@ impl Facts {
         }
         let is_number = text.parse::<f64>().is_ok();
         let taken = match field {
-            Field::Index => text.parse().ok().map(|index| record.index = Some(index)),
+            Field::Index => text
+                .trim_end_matches(".0")
+                .parse()
+                .ok()
+                .map(|index| record.index = Some(index)),
             Field::Name(Color::Black) => fill(&mut record.black, value),
             Field::Name(Color::White) => fill(&mut record.white, value),
             Field::Event => fill(record.event.get_or_insert_default(), value),

@@ -43,16 +43,16 @@ impl Format {
         let losses = [
             (
                 has_notes && matches!(self, Self::Csv | Self::Text),
-                "the notes on moves",
+                "a note on a move",
             ),
-            (has_names && self == Self::Text, "names"),
+            (has_names && self == Self::Text, "a player's name"),
             (
                 record.margin != record.game.margin() && self == Self::Text,
                 "the result of a game that is not played out",
             ),
             (
                 !record.scores.is_empty() && self != Self::Text,
-                "the scores of a position's moves",
+                "the score of a position's move",
             ),
         ];
         losses

@@ -139,9 +139,8 @@ impl Fields {
             }
             ("index", index) => record.index = index.as_u64().or(Some(number(&index)? as u64)),
             ("margin", margin) => self.margin = Some(number(&margin)? as i32),
-            ("opening", Value::Number(discs)) => {
-                self.opening = discs.as_f64().unwrap_or(0.0) as usize
-            }
+            // Other programs give the opening's name here.
+            ("opening", discs) if number(&discs).is_ok() => self.opening = number(&discs)? as usize,
             ("notes", Value::Array(notes)) if notes.iter().all(Value::is_object) => {
                 let notes = notes.into_iter().map(serde_json::from_value);
                 self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);

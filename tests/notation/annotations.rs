@@ -114,9 +114,13 @@ fn what_a_format_has_no_place_for_is_named() {
     assert!(
         convert("csv")
             .stderr
-            .contains("no place for the notes on moves")
+            .contains("no place for a note on a move")
     );
-    assert!(convert("text").stderr.contains("no place for names"));
+    assert!(
+        convert("text")
+            .stderr
+            .contains("no place for a player's name")
+    );
     let refused = convert("obf");
     assert!(
         refused.code == Some(1)
