@@ -95,62 +95,40 @@
 // The default build finds what is unused; a smaller one leaves parts of the core without a caller.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analysis;
-#[cfg(feature = "cli")]
-mod bench;
 mod board;
 mod book;
-mod bookmaking;
-#[cfg(feature = "cli")]
-mod cli;
 mod engine;
 mod eval;
-mod game;
-#[cfg(feature = "cli")]
-mod gui;
-#[cfg(feature = "matches")]
-mod html;
-mod lock;
 mod notation;
-mod output;
-#[cfg(feature = "matches")]
-mod outside;
-mod player;
 mod protocol;
-mod random;
 mod search;
 #[cfg(feature = "serde")]
-mod serial;
-#[cfg(feature = "matches")]
-mod shard;
-#[cfg(feature = "matches")]
-mod system;
+mod serde_impls;
 #[cfg(test)]
 mod testing;
-mod time;
 #[cfg(feature = "matches")]
 mod tournament;
 #[cfg(feature = "cli")]
 mod train;
 #[cfg(feature = "cli")]
-mod tui;
+mod ui;
+mod util;
 
-pub use analysis::{Accuracy, Analysis, Analyst, Best, Review};
 pub use board::{
-    Bitboard, Color, Cpu, CpuError, IllegalMove, Move, Outcome, ParseError, Position, Score,
-    Square, Squares, Symmetry,
+    Bitboard, Color, Cpu, CpuError, Game, IllegalMove, Move, MoveListError, NothingToUndo, Outcome,
+    ParseError, Ply, Position, Score, Square, Squares, Symmetry,
 };
 pub use book::{Book, BookError, BookMove, opening_name};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run_command_line;
+pub use engine::analysis::{Accuracy, Analysis, Analyst, Best, Review};
+pub use engine::player::{Fault, Level, Player, Settings, SettingsError};
 pub use engine::{Background, Engine, EngineError, Pending};
 pub use eval::{Weights, WeightsError};
-pub use game::{Game, MoveListError, NothingToUndo, Ply};
 pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Termination};
-pub use player::{Fault, Level, Player, Settings, SettingsError};
 pub use protocol::{Dialect, Session, serve};
 pub use search::{Choice, Clock, Clocks, Limits, Proof, Stop};
-pub use time::set_clock;
 #[cfg(feature = "matches")]
 pub use tournament::{Decision, Match, MatchError, Pairing, Summary};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use ui::cli::run_command_line;
+pub use util::time::set_clock;

@@ -1,7 +1,7 @@
 //! Seeded positions, and plain statements of the search, for the unit tests to compare with.
 
 use crate::board::{Move, Position};
-use crate::random::Random;
+use crate::util::random::Random;
 
 /// Positions from random games, with this many empty squares and a move to play.
 pub fn positions(empties: usize, seed: u64) -> impl Iterator<Item = Position> {

@@ -1,35 +1,32 @@
 //! Squares, colours, bitboards and positions: the rules of the game.
 
-mod bitboard;
 mod centre;
-mod color;
 mod discs;
+mod game;
 pub(crate) mod kernel;
 pub(crate) mod lines;
-mod moves;
-mod outcome;
 mod perft;
 mod position;
-mod score;
-mod square;
 mod stability;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod types;
 
-pub use bitboard::{Bitboard, Squares};
-pub(crate) use centre::Misplaced;
-pub use color::Color;
-pub(crate) use discs::Discs;
-pub use kernel::{Cpu, CpuError};
-pub use moves::Move;
-pub use outcome::Outcome;
-pub(crate) use perft::perft;
-pub use position::{IllegalMove, Position};
-pub use score::Score;
-pub use square::Square;
-pub(crate) use stability::Stability;
-pub use symmetry::Symmetry;
+pub(crate) use self::centre::Misplaced;
+pub(crate) use self::discs::Discs;
+pub use self::game::{Game, MoveListError, NothingToUndo, Ply};
+pub use self::kernel::{Cpu, CpuError};
+pub(crate) use self::perft::perft;
+pub use self::position::{IllegalMove, Position};
+pub(crate) use self::stability::Stability;
+pub use self::symmetry::Symmetry;
+pub use self::types::bitboard::{Bitboard, Squares};
+pub use self::types::color::Color;
+pub use self::types::moves::Move;
+pub use self::types::outcome::Outcome;
+pub use self::types::score::Score;
+pub use self::types::square::Square;
 
 /// Text that does not spell a square, move, colour or position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

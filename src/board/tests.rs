@@ -1,8 +1,8 @@
 use super::kernel::{Kernel, Scalar};
 use super::lines::{last_flip_count, odd_quadrants};
 use super::{Discs, Move, Position, Square, Squares, Stability};
-use crate::random::Random;
 use crate::testing::positions;
+use crate::util::random::Random;
 
 #[test]
 fn a_stable_disc_is_never_turned() {

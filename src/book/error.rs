@@ -1,7 +1,6 @@
-use std::fmt;
-use std::io;
+use std::{fmt, io};
 
-use crate::output::OutputError;
+use crate::util::output::OutputError;
 
 /// A book that cannot be read or written. It names the file, and the place in it.
 #[derive(Debug, thiserror::Error)]

@@ -1,20 +1,19 @@
 //! Opening books: the moves that are known in a position, and the files that hold them.
 
-pub(crate) mod blocks;
-pub(crate) mod edax;
+pub(crate) mod build;
 mod entry;
 mod error;
+pub(crate) mod formats;
 mod names;
 mod receipt;
 mod table;
-pub(crate) mod text;
 
-pub(crate) use entry::{Entry, NO_MOVE, sixteenths};
-pub use error::BookError;
-pub(crate) use error::Flaw;
-pub use names::opening_name;
-pub(crate) use receipt::Receipt;
-pub(crate) use table::{SCORED_MOVES, Table, Tally};
+pub(crate) use self::entry::{Entry, NO_MOVE, sixteenths};
+pub use self::error::BookError;
+pub(crate) use self::error::Flaw;
+pub use self::names::opening_name;
+pub(crate) use self::receipt::Receipt;
+pub(crate) use self::table::{SCORED_MOVES, Table, Tally};
 
 use std::fmt;
 use std::fs::File;
@@ -22,7 +21,8 @@ use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use self::blocks::{Blocks, Header};
+use self::formats::blocks::{self, Blocks, Header};
+use self::formats::{edax, text};
 use crate::board::{Move, Position};
 use crate::eval::DISC;
 

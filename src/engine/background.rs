@@ -5,8 +5,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::player::Fault;
 use super::{Engine, EngineError};
-use crate::player::Fault;
 use crate::search::Stop;
 
 type Job = Box<dyn FnOnce(&mut Engine) + Send>;

@@ -1,18 +1,20 @@
 //! One game, one player and their settings. Every dialect and the terminal game sit on this.
 
+pub(crate) mod analysis;
 mod background;
+#[cfg(feature = "cli")]
+pub(crate) mod bench;
+pub(crate) mod book_search;
+pub(crate) mod player;
 
-pub use background::{Background, Pending};
+pub use self::background::{Background, Pending};
 
 use std::time::Duration;
 
-use crate::board::{Bitboard, IllegalMove, Move, Square, perft};
-use crate::game::Game;
-use crate::player::{
-    Fault, Level, MAX_MOVETIME, PERFECT, Player, Setting, Settings, SettingsError,
-};
-use crate::random::{Random, derive_seed};
+use self::player::{Fault, Level, MAX_MOVETIME, PERFECT, Player, Setting, Settings, SettingsError};
+use crate::board::{Bitboard, Game, IllegalMove, Move, Square, perft};
 use crate::search::{Choice, Limits, Proof, Stop};
+use crate::util::random::{Random, derive_seed};
 
 /// A forced pass needs no thought, so under a time limit its score gets only this long.
 const PASS_TIME: Duration = Duration::from_millis(1);

@@ -1,11 +1,11 @@
 //! What a position is worth: the classic terms, the table of squares and the trained patterns.
 
-pub(crate) mod access;
 mod classic;
 pub(crate) mod features;
 mod layer;
-mod model;
+pub(crate) mod mobility_patterns;
 mod patterns;
+mod probcut_model;
 pub(crate) mod squares;
 #[cfg(test)]
 mod tests;
@@ -13,11 +13,11 @@ mod v1;
 pub(crate) mod v2;
 mod weights;
 
-pub(crate) use classic::Classic;
-pub(crate) use model::Model;
-pub(crate) use patterns::{DISC, Patterns};
-use weights::Header;
-pub use weights::{Weights, WeightsError};
+pub(crate) use self::classic::Classic;
+pub(crate) use self::patterns::{DISC, Patterns};
+pub(crate) use self::probcut_model::Model;
+use self::weights::Header;
+pub use self::weights::{Weights, WeightsError};
 
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Score, Square};

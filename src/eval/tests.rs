@@ -4,8 +4,8 @@ use super::features::Indexes;
 use super::{Classic, Evaluation, Weights, v2};
 use crate::board::kernel::{Scalar, with_kernel};
 use crate::board::{Cpu, Position};
-use crate::random::Random;
 use crate::testing::positions;
+use crate::util::random::Random;
 
 #[test]
 fn updated_indexes_equal_fresh_ones() {

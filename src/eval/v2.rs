@@ -1,14 +1,12 @@
 //! The evaluation of version 2 weights files.
 //!
-//! Each pattern of discs, and each [pattern of moves](super::access), picks a row of 32 numbers. The
+//! Each pattern of discs, and each [pattern of moves](super::mobility_patterns), picks a row of 32 numbers. The
 //! rows are added up over the whole board, and also round each corner, where the positive sums are
 //! squared: that multiplies the patterns there with each other. A small layer for the phase of the
 //! game turns the 64 results into discs.
 
-use super::features::{
-    self, CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts,
-};
-use super::{Header, Model, access};
+use super::features::{CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts};
+use super::{Header, Model, features, mobility_patterns};
 use crate::board::Discs;
 use crate::board::kernel::{Bytes, Kernel, LANES, Pages, Words};
 
@@ -30,7 +28,7 @@ pub(crate) const QUARTER_ROWS: usize = QUARTER_PATTERNS + 3;
 pub(crate) const CORNER_ROWS: usize = CORNER_PATTERNS + 2;
 /// The patterns' rows come first, and then those of the moves.
 const ACCESS_OFFSET: usize = features::ROWS;
-const ROWS: usize = ACCESS_OFFSET + access::ROWS;
+const ROWS: usize = ACCESS_OFFSET + mobility_patterns::ROWS;
 /// A file holds one row for each class of rows that are equal by symmetry.
 pub(crate) const CLASSES: usize = 274_171;
 
@@ -72,7 +70,8 @@ pub(crate) struct Tables {
 /// For each row, the number of its class. The classes are in the order of their first rows.
 pub(crate) fn classes() -> Vec<u32> {
     let mut classes = features::mirror_classes();
-    classes.extend((access::mirror_classes().iter()).map(|row| row + ACCESS_OFFSET as u32));
+    classes
+        .extend((mobility_patterns::mirror_classes().iter()).map(|row| row + ACCESS_OFFSET as u32));
     let mut count = 0;
     for row in 0..classes.len() {
         let lowest = classes[row] as usize;
@@ -92,7 +91,7 @@ pub(crate) fn table_starts() -> impl Iterator<Item = usize> {
     OFFSETS
         .into_iter()
         .skip(1)
-        .chain(access::OFFSETS.map(|offset| ACCESS_OFFSET + offset))
+        .chain(mobility_patterns::OFFSETS.map(|offset| ACCESS_OFFSET + offset))
 }
 
 /// Each as the start of a table, and its place from there.
@@ -135,7 +134,7 @@ impl Tables {
         moves: [u64; 2],
         indexes: &Indexes,
     ) -> i32 {
-        let access = access::rows(kernel, discs, moves);
+        let access = mobility_patterns::rows(kernel, discs, moves);
         let quarters = [
             self.quarter(kernel, quarter_rows(&access, indexes, 0)),
             self.quarter(kernel, quarter_rows(&access, indexes, 1)),

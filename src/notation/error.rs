@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::board::ParseError;
-use crate::game::MoveListError;
+use crate::board::{MoveListError, ParseError};
 
 /// Where a record was read. It prints as `games.pgn, line 12, game 2`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,9 @@
 //! The formats that records are written in.
 
-use super::{Record, ggf, jsonl, pgn, sgf, table, text};
+use super::Record;
+use super::formats::json::jsonl;
+use super::formats::plain::position_line;
+use super::formats::{ggf, pgn, sgf, table};
 
 /// A way to write records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +77,7 @@ impl Record {
     pub fn to_text(&self, format: Format) -> String {
         let mut written = match format {
             Format::Jsonl => jsonl::write(self),
-            Format::Text => text::write(self),
+            Format::Text => position_line::write(self),
             Format::Ggf => ggf::write(self),
             Format::Sgf => sgf::write(self),
             Format::Pgn => pgn::write(self),

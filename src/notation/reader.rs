@@ -5,16 +5,17 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::encoding::Decoded;
-use super::facts::Facts;
-use super::moves::{Movetext, holds_moves};
-use super::position::{after_word, starts_board, without_frame};
-use super::source::{Input, Outcome, Source};
-use super::text::PositionLine;
-use super::text_file::TextFile;
-use super::wthor::{self, Database};
+use super::formats::plain::position_line::PositionLine;
+use super::formats::text_file::TextFile;
+use super::formats::wthor;
+use super::formats::wthor::Database;
+use super::input::encoding::Decoded;
+use super::input::source::{Input, Outcome, Source};
+use super::syntax::fields::Facts;
+use super::syntax::moves::{Movetext, holds_moves};
+use super::syntax::position::{after_word, starts_board, without_frame};
 use super::{Encoding, Place, Problem, ReadError, Record, Warnings};
-use crate::game::Game;
+use crate::board::Game;
 
 /// The games and positions of a file, one at a time, in memory that does not grow with the file.
 ///

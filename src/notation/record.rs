@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use super::clock::TimeControl;
 use super::{Note, Place, Problem};
-use crate::board::{Color, Move, ParseError};
-use crate::game::{Game, MoveListError};
+use crate::board::{Color, Game, Move, MoveListError, ParseError};
 
 /// The margin of a game that was forfeited or resigned with no score given: every square.
 pub(super) const FORFEIT_MARGIN: i32 = 64;

@@ -1,6 +1,6 @@
 //! What can be told of a line before its turn comes: its dialect, and whether it can wait.
 
-use super::request::{Urgency, split_word};
+use super::io::request::{Urgency, split_word};
 use super::{Dialect, cassio, gtp, native, nboard, ugi};
 
 impl Dialect {

@@ -1,21 +1,14 @@
 //! The dialects in which programs talk to an engine. Each only translates.
 
 mod cassio;
-pub(crate) mod client;
+pub(crate) mod common;
 mod detect;
 mod dialect;
-mod fields;
 pub(crate) mod gtp;
-mod identity;
-mod inbox;
-mod limits;
+pub(crate) mod io;
 pub(crate) mod native;
 pub(crate) mod nboard;
-mod outbox;
-mod refusal;
-mod request;
 mod session;
-mod transcript;
 pub(crate) mod ugi;
 #[cfg(all(
     any(feature = "worker", feature = "worker-files"),
@@ -23,6 +16,6 @@ pub(crate) mod ugi;
 ))]
 mod worker;
 
-pub use dialect::Dialect;
-pub use session::{Session, serve};
-pub(crate) use transcript::Transcript;
+pub use self::dialect::Dialect;
+pub(crate) use self::io::transcript::Transcript;
+pub use self::session::{Session, serve};

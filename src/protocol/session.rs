@@ -3,9 +3,9 @@
 use std::io::{self, Read, Write};
 
 use super::detect::foreign_protocol;
-use super::inbox::Inbox;
-use super::outbox::Outbox;
-use super::request::{MAX_LINE, Request, Urgency, cleaned};
+use super::io::inbox::Inbox;
+use super::io::outbox::Outbox;
+use super::io::request::{MAX_LINE, Request, Urgency, cleaned};
 use super::{Dialect, Transcript, cassio, gtp, native, nboard, ugi};
 use crate::engine::Engine;
 use crate::search::Stop;

@@ -1,55 +1,39 @@
 //! Looks ahead: one search, generic over the kernels and the evaluations.
 
 mod choice;
-mod control;
-mod deepening;
-mod doubt;
-mod endgame;
-mod full_width;
-mod history;
-mod last_few;
+pub(crate) mod endgame;
 mod limits;
-mod margins;
-mod near_end;
-mod ordering;
+pub(crate) mod midgame;
+pub(crate) mod ordering;
+pub(crate) mod parallel;
 mod plan;
-mod probcut;
-#[cfg(feature = "cli")]
-mod quick;
-mod root;
-mod rout;
+pub(crate) mod root;
 mod searcher;
-mod selective;
-mod selectivity;
-mod split;
-mod standings;
 mod table;
-mod team;
 #[cfg(test)]
 mod tests;
+pub(crate) mod time;
 mod tuning;
-mod variation;
 mod window;
-mod wipe_out;
 
-pub use choice::Choice;
-pub use limits::{Clock, Clocks, Limits, Proof, Stop};
-pub(crate) use margins::{Comparison, dot};
-pub(crate) use plan::{Goal, Plan, Variations};
+pub use self::choice::Choice;
+pub use self::limits::{Clock, Clocks, Limits, Proof, Stop};
+pub(crate) use self::midgame::margins::{Comparison, dot};
 #[cfg(feature = "cli")]
-pub(crate) use quick::{Glance, QuickSearch};
-pub(crate) use selectivity::Selectivity;
-pub(crate) use tuning::{Tuned, Tuning};
+pub(crate) use self::midgame::quick::{Glance, QuickSearch};
+pub(crate) use self::plan::selectivity::Selectivity;
+pub(crate) use self::plan::{Goal, Plan, Variations};
+pub(crate) use self::tuning::{Tuned, Tuning};
 
 use std::sync::Mutex;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::control::Control;
-use self::deepening::Deepening;
+use self::parallel::thread_pool::lock;
+use self::root::deepening::Deepening;
 use self::searcher::Local;
 use self::table::TableMemory;
-use self::team::lock;
+use self::time::control::Control;
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
 use crate::eval::{Model, Weights};
@@ -73,7 +57,7 @@ pub(crate) struct Search {
 }
 
 /// The threads and tables that searches run on.
-struct Resources {
+pub(crate) struct Resources {
     /// The helpers. The caller's own thread leads.
     pool: Option<ThreadPool>,
     /// One for each thread.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::Tuning;
-use super::control::Control;
-use super::history::History;
-use super::margins::Margins;
-use super::near_end::Finisher;
-use super::root::Root;
-use super::split::SplitPoint;
+use super::endgame::near_end::Finisher;
+use super::midgame::margins::Margins;
+use super::ordering::history::History;
+use super::parallel::split::SplitPoint;
+use super::parallel::thread_pool::Team;
+use super::root::search::Root;
 use super::table::{EvalCache, Key, NearTable, Table};
-use super::team::Team;
+use super::time::control::Control;
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
 use crate::eval::{Evaluation, Model};

@@ -4,8 +4,8 @@ use super::{Choice, Goal, Limits, Plan, Search, Variations};
 use crate::board::kernel::Scalar;
 use crate::board::{Color, Cpu, Move, Position, Score, Square};
 use crate::eval::{Classic, DISC, Evaluation, Weights};
-use crate::random::Random;
 use crate::testing::{exact, minimax, positions};
+use crate::util::random::Random;
 
 fn searches() -> Vec<Search> {
     let setups = Cpu::available()

@@ -10,7 +10,7 @@ pub(super) const INFINITY: i32 = 30_000;
 /// The values that matter to a search lie strictly between `alpha` and `beta`. A result outside is
 /// a bound on the true value.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(crate) struct Window {
     pub alpha: i32,
     pub beta: i32,
 }
@@ -79,7 +79,7 @@ impl Best {
 
 /// What a node is expected to be, in Knuth and Moore's three kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum NodeType {
+pub(crate) enum NodeType {
     /// On the principal variation: its value is wanted, and not only a bound.
     Pv,
     /// One move will reach `beta`.

@@ -4,18 +4,19 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::entrant::Entrant;
+use super::config::entrant::Entrant;
+use super::config::plan::{Plan, Terms};
 use super::error::Cause;
-use super::plan::{Plan, Terms};
-use super::runner::{self, Observer};
+use super::external::PlayerSpec;
+use super::external::clients::Pace;
+use super::run::runner;
+use super::run::runner::Observer;
 use super::{MatchError, OpeningChoice, Sprt, Summary};
-use crate::game::Game;
+use crate::board::Game;
+use crate::engine::player::{Level, Player, Settings};
 use crate::notation::Record;
-use crate::outside::PlayerSpec;
-use crate::player::{Level, Player, Settings};
-use crate::protocol::client::Pace;
-use crate::random::fresh_seed;
 use crate::search::{Clock, Stop};
+use crate::util::random::fresh_seed;
 
 /// A round robin between levels, outside engines and players of your own, as `reversi match` plays it.
 ///

@@ -4,17 +4,16 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::clock::TimeControl;
-use super::openings::play_at_random;
-use super::referee::{Referee, Side, Watch};
-use super::time_use::TimeUse;
-use crate::board::{Color, Move};
-use crate::game::{Game, Ply};
-use crate::outside::{Launch, Outside, Timeouts};
-use crate::player::{Fault, Level, Player, Settings};
-use crate::protocol::client::Pace;
-use crate::random::Random;
+use super::config::clock::TimeControl;
+use super::config::openings::play_at_random;
+use super::external::clients::Pace;
+use super::external::{Launch, Outside, Timeouts};
+use super::run::referee::{Referee, Side, Watch};
+use super::run::time_use::TimeUse;
+use crate::board::{Color, Game, Move, Ply};
+use crate::engine::player::{Fault, Level, Player, Settings};
 use crate::search::{Clock, Limits, Stop};
+use crate::util::random::Random;
 
 /// Keeps the untimed trials short, for an engine that takes a depth and was given none.
 const DEPTH: u32 = 4;

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use super::folder::FolderError;
-use super::openings::OpeningsError;
-use super::schedule::Schedule;
-use crate::outside::StartError;
+use super::config::openings::OpeningsError;
+use super::config::schedule::Schedule;
+use super::external::StartError;
+use super::store::folder::FolderError;
 
 /// Why a match could not be played. A player's own faults are forfeits, and never this.
 #[derive(Debug, thiserror::Error)]
@@ -11,7 +11,7 @@ use crate::outside::StartError;
 pub struct MatchError(Box<Cause>);
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(crate) enum Cause {
     #[error(
         "a match takes 2 to {} players, and 1 to {} games in all",
         Schedule::MOST_PLAYERS,

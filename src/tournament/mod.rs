@@ -4,66 +4,44 @@
 //! referee, and enters the result in the [`Ledger`] and the [`Folder`]. A [`Summary`] is a function
 //! of the ledger alone, so a match, its resumption and the report of its shards all agree.
 
-mod affinity;
-mod balanced;
-mod board;
-mod build;
 mod builder;
 mod check;
-mod claim;
-mod clock;
-mod effort;
-mod entrant;
+pub(crate) mod config;
 mod error;
-mod folder;
-mod hall;
-mod kept;
-mod ledger;
-mod lines;
-mod manifest;
-mod merge;
-mod openings;
-mod plan;
-mod pool;
-mod referee;
+pub(crate) mod external;
 mod report;
-mod roster;
-mod runner;
-mod schedule;
+pub(crate) mod run;
 mod stats;
-mod summary;
-mod text;
-mod time_use;
+pub(crate) mod store;
 pub(crate) mod tune;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(crate) use board::{Conduct, EngineLog, describe_forfeit};
-pub use builder::Match;
-pub(crate) use check::{Examiner, Finding, Verdict};
-pub(crate) use clock::{Seconds, TimeControl};
-pub(crate) use entrant::{Entrant, MOVETIMES, OptionError};
-pub use error::MatchError;
-pub(crate) use folder::{Folder, GAMES};
-pub(crate) use hall::MOST_BOARDS;
-pub(crate) use manifest::OPEN_ENDED_GAMES;
-pub(crate) use merge::{Origin, merge};
-pub(crate) use openings::OpeningChoice;
-pub(crate) use plan::{Plan, Terms};
-pub(crate) use pool::pool;
-pub(crate) use report::{Collection, html_report};
-pub(crate) use roster::read_roster;
-pub(crate) use runner::{Observer, run};
-pub(crate) use schedule::Schedule;
-pub use stats::Decision;
-pub(crate) use stats::{Sprt, SprtModel};
-pub use summary::{Pairing, Summary};
+pub use self::builder::Match;
+pub(crate) use self::check::{Examiner, Finding, Verdict};
+pub(crate) use self::config::clock::{Seconds, TimeControl};
+pub(crate) use self::config::entrant::{Entrant, MOVETIMES, OptionError};
+pub(crate) use self::config::openings::OpeningChoice;
+pub(crate) use self::config::plan::{Plan, Terms};
+pub(crate) use self::config::players_file::read_roster;
+pub(crate) use self::config::schedule::Schedule;
+pub use self::error::MatchError;
+pub(crate) use self::report::{Collection, html_report};
+pub(crate) use self::run::runner::{Observer, run};
+pub(crate) use self::run::worker::{Conduct, EngineLog, describe_forfeit};
+pub(crate) use self::run::worker_pool::MOST_BOARDS;
+pub use self::stats::Decision;
+pub use self::stats::summary::{Pairing, Summary};
+pub(crate) use self::stats::{Sprt, SprtModel};
+pub(crate) use self::store::folder::{Folder, GAMES};
+pub(crate) use self::store::manifest::OPEN_ENDED_GAMES;
+pub(crate) use self::store::merge::{Origin, merge};
+pub(crate) use self::store::pool::pool;
 
-use crate::board::Color;
-use crate::game::Game;
-use crate::random::digest;
+use crate::board::{Color, Game};
+use crate::util::random::digest;
 
 fn game_digest(game: &Game) -> u64 {
     let start = game.start();

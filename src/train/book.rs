@@ -2,10 +2,11 @@
 
 use super::folder::{Folder, invalid};
 use super::{Progress, TrainError};
-use crate::book::text::{self, HEADER, MAKER};
-use crate::bookmaking::{Grower, Searched};
+use crate::book::formats::text;
+use crate::book::formats::text::{HEADER, MAKER};
+use crate::engine::book_search::{Grower, Searched};
+use crate::engine::player::Settings;
 use crate::eval::Weights;
-use crate::player::Settings;
 use crate::search::Stop;
 
 pub(crate) const BOOK_FILE: &str = "book.txt";

@@ -9,7 +9,7 @@ use super::games::{Labelling, Sample, Step};
 use super::network::Network;
 use super::{Fitted, Progress, TrainError, Training, held_out};
 use crate::board::kernel::{Kernel, with_kernel};
-use crate::random::{Random, derive_seed};
+use crate::util::random::{Random, derive_seed};
 
 /// The files whose positions are shuffled together: about 200 MB of samples.
 const CHUNK: usize = if cfg!(test) { 1 } else { 100 };
@@ -156,9 +156,9 @@ mod tests {
     use std::panic::{AssertUnwindSafe, catch_unwind};
     use std::sync::Mutex;
 
-    use super::super::selfplay::Effort;
-    use super::super::{Folder, Recipe, WEIGHTS_FILE};
     use super::*;
+    use crate::train::selfplay::Effort;
+    use crate::train::{Folder, Recipe, WEIGHTS_FILE};
 
     #[test]
     fn a_fit_goes_on_from_its_checkpoint_to_the_same_weights() {

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::games::Step;
 use super::recipe::Recipe;
 use crate::eval::v2::ARCHITECTURE;
-use crate::lock::Lock;
-use crate::output;
-use crate::shard::Shard;
+use crate::util::lock::Lock;
+use crate::util::output;
+use crate::util::shard::Shard;
 
 const VERSION: u64 = 2;
 const RECIPE_FILE: &str = "training.json";

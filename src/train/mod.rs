@@ -33,7 +33,7 @@ use self::selfplay::SelfPlay;
 use crate::board::Cpu;
 use crate::board::kernel::with_kernel;
 use crate::eval::Weights;
-use crate::shard::Shard;
+use crate::util::shard::Shard;
 
 pub(crate) const WEIGHTS_FILE: &str = "weights.bin";
 

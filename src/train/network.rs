@@ -15,9 +15,9 @@ use super::quantize;
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Pages, prefetch};
 use crate::eval::features::{COUNT_ROWS, COUNTS, Indexes, counts};
-use crate::eval::v2::{self, CLASSES, CORNER_ROWS, PHASES, QUARTER_ROWS};
-use crate::eval::{Weights, access};
-use crate::random::Random;
+use crate::eval::v2::{CLASSES, CORNER_ROWS, PHASES, QUARTER_ROWS};
+use crate::eval::{Weights, mobility_patterns, v2};
+use crate::util::random::Random;
 
 // These were chosen for the least error on held-out games.
 
@@ -88,7 +88,10 @@ impl<K: Kernel> Picker<K> {
     #[inline(always)]
     fn rows(&self, discs: Discs) -> [u32; ACTIVE] {
         let (indexes, moves) = (Indexes::new(discs), self.kernel.both_moves(discs));
-        let (access, mut active) = (access::rows(self.kernel, discs, moves), [0; ACTIVE]);
+        let (access, mut active) = (
+            mobility_patterns::rows(self.kernel, discs, moves),
+            [0; ACTIVE],
+        );
         let (quarters, rest) = active.as_chunks_mut::<QUARTER_ROWS>();
         for (quarter, classes) in quarters.iter_mut().enumerate() {
             for (class, [start, place]) in classes

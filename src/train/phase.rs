@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::floats::{adam, lane_sum, product};
 use crate::board::kernel::{Floats, Kernel, LANES};
 use crate::eval::v2::{Layer, UNITS, WIDTH};
-use crate::random::Random;
+use crate::util::random::Random;
 
 /// The discs in one unit of output.
 const OUTPUT_DISCS: f32 = 4.0;

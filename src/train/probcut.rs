@@ -10,8 +10,8 @@ use super::least_squares::LeastSquares;
 use super::{Progress, Training};
 use crate::board::{Move, Position};
 use crate::eval::{DISC, Model, Weights};
-use crate::random::Random;
 use crate::search::{Choice, Comparison, Goal, Limits, Plan, Search, Tuning, dot};
+use crate::util::random::Random;
 
 /// It measures a position for this many games of the run, within these bounds. Fewer would give a
 /// wilder model than the usual one.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::selfplay::Effort;
-use crate::random::{Random, derive_seed};
+use crate::util::random::{Random, derive_seed};
 
 /// Games in one file: a few seconds' work, which is the most that an interruption loses.
 const BATCH: usize = 2000;

@@ -5,8 +5,8 @@ use crate::board::kernel::Kernel;
 use crate::board::{Discs, Position, Square};
 use crate::eval::features::Indexes;
 use crate::eval::{DISC, Patterns};
-use crate::random::Random;
 use crate::search::{Glance, QuickSearch};
+use crate::util::random::Random;
 
 /// Above each of these numbers of empty squares, searches are two plies shorter: they are dear there, and
 /// tell less.

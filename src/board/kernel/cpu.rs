@@ -8,7 +8,9 @@ use super::neon::Neon;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 use super::simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2::Avx2, avx512::Avx512};
+use super::x86::avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+use super::x86::avx512::Avx512;
 
 /// A kernel that this CPU can run: `scalar`, `avx2`, `avx512`, `neon` or `simd128`. The default is the fastest.
 ///

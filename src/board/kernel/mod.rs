@@ -4,22 +4,12 @@
 //! the proof that its `unsafe` blocks need.
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod bits;
 mod children;
 mod cpu;
-#[cfg(target_arch = "x86_64")]
-mod lanes;
 mod memory;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
-#[cfg(target_arch = "x86_64")]
-mod octets;
-#[cfg(target_arch = "x86_64")]
-mod quads;
 mod rays;
 mod scalar;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -27,16 +17,15 @@ mod simd128;
 #[cfg(test)]
 mod tests;
 mod vector;
-#[cfg(target_arch = "x86_64")]
-mod vector_x86;
+pub(crate) mod x86;
 
-pub(crate) use bits::Bits;
-pub(crate) use children::{Child, Children, Cost};
-pub use cpu::{Cpu, CpuError};
-pub(crate) use cpu::{Token, with_kernel};
-pub(crate) use memory::{Pages, prefetch};
-pub(crate) use scalar::Scalar;
-pub(crate) use vector::{Bytes, Floats, Ints, LANES, Pairs, Vectors, Words};
+pub(crate) use self::bits::Bits;
+pub(crate) use self::children::{Child, Children, Cost};
+pub use self::cpu::{Cpu, CpuError};
+pub(crate) use self::cpu::{Token, with_kernel};
+pub(crate) use self::memory::{Pages, prefetch};
+pub(crate) use self::scalar::Scalar;
+pub(crate) use self::vector::{Bytes, Floats, Ints, LANES, Pairs, Vectors, Words};
 
 use super::{Discs, Square, Squares};
 

@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::{Cpu, Ints, Kernel, LANES, Scalar, Vectors, Words, with_kernel};
 use crate::board::{Discs, Position, Square, Squares, perft};
-use crate::random::Random;
+use crate::util::random::Random;
 
 fn reference_flips(discs: Discs, square: Square) -> u64 {
     let mut flips = 0;

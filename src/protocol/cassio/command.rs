@@ -2,7 +2,7 @@
 
 use crate::board::Position;
 use crate::notation::{Problem, parse_position};
-use crate::protocol::request::{Urgency, split_word};
+use crate::protocol::io::request::{Urgency, split_word};
 
 const PREFIX: &str = "engine-protocol";
 

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::command::{self, Command, Search};
-use crate::board::{Color, Move, Score};
+use super::command;
+use super::command::{Command, Search};
+use crate::board::{Color, Game, Move, Score};
 use crate::engine::Engine;
-use crate::game::Game;
-use crate::notation::ggf::spell;
-use crate::player::Level;
-use crate::protocol::identity::program_name;
-use crate::protocol::inbox::Inbox;
-use crate::protocol::outbox::Outbox;
-use crate::protocol::request::Request;
+use crate::engine::player::Level;
+use crate::notation::formats::ggf::spell;
+use crate::protocol::common::identity::program_name;
+use crate::protocol::io::inbox::Inbox;
+use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::request::Request;
 use crate::search::{Choice, Limits, Selectivity};
-use crate::time::Instant;
+use crate::util::time::Instant;
 
 const READY: &str = "ready.";
 /// What a search that does not reach the end says of itself, as Edax's does.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::clock::TimeSettings;
 use super::gogui::Rule;
 use crate::board::{Color, Move, Position};
+use crate::engine::player::Level;
 use crate::notation::clock::parse_time;
 use crate::notation::parse_position;
-use crate::player::Level;
-use crate::protocol::limits::{Hint, parse_hint};
-use crate::protocol::request::{Request, Urgency};
+use crate::protocol::common::limits::{Hint, parse_hint};
+use crate::protocol::io::request::{Request, Urgency};
 
 pub(super) const NAMES: [&str; 32] = [
     "protocol_version",

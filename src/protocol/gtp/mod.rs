@@ -1,6 +1,5 @@
 //! The Go Text Protocol, version 2, as Quarry, GRhino and GoGui use it for Othello.
 
-pub(crate) mod client;
 mod clock;
 pub(super) mod command;
 mod gogui;

@@ -5,17 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::clock::Timekeeper;
 use super::command::{Command, Line};
 use super::gogui::{draw_line, draw_scores, vertex};
-use crate::board::{Color, Move};
+use crate::board::{Color, Game, Move};
+use crate::engine::player::Fault;
 use crate::engine::{Engine, EngineError};
-use crate::game::Game;
-use crate::player::Fault;
-use crate::protocol::fields::say_ranking;
-use crate::protocol::identity::{player_word, program_name};
-use crate::protocol::limits::Hint;
-use crate::protocol::outbox::Outbox;
-use crate::protocol::request::Request;
+use crate::protocol::common::fields::say_ranking;
+use crate::protocol::common::identity::{player_word, program_name};
+use crate::protocol::common::limits::Hint;
+use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::request::Request;
 use crate::search::{Choice, Limits};
-use crate::time::Instant;
+use crate::util::time::Instant;
 
 /// The text of a success, or the reason for a failure.
 type Reply = Result<String, String>;

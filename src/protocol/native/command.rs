@@ -1,13 +1,12 @@
 //! Lines of the native protocol, as typed commands.
 
-use crate::analysis::DEFAULT_LEVEL;
-use crate::board::{Color, Move, ParseError};
-use crate::game::Game;
+use crate::board::{Color, Game, Move, ParseError};
+use crate::engine::analysis::DEFAULT_LEVEL;
+use crate::engine::player::{Level, Setting, switch};
 use crate::notation::{Format, parse_game, parse_moves};
-use crate::player::{Level, Setting, switch};
-use crate::protocol::limits::{Hint, count, number, parse_hint, parse_limits};
-use crate::protocol::refusal::{Code, Refusal};
-use crate::protocol::request::{Request, Urgency, split_word};
+use crate::protocol::common::limits::{Hint, count, number, parse_hint, parse_limits};
+use crate::protocol::common::refusal::{Code, Refusal};
+use crate::protocol::io::request::{Request, Urgency, split_word};
 use crate::search::{Limits, Proof};
 
 /// Deeper counts would take years, and soon overflow.

@@ -1,10 +1,9 @@
 //! What the native protocol knows of a game besides the engine's own moves: the discs that have been
 //! taken back, and those that filled an empty centre.
 
-use crate::board::{Bitboard, Color, Move, Position, Square};
+use crate::board::{Bitboard, Color, Game, Move, NothingToUndo, Position, Square};
 use crate::engine::Engine;
-use crate::game::{Game, NothingToUndo};
-use crate::protocol::refusal::{Code, Refusal};
+use crate::protocol::common::refusal::{Code, Refusal};
 
 #[derive(Clone, Default)]
 pub(super) struct History {

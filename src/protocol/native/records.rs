@@ -2,10 +2,10 @@
 
 use std::io::Cursor;
 
-use crate::game::Game;
+use crate::board::Game;
 use crate::notation::{Format, ReadError, Reader, Record};
-use crate::protocol::outbox::Outbox;
-use crate::protocol::refusal::{Code, Refusal};
+use crate::protocol::common::refusal::{Code, Refusal};
+use crate::protocol::io::outbox::Outbox;
 
 /// A year of WTHOR takes a tenth of this.
 const MAX_UPLOAD: usize = 4 << 20;

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use super::command::{self, COMMANDS, Command, LIMITS};
+use super::command;
+use super::command::{COMMANDS, Command, LIMITS};
 use super::history::{History, last_flips};
 use super::records::Records;
-use crate::analysis::{Breadth, Judge};
-use crate::board::{Bitboard, Color, Move, Position, Square};
+use crate::board::{Bitboard, Color, Game, Move, Position, Square};
 use crate::book::{BookMove, opening_name};
 use crate::engine::Engine;
-use crate::game::Game;
+use crate::engine::analysis::{Breadth, Judge};
+use crate::engine::player::{Level, Setting, Settings};
 use crate::notation::Reader;
-use crate::player::{Level, Setting, Settings};
-use crate::protocol::fields::{say_ranking, search_fields};
-use crate::protocol::identity::{player_word, program_name};
-use crate::protocol::outbox::Outbox;
-use crate::protocol::refusal::{Code, Refusal};
-use crate::protocol::request::{MAX_LINE, Request};
+use crate::protocol::common::fields::{say_ranking, search_fields};
+use crate::protocol::common::identity::{player_word, program_name};
+use crate::protocol::common::refusal::{Code, Refusal};
+use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::request::{MAX_LINE, Request};
 use crate::search::{Choice, Limits, Proof, Stop};
-use crate::time::Instant;
+use crate::util::time::Instant;
 
 /// Raised only by a change that would break a client; new commands and fields do not.
 const PROTOCOL_VERSION: u32 = 1;

@@ -3,12 +3,12 @@
 use crate::board::Score;
 use crate::engine::{Engine, EngineError};
 
-use crate::notation::ggf::spell;
-use crate::player::Level;
-use crate::protocol::limits::Hint;
-use crate::protocol::outbox::Outbox;
+use crate::engine::player::Level;
+use crate::notation::formats::ggf::spell;
+use crate::protocol::common::limits::Hint;
+use crate::protocol::io::outbox::Outbox;
 use crate::search::{Choice, Limits};
-use crate::time::Instant;
+use crate::util::time::Instant;
 
 /// The level that scores in place of a player that counts in points, if the GUI has set no depth.
 const STAND_IN_DEPTH: u8 = 8;

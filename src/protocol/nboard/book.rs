@@ -1,13 +1,14 @@
 //! The `book` lines of a hint, and `learn`.
 
+use crate::book::build::USUAL_LEVEL;
 use crate::book::{Book, BookError};
-use crate::bookmaking::{BookFile, Grower, USUAL_LEVEL};
 use crate::engine::Engine;
+use crate::engine::book_search::Grower;
+use crate::engine::player::Settings;
 use crate::notation::Record;
-use crate::notation::ggf::spell;
-use crate::player::Settings;
-use crate::protocol::outbox::Outbox;
-use crate::random::derive_seed;
+use crate::notation::formats::ggf::spell;
+use crate::protocol::io::outbox::Outbox;
+use crate::util::random::derive_seed;
 
 /// Adds a line for each of the best scored moves in the book that the engine plays from.
 pub(super) fn say_moves(engine: &Engine, count: usize, out: &mut Outbox) -> Result<(), BookError> {
@@ -44,7 +45,7 @@ pub(super) fn learn(engine: &mut Engine, sent: &Record) -> Result<(), BookError>
             ..Record::new(&sent.black, &sent.white, engine.game().clone())
         },
     };
-    BookFile::learn(path, &record, &Grower::new(USUAL_LEVEL, &settings))?;
+    Grower::new(USUAL_LEVEL, &settings).learn(path, &record)?;
     let own_book = Some(Book::open(path)?);
     // Chance starts again from the seed, so with the same one every game would open alike.
     let seed = derive_seed(settings.seed, 0);

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::board::Move;
 use crate::notation::clock::parse_time;
-use crate::notation::ggf;
+use crate::notation::formats::ggf;
 use crate::notation::{Problem, Record};
-use crate::protocol::request::{Urgency, split_word};
+use crate::protocol::io::request::{Urgency, split_word};
 
 pub(super) enum Command {
     Greet,

@@ -2,6 +2,5 @@
 
 mod analysis;
 mod book;
-pub(crate) mod client;
 pub(super) mod command;
 pub(super) mod server;

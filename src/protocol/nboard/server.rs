@@ -4,20 +4,19 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use super::analysis::{Analyst, discs, say_line, say_nodes};
-use super::book;
-use super::command::{self, Command};
-use crate::board::{Color, Move};
+use super::command::Command;
+use super::{book, command};
+use crate::board::{Color, Game, Move};
+use crate::engine::player::Level;
 use crate::engine::{Engine, EngineError};
-use crate::game::Game;
 use crate::notation::Record;
 use crate::notation::clock::TimeControl;
-use crate::notation::ggf::spell;
-use crate::player::Level;
-use crate::protocol::identity::program_name;
-use crate::protocol::outbox::Outbox;
-use crate::protocol::request::Request;
+use crate::notation::formats::ggf::spell;
+use crate::protocol::common::identity::program_name;
+use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::request::Request;
 use crate::search::{Clock, Clocks, Limits};
-use crate::time::Instant;
+use crate::util::time::Instant;
 
 pub(in crate::protocol) struct Server {
     /// Whether `set depth` picks the level. If not, the user has, and it only bounds the search.

@@ -1,14 +1,12 @@
 //! Lines of UGI, as typed commands.
 
 use super::respell;
-use crate::board::ParseError;
-use crate::game::Game;
+use crate::board::{Game, ParseError};
+use crate::engine::player::{Level, Setting};
 use crate::notation::{parse_fen, parse_moves};
-use crate::player::Level;
-use crate::player::Setting;
-use crate::protocol::limits::parse_limits;
-use crate::protocol::refusal::Refusal;
-use crate::protocol::request::{Request, Urgency, split_word};
+use crate::protocol::common::limits::parse_limits;
+use crate::protocol::common::refusal::Refusal;
+use crate::protocol::io::request::{Request, Urgency, split_word};
 use crate::search::Limits;
 
 pub(super) enum Command {

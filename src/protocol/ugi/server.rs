@@ -2,17 +2,17 @@
 
 use std::fmt::Display;
 
-use super::command::{self, Command, Question};
-use super::{PASS, spell};
+use super::command::{Command, Question};
+use super::{PASS, command, spell};
 use crate::board::{Color, Position, Score};
+use crate::engine::player::Settings;
 use crate::engine::{Engine, EngineError};
-use crate::player::Settings;
-use crate::protocol::identity::{player_word, program_name};
-use crate::protocol::inbox::Inbox;
-use crate::protocol::outbox::Outbox;
-use crate::protocol::request::Request;
+use crate::protocol::common::identity::{player_word, program_name};
+use crate::protocol::io::inbox::Inbox;
+use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::request::Request;
 use crate::search::{Choice, Limits};
-use crate::time::Instant;
+use crate::util::time::Instant;
 
 pub(in crate::protocol) fn answer(
     engine: &mut Engine,

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::{Host, INPUT, take_request};
+use crate::protocol::io::outbox::Outbox;
 use crate::protocol::native::server::{Server, needs_weights};
-use crate::protocol::outbox::Outbox;
 use crate::{Engine, Level, Settings, Stop, Weights, set_clock};
 
 /// Asking the host can take a few milliseconds.

@@ -4,10 +4,10 @@
 use std::cell::RefCell;
 
 use super::{Host, take_request};
+use crate::protocol::common::refusal::{Code, Refusal};
+use crate::protocol::io::outbox::Outbox;
 use crate::protocol::native::command::{Command, parse};
 use crate::protocol::native::records::Records;
-use crate::protocol::outbox::Outbox;
-use crate::protocol::refusal::{Code, Refusal};
 use crate::{Format, Stop};
 
 thread_local! {

@@ -87,7 +87,7 @@ pub(super) const SOLVED: u32 = u8::MAX as u32;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     lower: i16,
     upper: i16,
     depth: u8,
@@ -224,7 +224,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::random::derive_seed;
+    use crate::util::random::derive_seed;
 
     #[test]
     fn no_discs_of_one_side_hide_those_of_the_other() {

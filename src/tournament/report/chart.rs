@@ -2,7 +2,7 @@
 
 use std::fmt::{Formatter, Result};
 
-use crate::tournament::text::bar_label;
+use super::text::bar_label;
 
 /// The edges of the plot, inside a picture of 520 by 220.
 const LEFT: f64 = 48.0;

@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::board::{Color, Move, Position};
 use crate::notation::{Decimal, Record};
-use crate::tournament::merge::Origin;
+use crate::tournament::store::merge::Origin;
 
 /// The earliest games, up to a limit.
 pub(crate) struct Collection {
@@ -117,7 +117,7 @@ impl Serialize for Collection {
             } else {
                 path.into()
             };
-            crate::system::words::quote(&path)
+            crate::util::system::command_line::quote(&path)
         };
         let mut fields = serializer.serialize_struct("Collection", 2)?;
         fields.serialize_field("files", &self.files.iter().map(word).collect::<Vec<_>>())?;

@@ -2,16 +2,17 @@
 
 pub(super) mod chart;
 mod collection;
+pub(crate) mod text;
 
 use std::fmt;
 
-use super::ledger::{Account, Ledger, Outcome};
+use self::chart::{Course, Point};
+pub(crate) use self::collection::Collection;
+use self::text::Table;
+use super::stats::summary::{Pairing, Summary};
 use super::stats::{Pentanomial, Sprt, elo};
-use super::summary::{Pairing, Summary};
-use super::text::Table;
-use crate::html::{Page, Text};
-use chart::{Course, Point};
-pub(crate) use collection::Collection;
+use super::store::results::{Account, Ledger, Outcome};
+use crate::util::html::{Page, Text};
 
 /// With more pairings than this, which is ten players', they get a table and no charts.
 const MOST_CHARTED: usize = 45;

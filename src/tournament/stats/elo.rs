@@ -65,8 +65,8 @@ impl Pentanomial {
 
 #[cfg(test)]
 mod tests {
-    use super::super::assert_near;
     use super::*;
+    use crate::tournament::stats::assert_near;
 
     #[test]
     fn three_points_in_four_are_191_elo() {

@@ -66,8 +66,8 @@ pub(crate) fn wilson_interval(hits: u64, trials: u64) -> Option<[f64; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::assert_near;
     use super::*;
+    use crate::tournament::stats::assert_near;
 
     fn counts(values: &[i32]) -> Counts {
         let mut counts = Counts::default();

@@ -1,15 +1,17 @@
 //! The formulas behind a summary. `docs/statistics.md` states them.
 
+pub(crate) mod claim;
 mod elo;
 mod margins;
 mod ratings;
 mod sprt;
+pub(crate) mod summary;
 
-pub(crate) use elo::{Pentanomial, elo};
-pub(crate) use margins::{Counts, wilson_interval};
-pub(crate) use ratings::{Meeting, link_all, ratings};
-pub use sprt::Decision;
-pub(crate) use sprt::{Sprt, SprtModel};
+pub(crate) use self::elo::{Pentanomial, elo};
+pub(crate) use self::margins::{Counts, wilson_interval};
+pub(crate) use self::ratings::{Meeting, link_all, ratings};
+pub use self::sprt::Decision;
+pub(crate) use self::sprt::{Sprt, SprtModel};
 
 /// A normal variable lies within this many standard deviations of its mean 95 times in 100.
 const Z_95: f64 = 1.959_963_984_540_054;

@@ -131,8 +131,8 @@ fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::assert_near;
     use super::*;
+    use crate::tournament::stats::assert_near;
 
     fn rate(players: usize, results: &[(usize, usize, f64, f64)]) -> Ratings {
         let meeting = |&(a, b, points, games)| Meeting {

@@ -203,9 +203,9 @@ impl fmt::Display for Sprt {
 
 #[cfg(test)]
 mod tests {
-    use super::super::assert_near;
     use super::*;
-    use crate::random::Random;
+    use crate::tournament::stats::assert_near;
+    use crate::util::random::Random;
 
     fn test(text: &str) -> Sprt {
         text.parse().unwrap()

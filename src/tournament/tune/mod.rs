@@ -16,17 +16,17 @@ pub(crate) use self::param::Param;
 use self::spsa::Spsa;
 pub(crate) use self::store::{PAGE, Store};
 use self::store::{Pair, Settings};
-use super::board::{Board, Bout};
-use super::entrant::{Entrant, Seat};
+use super::config::entrant::{Entrant, Seat};
+use super::config::plan::{Plan, Terms};
 use super::error::{Cause, MatchError};
-use super::hall::{Hall, lock};
-use super::plan::{Plan, Terms};
-use super::runner::{Observer, SYNC_EVERY};
+use super::external::Protocol;
+use super::external::clients::refusal;
+use super::run::runner::{Observer, SYNC_EVERY};
+use super::run::worker::{Board, Bout};
+use super::run::worker_pool::{Hall, lock};
 use crate::board::Color;
-use crate::outside::Protocol;
-use crate::protocol::client::refusal;
-use crate::random::derive_seed;
 use crate::search::Stop;
+use crate::util::random::derive_seed;
 
 /// The use of the seed that a match does not have.
 const PUSHES_STREAM: u64 = 2;

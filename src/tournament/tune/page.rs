@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::spsa::Spsa;
 use super::{Outcome, Param};
-use crate::html::{Page, Text};
 use crate::tournament::report::chart::{Course, Point};
+use crate::util::html::{Page, Text};
 
 pub(super) fn page(outcome: &Outcome, params: &[Param], spsa: &Spsa) -> Vec<u8> {
     let title = format!("Tuning {}", outcome.player);

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::Param;
-use crate::random::{Random, derive_seed};
+use crate::util::random::{Random, derive_seed};
 
 // These were chosen on simulated engines whose best value is worth 50 to 400 Elo.
 

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::lock::Lock;
-use crate::output;
-use crate::tournament::folder::{self, FolderError, cannot_save, error, replace};
-use crate::tournament::lines::Lines;
 use crate::tournament::read_small_file;
+use crate::tournament::store::folder;
+use crate::tournament::store::folder::{FolderError, cannot_save, error, replace};
+use crate::tournament::store::lines::Lines;
+use crate::util::lock::Lock;
+use crate::util::output;
 
 const VERSION: u64 = 1;
 const SETTINGS: &str = "tune.json";

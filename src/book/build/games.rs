@@ -1,0 +1,126 @@
+//! Counts games into a book, each of them once however often it is offered.
+
+use super::counted_games::{Ledger, Offer, numbered_digest, receipt_for};
+use crate::board::{Discs, Move};
+use crate::book::{Entry, Receipt, Table};
+use crate::notation::Record;
+
+/// The entries that may wait before those of one move are added up.
+const BACKLOG: usize = 1 << 22;
+
+#[derive(Default)]
+pub(crate) struct Counter {
+    plies: u32,
+    waiting: Vec<Entry>,
+    counted: Table,
+    ledger: Ledger,
+    has_version_2_receipts: bool,
+    pub new_games: u64,
+    pub known_games: u64,
+    pub without_result: u64,
+}
+
+impl Counter {
+    /// It takes each game's first `plies` discs, and the passes among them.
+    pub fn new(book: &Table, plies: u32) -> Self {
+        Self {
+            plies,
+            ledger: Ledger::new(book.receipts()),
+            has_version_2_receipts: book.receipts().iter().any(Receipt::is_from_version_2),
+            ..Self::default()
+        }
+    }
+
+    /// Begins another file. Two alike in one file are two games, and in two files one.
+    pub fn next_file(&mut self) {
+        self.ledger.next_source();
+    }
+
+    pub fn count(&mut self, book: &Table, record: &Record) {
+        let done = self.enter(book, record);
+        if done.is_none() {
+            self.new_games += 1;
+            self.without_result += u64::from(record.margin.is_none() && record.winner().is_none());
+        } else {
+            self.known_games += 1;
+        }
+        for (discs, mut entry) in entries(record).take_while(|&(discs, _)| discs < self.plies) {
+            if Some(discs) < done {
+                (entry.games, entry.wins, entry.draws) = (0, 0, 0);
+            }
+            self.waiting.push(entry);
+        }
+        if self.waiting.len() > BACKLOG {
+            self.counted
+                .add(&std::mem::take(&mut self.waiting), u32::saturating_add);
+        }
+    }
+
+    /// Gives the plies to which the game has been counted before, if it has.
+    fn enter(&mut self, book: &Table, record: &Record) -> Option<u32> {
+        // A version 2 book may know the game by the number that `convert` gives it, or without its
+        // names and result, as NBoard's `learn` stored it.
+        let aliases = self.has_version_2_receipts.then(|| {
+            let unnamed = Record::new("", "", record.game.clone());
+            let number = record.place.game.map(|number| number - 1);
+            let is_learnt = record.place.game.is_none();
+            [numbered_digest(
+                if is_learnt { &unnamed } else { record },
+                number,
+                None,
+            )]
+        });
+        let may_be = |old: &Receipt| {
+            let mut counted = entries(record).take_while(|&(discs, _)| discs < old.plies);
+            record.place.game.is_none() || counted.all(|(_, own)| may_hold(book, &own))
+        };
+        self.ledger.enter(&Offer {
+            receipt: receipt_for(record, self.plies),
+            aliases: aliases.as_ref().map_or(&[], |it| it),
+            may_be: &may_be,
+        })
+    }
+
+    /// Adds the counts to the book, and gives the games' positions, in order.
+    pub fn finish(&mut self, book: &mut Table) -> Vec<Discs> {
+        let mut counted = std::mem::take(&mut self.counted);
+        counted.add(&std::mem::take(&mut self.waiting), u32::saturating_add);
+        book.add(counted.entries(), u32::saturating_add);
+        book.set_receipts(std::mem::take(&mut self.ledger).into_receipts());
+        counted
+            .positions()
+            .map(|entries| entries[0].discs())
+            .collect()
+    }
+}
+
+/// What the game adds for each of its plies, with the number of discs played before that.
+fn entries(record: &Record) -> impl Iterator<Item = (u32, Entry)> {
+    record.game.plies().iter().scan(0, |discs, ply| {
+        let mut entry = Entry::of(ply.before.discs(), ply.mv);
+        entry.games = 1;
+        entry.wins = (record.winner() == Some(ply.before.turn())).into();
+        entry.draws = (record.margin == Some(0)).into();
+        let before = *discs;
+        *discs += u32::from(ply.mv != Move::Pass);
+        Some((before, entry))
+    })
+}
+
+/// Whether the book's counts for a move could include this game's.
+fn may_hold(book: &Table, own: &Entry) -> bool {
+    let outcomes = |it: &Entry| {
+        [
+            it.wins,
+            it.draws,
+            it.games.saturating_sub(it.wins).saturating_sub(it.draws),
+        ]
+    };
+    let stored = book.at(own.discs()).iter().find(|it| it.code == own.code);
+    stored.is_some_and(|stored| {
+        outcomes(stored)
+            .into_iter()
+            .zip(outcomes(own))
+            .all(|(all, one)| all >= one)
+    })
+}

@@ -1,0 +1,15 @@
+//! Makes and changes opening books: from games and from other books.
+
+mod counted_games;
+mod file;
+mod games;
+mod merge;
+
+pub(crate) use self::file::BookFile;
+pub(crate) use self::games::Counter;
+pub(crate) use self::merge::{Overlap, merge};
+
+/// The plies of a game that go into a book, unless the user says otherwise.
+pub(crate) const USUAL_PLIES: u32 = 30;
+/// The level that scores a book's moves, unless the user says otherwise.
+pub(crate) const USUAL_LEVEL: u8 = 18;

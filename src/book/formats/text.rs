@@ -1,0 +1,87 @@
+//! Our own format, version 1, which `train --book` writes.
+//!
+//! After a header, each line has the moves that lead to a position (`-` for the start), then that
+//! position's best moves with their scores in sixteenths of a disc.
+
+use std::fmt::Write;
+
+use crate::board::{Game, Move};
+use crate::book::entry::{Entry, sixteenths};
+use crate::book::error::Flaw;
+use crate::book::table::Table;
+use crate::search::Choice;
+
+pub(crate) const HEADER: &str = "reversi book 1";
+/// A comment that starts so names the level.
+pub(crate) const MAKER: &str = "# level ";
+
+pub(crate) fn read(text: &str) -> Result<Table, Flaw> {
+    read_at_level(text, 0)
+}
+
+/// The scores are taken to be of `level` until a comment names another.
+pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, Flaw> {
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .split_inclusive('\n')
+        .flat_map(|line| line.trim_end().split('\r'));
+    let (mut entries, mut has_begun) = (Vec::new(), false);
+    for (number, line) in (1..).zip(lines.map(str::trim)) {
+        if let Some(maker) = line.strip_prefix(MAKER) {
+            level = maker
+                .split(',')
+                .next()
+                .and_then(|it| it.parse().ok())
+                .map_or(0, |it: u8| it.min(60));
+        } else if line.is_empty() || line.starts_with('#') {
+            continue;
+        } else if has_begun {
+            entries.extend(
+                read_line(line, level)
+                    .ok_or(Flaw::AtLine(number, "this is not part of a version 1 book"))?,
+            );
+        } else if line.eq_ignore_ascii_case(HEADER) {
+            has_begun = true;
+        } else {
+            break;
+        }
+    }
+    if !has_begun {
+        return Err(Flaw::at(0, "this is no book of ours, and none of Edax's"));
+    }
+    let mut table = Table::new(entries);
+    table.back_up();
+    Ok(table)
+}
+
+fn read_line(line: &str, level: u8) -> Option<Vec<Entry>> {
+    let (mut words, mut game) = (line.split_whitespace(), Game::new());
+    for name in words.next()?.trim_start_matches('-').as_bytes().chunks(2) {
+        game.play(str::from_utf8(name).ok()?.parse().ok()?).ok()?;
+    }
+    let mut position = game.position();
+    let mut entries = Vec::new();
+    if let Ok(passed) = position.play(Move::Pass) {
+        entries.push(Entry::of(position.discs(), Move::Pass));
+        position = passed;
+    }
+    for word in words {
+        let (mv, score) = word.split_once(':')?;
+        let mv = mv.parse().ok().filter(|&mv| position.play(mv).is_ok())?;
+        entries
+            .push(Entry::of(position.discs(), mv).scored(score.parse::<i16>().ok()?.into(), level));
+    }
+    Some(entries)
+}
+
+/// The line for a game's last position and its scored moves.
+pub(crate) fn line(game: &Game, choices: &[Choice]) -> String {
+    let mut line = game.transcript();
+    if line.is_empty() {
+        line.push('-');
+    }
+    for choice in choices {
+        let _ = write!(line, " {}:{}", choice.mv, sixteenths(choice));
+    }
+    line
+}

@@ -1,0 +1,147 @@
+//! Judges one move, for `analyze` and the protocol's `review` alike.
+
+use super::{Best, Review, as_shown};
+use crate::board::{Move, Score};
+use crate::book::BookMove;
+use crate::engine::player::{Level, MAX_MOVETIME};
+use crate::engine::{Engine, EngineError};
+use crate::search::{Choice, Limits, Stop};
+
+/// A book has looked much further than a review does, so a move that it scores within this many discs
+/// of its best is not charged for.
+const SOUND: f32 = 1.0;
+/// This level solves from 24 empty squares, which takes a second or so.
+const CONFIRMING_LEVEL: u8 = 18;
+const SOLVED_EMPTIES: usize = 24;
+
+/// Which moves of a position get a score.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Breadth {
+    /// The played move and the best one.
+    Two,
+    All,
+}
+
+pub(crate) struct Judge<'a> {
+    /// Its game stands before the move.
+    pub engine: &'a mut Engine,
+    pub level: Level,
+    pub breadth: Breadth,
+    /// Whether to fill in [`Best::scores`].
+    pub keeps_scores: bool,
+    pub stop: Stop,
+}
+
+impl Judge<'_> {
+    /// Scores a move beside the best one. If it looks like a mistake, a deeper search has the last
+    /// word, since the error may be the judge's. `book` has the book's moves in the position.
+    pub fn review(&mut self, mv: Move, book: &[BookMove]) -> Result<Review, EngineError> {
+        let position = self.engine.game().position();
+        position.play(mv).map_err(EngineError::Illegal)?;
+        let first = self.compare(mv, book, self.level, self.breadth, self.limits())?;
+        if first.mark().is_empty() || first.is_exact() {
+            return Ok(first);
+        }
+        let mut limits = self.limits();
+        let level = match self.level {
+            Level::Trained(depth) => {
+                let deeper =
+                    CONFIRMING_LEVEL.clamp(depth.saturating_add(4), depth.saturating_add(8));
+                Level::Trained(deeper)
+            }
+            Level::Max if position.empty_squares().len() > SOLVED_EMPTIES => {
+                limits.movetime = Some(2 * MAX_MOVETIME);
+                Level::Max
+            }
+            _ => Level::Trained(CONFIRMING_LEVEL),
+        };
+        let breadth = if self.keeps_scores {
+            Breadth::All
+        } else {
+            Breadth::Two
+        };
+        self.compare(mv, book, level, breadth, limits)
+    }
+
+    /// The best move in the position.
+    pub fn best(&mut self) -> Result<Best, EngineError> {
+        let count = if self.keeps_scores { usize::MAX } else { 1 };
+        let ranked = self.rank(self.level, count, &self.limits())?;
+        Ok(self.describe(&ranked[0], &ranked))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            stop: self.stop.clone(),
+            ..Limits::default()
+        }
+    }
+
+    /// One search scores both moves, so that the loss is not the noise between two searches.
+    fn compare(
+        &mut self,
+        mv: Move,
+        book: &[BookMove],
+        level: Level,
+        breadth: Breadth,
+        mut limits: Limits,
+    ) -> Result<Review, EngineError> {
+        let count = if breadth == Breadth::All {
+            usize::MAX
+        } else {
+            1
+        };
+        let mut ranked = self.rank(level, count, &limits)?;
+        if ranked.iter().all(|choice| choice.mv != mv) {
+            limits.moves = Some(
+                [ranked[0].mv, mv]
+                    .into_iter()
+                    .filter_map(Move::square)
+                    .collect(),
+            );
+            ranked = self.rank(level, 2, &limits)?;
+        }
+        let played = ranked.iter().find(|choice| choice.mv == mv);
+        let played = played.ok_or(EngineError::NoSuchMove)?;
+        let in_book = book.iter().find(|known| known.mv == mv);
+        let book_loss = in_book.and_then(|known| Some(book[0].score? - known.score?));
+        let is_best = (book_loss.is_some_and(|loss| loss <= SOUND) && !played.is_exact())
+            || score(played).value() >= score(&ranked[0]).value();
+        Ok(Review {
+            mv,
+            in_book: in_book.is_some(),
+            score: score(played),
+            best: self.describe(if is_best { played } else { &ranked[0] }, &ranked),
+        })
+    }
+
+    fn rank(
+        &mut self,
+        level: Level,
+        count: usize,
+        limits: &Limits,
+    ) -> Result<Vec<Choice>, EngineError> {
+        match self.engine.level() == Some(level) {
+            true => self.engine.hint(count, limits, &mut |_| {}),
+            false => self.engine.hint_by(level, count, limits, &mut |_| {}),
+        }
+    }
+
+    fn describe(&self, choice: &Choice, ranked: &[Choice]) -> Best {
+        let kept = ranked.iter().filter(|_| self.keeps_scores);
+        Best {
+            color: self.engine.game().position().turn(),
+            mv: choice.mv,
+            score: score(choice),
+            line: choice.pv.clone(),
+            scores: kept.map(|choice| (choice.mv, score(choice))).collect(),
+        }
+    }
+}
+
+fn score(choice: &Choice) -> Score {
+    match choice.score {
+        Some(Score::Discs(discs)) => Score::Discs(as_shown(discs)),
+        other => other.unwrap_or(Score::Points(0)),
+    }
+}

@@ -1,0 +1,112 @@
+//! A level that looks in the opening book first.
+
+use super::{Fault, Level, Player, Settings};
+use crate::board::{Game, Position, Score};
+use crate::book::BookMove;
+use crate::search::{Choice, Limits};
+use crate::util::random::Random;
+
+pub(super) struct Booked {
+    level: Level,
+    settings: Settings,
+    random: Random,
+    player: Box<dyn Player>,
+}
+
+impl Booked {
+    pub fn new(level: Level, settings: &Settings, player: Box<dyn Player>) -> Self {
+        Self {
+            level,
+            settings: settings.clone(),
+            random: Random::new(settings.seed),
+            player,
+        }
+    }
+
+    /// The book is for games: someone who names a depth or a number of nodes wants a search.
+    fn book_move(&mut self, position: Position, limits: &Limits) -> Result<Option<Choice>, Fault> {
+        let wants_search = limits.infinite || limits.depth.is_some() || limits.nodes.is_some();
+        let Some(book) = self.settings.book_for(self.level).filter(|_| !wants_search) else {
+            return Ok(None);
+        };
+        let moves = book
+            .moves(position)
+            .map_err(|error| Fault::Crash(error.to_string()))?;
+        let choice = |known: &BookMove| Choice {
+            score: known.score.map(Score::Discs),
+            from_book: true,
+            ..Choice::new(known.mv)
+        };
+        Ok(self.pick(&moves).map(choice))
+    }
+
+    /// Any move that gives away little enough or, where none has a score, each as often as it was played.
+    fn pick<'a>(&mut self, moves: &'a [BookMove]) -> Option<&'a BookMove> {
+        let least = moves
+            .first()?
+            .score
+            .map(|best| best - self.settings.book_variety.max(0.0));
+        let weight = |known: &BookMove| match least {
+            Some(_) => usize::from(known.score >= least),
+            None => known.games as usize,
+        };
+        let mut draw = self.random.below(moves.iter().map(weight).sum());
+        moves.iter().find(|known| {
+            draw.checked_sub(weight(known))
+                .map(|left| draw = left)
+                .is_none()
+        })
+    }
+}
+
+impl Player for Booked {
+    fn name(&self) -> String {
+        self.player.name()
+    }
+
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        self.random = Random::new(seed);
+        self.player.new_game(seed)
+    }
+
+    fn configure(&mut self, settings: &Settings) {
+        (self.settings, self.random) = (settings.clone(), Random::new(settings.seed));
+        self.player.configure(settings);
+    }
+
+    fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
+        let known = self.book_move(game.position(), limits)?;
+        known.map_or_else(|| self.player.choose(game, limits), Ok)
+    }
+
+    fn choose_with_progress(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Choice, Fault> {
+        let known = self.book_move(game.position(), limits)?;
+        known.map_or_else(
+            || self.player.choose_with_progress(game, limits, progress),
+            Ok,
+        )
+    }
+
+    fn rank(
+        &mut self,
+        game: &Game,
+        count: usize,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Vec<Choice> {
+        self.player.rank(game, count, limits, progress)
+    }
+
+    fn forget(&mut self) {
+        self.player.forget();
+    }
+
+    fn rest(&mut self) {
+        self.player.rest();
+    }
+}

@@ -1,0 +1,175 @@
+//! The levels that run the search: `hard`, `1` to `60` and `max`.
+
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::depth::plan;
+use super::{Fault, Level, Player, Settings};
+use crate::board::{Bitboard, Game, Position};
+use crate::search::{Choice, HAS_THREADS, Limits, Plan, Search, Stop, Variations};
+
+/// What `max` takes for a move when nothing else limits it.
+pub(crate) const MAX_MOVETIME: Duration = Duration::from_secs(1);
+/// With one legal move, a timed search is only for the score.
+const FORCED_MOVETIME: Duration = Duration::from_millis(2);
+/// Pondering gives up after this, in case the opponent has gone home.
+const PONDER_TIME: Duration = Duration::from_secs(120);
+
+pub(super) struct Searching {
+    level: Level,
+    settings: Settings,
+    /// Away while `pondering` has it, and before the first search.
+    search: Option<Search>,
+    pondering: Option<(Stop, JoinHandle<Search>)>,
+}
+
+impl Searching {
+    pub fn new(level: Level, settings: &Settings) -> Self {
+        Self {
+            level,
+            settings: settings.clone(),
+            search: None,
+            pondering: None,
+        }
+    }
+
+    /// The search, once any pondering has handed it back.
+    fn search(&mut self) -> &mut Search {
+        self.stop_pondering();
+        self.search.get_or_insert_with(|| self.settings.search())
+    }
+
+    fn stop_pondering(&mut self) {
+        if let Some((stop, thread)) = self.pondering.take() {
+            stop.stop();
+            self.search = thread.join().ok();
+        }
+    }
+
+    /// Searches the opponent's position, which fills the table for whichever move comes.
+    fn start_pondering(&mut self, position: Position) {
+        let Some(mut search) = self.search.take() else {
+            return;
+        };
+        let limits = Limits {
+            movetime: Some(PONDER_TIME),
+            depth: match self.level {
+                Level::Trained(depth) => Some(u32::from(depth) + 1),
+                _ => None,
+            },
+            ..Limits::default()
+        };
+        let (stop, plan) = (limits.stop.clone(), self.plan(position, &limits));
+        let thread = thread::Builder::new().spawn(move || {
+            search.run(position, plan, &limits, &mut |_| {});
+            search
+        });
+        self.pondering = thread.ok().map(|thread| (stop, thread));
+    }
+
+    fn plan(&self, position: Position, limits: &Limits) -> Plan {
+        plan(self.level, position.discs().empties(), limits)
+    }
+
+    fn with_default_time(&self, limits: &Limits) -> Limits {
+        let mut limits = limits.clone();
+        if self.level == Level::Max && limits.is_open() {
+            limits.movetime = Some(MAX_MOVETIME);
+        }
+        limits
+    }
+
+    fn best_move(
+        &mut self,
+        position: Position,
+        limits: &Limits,
+        variations: Variations,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Choice, Fault> {
+        let mut limits = self.with_default_time(limits);
+        let timed = limits.movetime.is_some() || limits.clocks.is_some();
+        if timed && self.level != Level::Hard && position.legal_moves().len() == 1 {
+            limits.movetime = Some(
+                limits
+                    .movetime
+                    .map_or(FORCED_MOVETIME, |t| t.min(FORCED_MOVETIME)),
+            );
+        }
+        let plan = Plan {
+            variations,
+            ..self.plan(position, &limits)
+        };
+        let best = self.search().run(position, plan, &limits, progress).pop();
+        let choice = best.ok_or(Fault::Resign)?;
+        if HAS_THREADS
+            && self.settings.ponder
+            && self.level != Level::Hard
+            && let Ok(next) = position.play(choice.mv)
+        {
+            self.start_pondering(next);
+        }
+        Ok(choice)
+    }
+}
+
+impl Player for Searching {
+    fn name(&self) -> String {
+        self.level.to_string()
+    }
+
+    fn new_game(&mut self, _: u64) -> Result<(), Fault> {
+        self.forget();
+        Ok(())
+    }
+
+    fn configure(&mut self, settings: &Settings) {
+        self.search().reconfigure(settings.search());
+        self.settings = settings.clone();
+    }
+
+    fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
+        self.best_move(game.position(), limits, Variations::AtEnd, &mut |_| {})
+    }
+
+    fn choose_with_progress(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Result<Choice, Fault> {
+        self.best_move(game.position(), limits, Variations::EveryPass, progress)
+    }
+
+    fn rank(
+        &mut self,
+        game: &Game,
+        count: usize,
+        limits: &Limits,
+        progress: &mut (dyn FnMut(&[Choice]) + Send),
+    ) -> Vec<Choice> {
+        let limits = self.with_default_time(limits);
+        let plan = Plan {
+            lines: count,
+            squares: limits.moves.map_or(u64::MAX, Bitboard::bits),
+            variations: limits
+                .proof
+                .map_or(Variations::EveryPass, |_| Variations::LongPasses),
+            ..self.plan(game.position(), &limits)
+        };
+        self.search().run(game.position(), plan, &limits, progress)
+    }
+
+    fn forget(&mut self) {
+        self.search().forget();
+    }
+
+    fn rest(&mut self) {
+        self.stop_pondering();
+    }
+}
+
+impl Drop for Searching {
+    fn drop(&mut self) {
+        self.stop_pondering();
+    }
+}

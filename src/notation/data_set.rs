@@ -1,0 +1,96 @@
+//! The positions of games, one on each line, as a data set.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+
+use super::formats::ggf;
+use super::{Format, Record};
+use crate::board::{Discs, Move, Position};
+
+pub(crate) struct Positions {
+    /// JSONL, CSV, or text for OBF.
+    format: Format,
+    empties: RangeInclusive<u32>,
+    /// Those written so far, if repeats and mirror images are to be dropped.
+    seen: Option<HashSet<Discs>>,
+}
+
+impl Positions {
+    /// `None` for a format that is only for games.
+    pub fn new(format: Format, empties: RangeInclusive<u32>, unique: bool) -> Option<Self> {
+        let seen = unique.then(HashSet::new);
+        matches!(format, Format::Jsonl | Format::Csv | Format::Text).then_some(Self {
+            format,
+            empties,
+            seen,
+        })
+    }
+
+    pub fn header(&self) -> &'static str {
+        match self.format {
+            Format::Csv => "game,position,empties,move,margin\n",
+            _ => "",
+        }
+    }
+
+    /// Writes each position in which a disc was played, or the record's own if it has no moves.
+    pub fn write(&mut self, record: &Record, out: &mut impl Write) -> io::Result<()> {
+        let plies = record.game.plies();
+        let played = plies
+            .iter()
+            .filter(|ply| ply.mv != Move::Pass)
+            .map(|ply| (ply.before, Some(ply.mv)));
+        for (position, mv) in played.chain(
+            plies
+                .is_empty()
+                .then_some((record.game.start(), record.played)),
+        ) {
+            let discs = position.discs();
+            if self.empties.contains(&discs.empties())
+                && self
+                    .seen
+                    .as_mut()
+                    .is_none_or(|seen| seen.insert(discs.canonical()))
+            {
+                self.write_one(record, position, mv, out)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_one(
+        &self,
+        record: &Record,
+        position: Position,
+        mv: Option<Move>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let (game, empties) = (record.index.unwrap_or_default(), position.discs().empties());
+        let margin = record.label().map(|margin| margin.to_string());
+        match (self.format, mv) {
+            (Format::Jsonl, _) => {
+                let mv = mv.map_or("null".into(), |mv| format!("\"{mv}\""));
+                let margin = margin.as_deref().unwrap_or("null");
+                writeln!(
+                    out,
+                    r#"{{"game":{game},"position":"{position}","empties":{empties},"move":{mv},"margin":{margin}}}"#
+                )
+            }
+            (Format::Csv, _) => {
+                let (mv, margin) = (
+                    mv.map(|mv| mv.to_string()).unwrap_or_default(),
+                    margin.unwrap_or_default(),
+                );
+                writeln!(out, "{game},{position},{empties},{mv},{margin}")
+            }
+            (_, None) => out.write_all(record.to_text(Format::Text).as_bytes()),
+            (_, Some(mv)) => {
+                let score = record.label().map_or("?".into(), |it| {
+                    format!("{:+}", it * position.turn().sign())
+                });
+                writeln!(out, "{position}; {}:{score};", ggf::spell(mv))
+            }
+        }
+    }
+}

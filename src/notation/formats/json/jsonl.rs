@@ -1,0 +1,241 @@
+//! A game as a JSON object: the lines of `games.jsonl`, and what other tools make of them.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::notes::{DiscNote, Notes};
+use super::quest;
+use crate::board::{Color, Position};
+use crate::notation::clock::TimeControl;
+use crate::notation::error::quoted;
+use crate::notation::syntax::fields::{Facts, Field, is_suspect};
+use crate::notation::syntax::moves::holds_moves;
+use crate::notation::syntax::result::{Stated, parse_termination};
+use crate::notation::{Problem, Record, Warnings, printable};
+
+/// A line without a `version` field is of this version.
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<u64>,
+    black: &'a str,
+    white: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    moves: String,
+    margin: Option<i32>,
+    termination: &'a str,
+    #[serde(flatten)]
+    rest: Words<'a>,
+    #[serde(flatten)]
+    notes: Option<Notes>,
+}
+
+/// Fields of text, each left out if it has no value.
+struct Words<'a>([(&'a str, Option<&'a str>); 10]);
+
+impl Serialize for Words<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().filter(|(_, value)| value.is_some()).copied())
+    }
+}
+
+/// A record's line, without a newline.
+pub(crate) fn write(record: &Record) -> String {
+    let start = record.game.start();
+    let winner = record.named_winner.map(|side| side.to_string());
+    let played = record.played.map(|mv| mv.to_string());
+    let [clock, black_clock, white_clock] = TimeControl::spelled_for_both(record.clocks);
+    let line = Line {
+        index: record.index,
+        black: &record.black,
+        white: &record.white,
+        start: (start != Position::START).then(|| start.to_string()),
+        moves: record.game.transcript(),
+        margin: record.margin,
+        termination: record.termination.name(),
+        rest: Words([
+            ("winner", winner.as_deref()),
+            ("cause", record.cause.as_deref()),
+            ("event", record.event.as_deref()),
+            ("date", record.date.as_deref()),
+            ("match", record.match_id.as_deref()),
+            ("move", played.as_deref()),
+            ("clock", clock.as_deref()),
+            ("black_clock", black_clock.as_deref()),
+            ("white_clock", white_clock.as_deref()),
+            ("comment", record.comment.as_deref()),
+        ]),
+        notes: record.notes.is_some().then(|| Notes::of(record)),
+    };
+    serde_json::to_string(&line).expect("strings and numbers always serialise")
+}
+
+/// Reads a line that this program wrote, and replays its game.
+pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
+    read(
+        serde_json::from_str(text).map_err(not_a_game)?,
+        &mut Warnings::default(),
+    )
+}
+
+pub(crate) fn read(object: Map<String, Value>, warnings: &mut Warnings) -> Result<Record, Problem> {
+    let version = object.get("version").and_then(Value::as_u64);
+    if let Some(version) = version.filter(|&version| version > VERSION) {
+        return Err(Problem::Syntax(format!(
+            "the record is of version {version}, and this program reads up to version {VERSION}"
+        )));
+    }
+    if let Some(game) = quest::game_in(&object) {
+        return quest::record(game, warnings);
+    }
+    let mut fields = Fields::default();
+    for (key, value) in object.into_iter().filter(|(_, value)| !value.is_null()) {
+        fields.take(&key, value, warnings)?;
+    }
+    fields.into_record(warnings)
+}
+
+pub(crate) fn not_a_game(error: impl ToString) -> Problem {
+    let message = error
+        .to_string()
+        .replace(" at line 1 column ", " at column ");
+    Problem::Syntax(format!("not a game in JSON: {}", printable(&message)))
+}
+
+/// An object's fields. Ours must be right; others are read as far as they can be.
+#[derive(Default)]
+struct Fields {
+    facts: Facts,
+    margin: Option<i32>,
+    opening: usize,
+    notes: Option<Vec<DiscNote>>,
+}
+
+impl Fields {
+    fn take(&mut self, key: &str, value: Value, warnings: &mut Warnings) -> Result<(), Problem> {
+        let record = &mut self.facts.record;
+        let number = |value: &Value| {
+            let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
+            let whole = number.filter(|number| number.fract() == 0.0);
+            whole.ok_or_else(|| not_a_game(format!("`{key}` is not a whole number")))
+        };
+        match (&*key.to_lowercase(), value) {
+            ("black", Value::String(name)) if record.black.is_empty() => record.black = name,
+            ("white", Value::String(name)) if record.white.is_empty() => record.white = name,
+            ("event", Value::String(event)) => record.event = Some(event),
+            ("date", Value::String(date)) => record.date = Some(date),
+            ("cause", Value::String(cause)) => record.cause = Some(cause),
+            ("match", Value::String(id)) => record.match_id = Some(id),
+            ("start", Value::String(start)) => self.facts.start = Some(start),
+            ("moves", Value::String(moves)) if self.facts.moves.is_none() => {
+                self.facts.moves = Some(moves)
+            }
+            ("termination", Value::String(name)) => {
+                self.facts.stated.termination = name
+                    .parse()
+                    .or_else(|error| parse_termination(&name).ok_or(error))?;
+            }
+            ("index", index) => record.index = index.as_u64().or(Some(number(&index)? as u64)),
+            ("margin", margin) => self.margin = Some(number(&margin)? as i32),
+            // Other programs give the opening's name here.
+            ("opening", discs) if number(&discs).is_ok() => self.opening = number(&discs)? as usize,
+            ("notes", Value::Array(notes)) if notes.iter().all(Value::is_object) => {
+                let notes = notes.into_iter().map(serde_json::from_value);
+                self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);
+            }
+            (_, value) => self.take_foreign(key, &value, warnings),
+        }
+        Ok(())
+    }
+
+    fn take_foreign(&mut self, key: &str, value: &Value, warnings: &mut Warnings) {
+        match (Field::named(key), plain(value)) {
+            (Some(field), Some(text)) => self.facts.set(field, &text, warnings),
+            _ if key.eq_ignore_ascii_case("players")
+                && self.take_players(value, warnings).is_some() => {}
+            (None, text)
+                if !is_suspect(key)
+                    && !text.as_deref().is_some_and(holds_moves)
+                    && !is_nest(value) => {}
+            _ => warnings.add(format!("the field {} is left out", quoted(key))),
+        }
+    }
+
+    /// Black and White, in a list or by their colours.
+    fn take_players(&mut self, players: &Value, warnings: &mut Warnings) -> Option<()> {
+        let name = |side: Color| {
+            plain(
+                players
+                    .get(side as usize)
+                    .or(players.get(side.to_string()))?,
+            )
+        };
+        for (side, name) in [
+            (Color::Black, name(Color::Black)?),
+            (Color::White, name(Color::White)?),
+        ] {
+            self.facts.set(Field::Name(side), &name, warnings);
+        }
+        Some(())
+    }
+
+    fn into_record(mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
+        if !self.facts.has_game() {
+            return Err(not_a_game("missing field `moves`"));
+        }
+        let mut played = self.facts.replay(warnings)?;
+        if let Some(notes) = self.notes {
+            Notes {
+                opening: self.opening,
+                notes,
+            }
+            .annotate(&mut played)?;
+        }
+        let real = played
+            .game
+            .margin()
+            .filter(|_| !self.facts.stated.termination.is_declared());
+        match (self.margin, real) {
+            (Some(stated), _) if !(-64..=64).contains(&stated) => {
+                return Err(Problem::Syntax(format!(
+                    "the margin {stated} is not from -64 to 64"
+                )));
+            }
+            (Some(stated), Some(real)) if stated != real => {
+                let message =
+                    format!("the margin is given as {stated}, but the moves end in {real}");
+                return Err(Problem::Syntax(message));
+            }
+            (Some(stated), _) => self.facts.overrule(Stated::by(stated), warnings),
+            (None, _) => {}
+        }
+        Ok(self.facts.complete(played, warnings))
+    }
+}
+
+/// A value as the text that a table would have for it.
+fn plain(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Array(items) => {
+            let words = items.iter().map(Value::as_str);
+            Some(words.collect::<Option<Vec<_>>>()?.join(" "))
+        }
+        Value::Object(fields) => plain(fields.get("name")?),
+        other => Some(other.to_string()),
+    }
+}
+
+/// Whether names, moves or a result may lie further in.
+fn is_nest(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(is_nest),
+        Value::Object(fields) => fields
+            .iter()
+            .any(|(key, value)| is_suspect(key) || is_nest(value)),
+        _ => false,
+    }
+}

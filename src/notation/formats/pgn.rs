@@ -1,0 +1,250 @@
+//! Othello PGN, as Edax and exports of WTHOR write it.
+
+use std::fmt::Write;
+
+use super::json::stream;
+use super::plain::labels;
+use super::{ggf, tree};
+use crate::board::{Color, Move, Position};
+use crate::notation::clock::TimeControl;
+use crate::notation::error::quoted;
+use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
+use crate::notation::syntax::fen::write_fen;
+use crate::notation::syntax::fields::{Facts, Field, is_suspect};
+use crate::notation::syntax::moves::{Movetext, holds_moves};
+use crate::notation::syntax::spelling::narrow;
+use crate::notation::{Note, Problem, Record, Warnings};
+
+/// The numbered pairs of moves on a written line, which keeps it under PGN's 80 columns.
+const PAIRS_PER_LINE: usize = 6;
+
+/// A tag's name, and the text from its value on, if a line starts with `[Name "`. The quotes may be
+/// typeset, or missing from a tag that is known.
+fn opening(line: &str) -> Option<(&str, &str)> {
+    let inside = line.strip_prefix(['[', '［'])?.trim_start();
+    let (name, value) = inside.split_at(inside.find(|c: char| !c.is_alphanumeric() && c != '_')?);
+    let value = value.trim_start_matches(|c: char| c.is_whitespace() || c == ':');
+    (!name.is_empty() && (value.starts_with(is_quote) || Field::named(name).is_some()))
+        .then_some((name, value))
+}
+
+fn is_quote(c: char) -> bool {
+    matches!(narrow(c), '"' | '\'')
+}
+
+pub(crate) fn is_tag_line(line: &str) -> bool {
+    opening(line).is_some()
+}
+
+/// A tag's value, and the text after the tag.
+fn split_value(text: &str) -> Option<(String, &str)> {
+    let Some(inside) = text.strip_prefix(is_quote) else {
+        return text
+            .split_once([']', '］'])
+            .map(|(value, rest)| (value.trim().to_owned(), rest));
+    };
+    let until = |closes: fn(char) -> bool| {
+        let (mut value, mut chars) = (String::new(), inside.chars());
+        loop {
+            match chars.next()? {
+                '\\' if chars.as_str().starts_with(['\\', '"']) => value.push(chars.next()?),
+                // Many programs do not escape quotes, so only the one before `]` ends the value.
+                c if closes(c) && chars.as_str().trim_start().starts_with([']', '］']) => break,
+                c => value.push(c),
+            }
+        }
+        Some((
+            value,
+            chars.as_str().trim_start().strip_prefix([']', '］'])?,
+        ))
+    };
+    text.starts_with('"')
+        .then(|| until(|c| c == '"'))
+        .flatten()
+        .or_else(|| until(is_quote))
+}
+
+/// One game's text, gathered line by line.
+struct Gathered {
+    facts: Facts,
+    /// The fields that a game has only once.
+    seen: Vec<Field>,
+    text: Movetext,
+    /// The first fault, which is reported once the game's lines have all been passed.
+    problem: Option<Problem>,
+}
+
+/// Reads the game whose first tag is on the current line.
+pub(crate) fn read(source: &mut Source) -> Result<Record, Problem> {
+    let (facts, text) = (Facts::default(), Movetext::pgn());
+    let mut game = Gathered {
+        facts,
+        seen: Vec::new(),
+        text,
+        problem: None,
+    };
+    let (first_line, mut length) = (source.line(), 0);
+    while game.text.result.is_none() || game.text.is_in_aside() {
+        let Some(line) = source
+            .peek_line()?
+            .filter(|line| length == 0 || !game.ends_before(line))
+        else {
+            break;
+        };
+        source.finish_piece();
+        if source.is_interactive && line.is_empty() && !game.text.moves.is_empty() {
+            break;
+        }
+        length += line.len() + 1;
+        if length > MAX_GAME {
+            return Err(game_too_long());
+        }
+        if let Err(problem) = game.take(&line, &mut source.warnings) {
+            game.problem.get_or_insert(problem);
+        }
+    }
+    source.warnings.line = first_line;
+    game.into_record(&mut source.warnings)
+}
+
+impl Gathered {
+    /// Whether this line starts the next game, though this one had no closing result.
+    fn ends_before(&self, line: &str) -> bool {
+        let Some((name, value)) = opening(line) else {
+            let starts_other = tree::opens_game(line.as_bytes())
+                || (line.starts_with("{\"")
+                    && line.contains("\":")
+                    && stream::opens_object(line.as_bytes()));
+            return starts_other && !self.text.is_in_aside();
+        };
+        let is_repeated = Field::named(name).is_some_and(|field| self.seen.contains(&field));
+        let is_comment = self.text.is_in_aside() && !value.starts_with('"');
+        !is_comment && (is_repeated || !self.text.moves.is_empty())
+    }
+
+    fn take(&mut self, mut line: &str, warnings: &mut Warnings) -> Result<(), Problem> {
+        while let Some((name, text)) = opening(line).filter(|_| !self.text.is_in_aside()) {
+            let (value, rest) = split_value(text)
+                .ok_or_else(|| Problem::not(line, "a tag such as [Black \"name\"]"))?;
+            self.take_tag(name, &value, warnings);
+            line = rest.trim_start();
+        }
+        if labels::is_filler(line) && !line.starts_with(';') && !self.text.is_in_aside() {
+            return Ok(());
+        }
+        self.text.line = warnings.line;
+        let rest = self.text.feed(line);
+        self.text.take_words(line, &rest)
+    }
+
+    fn take_tag(&mut self, name: &str, value: &str, warnings: &mut Warnings) {
+        match Field::named(name) {
+            Some(field) => {
+                let is_once = matches!(field, Field::Name(_) | Field::Event) && name.len() == 5;
+                self.seen.extend(is_once.then_some(field));
+                self.facts.set(field, value, warnings);
+            }
+            None if matches!(value, "" | "?") || !(is_suspect(name) || holds_moves(value)) => {}
+            None => warnings.add(format!("the tag {} is left out", quoted(name))),
+        }
+    }
+
+    fn into_record(mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
+        self.problem.map_or(Ok(()), Err)?;
+        self.text.pass_on_doubts(warnings);
+        self.facts
+            .state(self.text.result.unwrap_or_default(), warnings);
+        let played = match self.text.moves.is_empty() && self.facts.moves.is_some() {
+            true => self.facts.replay(warnings)?,
+            false => self.text.replay(self.facts.start()?)?,
+        };
+        Ok(self.facts.complete(played, warnings))
+    }
+}
+
+fn name_or_unknown(name: &str) -> &str {
+    if name.is_empty() { "?" } else { name }
+}
+
+/// A record with a newline after its last line, so that a blank line parts it from the next.
+pub(crate) fn write(record: &Record) -> String {
+    let result = match (record.margin, record.winner()) {
+        (Some(margin), _) => format!("{}-{}", (64 + margin) / 2, (64 + margin) / 2 - margin),
+        (None, Some(Color::Black)) => "1-0".into(),
+        (None, Some(Color::White)) => "0-1".into(),
+        (None, None) => "*".into(),
+    };
+    let start = record.game.start();
+    let fen = (start != Position::START).then(|| write_fen(start));
+    let declared = Some(record.termination).filter(|termination| termination.is_declared());
+    let [clock, black_clock, white_clock] = TimeControl::spelled_for_both(record.clocks);
+    let mut text = String::new();
+    for (name, value) in [
+        ("Event", record.event.as_deref().or(Some("?"))),
+        ("Date", record.date.as_deref()),
+        ("Black", Some(name_or_unknown(&record.black))),
+        ("White", Some(name_or_unknown(&record.white))),
+        ("Result", Some(result.as_str())),
+        ("Termination", declared.map(|it| it.name())),
+        ("TimeControl", clock.as_deref()),
+        ("BlackTimeControl", black_clock.as_deref()),
+        ("WhiteTimeControl", white_clock.as_deref()),
+        ("FEN", fen.as_deref()),
+    ] {
+        if let Some(value) = value {
+            let value = value.replace('\\', r"\\").replace('"', "\\\"");
+            let _ = writeln!(
+                text,
+                "[{name} \"{}\"]",
+                value.replace(char::is_control, " ")
+            );
+        }
+    }
+    text.push('\n');
+    write_moves(&mut text, record);
+    if !text.ends_with('\n') {
+        text.push(' ');
+    }
+    text + &result + "\n"
+}
+
+/// A pass is left out unless it has a note.
+fn write_moves(text: &mut String, record: &Record) {
+    (record.comment.iter()).for_each(|comment| write_comment(text, comment));
+    let pairs_per_line = if record.notes.is_some() {
+        1
+    } else {
+        PAIRS_PER_LINE
+    };
+    let plies = record.game.plies().iter().enumerate();
+    let plies = plies.map(|(number, ply)| (ply.mv, record.note(number)));
+    for (index, (mv, note)) in plies
+        .filter(|&(mv, note)| mv != Move::Pass || *note != Note::EMPTY)
+        .enumerate()
+    {
+        if !text.ends_with('\n') {
+            text.push(if index % (2 * pairs_per_line) == 0 {
+                '\n'
+            } else {
+                ' '
+            });
+        }
+        if index % 2 == 0 {
+            let _ = write!(text, "{}. ", index / 2 + 1);
+        }
+        text.extend(ggf::letters(mv));
+        if *note != Note::EMPTY {
+            text.push(' ');
+            write_comment(text, &note.to_string());
+        }
+    }
+}
+
+fn write_comment(text: &mut String, comment: &str) {
+    let comment = comment.replace(char::is_control, " ");
+    // Nothing escapes a brace, but the other kind of comment runs to the end of the line.
+    let _ = match comment.contains(|c| narrow(c) == '}') {
+        true => writeln!(text, "; {comment}"),
+        false => write!(text, "{{{comment}}}"),
+    };
+}

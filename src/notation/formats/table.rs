@@ -1,0 +1,392 @@
+//! Tables with a column of moves or positions: CSV, TSV and their like.
+
+use std::borrow::Cow;
+use std::io::{Cursor, SeekFrom};
+
+use super::plain::labels;
+use crate::board::Position;
+use crate::notation::clock::TimeControl;
+use crate::notation::error::quoted;
+use crate::notation::input::source::Source;
+use crate::notation::syntax::fields::{Facts, Field, is_harmless, is_suspect};
+use crate::notation::syntax::moves::{Movetext, holds_moves};
+use crate::notation::syntax::position::starts_board;
+use crate::notation::{Problem, Record, Warnings, to_ascii};
+
+pub(crate) const HEADER: &str = "index,black,white,start,moves,margin,winner,termination,cause,event,date,black_clock,white_clock,comment\n";
+
+const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
+/// The most lines that quotes may hold together.
+const MOST_LINES: usize = 200;
+
+pub(crate) struct Table {
+    splitter: Splitter,
+    columns: Vec<Column>,
+}
+
+#[derive(Default)]
+struct Column {
+    name: String,
+    field: Option<Field>,
+    /// Whether the user has been told that it is left out.
+    is_reported: bool,
+}
+
+/// What the current line is to a table.
+pub(crate) enum Row {
+    Game(Box<Record>),
+    /// A row without a game, such as one of totals.
+    Skipped,
+    Outside,
+}
+
+/// Parses one row at a time, since other records may stand between a table's rows.
+struct Splitter {
+    separator: char,
+    parser: Box<csv::Reader<Cursor<Vec<u8>>>>,
+}
+
+impl Splitter {
+    fn new(separator: char) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        builder
+            .delimiter(separator as u8)
+            .has_headers(false)
+            .flexible(true);
+        Self {
+            separator,
+            parser: Box::new(builder.from_reader(Cursor::default())),
+        }
+    }
+
+    /// A row's cells; `None` if it ends inside quotes.
+    fn split(&mut self, row: &str) -> Option<Vec<String>> {
+        // People put a space after a separator, where the parser wants a quote at once.
+        let row = row.replace(
+            &format!("{} \"", self.separator),
+            &format!("{}\"", self.separator),
+        );
+        // The parser takes the second line end only if a quote is open.
+        *self.parser.get_mut().get_mut() = format!("{row}\n\n").into_bytes();
+        self.parser
+            .seek_raw(SeekFrom::Start(0), csv::Position::new())
+            .ok()?;
+        let cells = self.parser.records().next()?.ok()?;
+        let is_closed = self.parser.position().byte() <= row.len() as u64 + 1;
+        is_closed.then(|| cells.iter().map(|cell| cell.trim().to_owned()).collect())
+    }
+}
+
+/// The line's cells by each separator that it has.
+fn splits(line: &str) -> impl Iterator<Item = (Splitter, Vec<String>)> {
+    let present = SEPARATORS
+        .into_iter()
+        .filter(|&separator| line.trim().contains(separator));
+    present
+        .map(Splitter::new)
+        .filter_map(|mut splitter| splitter.split(line).map(|cells| (splitter, cells)))
+}
+
+fn holds_game(cell: &str) -> bool {
+    let cell = to_ascii(cell);
+    let (list, rest) = Movetext::scan(&cell);
+    (list.moves.len() > 1 && (rest.is_empty() || holds_moves(&cell)))
+        || (cell.len() >= 64 && starts_board(&cell))
+}
+
+fn is_one_move(cell: &str) -> bool {
+    to_ascii(cell).parse::<crate::board::Move>().is_ok()
+}
+
+/// Joins moves that the separator has parted, from cell `at` on.
+fn join_moves(cells: &mut Vec<String>, at: usize) {
+    let count = cells
+        .iter()
+        .skip(at)
+        .take_while(|cell| is_one_move(cell))
+        .count();
+    if count > 1 {
+        cells[at] = cells[at..at + count].join(" ");
+        cells.drain(at + 1..at + count);
+    }
+}
+
+impl Table {
+    /// The table that this line is the header of, if it names enough columns.
+    pub fn with_header(line: &str) -> Option<Self> {
+        if holds_moves(&to_ascii(line)) || line.len() > 4096 || starts_board(line) {
+            return None;
+        }
+        splits(line).find_map(|(splitter, names)| {
+            let table = Self::new(splitter, names);
+            let known = table.columns.iter().filter(|it| it.field.is_some()).count();
+            let named = table
+                .columns
+                .iter()
+                .filter(|it| it.name.contains(char::is_alphanumeric))
+                .count();
+            let has_games = table.has(Field::Moves) || table.has(Field::Start);
+            // A line that starts with `#` may be a comment, or have a column of that name.
+            let is_header = match labels::is_comment(line) {
+                false => has_games || known > 1,
+                true => has_games && known == named && known > 1,
+            };
+            (is_header && table.columns.len() > 1).then_some(table)
+        })
+    }
+
+    /// The table that this line is the first row of, below `title` or with no header at all.
+    /// It also says whether the title is its header.
+    pub fn with_row(line: &str, title: Option<&str>) -> Option<(Self, bool)> {
+        if !line.contains(SEPARATORS)
+            || starts_board(&to_ascii(line.trim()))
+            || labels::is_comment(line)
+        {
+            return None;
+        }
+        if Movetext::scan(line).1.is_empty() {
+            return None;
+        }
+        splits(line).find_map(|(mut splitter, mut cells)| {
+            let first_move = cells.iter().position(|cell| is_one_move(cell));
+            join_moves(&mut cells, first_move.unwrap_or(0));
+            if cells.iter().filter(|cell| holds_game(cell)).count() != 1 {
+                return None;
+            }
+            if let Some(names) = title
+                .and_then(|it| splitter.split(it))
+                .filter(|it| it.len() == cells.len())
+            {
+                return Some((Self::new(splitter, names), true));
+            }
+            // Words after a list of moves are a comment, commas and all. Moves among the words are the
+            // start of a list that the separator has only broken.
+            let has_moves =
+                |cell: &String| holds_moves(cell) || labels::split_label(cell).is_some();
+            if holds_game(&cells[0])
+                || cells
+                    .iter()
+                    .any(|cell| !holds_game(cell) && (has_moves(cell) || is_one_move(cell)))
+            {
+                return None;
+            }
+            let column = |cell: &String| Column {
+                field: (!holds_game(cell)).then_some(Field::Comment),
+                ..Column::default()
+            };
+            Some((
+                Self {
+                    splitter,
+                    columns: cells.iter().map(column).collect(),
+                },
+                false,
+            ))
+        })
+    }
+
+    fn new(splitter: Splitter, names: Vec<String>) -> Self {
+        let column = |name: String| Column {
+            field: Field::named(&name),
+            name,
+            is_reported: false,
+        };
+        Self {
+            splitter,
+            columns: names.into_iter().map(column).collect(),
+        }
+    }
+
+    fn has(&self, field: Field) -> bool {
+        self.columns
+            .iter()
+            .any(|column| column.field == Some(field))
+    }
+
+    /// Reads the row that starts on the current line. If it is no row, nothing is read.
+    pub fn read(&mut self, source: &mut Source) -> Result<Row, Problem> {
+        let number = source.line();
+        let mut lines = Vec::new();
+        let mut cells = None;
+        while cells.is_none()
+            && lines.len() < MOST_LINES
+            && source.peek()?.is_some()
+            && !source.is_cut()
+        {
+            let line = source.peek_untrimmed()?;
+            if lines.is_empty()
+                && !line.trim().contains(self.splitter.separator)
+                && !line.contains(['"', '\t'])
+            {
+                return Ok(Row::Outside);
+            }
+            lines.push((source.line(), line));
+            source.finish_piece();
+            let row: Vec<_> = lines.iter().map(|(_, line)| line.as_str()).collect();
+            cells = self.splitter.split(&row.join("\n"));
+        }
+        let Some(cells) = cells.and_then(|cells| self.fitted(cells)) else {
+            source.put_back(lines);
+            return Ok(Row::Outside);
+        };
+        source.warnings.line = number;
+        self.record(&cells, &mut source.warnings)
+    }
+
+    /// The cells, if they are a row of this table.
+    fn fitted(&mut self, mut cells: Vec<String>) -> Option<Vec<String>> {
+        let is_free = |column: &Column| matches!(column.field, None | Some(Field::Played));
+        let is_loose_move =
+            |(cell, column): (&String, &Column)| column.field.is_none() && is_one_move(cell);
+        let at = self
+            .columns
+            .iter()
+            .position(|column| column.field == Some(Field::Moves));
+        let at = at.or_else(|| cells.iter().zip(&self.columns).position(is_loose_move));
+        let width = cells.len();
+        at.into_iter().for_each(|at| join_moves(&mut cells, at));
+        if let Some(at) = at.filter(|_| width == self.columns.len() && cells.len() < width) {
+            // Each move has a column of its own.
+            let spare = width - cells.len();
+            cells.splice(at + 1..at + 1, vec![String::new(); spare]);
+        }
+        let has_game = |(cell, it): (&String, &Column)| {
+            matches!(it.field, Some(Field::Moves | Field::Start)) && holds_game(cell)
+        };
+        if !cells.iter().zip(&self.columns).any(has_game)
+            && let Some((cell, column)) = cells
+                .iter()
+                .zip(&mut self.columns)
+                .find(|(cell, it)| is_free(it) && holds_game(cell))
+        {
+            column.field = Some(if starts_board(&to_ascii(cell)) {
+                Field::Start
+            } else {
+                Field::Moves
+            });
+        }
+        let games = cells
+            .iter()
+            .zip(&self.columns)
+            .filter(|(_, it)| matches!(it.field, Some(Field::Moves | Field::Start)));
+        let games: Vec<_> = games.map(|(cell, _)| cell).collect();
+        let is_header = games.iter().any(|cell| Field::named(cell).is_some())
+            || cells
+                .iter()
+                .zip(&self.columns)
+                .all(|(cell, it)| *cell == it.name);
+        let is_whole = cells.len() >= self.columns.len()
+            && !labels::is_comment(&cells[0])
+            && !cells.iter().all(|it| labels::is_filler(it));
+        let is_foreign =
+            cells.len() != self.columns.len() && cells.first()?.starts_with(['{', '[', '(']);
+        let is_row = games
+            .iter()
+            .any(|cell| holds_game(cell) || is_one_move(cell))
+            || (is_whole && !games.is_empty());
+        (is_row && !is_header && !is_foreign).then_some(cells)
+    }
+
+    fn record(&mut self, cells: &[String], warnings: &mut Warnings) -> Result<Row, Problem> {
+        if let Some(extra) = cells
+            .iter()
+            .skip(self.columns.len())
+            .find(|cell| !cell.is_empty())
+        {
+            let (width, extra) = (self.columns.len(), quoted(extra));
+            return Err(Problem::Syntax(format!(
+                "the row has {extra} after the table's {width} columns"
+            )));
+        }
+        let mut facts = Facts::default();
+        for (cell, column) in cells
+            .iter()
+            .zip(&mut self.columns)
+            .filter(|(cell, _)| !cell.is_empty())
+        {
+            let is_words = cell.contains(char::is_alphabetic) && !is_harmless(&column.name);
+            match column.field {
+                Some(field) => facts.set(field, unguarded(cell), warnings),
+                None if column.is_reported || !(is_words || is_suspect(&column.name)) => {}
+                None => {
+                    column.is_reported = true;
+                    warnings.add(format!(
+                        "the column {} is left out, here {}",
+                        quoted(&column.name),
+                        quoted(cell)
+                    ));
+                }
+            }
+        }
+        // A game that was forfeited before its first move has none, but says how it ended.
+        let says_ending = |(cell, it): (&String, &Column)| {
+            it.field == Some(Field::Termination) && !cell.is_empty()
+        };
+        if !facts.has_game() && !cells.iter().zip(&self.columns).any(says_ending) {
+            warnings.left_out(
+                &cells.join(&self.splitter.separator.to_string()),
+                "the row has no moves and no position",
+            );
+            return Ok(Row::Skipped);
+        }
+        let played = facts.replay(warnings)?;
+        Ok(Row::Game(Box::new(facts.complete(played, warnings))))
+    }
+}
+
+/// Whether a spreadsheet would take some text for a formula, or drop its first character.
+fn needs_guard(text: &str) -> bool {
+    text.starts_with(['\t', '\r', '\n'])
+        || to_ascii(text)
+            .trim_start()
+            .starts_with(['=', '+', '-', '@', '\''])
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|text| needs_guard(text))
+        .unwrap_or(cell)
+}
+
+/// A cell for users' text. It is quoted for any usual separator, since a spreadsheet may split on any.
+fn cell(text: &str) -> Cow<'_, str> {
+    let guard = if needs_guard(text) { "'" } else { "" };
+    match text.contains(SEPARATORS) || text.contains(['"', '\r', '\n', '，']) {
+        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")).into(),
+        false if guard.is_empty() => text.into(),
+        false => format!("{guard}{text}").into(),
+    }
+}
+
+/// A row below [`HEADER`], without its line end.
+pub(crate) fn write(record: &Record) -> String {
+    fn shown(value: Option<impl ToString>) -> Cow<'static, str> {
+        value.map_or("".into(), |value| value.to_string().into())
+    }
+    fn words(text: &Option<String>) -> Cow<'_, str> {
+        cell(text.as_deref().unwrap_or_default())
+    }
+    let [black_clock, white_clock] = record
+        .clocks
+        .map(|clock| shown(clock.map(TimeControl::spelled)));
+    [
+        shown(record.index),
+        cell(&record.black),
+        cell(&record.white),
+        shown(Some(record.game.start()).filter(|&start| start != Position::START)),
+        record.game.transcript().into(),
+        shown(record.margin),
+        if record.margin == Some(0) {
+            "draw".into()
+        } else {
+            shown(record.winner())
+        },
+        record.termination.name().into(),
+        words(&record.cause),
+        words(&record.event),
+        words(&record.date),
+        black_clock,
+        white_clock,
+        words(&record.comment),
+    ]
+    .join(",")
+}

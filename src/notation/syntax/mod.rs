@@ -1,0 +1,8 @@
+//! The parts that several formats share: moves, boards, results and named fields.
+
+pub(crate) mod fen;
+pub(crate) mod fields;
+pub(crate) mod moves;
+pub(crate) mod position;
+pub(crate) mod result;
+pub(crate) mod spelling;

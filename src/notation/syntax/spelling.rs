@@ -1,0 +1,82 @@
+//! What keyboards, word processors and chat programs make of plain characters.
+
+use std::borrow::Cow;
+
+/// Replaces full-width characters, and typeset spaces, quotes, dashes and arrows, with ASCII.
+pub(crate) fn to_ascii(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    text.chars()
+        .filter(|&c| is_visible(c))
+        .map(narrow)
+        .collect::<String>()
+        .into()
+}
+
+pub(crate) fn is_visible(c: char) -> bool {
+    !matches!(
+        c,
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{fe0e}' | '\u{fe0f}'
+    )
+}
+
+pub(crate) fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(c as u32 - ('！' as u32 - '!' as u32)).unwrap_or(c),
+        '‐'..='―' | '−' | 'ー' => '-',
+        '“' | '”' | '„' | '‟' | '«' | '»' | '″' | '「' | '」' => '"',
+        '‘' | '’' | '‚' | '′' => '\'',
+        '、' => ',',
+        '。' | '・' | '…' | '·' | '•' => '.',
+        '←'..='⇿' | '➔'..='➾' | '⟵'..='⟿' | '⮕' | '▶'..='▻' | '›' => '>',
+        _ if c.is_whitespace() && !c.is_ascii() => ' ',
+        _ => c,
+    }
+}
+
+/// The same text as it was written and in ASCII, character for character. A reader goes by the
+/// ASCII, and keeps names and comments as they were written.
+#[derive(Clone, Copy)]
+pub(crate) struct Both<'a> {
+    pub written: &'a str,
+    pub ascii: &'a str,
+}
+
+impl<'a> Both<'a> {
+    pub fn with<R>(text: &str, read: impl FnOnce(Both<'_>) -> R) -> R {
+        if text.is_ascii() {
+            return read(Both {
+                written: text,
+                ascii: text,
+            });
+        }
+        let written: String = text.chars().filter(|&c| is_visible(c)).collect();
+        read(Both {
+            written: &written,
+            ascii: &to_ascii(text),
+        })
+    }
+
+    /// Passes this many bytes of the ASCII, and gives them as they were written.
+    pub fn take(&mut self, bytes: usize) -> &'a str {
+        let (passed, rest) = self.ascii.split_at(bytes);
+        let length = match std::ptr::eq(self.written, self.ascii) {
+            true => bytes,
+            false => self
+                .written
+                .chars()
+                .take(passed.chars().count())
+                .map(char::len_utf8)
+                .sum(),
+        };
+        let (taken, written) = self.written.split_at(length);
+        (self.written, self.ascii) = (written, rest);
+        taken
+    }
+
+    /// Passes all before `rest`, which is the end of the ASCII.
+    pub fn take_until(&mut self, rest: &str) -> &'a str {
+        self.take(self.ascii.len() - rest.len())
+    }
+}

@@ -1,0 +1,17 @@
+//! What an engine calls itself.
+
+use crate::engine::Engine;
+
+/// The name under which an engine introduces itself: ours, or that of the user's own player.
+pub(crate) fn program_name(engine: &Engine) -> String {
+    match engine.level() {
+        Some(_) => env!("CARGO_PKG_NAME").into(),
+        None => player_word(engine),
+    }
+}
+
+/// The player's name as one word, which no dialect can take for more than a name.
+pub(crate) fn player_word(engine: &Engine) -> String {
+    let breaks = |c: char| c.is_whitespace() || c.is_control();
+    engine.player_name().trim().replace(breaks, "_")
+}

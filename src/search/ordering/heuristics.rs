@@ -1,0 +1,272 @@
+//! Guesses which moves to search first. The weights here were tuned for the fewest nodes, on
+//! positions from self-play.
+
+use arrayvec::ArrayVec;
+
+use crate::board::kernel::{Child, Kernel};
+use crate::board::lines::around;
+use crate::board::{Bitboard, Discs, Square, Squares};
+use crate::eval::{DISC, Evaluation};
+use crate::search::endgame::near_end;
+use crate::search::searcher::{Node, Searcher};
+use crate::search::tuning::{WHOLE, by_stage};
+use crate::search::window::{INFINITY, NodeType, Window};
+
+/// Priorities are this much finer than values.
+pub(crate) const PRIORITY_SCALE: i32 = 16;
+const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+/// By a number of replies: the binary logarithm of one more, in sixteenths.
+const DOUBLINGS: [i32; 16] = [
+    0, 16, 25, 32, 37, 41, 45, 48, 51, 53, 55, 57, 59, 61, 62, 64,
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub flips: u64,
+    /// Higher is searched sooner.
+    pub priority: i32,
+    /// The mover's static value after it, where the search has looked.
+    pub value: i16,
+    pub square: Square,
+}
+
+impl Candidate {
+    #[inline(always)]
+    pub fn new(square: Square, flips: u64, priority: i32) -> Self {
+        Self {
+            flips,
+            priority,
+            value: 0,
+            square,
+        }
+    }
+
+    #[inline(always)]
+    fn child(&self, kernel: impl Kernel, parent: Discs) -> Child {
+        let discs = parent.after(self.square, self.flips);
+        let (bit, replies) = (self.square.bit(), kernel.moves(discs));
+        Child {
+            bit,
+            discs,
+            replies,
+        }
+    }
+}
+
+pub(crate) struct MoveList(ArrayVec<Candidate, 64>);
+
+impl MoveList {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(ArrayVec::new())
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, kernel: impl Kernel, discs: Discs, moves: u64) {
+        for square in Squares(moves) {
+            self.push(square, kernel.flips(discs, square), 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, square: Square, flips: u64, priority: i32) {
+        self.add(Candidate::new(square, flips, priority));
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, candidate: Candidate) {
+        self.0.push(candidate);
+    }
+
+    #[inline(always)]
+    pub fn take_any(&mut self) -> Option<Candidate> {
+        self.0.pop()
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn candidates(&mut self) -> &mut [Candidate] {
+        &mut self.0
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: usize) -> Candidate {
+        self.0.swap_remove(index)
+    }
+
+    /// Most nodes need only their first move, so a full sort would be wasted.
+    #[inline(always)]
+    pub fn take_best(&mut self) -> Option<Candidate> {
+        let mut top = i32::MIN;
+        for (index, candidate) in (0..).zip(&self.0) {
+            top = top.max(candidate.priority << 6 | index);
+        }
+        self.0.swap_pop(top as usize % 64)
+    }
+
+    pub fn sorted(&mut self) -> &[Candidate] {
+        self.0.sort_unstable_by_key(|candidate| -candidate.priority);
+        &self.0
+    }
+}
+
+/// Those of the squares that are in `wanted`, or all of them if none is.
+#[inline(always)]
+pub(crate) fn prefer(squares: u64, wanted: u64) -> u64 {
+    std::hint::select_unpredictable(squares & wanted != 0, squares & wanted, squares)
+}
+
+#[inline(always)]
+pub(crate) fn first(squares: u64) -> Square {
+    Square::wrapping(squares.trailing_zeros() as usize)
+}
+
+/// How good a square tends to be to play on, from 0 for an X-square to 17 for a corner.
+#[inline(always)]
+fn square_merit(square: Square) -> i32 {
+    #[rustfmt::skip]
+    static MERIT: [u8; 64] = [
+       17, 2, 8, 6, 6, 8, 2,17,
+        2, 0, 3, 4, 4, 3, 0, 2,
+        8, 3, 7, 5, 5, 7, 3, 8,
+        6, 4, 5, 5, 5, 5, 4, 6,
+        6, 4, 5, 5, 5, 5, 4, 6,
+        8, 3, 7, 5, 5, 7, 3, 8,
+        2, 0, 3, 4, 4, 3, 0, 2,
+       17, 2, 8, 6, 6, 8, 2,17,
+    ];
+    MERIT[square.index()].into()
+}
+
+/// The number of moves, with corners counted twice.
+#[inline(always)]
+fn weighted_mobility(moves: u64) -> i32 {
+    (moves.count_ones() + (moves & Bitboard::CORNERS.bits()).count_ones()) as i32
+}
+
+impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
+    /// For a full-width node with `depth` plies to go. Near the leaves, evaluating every move would
+    /// cost more than it saves, so those that leave the fewest replies go first.
+    #[inline(always)]
+    pub fn order_full_width(
+        &mut self,
+        node: &Node<E>,
+        list: &mut MoveList,
+        depth: u32,
+        alpha: i32,
+    ) {
+        if depth >= E::ORDERING_DEPTH {
+            let reply_cost = PRIORITY_SCALE * E::UNIT * 3 / 4;
+            return self.order_by_search(
+                node,
+                list,
+                (depth.saturating_sub(9) / 3, false),
+                alpha,
+                #[inline(always)]
+                |value, child| {
+                    PRIORITY_SCALE * value - reply_cost * weighted_mobility(child.replies)
+                },
+            );
+        }
+        for candidate in list.candidates() {
+            let child = candidate.child(self.context.kernel, node.discs);
+            candidate.priority =
+                square_merit(candidate.square) - 5 * weighted_mobility(child.replies);
+        }
+    }
+
+    /// For a selective node whose moves have their static values.
+    #[inline(always)]
+    pub fn order_selective(&mut self, node: &Node<E>, list: &mut MoveList) {
+        let tuning = self.context.tuning;
+        if list.len() < 2 {
+            return;
+        }
+        for candidate in list.candidates() {
+            let replies = candidate.child(self.context.kernel, node.discs).replies;
+            candidate.priority = i32::from(candidate.value)
+                - tuning.reply_cost()
+                    * weighted_mobility(replies)
+                    * by_stage(tuning.reply_stage(), node.discs.empties())
+                    / WHOLE;
+        }
+    }
+
+    /// For an endgame node, by a search of `depth` after each move. Any move that beats `alpha` will
+    /// do, so a small tree counts for much, and a lead of over ten discs for less.
+    #[inline(always)]
+    pub fn order_for_proof(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
+        let boundary = (alpha | 1) * E::UNIT;
+        let tuning = self.context.tuning;
+        let reply_cost = if depth == 0 {
+            tuning.proof_reply()
+        } else {
+            tuning.proof_reply_deep()
+        };
+        let corners = Bitboard::CORNERS.bits();
+        let x_squares = around(node.discs.empty() & corners) & X_SQUARES;
+        self.order_by_search(
+            node,
+            list,
+            (depth, true),
+            boundary,
+            #[inline(always)]
+            |value, child| {
+                let surplus = (value - boundary - 10 * E::UNIT).max(0);
+                let openings = (around(child.discs.opp) & child.discs.empty()).count_ones() as i32;
+                let tree = reply_cost * weighted_mobility(child.replies)
+                    + tuning.proof_opening() * openings
+                    + tuning.proof_x() * i32::from(child.bit & x_squares != 0)
+                    + tuning.proof_log() * DOUBLINGS[child.replies.count_ones().min(15) as usize]
+                        / 16;
+                let hopeless = (boundary - 6 * E::UNIT - value).max(0);
+                PRIORITY_SCALE * (value - boundary) - tuning.proof_surplus() * surplus
+                    + tuning.proof_hopeless() * hopeless
+                    - tree * E::UNIT
+            },
+        );
+    }
+
+    /// As the last few squares are ordered, with no evaluation.
+    #[inline(always)]
+    pub fn order_fastest_first(&mut self, discs: Discs, list: &mut MoveList) {
+        let cost = near_end::ProofCost::new(discs, 0);
+        for candidate in list.candidates() {
+            candidate.priority -=
+                2 * PRIORITY_SCALE * candidate.child(self.context.kernel, discs).cost(cost) as i32;
+        }
+    }
+
+    /// Adds to each move's priority by its value after `depth` more plies. Values far below `alpha`
+    /// are not told apart.
+    #[inline(always)]
+    fn order_by_search(
+        &mut self,
+        node: &Node<E>,
+        list: &mut MoveList,
+        (depth, selective): (u32, bool),
+        alpha: i32,
+        priority: impl Fn(i32, Child) -> i32,
+    ) {
+        if list.len() < 2 {
+            return;
+        }
+        let window = Window::new((alpha - 10 * E::UNIT).max(-INFINITY), INFINITY);
+        for candidate in list.candidates() {
+            let Candidate { square, flips, .. } = *candidate;
+            let value = match depth {
+                0 if E::UNIT == DISC => -self.static_value_after(node, square, flips),
+                _ if selective => {
+                    -self.selective(&node.after(square, flips), NodeType::Pv, -window, depth)
+                }
+                _ => -self.full_width(&node.after(square, flips), -window, depth),
+            };
+            candidate.value = value as i16;
+            candidate.priority += priority(value, candidate.child(self.context.kernel, node.discs));
+        }
+    }
+}

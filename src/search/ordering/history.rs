@@ -1,0 +1,66 @@
+//! What moves have lately been worth. The same move, turning the same discs, changes the static
+//! value by much the same amount all over the tree, so that can be foretold without evaluating.
+
+use crate::board::{Discs, Square};
+
+const BITS: u32 = 12;
+
+pub(crate) struct History {
+    /// By a hash of the move: 16 more bits of it, and the move's gain.
+    by_move: Box<[[i16; 2]; 1 << BITS]>,
+    /// By side and square, for moves that have not been seen.
+    by_square: [[i16; 64]; 2],
+    used: bool,
+}
+
+impl History {
+    pub fn new() -> Self {
+        Self {
+            by_move: bytemuck::zeroed_box(),
+            by_square: [[0; 64]; 2],
+            used: false,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.used) {
+            self.by_move.fill([0; 2]);
+            self.by_square = [[0; 64]; 2];
+        }
+    }
+
+    /// The side, the slot and its tag. Passes are so rare that the empty squares tell the side.
+    #[inline(always)]
+    fn place(discs: Discs, square: Square, flips: u64) -> (usize, usize, i16) {
+        let side = discs.empties() as usize % 2;
+        let seed = flips ^ (flips >> 29) ^ ((2 * square.index() + side) as u64) << 40;
+        let hash = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (
+            side,
+            (hash >> (64 - BITS)) as usize,
+            (hash >> 36) as i16 | 1,
+        )
+    }
+
+    /// A move's gain, in the evaluation's units.
+    #[inline(always)]
+    pub fn forecast(&self, discs: Discs, square: Square, flips: u64) -> i32 {
+        let (side, slot, tag) = Self::place(discs, square, flips);
+        let [stored, gain] = self.by_move[slot];
+        let usual = self.by_square[side][square.index()];
+        std::hint::select_unpredictable(stored == tag, gain, usual).into()
+    }
+
+    /// Moves the averages towards `gain`.
+    #[inline(always)]
+    pub fn learn(&mut self, discs: Discs, square: Square, flips: u64, gain: i32, rate: i32) {
+        let (side, slot, tag) = Self::place(discs, square, flips);
+        let towards = |old: i16, rate: i32| old + ((gain - i32::from(old)) * rate / 64) as i16;
+        let [stored, old] = self.by_move[slot];
+        let new = std::hint::select_unpredictable(stored == tag, towards(old, rate), gain as i16);
+        self.by_move[slot] = [tag, new];
+        let usual = &mut self.by_square[side][square.index()];
+        *usual = towards(*usual, 8);
+        self.used = true;
+    }
+}

@@ -1,0 +1,4 @@
+//! Move ordering.
+
+pub(crate) mod heuristics;
+pub(crate) mod history;

@@ -1,0 +1,259 @@
+//! Searches a node's moves, on several threads where that pays.
+//!
+//! The first move is searched alone ("young brothers wait"). The node then becomes a split point,
+//! from which its owner and any helpers take the other moves in order.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
+
+use super::thread_pool::lock;
+use crate::board::Discs;
+use crate::board::kernel::Kernel;
+use crate::eval::Evaluation;
+use crate::search::ordering::heuristics::{Candidate, MoveList};
+use crate::search::searcher::{Node, Searcher};
+use crate::search::window::{Best, NodeType, Window};
+
+/// The search that a node's moves get.
+#[derive(Clone, Copy)]
+pub(crate) enum Task {
+    FullWidth { depth: u32 },
+    Selective { depth: u32, node: NodeType },
+    Endgame { empties: u32, node: NodeType },
+    Root,
+}
+
+/// A node whose moves are being shared out.
+pub(crate) struct SplitPoint {
+    /// The split point whose move the owner was searching.
+    parent: Option<Arc<SplitPoint>>,
+    discs: Discs,
+    task: Task,
+    window: Window,
+    moves: Vec<Candidate>,
+    /// The moves that were searched before these.
+    searched: u32,
+    /// How much work each move is likely to be, less the risk that it is wasted.
+    size: i32,
+    seats: usize,
+    next: AtomicUsize,
+    helpers: AtomicUsize,
+    best: Mutex<Best>,
+    refuted: AtomicBool,
+}
+
+impl SplitPoint {
+    fn ancestry(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
+    /// Whether a cut-off here or nearer the root has made this work useless.
+    pub fn is_moot(&self) -> bool {
+        self.ancestry().any(|split| split.refuted.load(SeqCst))
+    }
+
+    pub fn is_below(&self, other: &Self) -> bool {
+        self.ancestry().any(|split| std::ptr::eq(split, other))
+    }
+
+    pub fn is_deserted(&self) -> bool {
+        self.helpers.load(Acquire) == 0
+    }
+
+    /// How well another helper would be used here, if there is a move and a seat for one.
+    pub fn appeal(&self) -> Option<i32> {
+        let open =
+            self.next.load(Relaxed) < self.moves.len() && self.helpers.load(Relaxed) < self.seats;
+        (open && !self.is_moot()).then_some(self.size)
+    }
+}
+
+/// A helper's place at a split point, which it gives up however its work ends.
+pub(crate) struct Seat(Arc<SplitPoint>);
+
+impl Seat {
+    pub fn at(split: &Arc<SplitPoint>) -> Self {
+        split.helpers.fetch_add(1, Relaxed);
+        Self(Arc::clone(split))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.0.helpers.fetch_sub(1, Release);
+    }
+}
+
+impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
+    /// Improves on `best` with the moves of `list`, best first, until one reaches `window.beta`.
+    /// `searched` counts the moves that went before them.
+    #[inline(always)]
+    pub fn search_moves(
+        &mut self,
+        node: &Node<E>,
+        task: Task,
+        list: &mut MoveList,
+        window: Window,
+        (mut best, mut searched): (Best, u32),
+    ) -> Best {
+        while best.value < window.beta && !self.aborted {
+            if self.team.has_helpers() && list.len() > 1 && self.is_ripe(task, searched) {
+                return self.search_together(node, task, list.sorted(), window, (best, searched));
+            }
+            let Some(candidate) = list.take_best() else {
+                break;
+            };
+            let window = window.raised(best.value);
+            let value = self.search_move(node, task, candidate, searched, window);
+            best.offer(candidate.square, value);
+            searched += 1;
+        }
+        best
+    }
+
+    /// The mover's value after a move that `searched` others went before.
+    #[inline(always)]
+    fn search_move(
+        &mut self,
+        node: &Node<E>,
+        task: Task,
+        candidate: Candidate,
+        searched: u32,
+        window: Window,
+    ) -> i32 {
+        match task {
+            Task::FullWidth { depth } => {
+                self.full_width_move(node, candidate, searched, window, depth)
+            }
+            Task::Selective { depth, node: kind } => {
+                self.selective_move(node, kind, candidate, searched, window, depth)
+            }
+            Task::Endgame { .. } => self.endgame_move(node, candidate, window.alpha),
+            Task::Root => {
+                self.root_move(node, searched as usize);
+                window.alpha
+            }
+        }
+    }
+
+    /// The size of a task, in plies above the least that is worth another thread's while.
+    #[inline(always)]
+    fn size(&self, task: Task) -> i32 {
+        let tuning = self.context.tuning;
+        match task {
+            Task::FullWidth { depth } => depth as i32 - tuning.split_full_width(),
+            Task::Selective { depth, .. } => depth as i32 - tuning.split_selective(),
+            Task::Endgame { empties, .. } => empties as i32 - tuning.split_endgame(),
+            Task::Root => i32::MAX,
+        }
+    }
+
+    /// Whether to offer the remaining moves. A small node is offered only if a thread is waiting.
+    #[inline(always)]
+    fn is_ripe(&self, task: Task, searched: u32) -> bool {
+        let (size, tuning) = (self.size(task), self.context.tuning);
+        // In a solve, the second move of a cut node is still likely to end it.
+        let wait = match task {
+            Task::Endgame {
+                node: NodeType::Cut,
+                ..
+            } => 2,
+            _ => 1,
+        };
+        size >= 0 && searched >= wait && (size >= tuning.split_always() || self.team.has_idle())
+    }
+
+    #[inline(never)]
+    pub fn search_together(
+        &mut self,
+        node: &Node<E>,
+        task: Task,
+        moves: &[Candidate],
+        window: Window,
+        (best, searched): (Best, u32),
+    ) -> Best {
+        let tuning = self.context.tuning;
+        let (seats, risk) = match task.node_type() {
+            NodeType::Cut => (tuning.split_cut_seats(), tuning.split_cut_risk()),
+            _ => (tuning.split_seats(), 0),
+        };
+        let split = Arc::new(SplitPoint {
+            parent: self.split.clone(),
+            discs: node.discs,
+            task,
+            window,
+            moves: moves.to_vec(),
+            searched,
+            size: self.size(task) - risk,
+            seats: seats as usize,
+            // The owner has the first.
+            next: AtomicUsize::new(1),
+            helpers: AtomicUsize::new(0),
+            best: Mutex::new(best),
+            refuted: AtomicBool::new(false),
+        });
+        self.team.offer(self.thread, &split);
+        self.work_at(&split, node, 0);
+        self.team.withdraw(self.thread);
+        self.help(Some(&split));
+        // Whatever ended a move early, other than a cut-off here, ends this search too.
+        self.aborted = false;
+        self.poll();
+        *lock(&split.best)
+    }
+
+    /// Works for others until the pass is over, or the split point that it is `waiting` at is.
+    pub fn help(&mut self, waiting: Option<&SplitPoint>) {
+        while let Some(Seat(split)) = &self.team.next_job(waiting) {
+            let node = self.context.kernel.enter(
+                #[inline(always)]
+                || Node::new(split.discs),
+            );
+            self.work_at(split, &node, split.next.fetch_add(1, Relaxed));
+            self.report_nodes();
+        }
+    }
+
+    /// Searches the move at `index`, and then each that nobody has taken.
+    fn work_at(&mut self, split: &Arc<SplitPoint>, node: &Node<E>, mut index: usize) {
+        let outer = self.split.replace(Arc::clone(split));
+        self.aborted = false;
+        while let Some(&candidate) = split.moves.get(index) {
+            let window = split.window.raised(lock(&split.best).value);
+            if window.alpha >= window.beta || split.is_moot() {
+                break;
+            }
+            let searched = split.searched + index as u32;
+            let value = self.context.kernel.enter(
+                #[inline(always)]
+                || self.search_move(node, split.task, candidate, searched, window),
+            );
+            if self.aborted {
+                // The search is over, or the node is: no thread need begin another move.
+                split.next.store(split.moves.len(), Relaxed);
+                break;
+            }
+            lock(&split.best).offer(candidate.square, value);
+            if value >= window.beta {
+                split.refuted.store(true, SeqCst);
+                if !split.is_deserted() {
+                    self.team.announce_cutoff();
+                }
+                break;
+            }
+            index = split.next.fetch_add(1, Relaxed);
+        }
+        self.split = outer;
+    }
+}
+
+impl Task {
+    #[inline(always)]
+    fn node_type(self) -> NodeType {
+        match self {
+            Self::Selective { node, .. } | Self::Endgame { node, .. } => node,
+            Self::FullWidth { .. } | Self::Root => NodeType::Pv,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The root of the search: iterative deepening, the root moves and the principal variation.
+
+pub(crate) mod deepening;
+pub(crate) mod moves;
+pub(crate) mod search;
+pub(crate) mod variation;

@@ -1,0 +1,59 @@
+//! How unsettled a search is from one pass to the next, which decides how long it goes on.
+
+use crate::board::{Move, Score};
+use crate::search::{Choice, Tuning};
+
+/// The share of a change that still counts one pass later.
+const FADING: f32 = 0.6;
+/// A drop counts as at most this many discs.
+const WORST_DROP: f32 = 4.0;
+
+#[derive(Default)]
+pub(crate) struct Doubt {
+    last: Option<(Move, f32)>,
+    /// The recent changes of the best move.
+    changes: f32,
+    /// The discs that the score has lately lost.
+    drop: f32,
+}
+
+impl Doubt {
+    pub fn observe(&mut self, best: &Choice) {
+        // A level that scores in points keeps to its usual time.
+        let Some(score) = best.score.and_then(Score::discs) else {
+            return;
+        };
+        if let Some((mv, before)) = self.last.replace((best.mv, score)) {
+            self.changes = self.changes * FADING + f32::from(mv != best.mv);
+            self.drop = self.drop * FADING + before - score;
+        }
+    }
+
+    /// The share of its usual time that the move deserves.
+    pub fn percent(&self, tuning: &Tuning) -> u32 {
+        let extra = self.changes * tuning.clock_change() as f32
+            + self.drop.clamp(0.0, WORST_DROP) * tuning.clock_drop() as f32;
+        100 + extra as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn percent(passes: &[(&str, f32)]) -> u32 {
+        let mut doubt = Doubt::default();
+        for &(mv, score) in passes {
+            doubt.observe(&Choice::new(mv.parse().unwrap()).with_score(Score::Discs(score)));
+        }
+        doubt.percent(&Tuning::DEFAULT)
+    }
+
+    #[test]
+    fn a_new_best_move_or_a_falling_score_earns_time_that_then_fades() {
+        assert_eq!(percent(&[("a1", 0.0), ("a1", 2.0)]), 100);
+        assert!(percent(&[("a1", 0.0), ("a1", -2.0)]) > 100);
+        let changed = percent(&[("a1", 0.0), ("b1", 0.0)]);
+        assert!((101..changed).contains(&percent(&[("a1", 0.0), ("b1", 0.0), ("b1", 0.0)])));
+    }
+}

@@ -1,0 +1,4 @@
+//! Time management: when a search must end.
+
+pub(crate) mod control;
+pub(crate) mod instability;

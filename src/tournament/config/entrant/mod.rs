@@ -1,0 +1,191 @@
+//! A player in a match, and its name there.
+
+mod options;
+mod seat;
+
+pub(crate) use self::options::{MOVETIMES, OptionError, normal_key};
+pub(crate) use self::seat::Seat;
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::clock::TimeControl;
+use crate::engine::player::{Level, Player, Settings};
+use crate::tournament::external::clients::Pace;
+use crate::tournament::external::{Launch, PlayerSpec, Protocol, Timeouts};
+
+#[derive(Clone)]
+pub(crate) struct Entrant {
+    /// Its name in the results; until [`name_all`] has run, only one that the user gave.
+    pub name: Option<String>,
+    pub pace: Pace,
+    pub timeouts: Timeouts,
+    source: Source,
+    /// What the folder records for options that name a place, which may differ between machines.
+    places: BTreeMap<&'static str, String>,
+}
+
+#[derive(Clone)]
+enum Source {
+    Level(Level, Box<Settings>),
+    Engine(Box<Launch>),
+    Own(Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>),
+}
+
+impl Entrant {
+    pub fn new(spec: PlayerSpec, settings: &Settings) -> Self {
+        Self::from_source(match spec {
+            PlayerSpec::Level(level) => Source::Level(level, Box::new(settings.clone())),
+            PlayerSpec::Engine(command) => Source::Engine(Box::new(Launch::new(command))),
+        })
+    }
+
+    /// A library user's player.
+    pub fn own(make: impl Fn() -> Box<dyn Player> + Send + Sync + 'static) -> Self {
+        Self::from_source(Source::Own(Arc::new(make)))
+    }
+
+    fn from_source(source: Source) -> Self {
+        Self {
+            name: None,
+            pace: Pace::default(),
+            timeouts: Timeouts::default(),
+            source,
+            places: BTreeMap::new(),
+        }
+    }
+
+    /// Runs an outside engine in this folder, unless it is given another.
+    pub fn default_folder(&mut self, folder: &Path) {
+        if let Source::Engine(launch) = &mut self.source {
+            launch.folder.get_or_insert_with(|| folder.to_owned());
+        }
+    }
+
+    /// Whether it can be given a limit of `depth` or `nodes`.
+    pub fn obeys(&self, limit: &str) -> bool {
+        let protocol = self.launch().map(|launch| launch.command.protocol);
+        !matches!(
+            (protocol, limit),
+            (Some(Protocol::Gtp), _) | (Some(Protocol::Nboard), "nodes")
+        )
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        match self.source {
+            Source::Level(level, _) => Some(level),
+            _ => None,
+        }
+    }
+
+    /// How to start it, if it is an outside engine.
+    pub fn launch(&self) -> Option<Launch> {
+        let Source::Engine(launch) = &self.source else {
+            return None;
+        };
+        Some(Launch {
+            timeouts: self.timeouts,
+            pace: self.pace,
+            ..Launch::clone(launch)
+        })
+    }
+
+    /// How many cores a game of its needs, as far as we know.
+    pub fn cores(&self) -> usize {
+        match &self.source {
+            Source::Level(_, settings) => settings.threads * (1 + usize::from(settings.ponder)),
+            _ => 1,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.description())
+    }
+
+    fn description(&self) -> String {
+        match &self.source {
+            Source::Level(level, _) => level.to_string(),
+            Source::Engine(launch) => launch.command.to_string(),
+            Source::Own(make) => make().name(),
+        }
+    }
+
+    /// All that bears on its play, for the folder to record.
+    pub(crate) fn terms(&self) -> BTreeMap<String, String> {
+        fn text(value: Option<impl Display>) -> Option<String> {
+            value.map(|value| value.to_string())
+        }
+        let pace = &self.pace;
+        let mut terms = vec![
+            ("name", Some(self.name())),
+            ("player", Some(self.description())),
+            ("tc", text(pace.clock.map(TimeControl))),
+            ("movetime", text(pace.movetime.map(|time| time.as_millis()))),
+            ("depth", text(pace.depth)),
+            ("nodes", text(pace.nodes)),
+        ];
+        match &self.source {
+            // The named levels play alike with any of these.
+            Source::Level(level, settings) if level.uses_weights() => terms.extend([
+                ("threads", text(Some(settings.threads))),
+                ("hash", text(Some(settings.hash))),
+                ("book", text(Some(settings.book))),
+                ("ponder", text(Some(settings.ponder))),
+                ("weights", text(self.places.get("weights"))),
+                ("tuning", settings.tuning.changes()),
+            ]),
+            Source::Engine(launch) => terms.extend([
+                ("dir", text(self.places.get("dir"))),
+                (
+                    "setup",
+                    (!launch.setup.is_empty()).then(|| launch.setup.join("\n")),
+                ),
+            ]),
+            // Its name may be that of a level, which it must not be taken for.
+            Source::Own(_) => terms.push(("own", text(Some(true)))),
+            Source::Level(..) => {}
+        }
+        if let Source::Level(_, settings) = &self.source
+            && settings.book
+        {
+            terms.extend([
+                (
+                    "book_file",
+                    settings
+                        .own_book
+                        .as_ref()
+                        .map(|book| format!("{:08x}", book.fingerprint())),
+                ),
+                // Folders from before this option have none.
+                (
+                    "book_variety",
+                    text(Some(settings.book_variety).filter(|&discs| discs != 1.0)),
+                ),
+            ]);
+        }
+        let given = |(key, value): (&str, _)| Some((key.to_owned(), value?));
+        terms.into_iter().filter_map(given).collect()
+    }
+}
+
+/// Gives every entrant a name of its own: a second `hard` becomes `hard-2`. Two of the user's own
+/// names that are alike are an error, which holds the name.
+pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
+    let mut taken = Vec::new();
+    for name in entrants.iter().filter_map(|entrant| entrant.name.clone()) {
+        if taken.contains(&name) {
+            return Err(name);
+        }
+        taken.push(name);
+    }
+    for entrant in entrants.iter_mut().filter(|entrant| entrant.name.is_none()) {
+        let plain = entrant.description().replace(char::is_control, " ");
+        let numbered = (2..).map(|number| format!("{plain}-{number}"));
+        let mut names = [plain.clone()].into_iter().chain(numbered);
+        entrant.name = names.find(|name| !taken.contains(name));
+        taken.extend(entrant.name.clone());
+    }
+    Ok(())
+}

@@ -1,0 +1,217 @@
+//! Where each round's games begin. A round's opening depends on the seed and the round alone.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::balanced;
+use crate::board::{Game, Move, ParseError, Position, Square};
+use crate::notation::{Place, ReadError, Reader};
+use crate::tournament::digest;
+use crate::util::random::{Random, derive_seed};
+
+/// What a folder calls the openings that it keeps.
+pub(crate) const BALANCED: &str = "balanced";
+
+/// The value of `--openings`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum OpeningChoice {
+    Start,
+    Balanced,
+    Random(usize),
+    File(PathBuf),
+    /// By a library user.
+    Given(Vec<Game>),
+}
+
+impl FromStr for OpeningChoice {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let lower = text.trim().to_ascii_lowercase();
+        match lower.split_once(':').unwrap_or((&lower, "")) {
+            ("start", "") => Ok(Self::Start),
+            ("balanced", "") => Ok(Self::Balanced),
+            ("random", plies) => match plies.trim().parse() {
+                Ok(plies @ 0..=58) => Ok(Self::Random(plies)),
+                _ => Err(ParseError::new(text, "random:PLIES, with PLIES up to 58")),
+            },
+            _ => Ok(Self::File(text.into())),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OpeningsError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{0}: the game is already over, so it cannot be an opening")]
+    Over(Place),
+    #[error("{}: it holds no opening", .0.display())]
+    Empty(PathBuf),
+    #[error("a match takes one opening or more, and none whose game is over")]
+    Given,
+    #[error(
+        "XOT is a list of balanced openings of eight moves, by Matthias Berg and Borja Moreno, which does not \
+         come with this program. Download it from https://berg.earthlingz.de/xot/ and name its file, as in \
+         `--openings xot-large.txt --shuffle`. `--openings balanced` and `reversi book openings` make lines like it"
+    )]
+    Xot,
+}
+
+pub(crate) struct Openings {
+    seed: u64,
+    source: Source,
+    /// About their file.
+    pub warnings: Vec<String>,
+}
+
+enum Source {
+    Start,
+    Random(usize),
+    Balanced,
+    File { lines: Vec<Line>, shuffled: bool },
+}
+
+/// An opening, in a tenth of the memory that a [`Game`] takes.
+pub(crate) struct Line {
+    start: Position,
+    squares: Box<[Square]>,
+}
+
+impl Line {
+    pub fn of(game: &Game) -> Self {
+        let (start, squares) = (game.start(), game.squares().collect());
+        Self { start, squares }
+    }
+
+    pub fn game(&self) -> Game {
+        let mut game = Game::from_position(self.start);
+        let played = game.play_all(self.squares.iter().copied().map(Move::from));
+        debug_assert!(played.is_ok(), "the line came from a game");
+        game
+    }
+}
+
+impl Openings {
+    /// `shuffled` applies to a file, which is otherwise used in its own order.
+    pub fn new(choice: &OpeningChoice, seed: u64, shuffled: bool) -> Result<Self, OpeningsError> {
+        let mut warnings = Vec::new();
+        let source = match choice {
+            OpeningChoice::Start => Source::Start,
+            OpeningChoice::Random(plies) => Source::Random(*plies),
+            OpeningChoice::Balanced => Source::Balanced,
+            OpeningChoice::Given(games) => {
+                if games.is_empty() || games.iter().any(|game| game.position().is_over()) {
+                    return Err(OpeningsError::Given);
+                }
+                let lines = games.iter().map(Line::of).collect();
+                Source::File { lines, shuffled }
+            }
+            OpeningChoice::File(path)
+                if path.as_os_str().eq_ignore_ascii_case("xot") && !path.is_file() =>
+            {
+                return Err(OpeningsError::Xot);
+            }
+            OpeningChoice::File(path) => {
+                let mut lines = read_lines(path, &mut warnings)?;
+                if shuffled {
+                    Random::new(seed).shuffle(&mut lines);
+                }
+                Source::File { lines, shuffled }
+            }
+        };
+        Ok(Self {
+            seed,
+            source,
+            warnings,
+        })
+    }
+
+    /// A file that runs out starts again.
+    pub(crate) fn game(&self, round: u64) -> Game {
+        match &self.source {
+            Source::Start => Game::new(),
+            Source::Random(plies) => {
+                random_game(&mut Random::new(derive_seed(self.seed, round)), *plies)
+            }
+            Source::Balanced => balanced::opening(self.seed, round),
+            Source::File { lines, .. } => lines[round as usize % lines.len()].game(),
+        }
+    }
+
+    /// What the summary and the folder call them.
+    pub(crate) fn kind(&self) -> String {
+        match &self.source {
+            Source::Start => "start".into(),
+            Source::Random(plies) => format!("random:{plies}"),
+            Source::Balanced => BALANCED.into(),
+            Source::File { shuffled, .. } => {
+                if *shuffled { "shuffled file" } else { "file" }.into()
+            }
+        }
+    }
+
+    /// Changes with the file's openings.
+    pub(crate) fn fingerprint(&self) -> Option<String> {
+        let Source::File { lines, .. } = &self.source else {
+            return None;
+        };
+        let games = lines.iter().map(Line::game);
+        let bytes = games.flat_map(|game| crate::tournament::game_digest(&game).to_le_bytes());
+        Some(format!("{:016x}", digest(bytes)))
+    }
+
+    /// Whether any of these rounds starts from a position that was set up, not played to.
+    pub(crate) fn need_positions(&self, rounds: u64) -> bool {
+        let Source::File { lines, .. } = &self.source else {
+            return false;
+        };
+        (lines.iter().take(rounds as usize)).any(|line| line.start != Position::START)
+    }
+}
+
+fn read_lines(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Line>, OpeningsError> {
+    const SHOWN: usize = 10;
+    let (mut lines, mut reader, mut count) = (Vec::new(), Reader::open(path)?, 0);
+    loop {
+        let record = reader.next().transpose()?;
+        for warning in reader.warnings() {
+            count += 1;
+            warnings.extend((count <= SHOWN).then(|| warning.to_string()));
+        }
+        let Some(record) = record else { break };
+        if record.game.position().is_over() {
+            return Err(OpeningsError::Over(record.place));
+        }
+        lines.push(Line::of(&record.game));
+    }
+    if count > SHOWN {
+        warnings.push(format!(
+            "{}: {} more warnings",
+            path.display(),
+            count - SHOWN
+        ));
+    }
+    if lines.is_empty() {
+        return Err(OpeningsError::Empty(path.to_owned()));
+    }
+    Ok(lines)
+}
+
+/// Places one random disc, after a pass if that is forced; `false` once the game is over.
+pub(crate) fn play_at_random(game: &mut Game, random: &mut Random) -> bool {
+    let position = game.position();
+    let mover = position.play(Move::Pass).unwrap_or(position);
+    let square = random.pick(mover.legal_moves());
+    square.is_some_and(|square| game.play(square.into()).is_ok())
+}
+
+/// A game of this many random discs that is not over yet.
+fn random_game(random: &mut Random, plies: usize) -> Game {
+    loop {
+        let mut game = Game::new();
+        if (0..plies).all(|_| play_at_random(&mut game, random)) && !game.position().is_over() {
+            return game;
+        }
+    }
+}

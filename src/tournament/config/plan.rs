@@ -1,0 +1,93 @@
+//! A match that is ready to be played.
+
+use super::entrant::{Entrant, name_all};
+use super::openings::{OpeningChoice, Openings};
+use super::schedule::{Fixture, Schedule};
+use crate::engine::player::Level;
+use crate::tournament::MatchError;
+use crate::tournament::error::Cause;
+use crate::tournament::run::worker::Conduct;
+use crate::tournament::stats::Sprt;
+use crate::tournament::store::build::Build;
+use crate::tournament::store::manifest::Manifest;
+use crate::tournament::store::results::Ledger;
+use crate::util::random::derive_seed;
+use crate::util::shard::Shard;
+
+/// The independent uses of a match's seed.
+const OPENINGS_STREAM: u64 = 0;
+const PLAYERS_STREAM: u64 = 1;
+
+/// All that is asked for besides the players.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Terms {
+    /// For each pairing.
+    pub games: u64,
+    pub seed: u64,
+    pub gauntlet: bool,
+    /// The default depends on the players.
+    pub openings: Option<OpeningChoice>,
+    pub shuffle: bool,
+    pub sprt: Option<Sprt>,
+    pub shard: Option<Shard>,
+    pub conduct: Conduct,
+}
+
+pub(crate) struct Plan {
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) openings: Openings,
+    pub(crate) terms: Terms,
+}
+
+impl Plan {
+    /// The plan, with a ledger that is empty so far.
+    pub fn new(mut entrants: Vec<Entrant>, terms: Terms) -> Result<(Self, Ledger), MatchError> {
+        Schedule::new(entrants.len(), terms.gauntlet, terms.games).ok_or(Cause::Size)?;
+        name_all(&mut entrants).map_err(Cause::SameName)?;
+        let is_random = |entrant: &Entrant| entrant.level().is_some_and(Level::is_random);
+        let games_vary = entrants.iter().any(is_random);
+        let choice = terms.openings.clone().unwrap_or(match games_vary {
+            true => OpeningChoice::Start,
+            false => OpeningChoice::Balanced,
+        });
+        let seed = derive_seed(terms.seed, OPENINGS_STREAM);
+        let openings = Openings::new(&choice, seed, terms.shuffle).map_err(Cause::from)?;
+        let plan = Self {
+            entrants,
+            openings,
+            terms,
+        };
+        let ledger = Ledger::new(plan.manifest()).ok_or(Cause::Size)?;
+        Ok((plan, ledger))
+    }
+
+    pub(crate) fn manifest(&self) -> Manifest {
+        let margin = self.entrants.first().map(|first| first.timeouts.margin);
+        Manifest {
+            version: Manifest::VERSION,
+            program: Build::this().program,
+            builds: vec![Build::this()],
+            seed: self.terms.seed,
+            games: self.terms.games,
+            split_rounds: Vec::new(),
+            adjudicate: self.terms.conduct.adjudicate,
+            gauntlet: self.terms.gauntlet,
+            openings: self.openings.kind(),
+            openings_fingerprint: self.openings.fingerprint(),
+            sprt: self.terms.sprt,
+            shard: self.terms.shard.map(|shard| shard.to_string()),
+            time_margin: margin.unwrap_or_default().as_millis() as u64,
+            players: self.entrants.iter().map(Entrant::terms).collect(),
+        }
+    }
+
+    pub(crate) fn includes(&self, fixture: &Fixture) -> bool {
+        self.terms.shard.is_none_or(|shard| fixture.is_in(shard))
+    }
+
+    /// Black's and White's in the game with this index.
+    pub(crate) fn seeds(&self, index: u64) -> [u64; 2] {
+        let stream = derive_seed(self.terms.seed, PLAYERS_STREAM);
+        [0, 1].map(|side| derive_seed(stream, 2 * index + side))
+    }
+}

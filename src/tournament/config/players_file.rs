@@ -1,0 +1,120 @@
+//! The TOML file of players.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::entrant::{Entrant, normal_key};
+use crate::tournament::external::PlayerSpec;
+use crate::tournament::read_small_file;
+
+/// A file without a `version` is of this one.
+const VERSION: u32 = 1;
+
+type Table = BTreeMap<Spanned<String>, Value>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Contents {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    #[serde(default, alias = "Player", alias = "PLAYER", alias = "players")]
+    player: Vec<Spanned<Table>>,
+}
+
+/// Read by itself, since a later version may change anything else.
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<u32>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
+pub(crate) struct RosterError {
+    path: PathBuf,
+    line: Option<usize>,
+    cause: String,
+}
+
+/// A cause, with the bytes of the file that it concerns.
+type Problem = (Option<Range<usize>>, String);
+
+/// Reads the players of a file. `enter` makes an entrant with the match's own options, which the
+/// file's then replace.
+pub(crate) fn read_roster(
+    path: &Path,
+    enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+) -> Result<Vec<Entrant>, RosterError> {
+    let error = |line, cause| RosterError {
+        path: path.to_owned(),
+        line,
+        cause,
+    };
+    let text = read_small_file(path).map_err(|cause| error(None, cause.to_string()))?;
+    let base = path.parent().unwrap_or(Path::new(""));
+    let entrants = tables(&text).and_then(|tables| {
+        let entrants = tables.iter().map(|table| entrant(table, base, enter));
+        entrants.collect()
+    });
+    entrants.map_err(|(span, cause)| {
+        let before = span.map(|span| text.bytes().take(span.start));
+        let line = before.map(|bytes| 1 + bytes.filter(|&byte| byte == b'\n').count());
+        error(line, cause)
+    })
+}
+
+fn tables(text: &str) -> Result<Vec<Spanned<Table>>, Problem> {
+    let problem = |error: toml::de::Error| (error.span(), error.message().to_owned());
+    let Versioned { version } = toml::from_str(text).map_err(problem)?;
+    if let Some(version) = version.filter(|&version| version > VERSION) {
+        let cause = format!("it is of version {version}, and this program reads up to {VERSION}");
+        return Err((None, cause));
+    }
+    let Contents { player, .. } = toml::from_str(text).map_err(problem)?;
+    if player.is_empty() {
+        return Err((None, "it has no [[player]] table".into()));
+    }
+    Ok(player)
+}
+
+fn entrant(
+    table: &Spanned<Table>,
+    base: &Path,
+    enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+) -> Result<Entrant, Problem> {
+    let entries = table.get_ref().iter();
+    let entries = entries.map(|(key, value)| (normal_key(key.get_ref()), text(value), key.span()));
+    let (players, options): (Vec<_>, Vec<_>) = entries.partition(|(key, ..)| key == "player");
+    let whole = |cause: &str| (Some(table.span()), cause.to_owned());
+    let [(_, spec, span)] = &players[..] else {
+        let cause = "each [[player]] needs one `player`, such as player = \"gtp:COMMAND\"";
+        return Err(whole(cause));
+    };
+    let is_time = |key: &str| key == "tc" || key == "movetime";
+    if options.iter().filter(|(key, ..)| is_time(key)).count() > 1 {
+        return Err(whole("a player takes `tc` or `movetime`, but not both"));
+    }
+    let spec = spec.parse::<PlayerSpec>();
+    let spec = spec.map_err(|error| (Some(span.clone()), error.to_string()))?;
+    let mut entrant = enter(spec).map_err(|cause| whole(&cause))?;
+    for (key, value, span) in options {
+        let set = entrant.set(&key, &value, base);
+        set.map_err(|cause| (Some(span), cause.to_string()))?;
+    }
+    if base != Path::new("") {
+        entrant.default_folder(base);
+    }
+    Ok(entrant)
+}
+
+/// A value as it would be written after `--set`, so that `depth = 8` and `depth = "8"` are alike.
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join("\n"),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,160 @@
+//! Who plays whom in which game. All follows from a game's index, so that any runner agrees.
+
+use crate::board::Color;
+use crate::util::shard::Shard;
+
+/// The games of a match. Each round is a pair of games for every pairing, all from one opening, so
+/// a match that is cut short is still even. An odd number of games ends with a half round.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    /// The first and the second player of each pairing, as places in the list of players.
+    pairings: Vec<[usize; 2]>,
+    /// Games for each pairing.
+    games: u64,
+    /// Rounds that once ended the match half played. In those, every pairing's first game comes
+    /// before any second one, so that no game changed its index when the match grew.
+    split_rounds: Vec<u64>,
+}
+
+/// One game of a schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fixture {
+    pub index: u64,
+    pub pairing: usize,
+    /// Its place among the games of its pairing, from 0.
+    pub number: u64,
+    /// Black and White.
+    pub players: [usize; 2],
+}
+
+impl Schedule {
+    /// The result of every game is kept in memory, in ten bytes.
+    pub const MOST_GAMES: u64 = 100_000_000;
+    pub const MOST_PLAYERS: usize = 100;
+
+    /// Everyone against everyone or, in a gauntlet, the first player against the others. `None`
+    /// if there are too few or too many players or games.
+    pub fn new(players: usize, gauntlet: bool, games: u64) -> Option<Self> {
+        if players > Self::MOST_PLAYERS {
+            return None;
+        }
+        let firsts = 0..if gauntlet { 1 } else { players };
+        let pairings =
+            firsts.flat_map(|first| (first + 1..players).map(move |other| [first, other]));
+        let pairings: Vec<_> = pairings.collect();
+        let total = games.checked_mul(pairings.len() as u64)?;
+        ((1..=Self::MOST_GAMES).contains(&total)).then_some(Self {
+            pairings,
+            games,
+            split_rounds: Vec::new(),
+        })
+    }
+
+    #[must_use]
+    pub fn with_split_rounds(self, split_rounds: Vec<u64>) -> Self {
+        Self {
+            split_rounds,
+            ..self
+        }
+    }
+
+    pub fn pairings(&self) -> &[[usize; 2]] {
+        &self.pairings
+    }
+
+    pub fn total(&self) -> u64 {
+        self.games * self.pairings.len() as u64
+    }
+
+    pub fn rounds(&self) -> u64 {
+        self.games.div_ceil(2)
+    }
+
+    pub fn fixture(&self, index: u64) -> Option<Fixture> {
+        let count = self.pairings.len() as u64;
+        if index >= self.total() {
+            return None;
+        }
+        let (round, place) = (index / (2 * count), index % (2 * count));
+        let (pairing, number) = match round == self.games / 2 || self.split_rounds.contains(&round)
+        {
+            true => (place % count, 2 * round + place / count),
+            false => (place / 2, 2 * round + place % 2),
+        };
+        let pairing = pairing as usize;
+        let mut players = self.pairings[pairing];
+        players.rotate_left(number as usize % 2);
+        Some(Fixture {
+            index,
+            pairing,
+            number,
+            players,
+        })
+    }
+
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        (0..).map_while(|index| self.fixture(index))
+    }
+}
+
+impl Fixture {
+    pub fn round(&self) -> u64 {
+        self.number / 2
+    }
+
+    /// The colour of its pairing's first player.
+    pub fn first_color(&self) -> Color {
+        [Color::Black, Color::White][self.number as usize % 2]
+    }
+}
+
+impl Fixture {
+    /// A pair is never split, so that both of its games run on one machine, and every shard gets
+    /// its share of every pairing.
+    pub fn is_in(&self, shard: Shard) -> bool {
+        shard.holds(self.round() + self.pairing as u64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn schedules() -> impl Iterator<Item = (Schedule, u64)> {
+        let sizes = (2..6).flat_map(|players| (1..8).map(move |games| (players, games)));
+        sizes.flat_map(|(players, games)| {
+            [false, true].map(|gauntlet| (Schedule::new(players, gauntlet, games).unwrap(), games))
+        })
+    }
+
+    #[test]
+    fn every_pairing_gets_its_games_in_pairs_with_colours_swapped() {
+        for (schedule, games) in schedules() {
+            let fixtures: Vec<_> = schedule.fixtures().collect();
+            let places: HashSet<_> = fixtures.iter().map(|f| (f.pairing, f.number)).collect();
+            assert_eq!(places.len() as u64, schedule.total());
+            assert!(fixtures.iter().all(|fixture| fixture.number < games));
+            for pair in fixtures
+                .chunks(2)
+                .filter(|pair| pair[0].round() < games / 2)
+            {
+                let [black, white] = pair[0].players;
+                assert_eq!(pair[1].players, [white, black]);
+                assert_eq!(pair[1].round(), pair[0].round());
+            }
+        }
+    }
+
+    #[test]
+    fn every_game_is_in_exactly_one_shard() {
+        for (schedule, _) in schedules() {
+            for (fixture, parts) in schedule.fixtures().zip((1..5).cycle()) {
+                let holders = (1..=parts)
+                    .filter(|&part| fixture.is_in(format!("{part}/{parts}").parse().unwrap()));
+                assert_eq!(holders.count(), 1);
+            }
+        }
+    }
+}

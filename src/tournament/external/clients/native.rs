@@ -1,0 +1,116 @@
+//! Drives an engine that speaks the native protocol.
+
+use std::fmt::Write;
+
+use super::{Client, Figures, Known, Link, Pace, Reply, refusal};
+use crate::board::{Game, Position};
+use crate::engine::player::Fault;
+use crate::search::{Choice, Limits};
+
+#[derive(Default)]
+pub(crate) struct NativeClient {
+    known: Known,
+}
+
+impl NativeClient {
+    fn catch_up(&mut self, link: &mut dyn Link, game: &Game) -> Result<(), Fault> {
+        let news = match self.known.news(game) {
+            Some(news) => news,
+            None => {
+                let line = match game.start() {
+                    Position::START => "setboard start".to_owned(),
+                    start => format!("setboard {start}"),
+                };
+                self.insist(link, &line)?;
+                self.known = Known::at(game.start());
+                game.plies()
+            }
+        };
+        if news.is_empty() {
+            return Ok(());
+        }
+        let mut line = "play".to_owned();
+        for ply in news {
+            let _ = write!(line, " {}", ply.mv);
+            self.known.add(ply.mv);
+        }
+        let reply = self.command(link, &line)?.map(drop);
+        reply.map_err(|reason| Fault::Illegal(refusal(&line, &reason)))
+    }
+}
+
+impl Client for NativeClient {
+    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
+        let reply = self.command(link, "hello")?.unwrap_or_default();
+        let version = value(&reply, "version").unwrap_or_default();
+        Ok(value(&reply, "name").map(|name| format!("{name} {version}").trim().to_owned()))
+    }
+
+    fn command(&mut self, link: &mut dyn Link, line: &str) -> Result<Reply, Fault> {
+        link.send(line)?;
+        loop {
+            let line = link.receive()?;
+            match line.split_once(' ').unwrap_or((&line, "")) {
+                ("ok", fields) => return Ok(Ok(fields.to_owned())),
+                ("error", reason) => return Ok(Err(reason.to_owned())),
+                _ => {}
+            }
+        }
+    }
+
+    fn new_game(&mut self, link: &mut dyn Link, seed: u64, _: &Pace) -> Result<(), Fault> {
+        self.insist(link, "newgame")?;
+        self.known = Known::start();
+        // An engine without chance may well refuse this.
+        self.command(link, &format!("set seed {seed}")).map(drop)
+    }
+
+    fn choose(
+        &mut self,
+        link: &mut dyn Link,
+        game: &Game,
+        limits: &Limits,
+    ) -> Result<Choice, Fault> {
+        self.catch_up(link, game)?;
+        let reply = self.insist(link, &go(limits))?;
+        let (mut figures, field) = (Figures::default(), |key| value(&reply, key));
+        if field("unit").is_none() {
+            figures.score(field("discs").or(field("score")), 1.0);
+        }
+        figures.depth(field("depth"));
+        figures.nodes(field("nodes"));
+        let choice = figures.with_move(field("move").unwrap_or_default())?;
+        self.known.add(choice.mv);
+        Ok(choice)
+    }
+
+    fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault> {
+        self.catch_up(link, game)?;
+        let reply = self.command(link, "result")?.unwrap_or_default();
+        Ok(value(&reply, "margin").and_then(|margin| margin.parse().ok()))
+    }
+}
+
+fn go(limits: &Limits) -> String {
+    let mut line = "go".to_owned();
+    let mut add = |name: &str, value: Option<u128>| {
+        if let Some(value) = value {
+            let _ = write!(line, " {name} {value}");
+        }
+    };
+    add("depth", limits.depth.map(u128::from));
+    add("nodes", limits.nodes.map(u128::from));
+    add("movetime", limits.movetime.map(|time| time.as_millis()));
+    if let Some(clocks) = limits.clocks {
+        add("btime", Some(clocks.black.remaining.as_millis()));
+        add("wtime", Some(clocks.white.remaining.as_millis()));
+        add("binc", Some(clocks.black.increment.as_millis()));
+        add("winc", Some(clocks.white.increment.as_millis()));
+    }
+    line
+}
+
+fn value<'a>(fields: &'a str, key: &str) -> Option<&'a str> {
+    let mut fields = fields.split_whitespace();
+    fields.find_map(|field| field.strip_prefix(key)?.strip_prefix('='))
+}

@@ -1,0 +1,115 @@
+//! Drives an engine that speaks UGI.
+
+use super::{Client, Figures, Link, Pace, Reply};
+use crate::board::{Game, Position};
+use crate::engine::player::Fault;
+use crate::notation::write_fen;
+use crate::protocol::ugi::{respell, spell};
+use crate::search::{Choice, Limits};
+
+/// A bare `go` may mean a search without end, so a move with no other limit gets this depth.
+const UNLIMITED_DEPTH: u32 = 12;
+
+#[derive(Default)]
+pub(crate) struct UgiClient;
+
+impl Client for UgiClient {
+    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
+        link.send("ugi")?;
+        let mut name = None;
+        loop {
+            let line = link.receive()?;
+            name = line.strip_prefix("id name ").map(str::to_owned).or(name);
+            if line == "ugiok" {
+                return Ok(name);
+            }
+        }
+    }
+
+    /// UGI has no refusals, but an engine may say that something is wrong.
+    fn command(&mut self, link: &mut dyn Link, line: &str) -> Result<Reply, Fault> {
+        link.send(line)?;
+        link.send("isready")?;
+        let mut reply = Ok(String::new());
+        loop {
+            match link.receive()?.as_str() {
+                "readyok" => return Ok(reply),
+                other => {
+                    let reason = other.strip_prefix("info string error: ");
+                    reply = reason.map_or(reply, |reason| Err(reason.to_owned()));
+                }
+            }
+        }
+    }
+
+    fn new_game(&mut self, link: &mut dyn Link, _: u64, _: &Pace) -> Result<(), Fault> {
+        self.insist(link, "uginewgame").map(drop)
+    }
+
+    fn choose(
+        &mut self,
+        link: &mut dyn Link,
+        game: &Game,
+        limits: &Limits,
+    ) -> Result<Choice, Fault> {
+        link.send(&position(game))?;
+        link.send(&go(limits))?;
+        let mut figures = Figures::default();
+        loop {
+            let line = link.receive()?;
+            let words: Vec<_> = line
+                .split_whitespace()
+                .take_while(|&it| it != "string")
+                .collect();
+            let after = |key| words.iter().skip_while(|&&it| it != key).nth(1).copied();
+            match words.first() {
+                Some(&"bestmove") => {
+                    return figures.with_move(respell(after("bestmove").unwrap_or_default()));
+                }
+                Some(&"info") if after("multipv").is_none_or(|rank| rank == "1") => {
+                    figures.score(after("cp"), 100.0);
+                    figures.depth(after("depth"));
+                    figures.nodes(after("nodes"));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `query result` names only the winner.
+    fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault> {
+        self.insist(link, &position(game)).map(|_| None)
+    }
+}
+
+fn position(game: &Game) -> String {
+    let mut line = match game.start() {
+        Position::START => "position startpos".to_owned(),
+        start => format!("position fen {}", write_fen(start)),
+    };
+    if !game.plies().is_empty() {
+        line += " moves";
+    }
+    line.extend(game.plies().iter().map(|ply| format!(" {}", spell(ply.mv))));
+    line
+}
+
+fn go(limits: &Limits) -> String {
+    let depth = limits
+        .depth
+        .or(Some(UNLIMITED_DEPTH).filter(|_| limits.is_open()));
+    let clocks = limits.clocks;
+    let given = [
+        ("p1time", clocks.map(|it| it.black.remaining.as_millis())),
+        ("p2time", clocks.map(|it| it.white.remaining.as_millis())),
+        ("p1inc", clocks.map(|it| it.black.increment.as_millis())),
+        ("p2inc", clocks.map(|it| it.white.increment.as_millis())),
+        ("movetime", limits.movetime.map(|time| time.as_millis())),
+        ("depth", depth.map(u128::from)),
+        ("nodes", limits.nodes.map(u128::from)),
+    ];
+    let words = given
+        .iter()
+        .filter_map(|&(name, value)| Some(format!(" {name} {}", value?)));
+    words.fold("go".to_owned(), |line, word| line + &word)
+}

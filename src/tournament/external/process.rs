@@ -1,0 +1,259 @@
+//! An engine's process as a [`Link`]: every wait has a deadline, and no output can fill memory.
+
+use std::io::{self, ErrorKind};
+use std::process::{Command, ExitStatus};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::clients::{Link, excerpt};
+use super::traffic::Traffic;
+use crate::engine::player::Fault;
+use crate::search::Stop;
+use crate::util::system::{Child, Output, Piped};
+
+const KIB: usize = 1024;
+const MIB: usize = KIB * KIB;
+/// The longest line that an engine may send.
+const LINE_LIMIT: usize = 64 * KIB;
+/// The most that an engine may write while it works on one move, on stdout and on stderr.
+const OUTPUT_LIMITS: [usize; 2] = [16 * MIB, 256 * MIB];
+/// How long a wait may go without a look at the stop signal and at the process.
+const SLICE: Duration = Duration::from_millis(20);
+/// How long an engine that has closed its pipes gets to show its exit status.
+const DYING_TIME: Duration = Duration::from_millis(250);
+/// How long a dead engine's last words may take to arrive, since a child of it may keep the pipes open.
+const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
+
+pub(super) struct Process {
+    child: Child,
+    output: Stream,
+    errors: Stream,
+    traffic: Traffic,
+    has_flooded: bool,
+    last_command: String,
+    started: Instant,
+    allowed: Duration,
+    /// Either ends a wait: the first stays for good, and the second comes with the time allowed.
+    stops: [Stop; 2],
+}
+
+impl Process {
+    pub fn spawn(command: Command, traffic: Traffic, stop: &Stop) -> io::Result<Self> {
+        Ok(Self {
+            child: Child::spawn(command)?,
+            output: Stream::new(Output::Stdout),
+            errors: Stream::new(Output::Stderr),
+            traffic,
+            has_flooded: false,
+            last_command: String::new(),
+            started: Instant::now(),
+            allowed: Duration::ZERO,
+            stops: [stop.clone(), Stop::default()],
+        })
+    }
+
+    /// Starts the time and the output limits for the next exchanges.
+    pub fn allow(&mut self, time: Duration, stop: &Stop) {
+        (self.started, self.allowed, self.stops[1]) = (Instant::now(), time, stop.clone());
+        (self.output.received, self.errors.received) = (0, 0);
+    }
+
+    /// Whether it has written more than the limits allow.
+    pub fn has_flooded(&self) -> bool {
+        self.has_flooded
+    }
+
+    /// The last lines in both directions, oldest first.
+    pub fn last_lines(&mut self) -> Vec<String> {
+        if self.child.exit_status(Duration::ZERO).is_some() {
+            self.read_last_words(|process| process.errors.has_ended);
+        }
+        self.read_errors();
+        for (mark, rest) in [('<', self.output.unread()), ('!', self.errors.unread())] {
+            let rest = String::from_utf8_lossy(rest);
+            (rest.lines().take(5)).for_each(|line| self.traffic.add(mark, line));
+        }
+        self.traffic.take_last()
+    }
+
+    /// Asks the engine to leave, and says whether it did in time. Dropping it does not wait.
+    pub fn quit(&mut self, time: Duration) -> bool {
+        self.allow(time, &Stop::default());
+        self.child.expect_exit();
+        let _ = self.send("quit");
+        self.child.close_input();
+        while self.receive().is_ok() {}
+        let left = time.saturating_sub(self.started.elapsed());
+        self.child.exit_status(left).is_some()
+    }
+
+    /// Waits until there is something to read or, if `writing`, room to write.
+    fn wait(&mut self, writing: bool) -> Result<(), Fault> {
+        let left = self.allowed.saturating_sub(self.started.elapsed());
+        let [output, errors, input] = self.child.wait(left.min(SLICE), writing);
+        if output {
+            self.output.fill(&mut self.child);
+        }
+        if errors {
+            self.read_errors();
+        }
+        let received = [self.output.received, self.errors.received];
+        if let Some((_, limit)) = (received.iter().zip(OUTPUT_LIMITS)).find(|(n, max)| *n > max) {
+            return Err(self.flood(&format!("over {} MiB", limit / MIB)));
+        }
+        // A child of the engine may keep the pipes open after the engine itself has died.
+        if !(output || errors || input) && self.child.exit_status(Duration::ZERO).is_some() {
+            self.read_last_words(|it| it.output.has_ended || it.output.unread().contains(&b'\n'));
+            if !self.output.unread().contains(&b'\n') {
+                return Err(self.death());
+            }
+        }
+        Ok(())
+    }
+
+    /// Where threads read the pipes, what an engine wrote may still be on its way after its death.
+    fn read_last_words(&mut self, suffice: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        while !suffice(self) && started.elapsed() < LAST_WORDS_TIME {
+            self.child.wait(SLICE, false);
+            if self.output.unread().len() <= LINE_LIMIT {
+                self.output.fill(&mut self.child);
+            }
+            self.read_errors();
+        }
+    }
+
+    fn read_errors(&mut self) {
+        self.errors.fill(&mut self.child);
+        while let Some(line) = self.errors.line() {
+            self.traffic.add('!', &line);
+        }
+        if self.errors.unread().len() > LINE_LIMIT {
+            self.errors.buffer.clear();
+            self.errors.taken = 0;
+        }
+    }
+
+    fn check_time(&self, failure: &str) -> Result<(), Fault> {
+        if self.started.elapsed() <= self.allowed && !self.stops.iter().any(Stop::is_stopped) {
+            return Ok(());
+        }
+        let (command, time) = (excerpt(&self.last_command), self.allowed.as_secs_f64());
+        let cause = format!("{failure} `{command}` within {time:.3} s");
+        Err(Fault::Timeout(cause))
+    }
+
+    fn flood(&mut self, amount: &str) -> Fault {
+        self.has_flooded = true;
+        let command = excerpt(&self.last_command);
+        Fault::Crash(format!("flooded its output after `{command}`: {amount}"))
+    }
+
+    fn death(&mut self) -> Fault {
+        let status = self.child.exit_status(DYING_TIME);
+        let how = status.map_or("closed its pipes".to_owned(), describe);
+        // A scheduler ends a job by signalling all of its processes. The runner's own signal is
+        // then on its way, and a game that it interrupts is no forfeit.
+        if status.is_some_and(Child::was_interrupted) {
+            thread::sleep(DYING_TIME);
+        }
+        Fault::Crash(format!("{how} at `{}`", excerpt(&self.last_command)))
+    }
+}
+
+impl Link for Process {
+    fn send(&mut self, line: &str) -> Result<(), Fault> {
+        self.traffic.add('>', line);
+        line.clone_into(&mut self.last_command);
+        let bytes = format!("{line}\n").into_bytes();
+        let mut rest = bytes.as_slice();
+        while !rest.is_empty() {
+            match self.child.write(rest) {
+                Ok(written) => rest = &rest[written..],
+                Err(error) if is_temporary(&error) => {
+                    self.check_time("did not read")?;
+                    self.wait(true)?;
+                }
+                _ => return Err(self.death()),
+            }
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self) -> Result<String, Fault> {
+        loop {
+            if let Some(line) = self.output.line() {
+                self.traffic.add('<', &line);
+                return Ok(line);
+            }
+            if self.output.unread().len() > LINE_LIMIT {
+                return Err(self.flood(&format!("a line over {} KiB", LINE_LIMIT / KIB)));
+            }
+            if self.output.has_ended {
+                return Err(self.death());
+            }
+            self.check_time("did not answer")?;
+            self.wait(false)?;
+        }
+    }
+}
+
+/// One of an engine's outputs, cut into lines.
+struct Stream {
+    source: Output,
+    has_ended: bool,
+    buffer: Vec<u8>,
+    /// How much of the buffer has been given out.
+    taken: usize,
+    /// Bytes since the limits were last started.
+    received: usize,
+}
+
+impl Stream {
+    fn new(source: Output) -> Self {
+        Self {
+            source,
+            has_ended: false,
+            buffer: Vec::new(),
+            taken: 0,
+            received: 0,
+        }
+    }
+
+    fn unread(&self) -> &[u8] {
+        &self.buffer[self.taken..]
+    }
+
+    fn fill(&mut self, child: &mut Child) {
+        self.buffer.drain(..std::mem::take(&mut self.taken));
+        let mut chunk = [0; 16 * KIB];
+        match child.read(self.source, &mut chunk) {
+            Ok(count @ 1..) => {
+                self.buffer.extend_from_slice(&chunk[..count]);
+                self.received += count;
+            }
+            Err(error) if is_temporary(&error) => {}
+            _ => self.has_ended = true,
+        }
+    }
+
+    fn line(&mut self) -> Option<String> {
+        let length = self.unread().iter().position(|&byte| byte == b'\n')?;
+        let line = String::from_utf8_lossy(&self.unread()[..length]);
+        let line = line.trim_start_matches('\u{feff}').trim().to_owned();
+        self.taken += length + 1;
+        Some(line)
+    }
+}
+
+fn is_temporary(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+fn describe(status: ExitStatus) -> String {
+    match status.code() {
+        // Windows tells of a crash by a code with its top bit set, which is known in hexadecimal.
+        Some(code @ 0..) => format!("exited with code {code}"),
+        _ => format!("died ({status})"),
+    }
+}

@@ -1,0 +1,40 @@
+//! The record of what an engine and we have said to each other.
+
+use std::collections::VecDeque;
+
+use super::clients::excerpt;
+use crate::protocol::Transcript;
+
+/// How many of the last lines are kept for the record of a forfeit.
+const KEPT_LINES: usize = 50;
+
+/// Each line comes after `>` (sent), `<` (stdout) or `!` (stderr).
+pub(super) struct Traffic {
+    last: VecDeque<String>,
+    log: Option<Transcript>,
+}
+
+impl Traffic {
+    pub fn new(log: Option<Transcript>) -> Self {
+        let last = VecDeque::new();
+        Self { last, log }
+    }
+
+    pub fn add(&mut self, mark: char, line: &str) {
+        self.log.iter().for_each(|log| log.add(mark, line));
+        if line.is_empty() {
+            return;
+        }
+        if self.last.len() == KEPT_LINES {
+            self.last.pop_front();
+        }
+        let line = format!("{mark} {}", excerpt(line));
+        log::debug!("{line}");
+        self.last.push_back(line);
+    }
+
+    /// Oldest first.
+    pub fn take_last(&mut self) -> Vec<String> {
+        self.last.drain(..).collect()
+    }
+}

@@ -1,0 +1,388 @@
+//! A summary in words and tables. The terminal and the HTML page show the same ones.
+
+use std::fmt::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::tournament::stats::summary::{BIG_WIN, Forfeits, Pairing, Summary};
+use crate::tournament::stats::{Decision, SprtModel};
+use crate::tournament::store::build::Build;
+
+/// With more pairings than this, each gets a line of a table and no histogram.
+const MOST_IN_FULL: usize = 3;
+/// Discs to a bar of the histogram; it divides [`BIG_WIN`], so that big wins have their own bars.
+const BAR_DISCS: i32 = 8;
+const BAR_WIDTH: u64 = 40;
+
+/// Rows of cells, of which the first is the heading.
+pub(crate) type Table = Vec<Vec<String>>;
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.headline())?;
+        (self.builds_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
+        if self.pairings.len() <= MOST_IN_FULL {
+            (self.pairings.iter()).try_for_each(|pairing| write_pairing(f, pairing))?;
+        } else {
+            write_table(f, &self.overview())?;
+        }
+        if self.is_rated() {
+            write_table(f, &self.crosstable())?;
+            (self.ratings_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
+        }
+        (self.time_table().iter()).try_for_each(|table| write_table(f, table))?;
+        if let Some(claim) = &self.claim {
+            writeln!(f)?;
+            (claim.findings().iter()).try_for_each(|(_, finding)| writeln!(f, "{finding}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Summary {
+    fn is_rated(&self) -> bool {
+        self.players.iter().any(|player| player.rating.is_some())
+    }
+
+    /// If the games have notes.
+    pub(crate) fn time_table(&self) -> Option<Table> {
+        let heading = [
+            "Time used",
+            "Moves",
+            "ms a move",
+            "Longest",
+            "Mean depth",
+            "Nodes a second",
+        ];
+        let told = |figure: Option<f64>, decimals| {
+            figure.map_or("-".into(), |it| format!("{it:.decimals$}"))
+        };
+        let rows = self.players.iter().filter_map(|player| {
+            let effort = player.effort?;
+            Some(vec![
+                printable(&player.name),
+                effort.moves.to_string(),
+                format!("{:.2}", effort.ms_per_move),
+                format!("{:.2}", effort.longest_ms),
+                told(effort.mean_depth, 1),
+                told(effort.nodes_per_second, 0),
+            ])
+        });
+        let table: Table = [heading.map(str::to_owned).to_vec()]
+            .into_iter()
+            .chain(rows)
+            .collect();
+        (table.len() > 1).then_some(table)
+    }
+
+    pub(crate) fn headline(&self) -> String {
+        if let Some(matches) = self.matches {
+            let (games, distinct) = (count(self.games), self.distinct_games);
+            let ending = if matches == 1 { "" } else { "es" };
+            return format!("{games} pooled from {matches} match{ending}, {distinct} distinct");
+        }
+        let openings = match self.openings.as_str() {
+            "start" => "the standard start".to_owned(),
+            "balanced" => "balanced openings".to_owned(),
+            kind => match kind.strip_prefix("random:") {
+                Some(plies) => format!("random openings of {plies} plies"),
+                None => format!("the openings of a {}", printable(kind)),
+            },
+        };
+        let shard = self.shard.as_deref().map(printable);
+        let shard = shard.map_or(String::new(), |shard| format!(", shard {shard}"));
+        let normalized = self
+            .sprt
+            .is_some_and(|sprt| sprt.model == SprtModel::Normalized);
+        let model = if normalized {
+            ", SPRT in normalized Elo"
+        } else {
+            ""
+        };
+        let (games, distinct, seed) = (count(self.games), self.distinct_games, self.seed);
+        format!("{games} from {openings}, {distinct} distinct, seed {seed}{shard}{model}")
+    }
+
+    /// Names the builds that played, unless this one played alone.
+    pub(crate) fn builds_note(&self) -> Option<String> {
+        let names: Vec<_> = self.builds.iter().map(Build::to_string).collect();
+        let note = format!("Played by {}", printable(&names.join(", and by ")));
+        (self.builds != [Build::this()]).then_some(note)
+    }
+
+    /// Best first. A cell holds the row's wins, draws and losses against the column.
+    pub(crate) fn crosstable(&self) -> Table {
+        let mut order: Vec<_> = (0..self.players.len()).collect();
+        let merit = |player: usize| {
+            let standing = &self.players[player];
+            standing.rating.unwrap_or(standing.points)
+        };
+        order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        let rated = self.is_rated();
+        let mut heading = vec!["Player".to_owned()];
+        heading.extend(rated.then(|| "Rating".to_owned()));
+        heading.extend(["Points", "Games", "Forfeits"].map(str::to_owned));
+        heading.extend(
+            (1..)
+                .zip(&order)
+                .map(|(rank, &player)| opponent_label(rank, &self.players[player].name)),
+        );
+        let rows = (1..).zip(&order).map(|(rank, &player)| {
+            let standing = &self.players[player];
+            let rating = standing.rating.zip(standing.rating_error);
+            let mut row = vec![format!("{rank}. {}", printable(&standing.name))];
+            row.extend(rating.map(|(elo, error)| format!("{:+} ± {error:.0}", elo.round() + 0.0)));
+            row.push(format!("{:.1}", standing.points));
+            row.extend([standing.games, standing.forfeits].map(|n| n.to_string()));
+            row.extend(order.iter().map(|&other| self.head_to_head(player, other)));
+            row
+        });
+        [heading].into_iter().chain(rows).collect()
+    }
+
+    fn head_to_head(&self, player: usize, other: usize) -> String {
+        let cell = self.pairings.iter().find_map(|it| match it.players {
+            players if players == [player, other] => Some([it.wins, it.draws, it.losses]),
+            players if players == [other, player] => Some([it.losses, it.draws, it.wins]),
+            _ => None,
+        });
+        cell.map_or(".".into(), |[w, d, l]| format!("{w}-{d}-{l}"))
+    }
+
+    pub(crate) fn ratings_note(&self) -> Option<&'static str> {
+        let note = "Some ratings would be infinite, so all count one more draw in each pairing.";
+        self.drawn_in.then_some(note)
+    }
+
+    pub(crate) fn overview(&self) -> Table {
+        let heading = ["Pairing", "W-D-L", "Elo (95%)", "Margin", "Over 40"];
+        let mut heading = heading.map(str::to_owned).to_vec();
+        heading.extend(self.sprt.map(|_| "SPRT".to_owned()));
+        let rows = self.pairings.iter().map(|pairing| {
+            let mut row = vec![
+                pairing.title(),
+                self.head_to_head(pairing.players[0], pairing.players[1]),
+                pairing.elo_text(),
+                signed(pairing.mean_margin),
+                pairing.wins_over_40.to_string(),
+            ];
+            row.extend(pairing.test_text());
+            row
+        });
+        [heading].into_iter().chain(rows).collect()
+    }
+}
+
+impl Pairing {
+    pub(crate) fn title(&self) -> String {
+        printable(&format!("{} against {}", self.first, self.second))
+    }
+
+    /// Each figure that there are games for, with its label.
+    pub(crate) fn facts(&self) -> Vec<(&'static str, String)> {
+        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+        let (wins, draws, losses) = (self.wins, self.draws, self.losses);
+        let score = self.score.map(percent);
+        let result =
+            score.map(|score| format!("{wins} won, {draws} drawn, {losses} lost ({score})"));
+        let margins = self
+            .mean_margin
+            .map(|mean| format!("mean {mean:+.1}, median {}", signed(self.median_margin)));
+        let pair_margin = self.pair_margin.zip(self.pair_margin_interval);
+        let pair_margin = pair_margin
+            .map(|(mean, [low, high])| format!("{mean:+.1} a game (95%: {low:+.1} to {high:+.1})"));
+        let big = self.share_over_40.zip(self.share_over_40_interval);
+        let big = big.map(|(share, interval)| {
+            let (games, [low, high]) = (count(self.wins_over_40), interval.map(percent));
+            format!("{games}, {} (95%: {low} to {high})", percent(share))
+        });
+        let pairs = self.pentanomial.map(|pairs| pairs.to_string()).join(", ");
+        let pairs = self.los.map(|_| format!("{pairs} with 0 to 2 points"));
+        let facts = [
+            ("Result", result.or(Some("no games yet".into()))),
+            ("Forfeits", self.forfeits_text()),
+            ("Margin", margins),
+            ("Margin by pairs", pair_margin),
+            ("Won by over 40", big),
+            ("Elo", self.score.map(|_| self.elo_text())),
+            ("Superiority", self.los.map(|los| percent(los) + " likely")),
+            ("Pairs", pairs),
+            ("SPRT", self.test_text()),
+        ];
+        let known = |(label, text): (_, Option<_>)| Some((label, text?));
+        facts.into_iter().filter_map(known).collect()
+    }
+
+    fn elo_text(&self) -> String {
+        match (self.elo, self.elo_interval) {
+            (None, _) if self.games > 0 => "unbounded".into(),
+            (elo, None) => signed(elo),
+            (elo, Some([low, high])) => {
+                let [low, high] = [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)];
+                format!("{} (95%: {low:+.1} to {high:+.1})", signed(elo))
+            }
+        }
+    }
+
+    fn test_text(&self) -> Option<String> {
+        let test = self.test.as_ref()?;
+        let verdict = match test.decision {
+            Some(Decision::H0) => "H0 accepted",
+            Some(Decision::H1) => "H1 accepted",
+            None => "undecided",
+        };
+        let (llr, pairs, [lower, upper]) = (test.llr, test.llr_pairs, test.llr_bounds);
+        Some(format!(
+            "{verdict} after {pairs} pairs: LLR {llr:+.2} (bounds {lower:+.2}, {upper:+.2})"
+        ))
+    }
+
+    fn forfeits_text(&self) -> Option<String> {
+        let side = |name: &str, forfeits: &Forfeits| {
+            let kinds = forfeits.iter().map(|(kind, n)| format!("{n} {kind}"));
+            let kinds = kinds.collect::<Vec<_>>().join(", ");
+            (!forfeits.is_empty()).then(|| format!("{}: {kinds}", printable(name)))
+        };
+        let sides = [
+            side(&self.first, &self.first_forfeits),
+            side(&self.second, &self.second_forfeits),
+        ];
+        let sides = sides.into_iter().flatten();
+        sides.reduce(|first, second| format!("{first}; {second}"))
+    }
+
+    /// Every bar from the worst loss to the best win: its lowest and highest margin, and its games.
+    pub(crate) fn bars(&self) -> Vec<([i32; 2], u64)> {
+        let bar = |bar: i32| {
+            let far = bar * BAR_DISCS;
+            let near = far - bar.signum() * (BAR_DISCS - 1);
+            let (low, high) = (near.min(far), near.max(far));
+            let inside =
+                (self.histogram.iter()).filter(|(margin, _)| (low..=high).contains(margin));
+            ([low, high], inside.map(|(_, games)| games).sum())
+        };
+        (-64 / BAR_DISCS..=64 / BAR_DISCS).map(bar).collect()
+    }
+}
+
+/// A column is headed by a name, since a bare rank could be taken for a level's. A long one is cut,
+/// and has its rank beside it.
+fn opponent_label(rank: usize, name: &str) -> String {
+    const LONGEST: usize = 12;
+    let name = printable(name);
+    match name.chars().count() {
+        ..=LONGEST => format!("v {name}"),
+        _ => format!(
+            "v {rank}. {}…",
+            name.chars().take(LONGEST - 4).collect::<String>()
+        ),
+    }
+}
+
+pub(crate) fn bar_label([low, high]: [i32; 2]) -> String {
+    match low {
+        0 => "0".into(),
+        _ => format!("{low:+} to {high:+}"),
+    }
+}
+
+/// What the reader should know before trusting the figures.
+pub(crate) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for pairing in &summary.pairings {
+        // Forfeits may well repeat the opening alone, and are reported as what they are.
+        let played_out: u64 = pairing.histogram.iter().map(|(_, games)| games).sum();
+        if 10 * pairing.distinct_games < 9 * played_out {
+            let (title, distinct, games) = (pairing.title(), pairing.distinct_games, pairing.games);
+            warnings.push(format!(
+                "{title}: games repeat ({distinct} distinct of {games}), so the intervals are too \
+                 narrow; try other --openings"
+            ));
+        }
+    }
+    if summary.builds.len() > 1 {
+        warnings.push(
+            "another release or build began this match or played a part of it, so the levels 1 to \
+             60 and max may not have played alike in every game"
+                .into(),
+        );
+    }
+    if summary.is_open {
+        warnings.push("the test has not decided yet; the same match command plays on".into());
+    }
+    if summary.missing > 0 {
+        let listed = ranges(&summary.missing_ranges);
+        warnings.push(format!("{} missing: {listed}", count(summary.missing)));
+    }
+    if summary.duplicates > 0 {
+        let listed = ranges(&summary.duplicate_ranges);
+        warnings.push(format!(
+            "{} found in duplicate ({conflicts} with differences) and counted once: {listed}",
+            count(summary.duplicates)
+        ));
+    }
+    warnings
+}
+
+/// `0-3, 8, ...`
+fn ranges(runs: &[[u64; 2]]) -> String {
+    const MOST: usize = 10;
+    let listed = runs.iter().take(MOST).map(|run| match run {
+        [first, last] if first < last => format!("{first}-{last}"),
+        [only, _] => only.to_string(),
+    });
+    let more = (runs.len() > MOST).then(|| "...".to_owned());
+    listed.chain(more).collect::<Vec<_>>().join(", ")
+}
+
+fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
+    writeln!(f, "\n{}", pairing.title())?;
+    for (label, text) in pairing.facts() {
+        writeln!(f, "  {label:<16} {text}")?;
+    }
+    let bars = pairing.bars();
+    let used = |(_, games): &(_, u64)| *games > 0;
+    let (Some(first), Some(last)) = (bars.iter().position(used), bars.iter().rposition(used))
+    else {
+        return Ok(());
+    };
+    let most = bars.iter().map(|&(_, games)| games).max().unwrap_or(1);
+    writeln!(f)?;
+    for &(margins, games) in &bars[first..=last] {
+        let bar = "#".repeat((games * BAR_WIDTH).div_ceil(most) as usize);
+        let line = format!("  {:>10} {games:>7} {bar}", bar_label(margins));
+        writeln!(f, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
+    let width = |column: usize| table.iter().map(|row| row[column].width()).max();
+    let widths: Vec<_> = (0..table[0].len()).filter_map(width).collect();
+    for row in table {
+        f.write_char('\n')?;
+        for (column, (cell, width)) in row.iter().zip(&widths).enumerate() {
+            let padding = " ".repeat(width - cell.width());
+            match column {
+                0 => write!(f, "{cell}{padding}")?,
+                _ => write!(f, "  {padding}{cell}")?,
+            }
+        }
+    }
+    writeln!(f)
+}
+
+fn count(games: u64) -> String {
+    format!("{games} game{}", if games == 1 { "" } else { "s" })
+}
+
+fn signed(number: Option<f64>) -> String {
+    number.map_or("-".into(), |number| format!("{number:+.1}"))
+}
+
+/// A folder from elsewhere may hold anything in its names.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+const _: () = assert!(BIG_WIN % BAR_DISCS == 0);

@@ -1,0 +1,8 @@
+//! Plays the games, on a pool of worker threads.
+
+pub(crate) mod affinity;
+pub(crate) mod referee;
+pub(crate) mod runner;
+pub(crate) mod time_use;
+pub(crate) mod worker;
+pub(crate) mod worker_pool;

@@ -1,0 +1,192 @@
+//! Plays one game: it keeps the rules and the clocks, and trusts neither player.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::time_use::TimeUse;
+use crate::board::{Color, Game, Move, Position, Score};
+use crate::engine::player::{Fault, Player, check_move};
+use crate::notation::{Decimal, Note};
+use crate::search::{Choice, Clocks, Limits, Stop};
+use crate::tournament::external::Timeouts;
+use crate::tournament::external::clients::Pace;
+
+/// With fewer empty squares an engine may solve the game, and rightly leave its time for a move.
+const THINKING_EMPTIES: usize = 26;
+
+/// A player in one game.
+pub(crate) struct Side<'a> {
+    player: &'a mut dyn Player,
+    /// Its clock runs down in here.
+    pace: Pace,
+    /// Its margin shrinks in here, by as much as it oversteps its clock.
+    timeouts: Timeouts,
+    seed: u64,
+    pub time_use: TimeUse,
+}
+
+/// Who lost without a finished game, and why.
+#[derive(Clone, Debug)]
+pub(crate) struct Forfeit {
+    pub loser: Color,
+    pub fault: Fault,
+}
+
+/// The deadline of the move in progress, for another thread to enforce. A player in this process
+/// cannot be killed, but it can be told to stop.
+#[derive(Default)]
+pub(crate) struct Watch(Mutex<Option<(Instant, Stop)>>);
+
+impl Watch {
+    fn set(&self, deadline: Option<(Instant, Stop)>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
+    }
+
+    /// Stops the move in progress if it is overdue, or in any case if `halt`.
+    pub fn enforce(&self, halt: bool) {
+        let watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((deadline, stop)) = &*watched
+            && (halt || Instant::now() > *deadline)
+        {
+            stop.stop();
+        }
+    }
+}
+
+/// How one game is refereed.
+pub(crate) struct Referee<'a> {
+    pub watch: &'a Watch,
+    /// Play ends at this many empty squares.
+    pub last_empties: usize,
+    /// If they are wanted: one for each ply, up to the latest that a player made.
+    pub notes: Option<Vec<Note>>,
+}
+
+impl Referee<'_> {
+    /// Plays on to the end or to a forfeit. `sides` are Black and White.
+    pub fn play(&mut self, game: &mut Game, sides: &mut [Side; 2]) -> Result<(), Forfeit> {
+        for (side, loser) in sides.iter_mut().zip([Color::Black, Color::White]) {
+            let ready = guarded(|| side.player.new_game(side.seed));
+            ready.map_err(|fault| Forfeit { loser, fault })?;
+        }
+        let mut limits = Limits::default();
+        loop {
+            let position = game.position();
+            if position.legal_moves().is_empty() {
+                match game.play(Move::Pass) {
+                    Ok(()) => continue,
+                    Err(_) => return Ok(()),
+                }
+            }
+            if position.empty_squares().len() <= self.last_empties {
+                return Ok(());
+            }
+            let turn = position.turn();
+            set_limits(&mut limits, sides, turn);
+            let moved = sides[turn as usize].make_move(game, &limits, self.watch);
+            let (choice, taken) = moved.map_err(|fault| Forfeit { loser: turn, fault })?;
+            if let Some(notes) = &mut self.notes {
+                notes.resize(game.plies().len() - 1, Note::EMPTY);
+                notes.push(note(&choice, taken));
+            }
+        }
+    }
+}
+
+/// A depth or a count of 0 is one that the player did not tell.
+fn note(choice: &Choice, taken: Duration) -> Note {
+    let discs = choice.score.and_then(Score::discs);
+    Note {
+        score: discs.and_then(|discs| Decimal::new((f64::from(discs) * 100.0).round() / 100.0)),
+        depth: Some(choice.depth).filter(|&depth| depth > 0),
+        nodes: Some(choice.nodes).filter(|&nodes| nodes > 0),
+        time: Some(Duration::from_micros(taken.as_micros() as u64)),
+        ..Note::EMPTY
+    }
+}
+
+fn set_limits(limits: &mut Limits, sides: &[Side; 2], turn: Color) {
+    let pace = sides[turn as usize].pace;
+    // An opponent without a clock is shown as having as much time as the mover.
+    limits.clocks = pace.clock.map(|own| Clocks {
+        black: sides[0].pace.clock.unwrap_or(own),
+        white: sides[1].pace.clock.unwrap_or(own),
+    });
+    (limits.depth, limits.nodes, limits.movetime) = (pace.depth, pace.nodes, pace.movetime);
+}
+
+impl<'a> Side<'a> {
+    pub fn new(player: &'a mut dyn Player, pace: Pace, timeouts: Timeouts, seed: u64) -> Self {
+        Self {
+            player,
+            pace,
+            timeouts,
+            seed,
+            time_use: TimeUse {
+                games: 1,
+                offered: pace.clock.map_or(Duration::ZERO, |clock| clock.remaining),
+                ..TimeUse::default()
+            },
+        }
+    }
+
+    fn make_move(
+        &mut self,
+        game: &mut Game,
+        limits: &Limits,
+        watch: &Watch,
+    ) -> Result<(Choice, Duration), Fault> {
+        let position = game.position();
+        let allowed = self.timeouts.allowance(limits, position.turn());
+        let started = Instant::now();
+        watch.set((started.checked_add(allowed)).map(|deadline| (deadline, limits.stop.clone())));
+        let choice = guarded(|| self.player.choose(game, limits));
+        let taken = started.elapsed();
+        watch.set(None);
+        let is_late = taken > allowed || limits.stop.is_stopped();
+        self.time_use.oversteps += u64::from(is_late);
+        let choice = choice?;
+        if is_late {
+            let (taken, allowed) = (taken.as_secs_f64(), allowed.as_secs_f64());
+            let cause = format!("took {taken:.3} s over a move, with {allowed:.3} s allowed");
+            return Err(Fault::Timeout(cause));
+        }
+        self.charge(position, taken);
+        if let Err(cause) = game.play(choice.mv) {
+            check_move(position, choice.mv)?;
+            return Err(Fault::Illegal(cause.to_string()));
+        }
+        Ok((choice, taken))
+    }
+
+    fn charge(&mut self, position: Position, taken: Duration) {
+        let needs_thought = |_: &_| {
+            position.empty_squares().len() >= THINKING_EMPTIES && position.legal_moves().len() > 1
+        };
+        let increment = self.pace.clock.map(|clock| clock.increment);
+        if let Some(offered) = increment.or(self.pace.movetime.filter(needs_thought)) {
+            self.time_use += TimeUse {
+                used: taken,
+                offered,
+                ..TimeUse::default()
+            };
+        }
+        if let Some(clock) = &mut self.pace.clock {
+            let overstep = taken.saturating_sub(clock.remaining);
+            self.timeouts.margin = self.timeouts.margin.saturating_sub(overstep);
+            let left = clock.remaining.saturating_sub(taken);
+            clock.remaining = left.saturating_add(clock.increment);
+        }
+    }
+}
+
+/// A panic is to a player in this process what a crash is to an outside engine.
+fn guarded<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        let text = text.unwrap_or("no message");
+        Err(Fault::Crash(format!("panicked: {text}")))
+    })
+}

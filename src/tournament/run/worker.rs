@@ -1,0 +1,256 @@
+//! One board: the players seated at it from game to game, and each game from start to record.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::referee::{Forfeit, Referee, Side, Watch};
+use super::time_use::TimeUse;
+use crate::board::{Color, Game, Score};
+use crate::engine::Engine;
+use crate::engine::player::{Fault, Level, Settings};
+use crate::notation::clock::TimeControl;
+use crate::notation::{Record, Termination};
+use crate::protocol::Transcript;
+use crate::search::Stop;
+use crate::tournament::config::entrant::{Entrant, Seat};
+use crate::tournament::error::Cause;
+use crate::tournament::external::clients::TimeAdvice;
+
+/// How games are run, whoever plays them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Conduct {
+    /// The default fills the cores.
+    pub concurrency: Option<usize>,
+    /// The referee solves a game at this many empty squares.
+    pub adjudicate: Option<u32>,
+    pub notes: bool,
+    /// Whether each game gets new processes.
+    pub restart: bool,
+    pub affinity: bool,
+    pub engine_log: Option<EngineLog>,
+}
+
+/// A game to be played. Each pair is for Black and White.
+pub(crate) struct Bout {
+    pub index: u64,
+    pub opening: Game,
+    pub players: [usize; 2],
+    pub seeds: [u64; 2],
+}
+
+pub(crate) struct Played {
+    pub record: Record,
+    /// Those of an outside engine that has forfeited.
+    pub last_lines: Vec<String>,
+    /// For Black and White, if they are outside engines.
+    pub time: [Option<(TimeUse, TimeAdvice)>; 2],
+}
+
+/// Where the lines to and from outside engines are logged.
+#[derive(Clone, Debug)]
+pub(crate) struct EngineLog {
+    pub folder: PathBuf,
+    /// Is told if a log cannot be written.
+    pub warn: fn(&str),
+}
+
+pub(crate) struct Board<'a> {
+    number: usize,
+    entrants: &'a [Entrant],
+    conduct: &'a Conduct,
+    stop: &'a Stop,
+    watch: &'a Watch,
+    /// One for each entrant, filled when it is first needed.
+    seats: Vec<Option<Seat>>,
+    logs: Vec<Option<Transcript>>,
+    solver: Option<Engine>,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(
+        number: usize,
+        entrants: &'a [Entrant],
+        conduct: &'a Conduct,
+        stop: &'a Stop,
+        watch: &'a Watch,
+    ) -> Self {
+        Self {
+            number,
+            entrants,
+            conduct,
+            stop,
+            watch,
+            seats: entrants.iter().map(|_| None).collect(),
+            logs: vec![None; entrants.len()],
+            solver: None,
+        }
+    }
+
+    /// Starts each outside engine, so that one that cannot start fails the match at once.
+    pub fn start_engines(&mut self, need_positions: bool) -> Result<(), Cause> {
+        for (player, entrant) in self.entrants.iter().enumerate() {
+            if let Seat::Outside(engine) = self.seat(player)? {
+                let name = entrant.name();
+                engine.start().map_err(|error| error.named(&name))?;
+                if need_positions && !engine.takes_positions() {
+                    return Err(Cause::NoPositions(name));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn seat(&mut self, player: usize) -> Result<&mut Seat, Cause> {
+        let seat = self.unseat(player)?;
+        Ok(self.seats[player].insert(seat))
+    }
+
+    fn unseat(&mut self, player: usize) -> Result<Seat, Cause> {
+        match self.seats[player].take() {
+            Some(seat) => Ok(seat),
+            None => Ok(self.entrants[player].seat(self.stop, self.log(player)?)),
+        }
+    }
+
+    fn log(&mut self, player: usize) -> Result<Option<Transcript>, Cause> {
+        let entrant = &self.entrants[player];
+        if let (Some(EngineLog { folder, warn }), Some(_), None) = (
+            &self.conduct.engine_log,
+            entrant.launch(),
+            &self.logs[player],
+        ) {
+            let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
+            let name: String = entrant.name().chars().take(40).map(plain).collect();
+            let path = folder.join(format!(
+                "{}-{name}-board{}.log",
+                player + 1,
+                self.number + 1
+            ));
+            let log = fs::create_dir_all(folder).and_then(|()| Transcript::open(&path, *warn));
+            self.logs[player] = Some(log.map_err(|cause| Cause::Log(path, cause))?);
+        }
+        Ok(self.logs[player].clone())
+    }
+
+    /// `None` if the stop signal came, since a stopped search plays another move, or none.
+    pub fn play(&mut self, bout: Bout) -> Result<Option<Played>, Cause> {
+        let Bout {
+            index,
+            opening: mut game,
+            players,
+            seeds,
+        } = bout;
+        let entrants = players.map(|player| &self.entrants[player]);
+        let mut playing = [self.unseat(players[0])?, self.unseat(players[1])?];
+        let [black, white] = &mut playing;
+        let mut sides = [(black, Color::Black), (white, Color::White)].map(|(seat, color)| {
+            let (entrant, log) = (
+                entrants[color as usize],
+                &self.logs[players[color as usize]],
+            );
+            log.iter()
+                .for_each(|log| log.add('#', &format!("game {index}, as {color}")));
+            Side::new(
+                seat.player(),
+                entrant.pace,
+                entrant.timeouts,
+                seeds[color as usize],
+            )
+        });
+        let mut referee = Referee {
+            watch: self.watch,
+            last_empties: self.conduct.adjudicate.unwrap_or(0) as usize,
+            notes: self.conduct.notes.then(Vec::new),
+        };
+        let ending = referee.play(&mut game, &mut sides);
+        let time_use = sides.map(|side| side.time_use);
+        // A game that a fault cut short does not show how much of its time a player would use.
+        let telling = |side: usize| ending.is_ok() || time_use[side].oversteps > 0;
+        let time = [0, 1].map(|side| {
+            Some((time_use[side], playing[side].time_advice()?)).filter(|_| telling(side))
+        });
+        for (player, seat) in players.into_iter().zip(playing) {
+            self.seats[player] = Some(seat);
+        }
+        let mut record = Record::new(entrants[0].name(), entrants[1].name(), game);
+        (record.index, record.notes) = (Some(index), referee.notes);
+        if self.conduct.notes {
+            record.clocks = entrants.map(|entrant| {
+                entrant.pace.clock.map(|clock| TimeControl {
+                    main: clock.remaining,
+                    increment: clock.increment,
+                    ..TimeControl::default()
+                })
+            });
+        }
+        let mut played = Played {
+            record,
+            last_lines: Vec::new(),
+            time,
+        };
+        match ending {
+            _ if self.stop.is_stopped() => {}
+            Err(forfeit) => self.forfeit(&mut played, players, &forfeit)?,
+            Ok(()) if played.record.margin.is_none() => self.adjudicate(&mut played.record),
+            Ok(()) => {}
+        }
+        for player in players.into_iter().filter(|_| self.conduct.restart) {
+            self.seats[player].take_if(|seat| matches!(seat, Seat::Outside(_)));
+        }
+        Ok(Some(played).filter(|_| !self.stop.is_stopped()))
+    }
+
+    /// Gets rid of a player that has failed, and keeps its last lines.
+    fn forfeit(
+        &mut self,
+        played: &mut Played,
+        players: [usize; 2],
+        forfeit: &Forfeit,
+    ) -> Result<(), Cause> {
+        let Forfeit { loser, fault } = forfeit;
+        played.record = std::mem::take(&mut played.record).forfeited(*loser, termination(fault));
+        if *fault != Fault::Resign {
+            played.record.cause = Some(fault.to_string());
+            if let Some(Seat::Outside(mut engine)) = self.seats[players[*loser as usize]].take() {
+                engine.check_runnable()?;
+                played.last_lines = engine.last_lines();
+            }
+        }
+        Ok(())
+    }
+
+    fn adjudicate(&mut self, record: &mut Record) {
+        let settings = || Settings {
+            threads: 1,
+            ..Settings::default()
+        };
+        let solver = self
+            .solver
+            .get_or_insert_with(|| Engine::new(Level::Max, settings()));
+        solver.set_game(record.game.clone());
+        if let Ok(Some(Score::Exact(score))) = solver.solve(self.stop).map(|best| best.score) {
+            record.margin = Some(score * record.game.position().turn().sign());
+            record.termination = Termination::Adjudicated;
+        }
+    }
+}
+
+/// One line on a game that a fault decided.
+pub(crate) fn describe_forfeit(record: &Record) -> Option<String> {
+    let (index, cause) = (record.index?, record.cause.as_ref()?);
+    let loser = match record.winner()? {
+        Color::Black => &record.white,
+        Color::White => &record.black,
+    };
+    let kind = record.termination;
+    Some(format!("game {index}: {loser} forfeits ({kind}): {cause}"))
+}
+
+fn termination(fault: &Fault) -> Termination {
+    match fault {
+        Fault::Crash(_) => Termination::Crash,
+        Fault::Timeout(_) => Termination::Timeout,
+        Fault::Illegal(_) => Termination::Illegal,
+        Fault::Resign => Termination::Resign,
+    }
+}

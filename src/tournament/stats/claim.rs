@@ -1,0 +1,167 @@
+//! The project's claim: Hard beats Medium every time, and usually by more than 40 discs.
+
+use serde::Serialize;
+
+use super::summary::{BIG_WIN, Pairing};
+use super::wilson_interval;
+use crate::tournament::store::results::Ledger;
+
+/// Besides winning every game, Hard must win this many in 100 by more than 40 discs...
+const BIG_WINS: u64 = 70;
+/// ...and this many in 100 must be distinct, or they would be little evidence.
+const DISTINCT: u64 = 90;
+/// How many of the games that it did not win are listed.
+const LISTED: usize = 20;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Claim {
+    pub holds: bool,
+    games: u64,
+    wins: u64,
+    wins_over_40: u64,
+    distinct_games: u64,
+    usually: Usually,
+    every_time: EveryTime,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Usually {
+    holds: bool,
+    share: f64,
+    interval: [f64; 2],
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct EveryTime {
+    holds: bool,
+    not_won: u64,
+    /// The earliest of those games.
+    indexes: Vec<u64>,
+}
+
+/// The pairing in which the two levels met as they are, with no limit of any kind.
+pub(crate) struct Meeting {
+    players: [usize; 2],
+    hard_is_first: bool,
+    not_won: Vec<u64>,
+}
+
+impl Claim {
+    pub(crate) fn meeting(ledger: &Ledger) -> Option<Meeting> {
+        let plain_level = |player: usize| {
+            let terms = &ledger.manifest.players[player];
+            let plain = terms.keys().all(|key| key == "name" || key == "player");
+            terms
+                .get("player")
+                .filter(|_| plain && ledger.manifest.adjudicate.is_none())
+                .map(String::as_str)
+        };
+        let mut pairings = ledger.schedule.pairings().iter().enumerate();
+        let (pairing, players, hard_is_first) =
+            pairings.find_map(|(pairing, &players)| match players.map(plain_level) {
+                [Some("hard"), Some("medium")] => Some((pairing, players, true)),
+                [Some("medium"), Some("hard")] => Some((pairing, players, false)),
+                _ => None,
+            })?;
+        let (outcomes, won) = (
+            &ledger.accounts[pairing].outcomes,
+            2 * usize::from(hard_is_first),
+        );
+        let fixtures = ledger
+            .schedule
+            .fixtures()
+            .filter(|it| it.pairing == pairing)
+            .zip(outcomes);
+        let not_won =
+            fixtures.filter(|(_, outcome)| outcome.is_some_and(|it| it.half_points() != won));
+        let not_won = not_won
+            .map(|(fixture, _)| fixture.index)
+            .take(LISTED)
+            .collect();
+        Some(Meeting {
+            players,
+            hard_is_first,
+            not_won,
+        })
+    }
+
+    pub(crate) fn judge(meeting: Meeting, pairings: &[Pairing]) -> Option<Self> {
+        let pairing = pairings.iter().find(|it| it.players == meeting.players)?;
+        let (wins, sign) = if meeting.hard_is_first {
+            (pairing.wins, 1)
+        } else {
+            (pairing.losses, -1)
+        };
+        let big = (pairing.histogram.iter()).filter(|(margin, _)| sign * margin > BIG_WIN);
+        let wins_over_40 = big.map(|(_, games)| games).sum();
+        let (games, distinct_games) = (pairing.games, pairing.distinct_games);
+        let usually = Usually {
+            holds: 100 * wins_over_40 >= BIG_WINS * games,
+            share: wins_over_40 as f64 / games as f64,
+            interval: wilson_interval(wins_over_40, games)?,
+        };
+        Some(Self {
+            holds: wins == games && usually.holds && 100 * distinct_games >= DISTINCT * games,
+            games,
+            wins,
+            wins_over_40,
+            distinct_games,
+            usually,
+            every_time: EveryTime {
+                holds: wins == games,
+                not_won: games - wins,
+                indexes: meeting.not_won,
+            },
+        })
+    }
+
+    /// Each finding with whether it is as claimed, and last the verdict on the whole.
+    pub fn findings(&self) -> [(bool, String); 4] {
+        let Self {
+            games,
+            wins,
+            usually,
+            every_time,
+            ..
+        } = self;
+        let word = |holds| if holds { "holds" } else { "does not hold" };
+        let [share, low, high] =
+            [usually.share, usually.interval[0], usually.interval[1]].map(|it| 100.0 * it);
+        let mut listed: Vec<_> = every_time.indexes.iter().map(u64::to_string).collect();
+        listed.extend((every_time.not_won > LISTED as u64).then(|| "...".into()));
+        let exceptions = match &listed[..] {
+            [] => String::new(),
+            [only] => format!("; it did not win game {only}"),
+            _ => format!("; it did not win games {}", listed.join(", ")),
+        };
+        let distinct = 100.0 * self.distinct_games as f64 / *games as f64;
+        [
+            (
+                usually.holds,
+                format!(
+                    "Usually by more than {BIG_WIN} discs: {}. {} games, {share:.1}% (95%: {low:.1}% to {high:.1}%; {BIG_WINS}% needed).",
+                    word(usually.holds),
+                    self.wins_over_40,
+                ),
+            ),
+            (
+                every_time.holds,
+                format!(
+                    "Every time: {}. Hard won {wins} of {games} games{exceptions}.",
+                    word(every_time.holds)
+                ),
+            ),
+            (
+                100 * self.distinct_games >= DISTINCT * games,
+                format!("{distinct:.1}% of the games were distinct ({DISTINCT}% needed)."),
+            ),
+            (
+                self.holds,
+                format!(
+                    "The claim \"Hard beats Medium by {BIG_WIN}+\" {}.",
+                    word(self.holds)
+                ),
+            ),
+        ]
+    }
+}

@@ -1,0 +1,405 @@
+//! The figures of a match, as `--json` prints them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::claim::Claim;
+use super::{Counts, Decision, Meeting, Pentanomial, Sprt};
+use crate::tournament::stats;
+use crate::tournament::store::build::Build;
+use crate::tournament::store::effort::{Effort, EffortFigures};
+use crate::tournament::store::results::{Account, Ledger, Outcome};
+use crate::util::shard::Shard;
+
+/// A win by more than this many discs is a big one.
+pub(crate) const BIG_WIN: i32 = 40;
+/// How many runs of missing or duplicate games are listed.
+const LISTED: usize = 100;
+/// A test that is stopped leaves out the games that were under way. They lie about this near its end.
+const UNDER_WAY: u64 = 128;
+
+/// The results of a [`Match`](crate::tournament::Match). It prints as the command line's summary does, and
+/// serialises as its JSON.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub(crate) version: u32,
+    /// The seed that repeats the match.
+    pub seed: u64,
+    pub(crate) builds: Vec<Build>,
+    pub(crate) openings: String,
+    pub(crate) shard: Option<String>,
+    /// How many matches were pooled. `seed` is then the first one's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) matches: Option<usize>,
+    /// Games played.
+    pub games: u64,
+    /// How many of them differ in their moves.
+    pub distinct_games: u64,
+    pub(crate) missing: u64,
+    pub(crate) missing_ranges: Vec<[u64; 2]>,
+    pub(crate) duplicates: u64,
+    pub(crate) duplicate_ranges: Vec<[u64; 2]>,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) players: Vec<Standing>,
+    /// The results of each two players that met, in the order in which they were entered.
+    pub pairings: Vec<Pairing>,
+    pub(crate) claim: Option<Claim>,
+    pub(crate) warnings: Vec<String>,
+    /// Whether the ratings needed an added draw.
+    #[serde(skip)]
+    pub(crate) drawn_in: bool,
+    /// Whether it is a test that was to run until it decides, and has not.
+    #[serde(skip)]
+    pub(crate) is_open: bool,
+}
+
+/// The games between two players, as the first sees them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The first player's name.
+    pub first: String,
+    /// The second player's name.
+    pub second: String,
+    /// Games played.
+    pub games: u64,
+    /// Games won, forfeits included.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost, forfeits included.
+    pub losses: u64,
+    /// The mean margin in discs of the games that were played out.
+    pub mean_margin: Option<f64>,
+    /// Their median margin.
+    pub median_margin: Option<f64>,
+    /// Games won by more than 40 discs.
+    pub wins_over_40: u64,
+    /// The difference in Elo; `None` when one side took every point.
+    pub elo: Option<f64>,
+    pub(crate) score: Option<f64>,
+    pub(crate) elo_interval: Option<[Option<f64>; 2]>,
+    pub(crate) los: Option<f64>,
+    pub(crate) pentanomial: [u64; 5],
+    pub(crate) pair_margin: Option<f64>,
+    pub(crate) pair_margin_interval: Option<[f64; 2]>,
+    pub(crate) share_over_40: Option<f64>,
+    pub(crate) share_over_40_interval: Option<[f64; 2]>,
+    pub(crate) distinct_games: u64,
+    pub(crate) first_forfeits: Forfeits,
+    pub(crate) second_forfeits: Forfeits,
+    /// Each margin that occurred, with its number of games.
+    pub(crate) histogram: Vec<(i32, u64)>,
+    #[serde(flatten)]
+    pub(crate) test: Option<TestResult>,
+    /// The two players' places in the list.
+    #[serde(skip)]
+    pub(crate) players: [usize; 2],
+}
+
+impl Pairing {
+    /// What the match's [test](crate::tournament::Match::sprt) has decided, if it has.
+    pub fn decision(&self) -> Option<Decision> {
+        self.test.as_ref()?.decision
+    }
+
+    /// That test's log-likelihood ratio.
+    pub fn llr(&self) -> Option<f64> {
+        self.test.as_ref().map(|test| test.llr)
+    }
+}
+
+/// How many games were forfeited in each way.
+pub(crate) type Forfeits = BTreeMap<&'static str, u64>;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct TestResult {
+    pub llr: f64,
+    pub llr_bounds: [f64; 2],
+    pub decision: Option<Decision>,
+    /// The pairs behind `llr`.
+    pub llr_pairs: u64,
+}
+
+/// One player's results against all of the others.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Standing {
+    pub name: String,
+    pub games: u64,
+    pub points: f64,
+    pub forfeits: u64,
+    /// With three or more players, or in a pool.
+    pub rating: Option<f64>,
+    /// Half the width of the rating's 95% interval.
+    pub rating_error: Option<f64>,
+    /// If the games have notes.
+    #[serde(flatten)]
+    pub effort: Option<EffortFigures>,
+}
+
+impl Ledger {
+    /// With a shard, only its own games can be missing.
+    pub fn summary(mut self, shard: Option<Shard>) -> Summary {
+        let (missing, missing_ranges) = self.missing(shard);
+        let (duplicates, duplicate_ranges) = count_runs(self.duplicates.keys().copied());
+        let meeting = Claim::meeting(&self);
+        let (mut pairings, mut digests) = (Vec::new(), Vec::new());
+        let is_open = self.manifest.is_open_ended() && !self.is_decided();
+        let mut efforts = vec![Effort::default(); self.manifest.players.len()];
+        let accounts = std::mem::take(&mut self.accounts);
+        for (mut account, &players) in accounts.into_iter().zip(self.schedule.pairings()) {
+            if self.pooled.is_some() && account.results == [0; 3] {
+                continue;
+            }
+            (players.into_iter().zip(account.efforts()))
+                .for_each(|(player, it)| efforts[player] += it);
+            let mut distinct = take_distinct(&mut account);
+            pairings.push(self.pairing(&account, players, distinct.len() as u64));
+            // The longer list takes in the shorter, so that a million digests are never copied.
+            if distinct.len() > digests.len() {
+                std::mem::swap(&mut distinct, &mut digests);
+            }
+            digests.append(&mut distinct);
+        }
+        digests.sort_unstable();
+        digests.dedup();
+        let (mut players, drawn_in) = self.standings(&pairings);
+        (players.iter_mut().zip(efforts))
+            .for_each(|(player, effort)| player.effort = effort.figures());
+        let is_whole = missing == 0 && shard.is_none() && !is_open && self.pooled.is_none();
+        let claim = meeting.and_then(|meeting| Claim::judge(meeting, &pairings));
+        let mut summary = Summary {
+            version: 1,
+            seed: self.manifest.seed,
+            builds: self.manifest.builds.clone(),
+            openings: self.manifest.openings.clone(),
+            shard: self.manifest.shard.clone(),
+            matches: self.pooled.as_ref().map(|pooled| pooled.matches),
+            games: pairings.iter().map(|pairing| pairing.games).sum(),
+            distinct_games: digests.len() as u64,
+            missing,
+            missing_ranges,
+            duplicates,
+            duplicate_ranges,
+            sprt: self.manifest.sprt,
+            players,
+            claim: claim.filter(|_| is_whole),
+            pairings,
+            warnings: Vec::new(),
+            drawn_in,
+            is_open,
+        };
+        let conflicts = self.duplicates.values().filter(|&&differs| differs).count();
+        summary.warnings = crate::tournament::report::text::warnings(&summary, conflicts);
+        if let Some(pooled) = self.pooled {
+            (summary.missing, summary.duplicates) = (pooled.missing, pooled.duplicates);
+            summary.warnings.extend(pooled.warnings);
+        }
+        summary
+    }
+
+    /// In a test with no set length, only gaps are missing.
+    pub(crate) fn missing(&self, shard: Option<Shard>) -> (u64, Vec<[u64; 2]>) {
+        let reached = self
+            .accounts
+            .iter()
+            .map(|account| account.outcomes.len() as u64)
+            .max();
+        let end = match self.manifest.is_open_ended() {
+            _ if self.pooled.is_some() => 0,
+            true => reached.unwrap_or(0).saturating_sub(UNDER_WAY),
+            false => self.manifest.games,
+        };
+        let fixtures = self
+            .schedule
+            .fixtures()
+            .take_while(|it| it.round() < end.div_ceil(2));
+        let missing = fixtures.filter(|it| self.wants(it) && shard.is_none_or(|s| it.is_in(s)));
+        count_runs(missing.map(|fixture| fixture.index))
+    }
+
+    fn pairing(&self, account: &Account, players: [usize; 2], distinct_games: u64) -> Pairing {
+        let tally = Tally::of(account);
+        let [losses, draws, wins] = tally.results;
+        let (games, played_out) = (wins + draws + losses, tally.margins.total());
+        let share = |part: f64, whole: u64| (whole > 0).then(|| part / whole as f64);
+        let score = share(wins as f64 + draws as f64 / 2.0, games);
+        let wins_over_40 = tally.margins.above(BIG_WIN);
+        let per_game = |sum: f64| sum / 2.0;
+        let [first_forfeits, second_forfeits] = tally.forfeits;
+        Pairing {
+            first: self.manifest.name(players[0]).to_owned(),
+            second: self.manifest.name(players[1]).to_owned(),
+            games,
+            wins,
+            draws,
+            losses,
+            mean_margin: tally.margins.mean(),
+            median_margin: tally.margins.median(),
+            wins_over_40,
+            elo: score.and_then(stats::elo),
+            score,
+            elo_interval: tally.pairs.elo_interval(),
+            los: tally.pairs.superiority(),
+            pentanomial: tally.pairs.0,
+            pair_margin: tally.pair_sums.mean().map(per_game),
+            pair_margin_interval: tally.pair_sums.mean_interval().map(|it| it.map(per_game)),
+            share_over_40: share(wins_over_40 as f64, played_out),
+            share_over_40_interval: stats::wilson_interval(wins_over_40, played_out),
+            distinct_games,
+            first_forfeits,
+            second_forfeits,
+            histogram: tally.margins.iter().collect(),
+            test: self.manifest.sprt.map(|sprt| {
+                let pairs = account.decision.map_or(tally.pairs, |_| account.tested);
+                TestResult {
+                    llr: sprt.llr(&pairs),
+                    llr_bounds: sprt.bounds(),
+                    decision: account.decision,
+                    llr_pairs: pairs.pairs(),
+                }
+            }),
+            players,
+        }
+    }
+
+    fn standings(&self, pairings: &[Pairing]) -> (Vec<Standing>, bool) {
+        let mut standings = vec![Standing::default(); self.manifest.players.len()];
+        for (player, standing) in standings.iter_mut().enumerate() {
+            self.manifest.name(player).clone_into(&mut standing.name);
+        }
+        for pairing in pairings {
+            let forfeits = [&pairing.first_forfeits, &pairing.second_forfeits];
+            for (side, player) in pairing.players.into_iter().enumerate() {
+                let standing = &mut standings[player];
+                standing.games += pairing.games;
+                standing.points += pairing.points()[side];
+                standing.forfeits += forfeits[side].values().sum::<u64>();
+            }
+        }
+        if standings.len() < 3 && self.pooled.is_none() {
+            return (standings, false);
+        }
+        let meetings = pairings.iter().map(|pairing| Meeting {
+            players: pairing.players,
+            games: pairing.games as f64,
+            points: pairing.points()[0],
+        });
+        let mut meetings: Vec<_> = meetings.collect();
+        stats::link_all(standings.len(), &mut meetings);
+        let ratings = stats::ratings(standings.len(), &meetings);
+        for (standing, (rating, error)) in standings.iter_mut().zip(ratings.players) {
+            (standing.rating, standing.rating_error) = (Some(rating), Some(error));
+        }
+        (standings, ratings.drawn_in)
+    }
+
+    /// The leaders of a tournament so far.
+    fn running_points(&self) -> String {
+        const SHOWN: usize = 3;
+        let mut points: Vec<_> = (0..self.manifest.players.len())
+            .map(|player| (0, player))
+            .collect();
+        for (account, &[first, second]) in self.accounts.iter().zip(self.schedule.pairings()) {
+            let [losses, draws, wins] = account.results;
+            points[first].0 += 2 * wins + draws;
+            points[second].0 += 2 * losses + draws;
+        }
+        points.sort_by_key(|&(halves, _)| std::cmp::Reverse(halves));
+        let leaders = (points.iter().take(SHOWN)).map(|&(halves, player)| {
+            format!("{} {}", self.manifest.name(player), halves as f64 / 2.0)
+        });
+        leaders.collect::<Vec<_>>().join(", ")
+    }
+
+    /// A few words on the match, to show beside a progress bar.
+    pub fn running_score(&self) -> String {
+        let [account] = &self.accounts[..] else {
+            return self.running_points();
+        };
+        let [losses, draws, wins] = account.results;
+        let score = (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses) as f64;
+        let error = match account.tested.elo_interval() {
+            Some([Some(low), Some(high)]) => format!(" ± {:.1}", (high - low) / 2.0),
+            _ => String::new(),
+        };
+        let elo = stats::elo(score).map_or("-".into(), |elo| format!("{elo:+.1}{error}"));
+        let llr = self.manifest.sprt.map_or(String::new(), |sprt| {
+            let (llr, [lower, upper]) = (sprt.llr(&account.tested), sprt.bounds());
+            format!(", LLR {llr:+.2} ({lower:+.2}, {upper:+.2})")
+        });
+        format!("+{wins} ={draws} -{losses}, Elo {elo}{llr}")
+    }
+}
+
+impl Pairing {
+    /// The first and the second player's.
+    pub(crate) fn points(&self) -> [f64; 2] {
+        [self.wins, self.losses].map(|won| won as f64 + self.draws as f64 / 2.0)
+    }
+}
+
+/// How many rising indexes there are, and the first and the last of each of their earliest runs.
+fn count_runs(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
+    let (mut count, mut runs) = (0, Vec::<[u64; 2]>::new());
+    for index in indexes {
+        count += 1;
+        if let Some([_, last]) = runs.last_mut().filter(|[_, last]| last + 1 == index) {
+            *last = index;
+        } else if runs.len() < LISTED {
+            runs.push([index, index]);
+        }
+    }
+    (count, runs)
+}
+
+/// The digests of the games that were played, each once.
+fn take_distinct(account: &mut Account) -> Vec<u64> {
+    let (mut digests, mut outcomes) = (
+        std::mem::take(&mut account.digests),
+        account.outcomes.iter(),
+    );
+    digests.retain(|_| matches!(outcomes.next(), Some(Some(_))));
+    digests.sort_unstable();
+    digests.dedup();
+    digests
+}
+
+/// The counts behind a pairing's figures.
+#[derive(Default)]
+struct Tally {
+    /// Losses, draws and wins.
+    results: [u64; 3],
+    margins: Counts,
+    forfeits: [Forfeits; 2],
+    pairs: Pentanomial,
+    /// The two margins added, for each pair without a forfeit.
+    pair_sums: Counts,
+}
+
+impl Tally {
+    fn of(account: &Account) -> Self {
+        let mut tally = Self::default();
+        for &outcome in account.outcomes.iter().flatten() {
+            tally.results[outcome.half_points()] += 1;
+            let (side, cause) = match outcome {
+                Outcome::LostByForfeit(cause) => (0, cause),
+                Outcome::WonByForfeit(cause) => (1, cause),
+                Outcome::Margin(margin) => {
+                    tally.margins.add(margin.into());
+                    continue;
+                }
+            };
+            *tally.forfeits[side].entry(cause.name()).or_default() += 1;
+        }
+        for pair in account.pairs() {
+            tally.pairs.add(pair.map(Outcome::half_points));
+            if let [Outcome::Margin(first), Outcome::Margin(second)] = pair {
+                tally.pair_sums.add(i32::from(first) + i32::from(second));
+            }
+        }
+        tally
+    }
+}

@@ -1,0 +1,71 @@
+//! Reads the folders of one match, such as its shards, into one ledger.
+
+use std::path::{Path, PathBuf};
+
+use super::folder::{FolderError, GAMES, SETTINGS, error, read_manifest};
+use super::lines::Lines;
+use super::manifest::Manifest;
+use super::results::Ledger;
+use crate::notation::Record;
+
+/// Where a game was read.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin<'a> {
+    pub file: &'a Path,
+    /// In a pool, which of its matches this is, from 1.
+    pub part: Option<usize>,
+}
+
+/// Takes in another folder of the same match, which may have grown, or says how it differs.
+pub(crate) fn absorb(whole: &mut Manifest, part: &Manifest) -> Result<(), Vec<String>> {
+    let comparable = part.extends(whole) || whole.extends(part);
+    let differences = match comparable {
+        true => part.as_long_as(whole).differences(whole, false),
+        false => part.differences(whole, false),
+    };
+    if !differences.is_empty() {
+        return Err(differences);
+    }
+    if part.extends(whole) {
+        *whole = whole.as_long_as(part);
+    }
+    whole.add_builds(&part.builds);
+    Ok(())
+}
+
+/// The games of several folders of one match. Each game goes to `visit` once, and each line that
+/// holds none of this match's to `damaged`.
+pub(crate) fn merge(
+    first: &Path,
+    others: &[PathBuf],
+    visit: &mut dyn FnMut(Record, Origin),
+    damaged: &mut dyn FnMut(FolderError),
+) -> Result<Ledger, FolderError> {
+    let mut manifest = read_manifest(first)?;
+    for other in others {
+        absorb(&mut manifest, &read_manifest(other)?).map_err(|differences| {
+            let (first, differences) = (first.display(), differences.join("; "));
+            let advice = "--pool rates the players of different matches";
+            error(
+                other,
+                format!("not a part of the match in {first}: {differences}. {advice}"),
+            )
+        })?;
+    }
+    manifest.shard = None;
+    let ledger = Ledger::new(manifest);
+    let impossible = "there are too few or too many players or games";
+    let mut ledger = ledger.ok_or_else(|| error(&first.join(SETTINGS), impossible))?;
+    for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
+        let file = &folder.join(GAMES);
+        let mut lines = Lines::open(file.clone())?;
+        while let Some(record) = lines.next_record()? {
+            match record.and_then(|record| Ok((ledger.add(&record)?, record))) {
+                Ok((true, record)) => visit(record, Origin { file, part: None }),
+                Ok((false, _)) => {}
+                Err(cause) => damaged(lines.error(cause)),
+            }
+        }
+    }
+    Ok(ledger)
+}

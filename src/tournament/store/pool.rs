@@ -1,0 +1,138 @@
+//! One ledger from different matches, whose players are known by their names.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::folder::{FolderError, error, read_manifest};
+use super::manifest::Manifest;
+use super::merge::{Origin, absorb, merge};
+use super::results::{Ledger, Pooled};
+use crate::notation::Record;
+use crate::tournament::config::schedule::Schedule;
+
+/// As [`merge`], for folders of any matches. The shards and copies of one match count as one.
+pub(crate) fn pool(
+    first: &Path,
+    others: &[PathBuf],
+    visit: &mut dyn FnMut(Record, Origin),
+    damaged: &mut dyn FnMut(FolderError),
+) -> Result<Ledger, FolderError> {
+    let mut matches: Vec<(Manifest, &Path, Vec<PathBuf>)> = Vec::new();
+    for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
+        let manifest = read_manifest(folder)?;
+        let mut known = matches.iter_mut();
+        match known.find_map(|(whole, _, rest)| absorb(whole, &manifest).ok().map(|()| rest)) {
+            Some(rest) => rest.push(folder.to_owned()),
+            None => matches.push((manifest, folder, Vec::new())),
+        }
+    }
+    let (manifest, mut warnings) = joined(
+        matches.iter().map(|(manifest, ..)| manifest),
+        matches[0].0.clone(),
+    );
+    let too_many = format!("a pool takes 2 to {} players", Schedule::MOST_PLAYERS);
+    let mut whole = Ledger::new(manifest).ok_or_else(|| error(first, too_many))?;
+    let mut pooled = Pooled {
+        matches: matches.len(),
+        ..Pooled::default()
+    };
+    for (number, (_, folder, rest)) in (1..).zip(&matches) {
+        let part = Some(number);
+        let ledger = merge(
+            folder,
+            rest,
+            &mut |record, origin| visit(record, Origin { part, ..origin }),
+            damaged,
+        )?;
+        let (missing, duplicates) = (ledger.missing(None).0, ledger.duplicates.len() as u64);
+        if missing + duplicates > 0 {
+            warnings.push(format!(
+                "{}: {missing} of its games are missing, and {duplicates} in duplicate count once",
+                folder.display()
+            ));
+        }
+        (pooled.missing, pooled.duplicates) =
+            (pooled.missing + missing, pooled.duplicates + duplicates);
+        take_in(&mut whole, ledger);
+    }
+    pooled.warnings = warnings.into_iter().chain(islands(&whole)).collect();
+    whole.pooled = Some(pooled);
+    Ok(whole)
+}
+
+/// A round robin of all the players, with a warning for each name that stands for several.
+fn joined<'a>(
+    matches: impl Iterator<Item = &'a Manifest>,
+    first: Manifest,
+) -> (Manifest, Vec<String>) {
+    let mut whole = Manifest {
+        games: 1,
+        split_rounds: Vec::new(),
+        gauntlet: false,
+        sprt: None,
+        shard: None,
+        openings: "pool".into(),
+        players: Vec::new(),
+        ..first
+    };
+    let mut ambiguous = BTreeSet::new();
+    for manifest in matches {
+        whole.add_builds(&manifest.builds);
+        for (number, terms) in manifest.players.iter().enumerate() {
+            match place(&whole, manifest.name(number)) {
+                Some(known) if whole.players[known] != *terms => {
+                    ambiguous.insert(manifest.name(number));
+                }
+                Some(_) => {}
+                None => whole.players.push(terms.clone()),
+            }
+        }
+    }
+    let warning = |name| {
+        format!("{name:?} has other limits or options in some matches, and is rated as one player")
+    };
+    (whole, ambiguous.into_iter().map(warning).collect())
+}
+
+fn place(manifest: &Manifest, name: &str) -> Option<usize> {
+    (0..manifest.players.len()).find(|&player| manifest.name(player) == name)
+}
+
+fn take_in(whole: &mut Ledger, part: Ledger) {
+    for (account, players) in part.accounts.into_iter().zip(part.schedule.pairings()) {
+        let [first, second] =
+            players.map(|player| place(&whole.manifest, part.manifest.name(player)));
+        let mut pairings = whole
+            .schedule
+            .pairings()
+            .iter()
+            .map(|players| players.map(Some));
+        if let Some(pairing) = pairings.position(|it| it == [first.min(second), first.max(second)])
+        {
+            whole.accounts[pairing].append(account, first > second);
+        }
+    }
+}
+
+/// A warning if some players are linked to the first by no chain of games.
+fn islands(ledger: &Ledger) -> Option<String> {
+    let count = ledger.manifest.players.len();
+    let mut linked: Vec<_> = (0..count).map(|player| player == 0).collect();
+    for _ in 0..count {
+        for (account, &[a, b]) in ledger.accounts.iter().zip(ledger.schedule.pairings()) {
+            if account.results != [0; 3] && (linked[a] || linked[b]) {
+                (linked[a], linked[b]) = (true, true);
+            }
+        }
+    }
+    let apart = (0..count)
+        .filter(|&player| !linked[player])
+        .map(|player| format!("{:?}", ledger.manifest.name(player)));
+    let (apart, first) = (
+        apart.reduce(|list, next| format!("{list}, {next}"))?,
+        ledger.manifest.name(0),
+    );
+    Some(format!(
+        "no games link {apart} to {first:?}, so their ratings cannot be compared"
+    ))
+}

@@ -1,0 +1,250 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::bail;
+use indicatif::ProgressBar;
+
+use super::{level_parser, use_threads};
+use crate::board::Discs;
+use crate::book::Table;
+use crate::book::build::{BookFile, Counter, USUAL_LEVEL, USUAL_PLIES};
+use crate::engine::book_search::Grower;
+use crate::tournament::GAMES;
+use crate::ui::cli::interrupt::Interrupt;
+use crate::ui::cli::records::input::InputArgs;
+use crate::ui::cli::settings::{SettingsArgs, up_to};
+use crate::ui::cli::{UsageError, warn};
+use crate::{Game, Stop};
+
+const USUAL_POSITIONS: usize = 1000;
+/// The most searching that a kill loses, besides the wave that is under way.
+const SAVE_EVERY: Duration = Duration::from_secs(10);
+
+/// Build a book from games, by search, or both; the same command resumes or extends it
+#[derive(clap::Args)]
+pub(super) struct BuildArgs {
+    /// The book
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Count these games, in any format or a match's folder
+    #[arg(long, value_name = "GAMES", num_args = 1..)]
+    from: Vec<PathBuf>,
+    /// Search until this many positions have scores: those of games first, the most played first
+    /// [default: 1000 or, with --from and --level, all of the games']
+    #[arg(long, value_name = "N", value_parser = up_to(1_000_000_000))]
+    positions: Option<usize>,
+    /// Decides between positions that are as likely as each other
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+/// Add games to a book, and score the positions of their openings
+#[derive(clap::Args)]
+pub(super) struct LearnArgs {
+    /// The book
+    #[arg(value_name = "FILE")]
+    book: PathBuf,
+    /// Games in any format, or a match's folder
+    #[arg(value_name = "GAMES", required = true)]
+    games: Vec<PathBuf>,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+#[derive(clap::Args)]
+struct WorkArgs {
+    /// How far into a game the book goes [default: 30 for games, and no limit for search]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
+    plies: Option<u32>,
+    /// The level that scores the moves; scores from a lower one are then made again [default: 18; with
+    /// --from alone, nothing is scored]
+    #[arg(long, value_name = "L", value_parser = level_parser())]
+    level: Option<u8>,
+    /// Print one object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    search: SettingsArgs,
+}
+
+impl BuildArgs {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        if self.from.is_empty() && self.work.input.selects() {
+            bail!(UsageError(
+                "there are no games to select from; name them with --from".into()
+            ));
+        }
+        let mut job = Job::begin(&self.out, &self.work)?;
+        job.count(&self.from)?;
+        if self.from.is_empty() || self.work.level.is_some() || self.positions.is_some() {
+            let wanted = self
+                .positions
+                .or(self.from.is_empty().then_some(USUAL_POSITIONS));
+            let mut played = job.grower.unscored(&job.table, None);
+            played
+                .truncate(wanted.map_or(usize::MAX, |wanted| wanted.saturating_sub(job.scored())));
+            job.score_all(&played)?;
+            job.grow(wanted.unwrap_or(0), self.seed)?;
+        }
+        job.end()
+    }
+}
+
+impl LearnArgs {
+    pub fn run(&self) -> anyhow::Result<ExitCode> {
+        let mut job = Job::begin(&self.book, &self.work)?;
+        let met = job.count(&self.games)?;
+        job.score_all(&job.grower.unscored(&job.table, Some(&met)))?;
+        job.end()
+    }
+}
+
+/// A book that is being worked on.
+struct Job<'a> {
+    args: &'a WorkArgs,
+    file: BookFile,
+    table: Table,
+    counter: Counter,
+    grower: Grower,
+    interrupt: Interrupt,
+    saved: Instant,
+    /// Whether every game could be read.
+    code: ExitCode,
+}
+
+impl<'a> Job<'a> {
+    fn begin(path: &Path, args: &'a WorkArgs) -> anyhow::Result<Self> {
+        let (settings, (file, table)) = (args.search.settings()?, BookFile::open(path)?);
+        use_threads(settings.threads)?;
+        Ok(Self {
+            args,
+            file,
+            counter: Counter::new(&table, args.plies.unwrap_or(USUAL_PLIES)),
+            table,
+            grower: Grower {
+                least_level: args.level.unwrap_or(0),
+                ..Grower::new(args.level.unwrap_or(USUAL_LEVEL), &settings)
+            },
+            interrupt: Interrupt::catch()?,
+            saved: Instant::now(),
+            code: ExitCode::SUCCESS,
+        })
+    }
+
+    fn stop(&self) -> Stop {
+        self.interrupt.stop.clone()
+    }
+
+    /// Gives the positions of the games.
+    fn count(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Discs>> {
+        let file = |path: &PathBuf| {
+            if path.is_dir() {
+                path.join(GAMES)
+            } else {
+                path.clone()
+            }
+        };
+        let (files, stop) = (paths.iter().map(file).collect::<Vec<_>>(), self.stop());
+        let mut records = self.args.input.records(&files)?;
+        while let Some(record) = records.next().filter(|_| !stop.is_stopped()) {
+            if records.has_changed_file() {
+                self.counter.next_file();
+            }
+            self.counter.count(&self.table, &record);
+        }
+        self.code = records.finish();
+        if !paths.is_empty() && self.counter.new_games + self.counter.known_games == 0 {
+            bail!("there is no such game in those files, so the book is as it was");
+        }
+        if self.args.input.mixes_colors() {
+            warn(
+                "note: the book has both sides' moves of these games. With --color, the player's own can be told from the opponents'",
+            );
+        }
+        if let games @ 1.. = self.counter.without_result {
+            warn(format_args!(
+                "warning: games with no result count as neither won nor drawn: {games}"
+            ));
+        }
+        Ok(self.counter.finish(&mut self.table))
+    }
+
+    fn scored(&self) -> usize {
+        self.table.scored_positions(self.grower.least_level).count()
+    }
+
+    /// A wave costs a pass over the book, so a large book has large ones.
+    fn wave(&self) -> usize {
+        self.grower.wave.max(self.table.entries().len() / 200)
+    }
+
+    fn score_all(&mut self, games: &[Game]) -> anyhow::Result<()> {
+        let (bar, stop) = (ProgressBar::new(games.len() as u64), self.stop());
+        for wave in games.chunks(self.wave()).take_while(|_| !stop.is_stopped()) {
+            bar.inc(self.grower.score(&mut self.table, wave, &stop).len() as u64);
+            self.save_if_due()?;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn grow(&mut self, wanted: usize, seed: u64) -> anyhow::Result<()> {
+        let (bar, stop) = (ProgressBar::new(wanted as u64), self.stop());
+        while let scored = self.scored()
+            && scored < wanted
+            && !stop.is_stopped()
+        {
+            bar.set_position(scored as u64);
+            self.table.back_up();
+            let (count, plies) = (
+                self.wave().min(wanted - scored),
+                self.args.plies.unwrap_or(u32::MAX),
+            );
+            let wave = self.grower.frontier(&self.table, count, plies, seed);
+            if self.grower.score(&mut self.table, &wave, &stop).is_empty() {
+                break;
+            }
+            self.save_if_due()?;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn save_if_due(&mut self) -> anyhow::Result<()> {
+        match self.saved.elapsed() < SAVE_EVERY {
+            true => Ok(()),
+            false => self.save(),
+        }
+    }
+
+    fn save(&mut self) -> anyhow::Result<()> {
+        self.table.back_up();
+        self.file.save(&self.table)?;
+        self.saved = Instant::now();
+        Ok(())
+    }
+
+    fn end(mut self) -> anyhow::Result<ExitCode> {
+        self.save()?;
+        let (positions, scored) = (
+            self.table.positions().count(),
+            self.table.scored_positions(0).count(),
+        );
+        let (games, added) = (self.table.receipts().len(), self.counter.new_games);
+        let report = match self.args.json {
+            true => serde_json::json!({"positions": positions, "scored": scored, "games": games, "new_games": added}).to_string(),
+            false => format!("Positions: {positions}, of which {scored} have scores. Games: {games}, of which {added} are new."),
+        };
+        writeln!(io::stdout(), "{report}")?;
+        if self.interrupt.exit_code().is_some() {
+            warn("interrupted; the same command resumes");
+        }
+        Ok(self.interrupt.exit_code().unwrap_or(self.code))
+    }
+}

@@ -1,0 +1,41 @@
+//! Analyses as one self-contained page, which its script fills in from their JSON.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::engine::analysis::Analysis;
+use crate::util::html::{Page, Text};
+
+/// The games of a page, kept as the text that they will have in it.
+#[derive(Default)]
+pub(crate) struct Games {
+    file: String,
+    games: Vec<Box<RawValue>>,
+}
+
+impl Games {
+    pub fn add(&mut self, analysis: &Analysis) -> io::Result<()> {
+        let source = Path::new(&*analysis.record.place.file);
+        self.file = source
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into();
+        self.games.push(to_raw_value(&analysis.to_json())?);
+        Ok(())
+    }
+
+    pub fn write(&self, out: impl Write) -> io::Result<()> {
+        let title = format!("Analysis of {}", self.file);
+        let body = format!("<h1>{}</h1>\n{}", Text(&title), include_str!("page.html"));
+        let page = Page {
+            title: &title,
+            body: &body,
+            data: &self.games,
+            script: include_str!("page.js"),
+        };
+        page.write(out)
+    }
+}

@@ -1,0 +1,97 @@
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use clap::builder::PossibleValuesParser;
+
+use super::input::{InputArgs, parse_range};
+use crate::Format;
+use crate::notation::data_set::Positions;
+use crate::ui::cli::{UsageError, warn};
+
+/// Rewrite game records in another format, on stdout
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Move lists, positions, OBF, CSV, GGF, SGF, PGN, JSON or WTHOR; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The format to write
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        default_value = "jsonl",
+        ignore_case = true
+    )]
+    #[arg(value_parser = PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)))]
+    to: String,
+    /// The same as --to jsonl
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    /// Write each position with the move played and the final margin, as jsonl, csv or obf
+    #[arg(long)]
+    positions: bool,
+    /// Only positions with this many empty squares: N, MIN-MAX, MIN- or -MAX
+    #[arg(long, value_name = "RANGE", requires = "positions", allow_hyphen_values = true, value_parser = parse_empties)]
+    empties: Option<RangeInclusive<u32>>,
+    /// Drop positions that have been written already, and their mirror images
+    #[arg(long, requires = "positions")]
+    unique: bool,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+fn parse_empties(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    parse_range(text, 64).ok_or("expected a number from 0 to 64, or a range such as 20-24")
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let name = args.to.to_ascii_lowercase();
+    let format = Format::named(&name).ok_or(UsageError(format!("{name} is not a format")))?;
+    let positions = args.positions.then(|| {
+        let positions = Positions::new(format, args.empties.clone().unwrap_or(0..=64), args.unique);
+        positions.ok_or(UsageError("--positions writes jsonl, csv or obf".into()))
+    });
+    let mut positions = positions.transpose()?;
+    let mut records = args.input.records(&args.files)?;
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    out.write_all(
+        positions
+            .as_ref()
+            .map_or(format.header(), Positions::header)
+            .as_bytes(),
+    )?;
+    let (mut count, mut games_refused, mut losses) = (0, 0, BTreeMap::<_, u64>::new());
+    for mut record in &mut records {
+        record.index.get_or_insert(count);
+        match &mut positions {
+            Some(positions) => positions.write(&record, &mut out)?,
+            None if name == "obf" && !record.game.plies().is_empty() => games_refused += 1,
+            None => {
+                out.write_all(record.to_text(format).as_bytes())?;
+                format
+                    .leaves_out(&record)
+                    .for_each(|what| *losses.entry(what).or_default() += 1);
+            }
+        }
+        count += 1;
+    }
+    out.flush()?;
+    for (what, records) in losses {
+        warn(format_args!(
+            "warning: {name} has no place for {what}, which is left out of {records} of the {count} records"
+        ));
+    }
+    let (has_left_out, code) = (records.has_left_out(), records.finish());
+    if games_refused > 0 {
+        bail!(
+            "OBF holds positions and not games, so {games_refused} of the {count} records were not written. Add --positions for the games' positions, or use --to text for their moves"
+        );
+    }
+    if count == 0 && code == ExitCode::SUCCESS && !has_left_out {
+        warn("the input is empty");
+    }
+    Ok(code)
+}

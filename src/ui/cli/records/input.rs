@@ -1,0 +1,250 @@
+//! Files of games and positions, for the subcommands that read them.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::notation::{Selection, Verdict, parse_game};
+use crate::ui::cli::{UsageError, warn};
+use crate::util::output::{is_file, is_stdout};
+use crate::{Color, Encoding, Position, ReadError, Reader, Record};
+
+/// A file that one program wrote may have the same fault in every game.
+const REPEATS_SHOWN: u64 = 10;
+const KINDS_COUNTED: usize = 100;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input options")]
+pub(crate) struct InputArgs {
+    /// Only the games of a player whose name has these words
+    #[arg(long, value_name = "NAME", value_parser = parse_name)]
+    player: Option<String>,
+    /// Only the games in which that player had this colour: black or white
+    #[arg(long, requires = "player", alias = "colour")]
+    color: Option<Color>,
+    /// Only the games of these years: YEAR, FIRST-LAST, FIRST- or -LAST
+    #[arg(long, value_name = "RANGE", allow_hyphen_values = true, value_parser = parse_years)]
+    years: Option<RangeInclusive<u32>>,
+    /// Only the games that pass through this position, by any move order and in any orientation
+    #[arg(long, value_name = "MOVES|BOARD", allow_hyphen_values = true, value_parser = parse_reaches)]
+    reaches: Option<Position>,
+    /// The files' encoding, such as shift_jis, euc-jp or latin1 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+fn parse_name(text: &str) -> Result<String, &'static str> {
+    let has_word = text.contains(|c: char| !c.is_whitespace() && c != ',');
+    has_word
+        .then(|| text.to_owned())
+        .ok_or("expected a player's name")
+}
+
+fn parse_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    parse_range(text, 9999).ok_or("expected a year, or a range such as 2010-2020")
+}
+
+/// `N`, `MIN-MAX`, `MIN-` or `-MAX`, for numbers up to `most`.
+pub(crate) fn parse_range(text: &str, most: u32) -> Option<RangeInclusive<u32>> {
+    let parts = ["..=", "..", "-", "–", ":", ","]
+        .into_iter()
+        .find_map(|mark| text.split_once(mark));
+    let (first, last) = parts.unwrap_or((text, text));
+    let end = |text: &str, open| match text.trim() {
+        "" => Some(open),
+        number => number.parse().ok(),
+    };
+    let (first, last) = (end(first, 0)?, end(last, most)?);
+    (first <= last && last <= most && !text.trim().is_empty()).then_some(first..=last)
+}
+
+fn parse_reaches(text: &str) -> Result<Position, String> {
+    let (game, warnings) = parse_game(text).map_err(|problem| problem.to_string())?;
+    warnings.into_iter().next().map_or(Ok(game.position()), Err)
+}
+
+impl InputArgs {
+    pub fn records<'a>(&self, paths: &'a [PathBuf]) -> Result<Records<'a>, UsageError> {
+        // It would read its own output for ever.
+        if let Some(path) = paths.iter().find(|path| is_stdout(path)) {
+            return Err(UsageError(format!(
+                "{}: the output has been redirected to this input file; choose another",
+                path.display()
+            )));
+        }
+        let player = self.player.as_deref().map(|name| (name, self.color));
+        Ok(Records {
+            paths: paths.iter(),
+            encoding: self.encoding,
+            selection: self
+                .selects()
+                .then(|| Selection::new(player, self.years.clone(), self.reaches)),
+            ..Records::default()
+        })
+    }
+
+    pub fn selects(&self) -> bool {
+        self.player.is_some() || self.years.is_some() || self.reaches.is_some()
+    }
+
+    /// Whether a player's games are taken with either colour.
+    pub fn mixes_colors(&self) -> bool {
+        self.player.is_some() && self.color.is_none()
+    }
+}
+
+/// The good records of several files. Errors and warnings go to stderr as they come.
+#[derive(Default)]
+pub(crate) struct Records<'a> {
+    paths: std::slice::Iter<'a, PathBuf>,
+    encoding: Option<Encoding>,
+    selection: Option<Selection>,
+    /// Only the game of this number is wanted.
+    only: Option<u64>,
+    is_interactive: bool,
+    reader: Option<Reader>,
+    has_changed_file: bool,
+    has_failed: bool,
+    /// How often each warning has come.
+    repeats: HashMap<String, u64>,
+    /// The games that the selection has seen, that it has left out, and of those the undated ones.
+    seen: u64,
+    left_out: u64,
+    undated: u64,
+}
+
+impl Records<'_> {
+    /// Takes only the game of this number in each file, if one is given.
+    pub fn only(self, only: Option<u64>) -> Self {
+        Self { only, ..self }
+    }
+
+    /// For a subcommand that answers each record, for which a program on a pipe may be waiting.
+    pub fn interactive(self) -> Self {
+        Self {
+            is_interactive: self.selection.is_none(),
+            ..self
+        }
+    }
+
+    /// Whether another file has been opened since this was last asked.
+    pub fn has_changed_file(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed_file)
+    }
+
+    /// Whether the selection has left out any game.
+    pub fn has_left_out(&self) -> bool {
+        self.left_out > 0
+    }
+
+    /// Says what was left out and how many warnings were not shown, and gives the exit code.
+    pub fn finish(self) -> ExitCode {
+        for (cause, count) in self
+            .repeats
+            .iter()
+            .filter(|(_, count)| **count > REPEATS_SHOWN)
+        {
+            warn(format_args!(
+                "warning: {} more times: {cause}",
+                count - REPEATS_SHOWN
+            ));
+        }
+        if self.selection.is_some() {
+            let Self { seen, left_out, .. } = self;
+            let undated = match self.undated {
+                0 => String::new(),
+                undated => format!(", {undated} of them because they have no date with a year"),
+            };
+            warn(format_args!(
+                "selected {} of {seen} games, and left out {left_out}{undated}",
+                seen - left_out
+            ));
+        }
+        ExitCode::from(u8::from(self.has_failed))
+    }
+
+    fn is_wanted(&self, game: Option<u64>) -> bool {
+        self.only.is_none() || game.is_none() || game == self.only
+    }
+
+    fn is_selected(&mut self, record: &Record) -> bool {
+        let verdict = self
+            .selection
+            .as_ref()
+            .map_or(Verdict::Kept, |it| it.judge(record));
+        self.seen += 1;
+        self.left_out += u64::from(verdict != Verdict::Kept);
+        self.undated += u64::from(verdict == Verdict::Undated);
+        verdict == Verdict::Kept
+    }
+
+    fn show(&mut self, warning: &ReadError) {
+        let cause = warning.cause();
+        let mut count = 1;
+        if self.repeats.len() < KINDS_COUNTED || self.repeats.contains_key(&cause) {
+            count = *self
+                .repeats
+                .entry(cause.clone())
+                .and_modify(|it| *it += 1)
+                .or_insert(1);
+        }
+        if count <= REPEATS_SHOWN {
+            warn(format_args!("{}: warning: {cause}", warning.place()));
+        }
+    }
+
+    fn read(&mut self) -> Option<Result<Record, ReadError>> {
+        loop {
+            let mut reader = match self.reader.take() {
+                Some(reader) => reader,
+                None => {
+                    self.has_changed_file = true;
+                    let path = self.paths.next()?;
+                    match Reader::open_with(
+                        path,
+                        self.encoding,
+                        self.is_interactive && !is_file(path),
+                    ) {
+                        Ok(reader) => reader,
+                        Err(error) => return Some(Err(error)),
+                    }
+                }
+            };
+            let outcome = reader.next();
+            for warning in reader.warnings() {
+                if self.is_wanted(warning.place().game) {
+                    self.show(warning);
+                }
+            }
+            let Some(outcome) = outcome else { continue };
+            let game = outcome
+                .as_ref()
+                .map_or_else(ReadError::place, |it| &it.place)
+                .game;
+            if game.is_none() || game != self.only {
+                self.reader = Some(reader);
+            }
+            if self.is_wanted(game) {
+                return Some(outcome);
+            }
+        }
+    }
+}
+
+impl Iterator for Records<'_> {
+    type Item = Record;
+
+    fn next(&mut self) -> Option<Record> {
+        loop {
+            match self.read()? {
+                Ok(record) if self.is_selected(&record) => return Some(record),
+                Ok(_) => {}
+                Err(error) => {
+                    warn(error);
+                    self.has_failed = true;
+                }
+            }
+        }
+    }
+}

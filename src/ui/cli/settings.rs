@@ -1,0 +1,107 @@
+//! The flags that every searching subcommand shares.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+
+use crate::engine::player::discs;
+use crate::{Book, Cpu, Settings, Weights};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search options")]
+pub(super) struct SettingsArgs {
+    /// Threads for each search [default: one for each core, up to 16; 1 in a match]
+    #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
+    pub threads: Option<usize>,
+    /// The most memory for the transposition table [default: 64]
+    #[arg(long, value_name = "MIB", value_parser = up_to(Settings::MAX_HASH))]
+    pub hash: Option<usize>,
+    /// The kernel: auto, scalar, avx2, avx512 or neon
+    #[arg(long, value_name = "KERNEL", default_value = "auto")]
+    pub cpu: Cpu,
+    /// Weights from `reversi train`, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+}
+
+/// The flags of subcommands in which a level plays games.
+#[derive(clap::Args)]
+pub(super) struct PlayingArgs {
+    /// The seed for all chance [default: drawn afresh]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    book: BookArgs,
+    /// The discs that a move from the book may give away, for variety [default: 1]
+    #[arg(long, value_name = "DISCS", value_parser = discs)]
+    book_variety: Option<f32>,
+    /// Let the trained levels think on the opponent's time
+    #[arg(long)]
+    pub ponder: bool,
+    #[command(flatten)]
+    pub search: SettingsArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BookArgs {
+    /// Use no opening book
+    #[arg(long)]
+    no_book: bool,
+    /// An opening book, ours or Edax's, in place of the built-in one; every level then plays from it
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    book_file: Option<PathBuf>,
+}
+
+impl BookArgs {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.book_file.iter().cloned().collect()
+    }
+
+    pub fn applied_to(&self, settings: Settings) -> anyhow::Result<Settings> {
+        Ok(Settings {
+            book: !self.no_book,
+            own_book: self.book_file.as_ref().map(Book::open).transpose()?,
+            ..settings
+        })
+    }
+}
+
+/// Reads a number from 1 to `most`.
+pub(super) fn up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+impl SettingsArgs {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.weights.iter().cloned().collect()
+    }
+
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let mut settings = Settings::default();
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        settings.hash = self.hash.unwrap_or(settings.hash);
+        settings.cpu = self.cpu;
+        if let Some(path) = &self.weights {
+            settings.weights = Weights::load(path).with_context(|| path.display().to_string())?;
+        }
+        Ok(settings)
+    }
+}
+
+impl PlayingArgs {
+    /// The files that these flags read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        [self.book.inputs(), self.search.inputs()].concat()
+    }
+
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let mut settings = self.book.applied_to(self.search.settings()?)?;
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        settings.book_variety = self.book_variety.unwrap_or(settings.book_variety);
+        settings.ponder = self.ponder;
+        Ok(settings)
+    }
+}

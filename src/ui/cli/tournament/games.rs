@@ -1,0 +1,94 @@
+//! The flags that say how games are run, for `match` and `tune`.
+
+use std::path::{Path, PathBuf};
+
+use super::players::PlayersArgs;
+use super::progress::Progress;
+use crate::tournament::{
+    Conduct, EngineLog, Entrant, MOST_BOARDS, MatchError, OpeningChoice, Seconds, Terms,
+};
+use crate::ui::cli::settings::{PlayingArgs, up_to};
+use crate::ui::cli::{UsageError, warn};
+use crate::util::random::fresh_seed;
+
+#[derive(clap::Args)]
+pub(crate) struct GamesArgs {
+    /// Games to play at once [default: as many as fill the cores]
+    #[arg(long, value_name = "N", value_parser = up_to(MOST_BOARDS))]
+    concurrency: Option<usize>,
+    /// start, balanced, random:PLIES or a file; each is played with both colours [default: start
+    /// if easy, medium or random plays, or else balanced]
+    #[arg(long, value_name = "KIND")]
+    openings: Option<OpeningChoice>,
+    /// Take a file's openings in an order drawn from the seed, not in its own
+    #[arg(long, requires = "openings")]
+    shuffle: bool,
+    /// End each game at this many empty squares, with the result of perfect play
+    #[arg(long, value_name = "EMPTIES", value_parser = clap::value_parser!(u32).range(1..=30))]
+    adjudicate: Option<u32>,
+    /// Print how things stand on stderr this often, terminal or not
+    #[arg(long, value_name = "SECONDS")]
+    progress: Option<Seconds>,
+    /// Keep each board, with its engines, on cores of its own (Linux)
+    #[arg(long)]
+    affinity: bool,
+    /// Start the outside engines afresh for each game
+    #[arg(long)]
+    restart: bool,
+    /// Add every line to and from each outside engine to a file in this folder
+    #[arg(long, value_name = "DIR")]
+    engine_log: Option<PathBuf>,
+    #[command(flatten)]
+    playing: PlayingArgs,
+    #[command(flatten)]
+    players: PlayersArgs,
+}
+
+impl GamesArgs {
+    pub fn entrants(&self, named: &[String]) -> anyhow::Result<Vec<Entrant>> {
+        let mut settings = self.playing.settings()?;
+        settings.threads = self.playing.search.threads.unwrap_or(1);
+        let weights = self.playing.search.weights.as_ref();
+        // As an option, so that the folder records which weights they are.
+        let prepare = |entrant: &mut Entrant| match weights.filter(|_| entrant.level().is_some()) {
+            Some(path) => entrant
+                .set("weights", &path.to_string_lossy(), Path::new(""))
+                .map_err(|it| it.to_string()),
+            None => Ok(()),
+        };
+        self.players.entrants(named, &settings, &prepare)
+    }
+
+    /// `stored_seed` is that of the folder to be resumed.
+    pub fn terms(&self, games: u64, stored_seed: Option<u64>) -> Terms {
+        Terms {
+            games,
+            seed: self.playing.seed.or(stored_seed).unwrap_or_else(fresh_seed),
+            openings: self.openings.clone(),
+            shuffle: self.shuffle,
+            conduct: Conduct {
+                concurrency: self.concurrency,
+                adjudicate: self.adjudicate,
+                notes: false,
+                restart: self.restart,
+                affinity: self.affinity,
+                engine_log: self.engine_log.clone().map(|folder| EngineLog {
+                    folder,
+                    warn: |text| warn(text),
+                }),
+            },
+            ..Terms::default()
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress::new(self.progress.map(|Seconds(every)| every))
+    }
+}
+
+pub(crate) fn classify(error: MatchError) -> anyhow::Error {
+    match error.is_wrong_call() {
+        true => UsageError(error.to_string()).into(),
+        false => error.into(),
+    }
+}

@@ -1,0 +1,128 @@
+//! `reversi match`. The file cannot have the name, which is a keyword.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::games::{GamesArgs, classify};
+use crate::tournament;
+use crate::tournament::{
+    Folder, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary, Terms,
+};
+use crate::ui::cli::interrupt::Interrupt;
+use crate::ui::cli::{UsageError, warn};
+use crate::util::shard::Shard;
+use crate::util::system::Orphans;
+
+const DEFAULT_GAMES: u64 = 100;
+
+/// Play a match or a tournament between levels and outside engines
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  reversi match hard medium --games 400 --seed 1
+  reversi match 8 'gtp:gtp-rhino -l 3' --tc 10+0.1 --out results
+  reversi match --players engines.toml --gauntlet --sprt 0,10")]
+pub(crate) struct Args {
+    /// Two or more of: a level, gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND
+    #[arg(value_name = "PLAYER")]
+    named: Vec<String>,
+    /// Games for each pairing, with colours alternating [default: 100, or 100000 with --sprt]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MOST_GAMES))]
+    games: Option<u64>,
+    /// Save the games in this folder; the same command again resumes, and plays on with more --games
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Record each move's time, score, depth and nodes
+    #[arg(long)]
+    notes: bool,
+    /// Stop once the first player is shown to be ELO0 or ELO1 stronger; the error rates are 0.05,
+    /// unless ALPHA,BETA follow
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// The kind of Elo that --sprt is in [default: logistic]
+    #[arg(long, value_name = "MODEL", requires = "sprt", ignore_case = true, value_parser = model_parser())]
+    sprt_model: Option<SprtModel>,
+    /// The first player meets each of the others, and they do not meet
+    #[arg(long)]
+    gauntlet: bool,
+    /// Play only part I of N, from 1; `reversi report` merges the parts
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
+    /// Print the summary as one object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    running: GamesArgs,
+}
+
+fn model_parser() -> impl TypedValueParser<Value = SprtModel> {
+    PossibleValuesParser::new(["logistic", "normalized"]).map(|name| {
+        match name.eq_ignore_ascii_case("logistic") {
+            true => SprtModel::Logistic,
+            false => SprtModel::Normalized,
+        }
+    })
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let entrants = args.running.entrants(&args.named)?;
+    if entrants.len() < 2 {
+        let example = "reversi match hard medium";
+        return Err(UsageError(format!("name two or more players, as in `{example}`")).into());
+    }
+    let folder = args.out.as_deref().map(Folder::lock).transpose()?;
+    let terms = args.terms(folder.as_ref().and_then(Folder::seed));
+    let (plan, mut ledger) = Plan::new(entrants, terms).map_err(classify)?;
+    let mut journal = folder.map(|it| it.resume(&mut ledger)).transpose()?;
+
+    let interrupt = Interrupt::catch()?;
+    let (orphans, mut progress) = (Orphans::adopt(), args.running.progress());
+    let stop = &interrupt.stop;
+    let played = tournament::run(&plan, &mut ledger, journal.as_mut(), &mut progress, stop);
+    let shown = std::mem::take(&mut progress.warnings);
+    drop((orphans, progress));
+    if interrupt.exit_code().is_some() {
+        warn(match args.out {
+            Some(_) => "interrupted; the same command resumes",
+            None => "interrupted; with --out, a match can be resumed",
+        });
+    }
+    played?;
+    print_summary(ledger.summary(args.shard), shown, args.json)?;
+    Ok(interrupt.exit_code().unwrap_or(ExitCode::SUCCESS))
+}
+
+impl Args {
+    fn terms(&self, stored_seed: Option<u64>) -> Terms {
+        let default_games = self.sprt.map_or(DEFAULT_GAMES, |_| OPEN_ENDED_GAMES);
+        let mut terms = self
+            .running
+            .terms(self.games.unwrap_or(default_games), stored_seed);
+        let model = self.sprt_model.unwrap_or_default();
+        terms.sprt = self.sprt.map(|sprt| Sprt { model, ..sprt });
+        (terms.gauntlet, terms.shard, terms.conduct.notes) =
+            (self.gauntlet, self.shard, self.notes);
+        terms
+    }
+}
+
+/// The warnings that have been `shown` already go only into the JSON.
+pub(crate) fn print_summary(
+    mut summary: Summary,
+    shown: Vec<String>,
+    json: bool,
+) -> anyhow::Result<()> {
+    for warning in &summary.warnings {
+        warn(format_args!("warning: {warning}"));
+    }
+    summary.warnings.extend(shown);
+    let text = match json {
+        true => serde_json::to_string(&summary)? + "\n",
+        false => summary.to_string(),
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}

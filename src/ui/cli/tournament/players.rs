@@ -1,0 +1,153 @@
+//! The flags that say who plays and with what, for `match`, `tune` and `check`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::Settings;
+use crate::tournament::external::{PlayerSpec, Timeouts};
+use crate::tournament::{Entrant, MOVETIMES, OptionError, Seconds, TimeControl, read_roster};
+use crate::ui::cli::{UsageError, warn};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Player options")]
+pub(crate) struct PlayersArgs {
+    /// A TOML file of players. A PLAYER may be one of its names; if none is, all of them play
+    #[arg(long = "players", value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Set an option of the Nth player, or with `all` for N of each that has it: name, tc, movetime, depth, nodes or timeout; dir, setup or
+    /// start_timeout for an engine; threads, hash, weights, book, book_file, book_variety or ponder for a level
+    #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = read_option)]
+    options: Vec<(Option<usize>, String, String)>,
+    /// A Fischer clock for each player, in seconds
+    #[arg(long, value_name = "SECONDS[+INC]", conflicts_with = "movetime")]
+    tc: Option<TimeControl>,
+    /// The time for each move
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(MOVETIMES))]
+    movetime: Option<u64>,
+    /// The nodes for each move of every player that can be given them, which GTP and NBoard cannot
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The search depth of every player that can be given one, which a GTP engine cannot
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
+    depth: Option<u32>,
+    /// How long a move may take when there is no time control [default: 60; 10 in a check]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<Seconds>,
+    /// How long an engine may take to start, to obey a set-up command or to begin a game
+    /// [default: 10, or --timeout if that is less]
+    #[arg(long, value_name = "SECONDS")]
+    start_timeout: Option<Seconds>,
+    /// How far a player may overstep its clock in a game, or its time for a move
+    #[arg(long, value_name = "MS", default_value = "100")]
+    #[arg(value_parser = clap::value_parser!(u64).range(0..=3_600_000))]
+    time_margin: u64,
+}
+
+fn read_option(text: &str) -> Result<(Option<usize>, String, String), &'static str> {
+    let parts = text.split_once(':').and_then(|(number, option)| {
+        let (key, value) = option.split_once('=')?;
+        let everyone = number.trim().eq_ignore_ascii_case("all");
+        let number = (!everyone)
+            .then(|| number.trim().parse())
+            .transpose()
+            .ok()?;
+        Some((number, key.into(), value.into()))
+    });
+    parts.ok_or("expected N:KEY=VALUE, such as 2:depth=8 or all:hash=16")
+}
+
+/// It is an error only if no player has the option.
+fn set_for_all(entrants: &mut [Entrant], key: &str, value: &str) -> Result<(), OptionError> {
+    let (mut unfit, mut is_set) = (None, false);
+    for entrant in entrants {
+        match entrant.set(key, value, Path::new("")) {
+            Err(error @ OptionError::Unfit(..)) => unfit = Some(error),
+            outcome => is_set = outcome.map(|()| true)?,
+        }
+    }
+    unfit.filter(|_| !is_set).map_or(Ok(()), Err)
+}
+
+impl PlayersArgs {
+    /// `prepare` gives each entrant the subcommand's own options, before its personal ones.
+    pub fn entrants(
+        &self,
+        named: &[String],
+        settings: &Settings,
+        prepare: &dyn Fn(&mut Entrant) -> Result<(), String>,
+    ) -> anyhow::Result<Vec<Entrant>> {
+        let enter = |spec| {
+            let mut entrant = Entrant::new(spec, settings);
+            entrant.timeouts = self.timeouts();
+            entrant.pace.depth = self.depth.filter(|_| entrant.obeys("depth"));
+            entrant.pace.nodes = self.nodes.filter(|_| entrant.obeys("nodes"));
+            entrant.pace.clock = self.tc.map(|TimeControl(clock)| clock);
+            entrant.pace.movetime = self.movetime.map(Duration::from_millis);
+            prepare(&mut entrant).map(|()| entrant)
+        };
+        let roster = self.file.as_ref().map(|path| read_roster(path, &enter));
+        let mut entrants = self.choose(named, roster.transpose()?.unwrap_or_default(), &enter)?;
+        // A player's own options come last, and so win.
+        for (_, key, value) in self.options.iter().filter(|(number, ..)| number.is_none()) {
+            set_for_all(&mut entrants, key, value)
+                .map_err(|cause| UsageError(format!("--set for all: {cause}")))?;
+        }
+        for (number, key, value) in &self.options {
+            let Some(number) = number else { continue };
+            let entrant = entrants.get_mut(number.wrapping_sub(1));
+            let set = entrant.ok_or_else(|| OptionError::Wrong("there is no such player".into()));
+            let set = set.and_then(|entrant| entrant.set(key, value, Path::new("")));
+            set.map_err(|cause| UsageError(format!("--set for player {number}: {cause}")))?;
+        }
+        for (limit, _) in [
+            ("depth", self.depth.is_some()),
+            ("nodes", self.nodes.is_some()),
+        ]
+        .iter()
+        .filter(|it| it.1)
+        {
+            for entrant in entrants.iter().filter(|entrant| !entrant.obeys(limit)) {
+                warn(format_args!(
+                    "warning: --{limit} does not limit {}, whose protocol has no such limit",
+                    entrant.name()
+                ));
+            }
+        }
+        Ok(entrants)
+    }
+
+    fn choose(
+        &self,
+        named: &[String],
+        roster: Vec<Entrant>,
+        enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+    ) -> Result<Vec<Entrant>, UsageError> {
+        let listed = |name: &String| roster.iter().find(|entrant| entrant.name() == *name);
+        let unknown = |error| match &self.file {
+            Some(file) => format!("{error}, nor a name in {}", file.display()),
+            None => format!("{error}"),
+        };
+        let entrants = named.iter().map(|name| match listed(name) {
+            Some(entrant) => Ok(entrant.clone()),
+            None => enter(name.parse().map_err(unknown)?),
+        });
+        let mut entrants = entrants
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(UsageError)?;
+        if !named.iter().any(|name| listed(name).is_some()) {
+            entrants.extend(roster);
+        }
+        Ok(entrants)
+    }
+
+    fn timeouts(&self) -> Timeouts {
+        let usual = Timeouts::default();
+        let timeout = self.timeout.map_or(usual.timeout, |Seconds(time)| time);
+        let ready = timeout.min(usual.ready);
+        Timeouts {
+            margin: Duration::from_millis(self.time_margin),
+            timeout,
+            ready: self.start_timeout.map_or(ready, |Seconds(time)| time),
+        }
+    }
+}

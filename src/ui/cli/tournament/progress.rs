@@ -1,0 +1,97 @@
+//! Shows a match or a tuning as it goes: a bar on a terminal, lines for a log, and the forfeits.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use crate::Record;
+use crate::tournament::external::quoted;
+use crate::tournament::{Observer, describe_forfeit};
+use crate::ui::cli::warn;
+
+/// After this many, forfeits are only counted.
+const FORFEITS_SHOWN: u64 = 10;
+const REFRESH: Duration = Duration::from_millis(100);
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    refreshed: Instant,
+    /// How often a line is due, and when the last one was.
+    lines: Option<(Duration, Instant)>,
+    forfeits: u64,
+    /// Those that it has shown.
+    pub warnings: Vec<String>,
+}
+
+impl Progress {
+    pub fn new(line_every: Option<Duration>) -> Self {
+        let style =
+            ProgressStyle::with_template("{bar:20} {pos}/{len} games, {eta} left  {wide_msg}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            bar: ProgressBar::no_length().with_style(style),
+            refreshed: Instant::now(),
+            lines: line_every.map(|every| (every, Instant::now())),
+            forfeits: 0,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Observer for Progress {
+    fn begin(&mut self, done: u64, total: u64) {
+        if done > 0 && (!self.bar.is_hidden() || self.lines.is_some()) {
+            warn(format_args!("resuming after {done} of {total} games"));
+        }
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+        self.bar.reset_eta();
+    }
+
+    fn game(&mut self, record: &Record, last_lines: &[String]) {
+        if let Some(forfeit) = describe_forfeit(record) {
+            self.forfeits += 1;
+            self.bar.suspend(|| match self.forfeits {
+                1 => warn(format_args!("{forfeit}{}", quoted(last_lines))),
+                ..=FORFEITS_SHOWN => warn(forfeit),
+                next if next == FORFEITS_SHOWN + 1 => warn("further forfeits are not shown"),
+                _ => {}
+            });
+        }
+        self.bar.inc(1);
+    }
+
+    fn tick(&mut self, state: &dyn Fn() -> String) {
+        if !self.bar.is_hidden() && self.refreshed.elapsed() > REFRESH {
+            self.bar.set_message(state());
+            self.refreshed = Instant::now();
+        }
+        if let Some((_, last)) = self
+            .lines
+            .as_mut()
+            .filter(|(every, last)| last.elapsed() >= *every)
+        {
+            *last = Instant::now();
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let taken = HumanDuration(self.bar.elapsed());
+            self.bar.suspend(|| {
+                warn(format_args!(
+                    "{done}/{total} games after {taken:#}: {}",
+                    state()
+                ))
+            });
+        }
+    }
+
+    fn warn(&mut self, warning: String) {
+        self.bar
+            .suspend(|| warn(format_args!("warning: {warning}")));
+        self.warnings.push(warning);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

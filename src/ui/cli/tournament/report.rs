@@ -1,0 +1,68 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use super::matches::print_summary;
+use crate::tournament::{Collection, Origin, html_report, merge, pool};
+use crate::ui::cli::page::PageArgs;
+use crate::ui::cli::warn;
+
+/// After this many, damaged lines are only counted.
+const DAMAGE_SHOWN: u64 = 10;
+
+/// Summarise a match from its folder, or from the folders of its shards
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Folders that `reversi match --out` wrote, all for one match unless --pool is given
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Make one rating list from different matches, whose players are known by their names
+    #[arg(long)]
+    pool: bool,
+    #[command(flatten)]
+    page: PageArgs,
+    /// The most games to put in the page
+    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "html")]
+    html_games: usize,
+    /// Exit with 1 if any game is missing or there twice, or a test has yet to decide
+    #[arg(long)]
+    strict: bool,
+    /// Print the summary as one object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (first, others) = args.folders.split_first().context("name a folder")?;
+    let output = args.page.claim(&[])?;
+    let mut collection = output.as_ref().map(|_| Collection::new(args.html_games));
+    let mut damaged = 0;
+    let mut visit = |record, origin: Origin| {
+        if let Some(collection) = &mut collection {
+            collection.add(record, origin);
+        }
+    };
+    let read = if args.pool { pool } else { merge };
+    let ledger = read(first, others, &mut visit, &mut |error| {
+        damaged += 1;
+        if damaged <= DAMAGE_SHOWN {
+            warn(error);
+        }
+    })?;
+    if damaged > DAMAGE_SHOWN {
+        warn(format_args!("{damaged} lines in all are left out"));
+    }
+    let summary = match output.zip(collection) {
+        Some((output, collection)) => {
+            let (summary, page) = html_report(ledger, &collection)?;
+            output.write(|file| file.write_all(&page))?;
+            summary
+        }
+        None => ledger.summary(None),
+    };
+    let flawed = args.strict && (summary.missing + summary.duplicates > 0 || summary.is_open);
+    print_summary(summary, Vec::new(), args.json)?;
+    Ok(ExitCode::from(u8::from(flawed || damaged > 0)))
+}

@@ -1,0 +1,71 @@
+//! The web board's server: its files, and a session of the native protocol on each WebSocket.
+
+mod files;
+mod guard;
+mod socket;
+
+pub(crate) use self::guard::Guard;
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Request, State, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use tokio::sync::Semaphore;
+
+use crate::engine::Engine;
+
+pub(crate) struct Host {
+    pub guard: Guard,
+    /// A permit for each session that may be open.
+    pub sessions: Arc<Semaphore>,
+    /// Makes a session's engine, whose threads and table are also the most that it may set.
+    pub engine: Box<dyn Fn() -> Engine + Send + Sync>,
+}
+
+/// Returns only on an error.
+pub(crate) fn serve(listener: TcpListener, host: Host) -> io::Result<()> {
+    let host = Arc::new(host);
+    let routes = Router::new()
+        .route("/engine", get(open_session))
+        .fallback(get(files::respond))
+        .layer(middleware::from_fn_with_state(Arc::clone(&host), admit))
+        .with_state(host);
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        // Replies are short, and each is waited for.
+        let listener =
+            axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        axum::serve(listener, routes).await
+    })
+}
+
+async fn admit(State(host): State<Arc<Host>>, request: Request, next: Next) -> Response {
+    match host.guard.check(request.headers()) {
+        Ok(()) => next.run(request).await,
+        Err(cause) => (StatusCode::FORBIDDEN, cause).into_response(),
+    }
+}
+
+async fn open_session(State(host): State<Arc<Host>>, upgrade: WebSocketUpgrade) -> Response {
+    let Ok(permit) = Arc::clone(&host.sessions).try_acquire_owned() else {
+        return (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "Too many sessions are open; --sessions allows more.\n",
+        )
+            .into_response();
+    };
+    let upgrade = upgrade
+        .max_message_size(socket::MAX_MESSAGE)
+        .max_frame_size(socket::MAX_MESSAGE);
+    upgrade.on_upgrade(move |socket| socket::converse(socket, (host.engine)(), permit))
+}

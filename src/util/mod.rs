@@ -1,0 +1,12 @@
+//! Helpers that know nothing of the game.
+
+#[cfg(feature = "matches")]
+pub(crate) mod html;
+pub(crate) mod lock;
+pub(crate) mod output;
+pub(crate) mod random;
+#[cfg(feature = "matches")]
+pub(crate) mod shard;
+#[cfg(feature = "matches")]
+pub(crate) mod system;
+pub(crate) mod time;
