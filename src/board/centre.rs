@@ -8,7 +8,7 @@ const CENTRE: Bitboard = Bitboard::from_bits(0x0000_0018_1800_0000);
 
 /// Why a disc cannot go on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Misplaced {
+pub(crate) enum ImpossibleCentre {
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
     #[error("the first four discs go on the centre squares")]
@@ -22,9 +22,9 @@ impl Position {
         CENTRE & self.empty_squares()
     }
 
-    pub(crate) fn place_in_centre(self, square: Square) -> Result<Self, Misplaced> {
+    pub(crate) fn place_in_centre(self, square: Square) -> Result<Self, ImpossibleCentre> {
         match self.at(square) {
-            _ if !CENTRE.contains(square) => Err(Misplaced::OffCentre),
+            _ if !CENTRE.contains(square) => Err(ImpossibleCentre::OffCentre),
             Some(_) => Err(IllegalMove::Occupied(square).into()),
             None => Ok(Self::of(self.discs().after(square, 0), !self.turn())),
         }

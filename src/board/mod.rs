@@ -13,7 +13,7 @@ mod symmetry;
 mod tests;
 mod types;
 
-pub(crate) use self::centre::Misplaced;
+pub(crate) use self::centre::ImpossibleCentre;
 pub(crate) use self::discs::Discs;
 pub use self::game::{Game, MoveListError, NothingToUndo, Ply};
 pub use self::kernel::{Cpu, CpuError};

@@ -7,18 +7,18 @@ use crate::util::output::OutputError;
 #[error("{file}{flaw}")]
 pub struct BookError {
     file: String,
-    flaw: Flaw,
+    flaw: BookProblem,
 }
 
 /// What is wrong with a file, whatever its name.
 #[derive(Debug)]
-pub(crate) enum Flaw {
+pub(crate) enum BookProblem {
     Whole(String),
     AtByte(u64, String),
     AtLine(usize, &'static str),
 }
 
-impl Flaw {
+impl BookProblem {
     pub fn at(byte: u64, cause: impl ToString) -> Self {
         Self::AtByte(byte, cause.to_string())
     }
@@ -31,13 +31,13 @@ impl Flaw {
     }
 }
 
-impl From<io::Error> for Flaw {
+impl From<io::Error> for BookProblem {
     fn from(error: io::Error) -> Self {
         Self::Whole(error.to_string())
     }
 }
 
-impl fmt::Display for Flaw {
+impl fmt::Display for BookProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole(cause) => write!(f, ": {cause}"),
@@ -49,6 +49,6 @@ impl fmt::Display for Flaw {
 
 impl From<OutputError> for BookError {
     fn from(error: OutputError) -> Self {
-        Flaw::Whole(error.cause.to_string()).of(error.path.display())
+        BookProblem::Whole(error.cause.to_string()).of(error.path.display())
     }
 }

@@ -10,7 +10,7 @@ mod table;
 
 pub(crate) use self::entry::{Entry, NO_MOVE, sixteenths};
 pub use self::error::BookError;
-pub(crate) use self::error::Flaw;
+pub(crate) use self::error::BookProblem;
 pub use self::names::opening_name;
 pub(crate) use self::receipt::Receipt;
 pub(crate) use self::table::{SCORED_MOVES, Table, Tally};
@@ -28,9 +28,9 @@ use crate::eval::DISC;
 
 const BUILT_IN: &str = include_str!("book.txt");
 /// A file of ours up to this size is read and checked whole, in a few tens of milliseconds.
-const MOST_HELD: u64 = 16 << 20;
+const MAX_BYTES_IN_MEMORY: u64 = 16 << 20;
 /// A book of version 1 takes a twentieth of this at most.
-const MOST_TEXT: u64 = 256 << 20;
+const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 /// An opening book: ours of any version, or Edax's. The default is the built-in one; clones share.
 ///
@@ -77,7 +77,7 @@ impl Book {
         let path = path.as_ref();
         let open = || {
             let mut file = BufReader::new(File::open(path)?);
-            if file.get_ref().metadata()?.len() <= MOST_HELD
+            if file.get_ref().metadata()?.len() <= MAX_BYTES_IN_MEMORY
                 || !file.fill_buf()?.starts_with(&blocks::MAGIC)
             {
                 return read(file).map(held);
@@ -162,11 +162,11 @@ fn held(table: Table) -> (Header, Entries) {
     (Header::of(&table), Entries::Held(table))
 }
 
-fn read(mut input: impl BufRead + Seek) -> Result<Table, Flaw> {
+fn read(mut input: impl BufRead + Seek) -> Result<Table, BookProblem> {
     match input.fill_buf()? {
         start if start.starts_with(&blocks::MAGIC) => Blocks::open(input)?.read_all(),
         start if start.starts_with(&edax::MAGIC) => edax::read(input),
-        start if start.starts_with(b"DICUORAGE") => Err(Flaw::Whole(
+        start if start.starts_with(b"DICUORAGE") => Err(BookProblem::Whole(
             "this is a book in Egaroucid's own format, which cannot be read. Have Egaroucid export it in Edax's format".into(),
         )),
         start => {
@@ -177,10 +177,10 @@ fn read(mut input: impl BufRead + Seek) -> Result<Table, Flaw> {
                 .any(|it| it == text::HEADER.as_bytes());
             let mut bytes = Vec::new();
             input
-                .take(if is_text { MOST_TEXT } else { 0 })
+                .take(if is_text { MAX_TEXT_BYTES } else { 0 })
                 .read_to_end(&mut bytes)?;
             match bytes.len() as u64 {
-                MOST_TEXT => Err(Flaw::at(MOST_TEXT, "the book is too long for version 1")),
+                MAX_TEXT_BYTES => Err(BookProblem::at(MAX_TEXT_BYTES, "the book is too long for version 1")),
                 _ => text::read(&String::from_utf8_lossy(&bytes)),
             }
         }
@@ -190,7 +190,7 @@ fn read(mut input: impl BufRead + Seek) -> Result<Table, Flaw> {
 impl Table {
     pub fn load(path: &Path) -> Result<Self, BookError> {
         let loaded = File::open(path)
-            .map_err(Flaw::from)
+            .map_err(BookProblem::from)
             .and_then(|file| read(BufReader::with_capacity(1 << 16, file)));
         loaded.map_err(|flaw| flaw.of(path.display()))
     }

@@ -15,7 +15,7 @@ mod weights;
 
 pub(crate) use self::classic::Classic;
 pub(crate) use self::patterns::{DISC, Patterns};
-pub(crate) use self::probcut_model::Model;
+pub(crate) use self::probcut_model::ProbCutModel;
 use self::weights::Header;
 pub use self::weights::{Weights, WeightsError};
 

@@ -7,7 +7,7 @@
 use super::features::{
     ADDRESSABLE_ROWS, CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts,
 };
-use super::{Header, Model};
+use super::{Header, ProbCutModel};
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, LANES, Words};
 
@@ -78,16 +78,16 @@ impl Tables {
     }
 
     /// The usual model, widened by as much as these weights' searches were found to stray more.
-    pub(super) fn model(&self) -> Model {
+    pub(super) fn model(&self) -> ProbCutModel {
         /// That of the weights to which the usual model was fitted.
-        const USUAL_SPREAD: f32 = 43.0;
-        let mut model = Model::USUAL;
+        const DEFAULT_SPREAD: f32 = 43.0;
+        let mut model = ProbCutModel::DEFAULT;
         if self.midgame_spread != [0.0; 6] {
             // The terms for searches of 2 and 6 plies with 32 empty squares.
             let terms = [1.0, 1.0, 1.0, std::f32::consts::SQRT_2, 2.0, 2.0];
             let products = self.midgame_spread.iter().zip(terms).map(|(a, b)| a * b);
             let spread = products.sum::<f32>() as i32 as f32;
-            model.spread[0] += libm::logf((spread / USUAL_SPREAD).clamp(0.5, 3.0));
+            model.spread[0] += libm::logf((spread / DEFAULT_SPREAD).clamp(0.5, 3.0));
         }
         model
     }

@@ -6,7 +6,7 @@
 //! game turns the 64 results into discs.
 
 use super::features::{CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts};
-use super::{Header, Model, features, mobility_patterns};
+use super::{Header, ProbCutModel, features, mobility_patterns};
 use crate::board::Discs;
 use crate::board::kernel::{Bytes, Kernel, LANES, Pages, Words};
 
@@ -47,7 +47,7 @@ pub(crate) struct File {
     header: Header,
     /// [`ARCHITECTURE`], and then zeros.
     pub(super) architecture: [u8; 64],
-    pub model: Model,
+    pub model: ProbCutModel,
     pub head: Head,
     pub classes: [Bytes; CLASSES],
 }

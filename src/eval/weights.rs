@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{DISC, Model, Patterns, v1, v2};
+use super::{DISC, Patterns, ProbCutModel, v1, v2};
 use crate::board::Position;
 use crate::board::kernel::Pages;
 
@@ -127,7 +127,7 @@ impl Weights {
         let mut bytes = Pages::essential(size_of::<v2::File>());
         let file: &mut v2::File = bytemuck::from_bytes_mut(&mut bytes);
         file.architecture[..v2::ARCHITECTURE.len()].copy_from_slice(v2::ARCHITECTURE.as_bytes());
-        file.model = Model::USUAL;
+        file.model = ProbCutModel::DEFAULT;
         fill(file);
         let (header, body) = bytes.split_at_mut(size_of::<Header>());
         *bytemuck::from_bytes_mut(header) = Header {
@@ -139,7 +139,7 @@ impl Weights {
     }
 
     /// A copy of version 2 weights with another ProbCut model.
-    pub(crate) fn with_model(&self, model: Model) -> Self {
+    pub(crate) fn with_model(&self, model: ProbCutModel) -> Self {
         Self::build(|file| {
             bytemuck::bytes_of_mut(file).copy_from_slice(self.bytes());
             file.model = model;
@@ -154,7 +154,7 @@ impl Weights {
         Patterns::V2(bytemuck::from_bytes(self.0.tables.get_or_init(unpack)))
     }
 
-    pub(crate) fn model(&self) -> Model {
+    pub(crate) fn model(&self) -> ProbCutModel {
         match self.header().version {
             1 => bytemuck::from_bytes::<v1::Tables>(self.bytes()).model(),
             _ => bytemuck::from_bytes::<v2::File>(self.bytes()).model,

@@ -52,7 +52,7 @@ pub(crate) struct Warnings {
 
 impl Warnings {
     /// More for one record would only be noise, and a file could fill the memory with them.
-    const MOST: usize = 20;
+    const MAX: usize = 20;
 
     pub(super) fn add(&mut self, message: impl Into<String>) {
         self.add_at(self.line, message);
@@ -60,8 +60,8 @@ impl Warnings {
 
     pub(super) fn add_at(&mut self, line: u64, message: impl Into<String>) {
         match self.list.len() {
-            ..Self::MOST => self.list.push((line, message.into())),
-            Self::MOST => self
+            ..Self::MAX => self.list.push((line, message.into())),
+            Self::MAX => self
                 .list
                 .push((line, "further warnings are not shown".into())),
             _ => {}
@@ -75,8 +75,8 @@ impl Warnings {
 }
 
 pub(super) fn quoted(text: &str) -> String {
-    const MOST_CHARS: usize = 70;
-    format!("{:?}", text.chars().take(MOST_CHARS).collect::<String>())
+    const MAX_CHARS: usize = 70;
+    format!("{:?}", text.chars().take(MAX_CHARS).collect::<String>())
 }
 
 /// A record or a file that cannot be read or, from [`Reader::warnings`](super::Reader::warnings), a

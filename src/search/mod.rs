@@ -20,7 +20,7 @@ pub use self::choice::Choice;
 pub use self::limits::{Clock, Clocks, Limits, Proof, Stop};
 pub(crate) use self::midgame::margins::{Comparison, dot};
 #[cfg(feature = "cli")]
-pub(crate) use self::midgame::quick::{Glance, QuickSearch};
+pub(crate) use self::midgame::quick::{QuickResult, QuickSearch};
 pub(crate) use self::plan::selectivity::Selectivity;
 pub(crate) use self::plan::{Goal, Plan, Variations};
 pub(crate) use self::tuning::{Tuned, Tuning};
@@ -36,7 +36,7 @@ use self::table::TableMemory;
 use self::time::control::Control;
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
-use crate::eval::{Model, Weights};
+use crate::eval::{ProbCutModel, Weights};
 
 /// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
 /// holds it to that.
@@ -180,7 +180,7 @@ impl Search {
 
 impl Resources {
     /// It makes do with fewer threads and a smaller table if the system refuses more.
-    fn new(threads: usize, hash: usize, model: Model) -> Self {
+    fn new(threads: usize, hash: usize, model: ProbCutModel) -> Self {
         let pool = helpers(threads);
         Self {
             locals: locals(pool.as_ref(), model),
@@ -199,7 +199,7 @@ fn helpers(threads: usize) -> Option<ThreadPool> {
     (HAS_THREADS && threads > 1).then(start)?.ok()
 }
 
-fn locals(pool: Option<&ThreadPool>, model: Model) -> Vec<Mutex<Local>> {
+fn locals(pool: Option<&ThreadPool>, model: ProbCutModel) -> Vec<Mutex<Local>> {
     let helpers = pool.map_or(0, ThreadPool::current_num_threads);
     (0..=helpers)
         .map(|_| Mutex::new(Local::new(model)))

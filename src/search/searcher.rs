@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Tuning;
-use super::endgame::near_end::Finisher;
+use super::endgame::near_end::EndgameSolver;
 use super::midgame::margins::Margins;
 use super::ordering::history::History;
 use super::parallel::split::SplitPoint;
@@ -13,7 +13,7 @@ use super::table::{EvalCache, Key, NearTable, Table};
 use super::time::control::Control;
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
-use crate::eval::{Evaluation, Model};
+use crate::eval::{Evaluation, ProbCutModel};
 
 /// Nodes between looks at the limits: some tens of microseconds.
 const POLL_INTERVAL: u64 = 2048;
@@ -38,7 +38,7 @@ pub(super) struct Local {
 }
 
 impl Local {
-    pub fn new(model: Model) -> Self {
+    pub fn new(model: ProbCutModel) -> Self {
         Self {
             near_table: NearTable::new(),
             evaluations: EvalCache::new(),
@@ -55,7 +55,7 @@ impl Local {
 
 pub(super) struct Searcher<'a, K, E> {
     pub context: Context<'a, K, E>,
-    pub finisher: Finisher<'a, K>,
+    pub finisher: EndgameSolver<'a, K>,
     pub evaluations: &'a mut EvalCache,
     pub history: &'a mut History,
     pub margins: &'a mut Margins,
@@ -112,7 +112,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
     ) -> Self {
         Self {
             context,
-            finisher: Finisher::new(context.kernel, &mut local.near_table),
+            finisher: EndgameSolver::new(context.kernel, &mut local.near_table),
             evaluations: &mut local.evaluations,
             history: &mut local.history,
             margins: &mut local.margins,
@@ -143,7 +143,10 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
             self.context.control.check();
         }
         self.aborted |= self.context.control.has_ended()
-            || self.split.as_deref().is_some_and(SplitPoint::is_moot);
+            || self
+                .split
+                .as_deref()
+                .is_some_and(SplitPoint::cutoff_occurred);
     }
 
     pub fn report_nodes(&mut self) {
@@ -196,7 +199,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
         value
     }
 
-    /// See [`Finisher::solve`].
+    /// See [`EndgameSolver::solve`].
     #[inline(always)]
     pub fn near_end(&mut self, discs: Discs, alpha: i32) -> i32 {
         let score = self.finisher.solve(discs, alpha);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::config::entrant::Entrant;
-use super::config::plan::{Plan, Terms};
+use super::config::plan::{MatchOptions, Plan};
 use super::error::Cause;
 use super::external::PlayerSpec;
 use super::external::clients::Pace;
@@ -52,7 +52,7 @@ pub struct Match {
     pace: Pace,
     /// Each for the entrant at that place.
     options: Vec<(Option<usize>, String, String)>,
-    terms: Terms,
+    terms: MatchOptions,
     stop: Stop,
     /// The first thing that was asked for wrongly.
     mistake: Option<String>,
@@ -61,10 +61,10 @@ pub struct Match {
 impl Match {
     /// A match with no players yet, of 100 games for each pairing, with a seed drawn afresh.
     pub fn new() -> Self {
-        let terms = Terms {
+        let terms = MatchOptions {
             games: 100,
             seed: fresh_seed(),
-            ..Terms::default()
+            ..MatchOptions::default()
         };
         Self {
             entrants: Vec::new(),
@@ -126,7 +126,7 @@ impl Match {
     /// rates of 0.05; see [`Pairing::decision`](super::Pairing::decision). [`games`](Self::games)
     /// is then the most that it plays.
     pub fn sprt(mut self, elo0: f64, elo1: f64) -> Self {
-        self.terms.sprt = self.checked(Sprt::new([elo0, elo1], Sprt::USUAL_RATES));
+        self.terms.sprt = self.checked(Sprt::new([elo0, elo1], Sprt::DEFAULT_RATES));
         self
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::config::clock::TimeControl;
 use super::config::openings::play_at_random;
 use super::external::clients::Pace;
-use super::external::{Launch, Outside, Timeouts};
+use super::external::{ExternalEngine, Launch, Timeouts};
 use super::run::referee::{Referee, Side, Watch};
 use super::run::time_use::TimeUse;
 use crate::board::{Color, Game, Move, Ply};
@@ -24,23 +24,23 @@ const MOVETIME: Duration = Duration::from_secs(1);
 
 /// A verdict with its detail, which is empty when the task says it all.
 type Outcome = Result<(Verdict, String), Fault>;
-type Trial = fn(&mut Examiner) -> Outcome;
+type Trial = fn(&mut EngineChecker) -> Outcome;
 
 /// Each trial's name, and what it asks of the engine.
 #[rustfmt::skip]
 const TRIALS: [(&str, &str, Trial); 12] = [
-    ("start", "answer the greeting and begin a game", Examiner::start),
-    ("whole games", "play a game with each colour", Examiner::whole_games),
-    ("opponent's pass", "move again after its opponent has passed", Examiner::opponents_pass),
-    ("own pass", "play on after a turn in which it had no move", Examiner::own_pass),
-    ("forced pass", "answer with a pass when it has no move", Examiner::forced_pass),
-    ("repeated passes", "play on after one side has passed twice running", Examiner::two_passes),
-    ("double pass", "take a game that ends early because neither side can move", Examiner::double_pass),
-    ("wipe-out", "take a game in which one side loses every disc", Examiner::wipe_out),
-    ("set-up position", "play from a position that it is given, with either side to move", Examiner::set_up),
-    ("clock", "keep to a clock", Examiner::clock),
-    ("time per move", "keep to a time for each move", Examiner::movetime),
-    ("quit", "exit when it is told to", Examiner::quit),
+    ("start", "answer the greeting and begin a game", EngineChecker::start),
+    ("whole games", "play a game with each colour", EngineChecker::whole_games),
+    ("opponent's pass", "move again after its opponent has passed", EngineChecker::opponents_pass),
+    ("own pass", "play on after a turn in which it had no move", EngineChecker::own_pass),
+    ("forced pass", "answer with a pass when it has no move", EngineChecker::forced_pass),
+    ("repeated passes", "play on after one side has passed twice running", EngineChecker::two_passes),
+    ("double pass", "take a game that ends early because neither side can move", EngineChecker::double_pass),
+    ("wipe-out", "take a game in which one side loses every disc", EngineChecker::wipe_out),
+    ("set-up position", "play from a position that it is given, with either side to move", EngineChecker::set_up),
+    ("clock", "keep to a clock", EngineChecker::clock),
+    ("time per move", "keep to a time for each move", EngineChecker::movetime),
+    ("quit", "exit when it is told to", EngineChecker::quit),
 ];
 
 #[derive(Clone, Debug, Serialize)]
@@ -64,10 +64,10 @@ pub(crate) enum Verdict {
 }
 
 /// Runs the trials one by one as the findings are asked for, until `stop` is given.
-pub(crate) struct Examiner {
+pub(crate) struct EngineChecker {
     launch: Launch,
     stop: Stop,
-    engine: Outside,
+    engine: ExternalEngine,
     /// The trials that have been run.
     done: usize,
     hopeless: bool,
@@ -77,7 +77,7 @@ pub(crate) struct Examiner {
     pub warnings: Vec<String>,
 }
 
-impl Iterator for Examiner {
+impl Iterator for EngineChecker {
     type Item = Finding;
 
     fn next(&mut self) -> Option<Finding> {
@@ -107,10 +107,10 @@ impl Iterator for Examiner {
 
 const PASSED: Outcome = Ok((Verdict::Ok, String::new()));
 
-impl Examiner {
+impl EngineChecker {
     pub fn new(launch: Launch, stop: &Stop) -> Self {
         Self {
-            engine: Outside::new(launch.clone(), stop.clone()),
+            engine: ExternalEngine::new(launch.clone(), stop.clone()),
             launch,
             stop: stop.clone(),
             done: 0,
@@ -218,7 +218,7 @@ impl Examiner {
     /// tell it, against an opponent that keeps the game going.
     fn timed(&mut self, pace: Pace, game: Game, last_empties: usize, limit: &str) -> Outcome {
         self.engine.quit();
-        self.engine = Outside::new(self.launch.clone(), self.stop.clone());
+        self.engine = ExternalEngine::new(self.launch.clone(), self.stop.clone());
         let played = self.play_against(
             Level::Trained(DEPTH as u8),
             (game, last_empties),

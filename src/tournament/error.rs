@@ -14,8 +14,8 @@ pub struct MatchError(Box<Cause>);
 pub(crate) enum Cause {
     #[error(
         "a match takes 2 to {} players, and 1 to {} games in all",
-        Schedule::MOST_PLAYERS,
-        Schedule::MOST_GAMES
+        Schedule::MAX_PLAYERS,
+        Schedule::MAX_GAMES
     )]
     Size,
     #[error("two players are named {0:?}")]

@@ -1,7 +1,7 @@
 //! Matches: the schedule, the referee, the result folder and the statistics.
 //!
 //! A [`Plan`] says who plays which game from which opening. The runner gives each game to the
-//! referee, and enters the result in the [`Ledger`] and the [`Folder`]. A [`Summary`] is a function
+//! referee, and enters the result in the [`Results`] and the [`Folder`]. A [`Summary`] is a function
 //! of the ledger alone, so a match, its resumption and the report of its shards all agree.
 
 mod builder;
@@ -20,18 +20,18 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use self::builder::Match;
-pub(crate) use self::check::{Examiner, Finding, Verdict};
+pub(crate) use self::check::{EngineChecker, Finding, Verdict};
 pub(crate) use self::config::clock::{Seconds, TimeControl};
 pub(crate) use self::config::entrant::{Entrant, MOVETIMES, OptionError};
 pub(crate) use self::config::openings::OpeningChoice;
-pub(crate) use self::config::plan::{Plan, Terms};
-pub(crate) use self::config::players_file::read_roster;
+pub(crate) use self::config::plan::{MatchOptions, Plan};
+pub(crate) use self::config::players_file::read_players_file;
 pub(crate) use self::config::schedule::Schedule;
 pub use self::error::MatchError;
 pub(crate) use self::report::{Collection, html_report};
 pub(crate) use self::run::runner::{Observer, run};
-pub(crate) use self::run::worker::{Conduct, EngineLog, describe_forfeit};
-pub(crate) use self::run::worker_pool::MOST_BOARDS;
+pub(crate) use self::run::worker::{EngineLog, RunOptions, describe_forfeit};
+pub(crate) use self::run::worker_pool::MAX_WORKERS;
 pub use self::stats::Decision;
 pub use self::stats::summary::{Pairing, Summary};
 pub(crate) use self::stats::{Sprt, SprtModel};

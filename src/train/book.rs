@@ -4,7 +4,7 @@ use super::folder::{Folder, invalid};
 use super::{Progress, TrainError};
 use crate::book::formats::text;
 use crate::book::formats::text::{HEADER, MAKER};
-use crate::engine::book_search::{Grower, Searched};
+use crate::engine::book_search::{BookSearcher, Searched};
 use crate::engine::player::Settings;
 use crate::eval::Weights;
 use crate::search::Stop;
@@ -54,7 +54,7 @@ pub(crate) fn build_book(
         text += &format!("{maker}\n");
     }
     // One position at a time, so that any run to this size ends in the same book.
-    let grower = Grower {
+    let grower = BookSearcher {
         level,
         least_level: 0,
         settings: settings.clone(),

@@ -107,8 +107,8 @@ impl Folder {
             return Err(invalid(&path, cause));
         };
         if version == 1 {
-            value["depth"] = Recipe::USUAL_EFFORT.depth.into();
-            value["exact_empties"] = Recipe::USUAL_EFFORT.exact_empties.into();
+            value["depth"] = Recipe::DEFAULT_EFFORT.depth.into();
+            value["exact_empties"] = Recipe::DEFAULT_EFFORT.exact_empties.into();
         } else if value["architecture"] != ARCHITECTURE {
             let cause = format!(
                 "its architecture is {}; this release has {ARCHITECTURE:?}",

@@ -39,7 +39,7 @@ const ROWS: usize = CLASSES + COUNT_ROWS;
 /// What one sample teaches its rows.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Lesson {
+struct Gradient {
     /// The step for each quarter's corner and edge, and last for the counts.
     steps: [Row; 9],
     rows: [u32; ACTIVE],
@@ -75,7 +75,7 @@ pub(super) struct Network<K> {
     rates: Vec<f32>,
     tables: Vec<Table>,
     /// Those of the step under way, by phase.
-    lessons: Vec<Vec<Lesson>>,
+    lessons: Vec<Vec<Gradient>>,
 }
 
 /// Finds the rows of a board.
@@ -273,7 +273,7 @@ fn study(
     active: [u32; ACTIVE],
     label: f32,
     [pace, layer_pace]: [f32; 2],
-) -> Lesson {
+) -> Gradient {
     let (quarters, counts) = active.as_chunks::<QUARTER_ROWS>();
     let (mut corners, mut edges, mut around) = ([ZERO; 4], [ZERO; 4], [ZERO; 4]);
     for quarter in 0..4 {
@@ -314,7 +314,7 @@ fn study(
     for step in &mut steps {
         *step = mul(kernel, *step, [[length; LANES]; 2]);
     }
-    Lesson {
+    Gradient {
         steps,
         rows: active,
     }
@@ -327,7 +327,7 @@ impl Table {
         kernel: impl Kernel,
         rows: &mut [Row],
         rates: &[f32],
-        lessons: &[Lesson],
+        lessons: &[Gradient],
         pace: f32,
     ) {
         /// How many lessons ahead the rows are fetched.

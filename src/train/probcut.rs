@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::least_squares::LeastSquares;
 use super::{Progress, Training};
 use crate::board::{Move, Position};
-use crate::eval::{DISC, Model, Weights};
+use crate::eval::{DISC, ProbCutModel, Weights};
 use crate::search::{Choice, Comparison, Goal, Limits, Plan, Search, Tuning, dot};
 use crate::util::random::Random;
 
@@ -22,7 +22,7 @@ const NODES: u64 = 100_000;
 const DEEP: usize = 16;
 
 impl Training<'_> {
-    pub(super) fn calibrate(&self, weights: &Weights) -> Option<Model> {
+    pub(super) fn calibrate(&self, weights: &Weights) -> Option<ProbCutModel> {
         let positions = (self.recipe.games / GAMES_PER_POSITION).min(*POSITIONS.end());
         let done = AtomicUsize::new(0);
         let one = |search: &mut Search, index: usize| {
@@ -140,7 +140,7 @@ fn comparisons(measurements: &[Measurement]) -> Vec<(Comparison, f32)> {
 
 /// The mean by least squares. The spread comes from the mean distance from it, which a few wild
 /// values sway less than the squares, by Fisher scoring with a logarithmic link.
-fn fit_differences(differences: &[(Comparison, f32)]) -> Model {
+fn fit_differences(differences: &[(Comparison, f32)]) -> ProbCutModel {
     /// A normal distribution's standard deviation over its mean distance.
     const NORMAL: f32 = 1.2533;
     const STEPS: usize = 30;
@@ -160,7 +160,7 @@ fn fit_differences(differences: &[(Comparison, f32)]) -> Model {
         }
         spread = fit.solve();
     }
-    Model { mean, spread }
+    ProbCutModel { mean, spread }
 }
 
 #[cfg(test)]
@@ -169,7 +169,7 @@ mod tests {
 
     #[test]
     fn the_fit_recovers_a_known_model() {
-        let (truth, mut random) = (Model::USUAL, Random::new(1));
+        let (truth, mut random) = (ProbCutModel::DEFAULT, Random::new(1));
         let mut differences = Vec::new();
         for _ in 0..2000 {
             let shallow = random.below(10) as u32;
@@ -184,7 +184,7 @@ mod tests {
             let distance = dot(truth.spread, comparison.spread_terms()).exp() / 1.2533;
             differences.extend([mean - distance, mean + distance].map(|it| (comparison, it)));
         }
-        let Model { mean, spread } = fit_differences(&differences);
+        let ProbCutModel { mean, spread } = fit_differences(&differences);
         let pairs = mean
             .iter()
             .chain(&spread)

@@ -32,10 +32,10 @@ pub(crate) struct Recipe {
 impl Recipe {
     pub const MAX_GAMES: usize = 1_000_000_000;
     pub const MAX_ROUNDS: u32 = 10_000;
-    pub const USUAL_GAMES: usize = 3_025_000;
+    pub const DEFAULT_GAMES: usize = 3_025_000;
     pub const DEPTHS: RangeInclusive<u32> = 1..=12;
     pub const EXACT_EMPTIES: RangeInclusive<u32> = 9..=16;
-    pub const USUAL_EFFORT: Effort = Effort {
+    pub const DEFAULT_EFFORT: Effort = Effort {
         depth: 5,
         exact_empties: 13,
     };
@@ -47,7 +47,7 @@ impl Recipe {
             seed,
             games,
             rounds: (games / FIRST_ROUND).isqrt().max(1) as u32,
-            effort: Self::USUAL_EFFORT,
+            effort: Self::DEFAULT_EFFORT,
         }
     }
 

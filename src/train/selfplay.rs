@@ -5,7 +5,7 @@ use crate::board::kernel::Kernel;
 use crate::board::{Discs, Position, Square};
 use crate::eval::features::Indexes;
 use crate::eval::{DISC, Patterns};
-use crate::search::{Glance, QuickSearch};
+use crate::search::{QuickResult, QuickSearch};
 use crate::util::random::Random;
 
 /// Above each of these numbers of empty squares, searches are two plies shorter: they are dear there, and
@@ -120,7 +120,7 @@ impl<'a, K: Kernel> SelfPlay<'a, K> {
 
     /// A move and the board's value. Where that is exact, no label depends on the move, so any will do.
     #[inline(always)]
-    fn think(&mut self, discs: Discs, indexes: &Indexes, glances: &[Glance]) -> (Square, i32) {
+    fn think(&mut self, discs: Discs, indexes: &Indexes, glances: &[QuickResult]) -> (Square, i32) {
         let Effort {
             depth,
             exact_empties,
@@ -140,8 +140,8 @@ impl<'a, K: Kernel> SelfPlay<'a, K> {
         (best.square, best.value)
     }
 
-    fn plausible(&mut self, glances: &[Glance], temperature: f32) -> Square {
-        let weight = |it: &Glance| {
+    fn plausible(&mut self, glances: &[QuickResult], temperature: f32) -> Square {
+        let weight = |it: &QuickResult| {
             libm::expf((it.value - glances[0].value) as f32 / DISC as f32 / temperature)
         };
         let total: f32 = glances.iter().map(weight).sum();

@@ -13,7 +13,7 @@ use crate::util::random::{derive_seed, digest};
 
 /// A book's receipts, while games are compared with them. Receipts are known by their places in the list.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct CountedGames {
     receipts: Vec<Receipt>,
     /// For each receipt, the latest source in which its game has come.
     last_source: Vec<u32>,
@@ -44,7 +44,7 @@ pub(super) struct Offer<'a> {
     pub may_be: &'a dyn Fn(&Receipt) -> bool,
 }
 
-impl Ledger {
+impl CountedGames {
     pub fn new(receipts: &[Receipt]) -> Self {
         let mut ledger = Self::default();
         // Version 2 receipts come first, to keep their digests, and then those counted furthest.

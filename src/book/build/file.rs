@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::book::formats::blocks;
-use crate::book::{BookError, Flaw, Table, is_edax};
+use crate::book::{BookError, BookProblem, Table, is_edax};
 use crate::util::lock::Lock;
 use crate::util::output::{IfExists, Output, follow_links};
 
@@ -20,9 +20,9 @@ impl BookFile {
             name.push(".lock");
             Lock::alone(Path::new(&name))
         });
-        let busy = || Flaw::Whole("another process is changing this book".into());
+        let busy = || BookProblem::Whole("another process is changing this book".into());
         let lock = lock
-            .map_err(Flaw::from)
+            .map_err(BookProblem::from)
             .and_then(|lock| lock.ok_or_else(busy));
         Ok(Self {
             _lock: lock.map_err(|flaw| flaw.of(output.path().display()))?,
@@ -34,7 +34,7 @@ impl BookFile {
     pub fn open(path: &Path) -> Result<(Self, Table), BookError> {
         if is_edax(path) {
             let advice = "this is Edax's book, which cannot hold games; `reversi book convert` makes a copy that can";
-            return Err(Flaw::Whole(advice.into()).of(path.display()));
+            return Err(BookProblem::Whole(advice.into()).of(path.display()));
         }
         let file = Self::lock(Output::claim(path, &[], IfExists::Replace)?)?;
         let table = match path.metadata().is_ok_and(|it| it.len() > 0) {

@@ -1,6 +1,6 @@
 //! Counts games into a book, each of them once however often it is offered.
 
-use super::counted_games::{Ledger, Offer, numbered_digest, receipt_for};
+use super::counted_games::{CountedGames, Offer, numbered_digest, receipt_for};
 use crate::board::{Discs, Move};
 use crate::book::{Entry, Receipt, Table};
 use crate::notation::Record;
@@ -9,23 +9,23 @@ use crate::notation::Record;
 const BACKLOG: usize = 1 << 22;
 
 #[derive(Default)]
-pub(crate) struct Counter {
+pub(crate) struct GameCounter {
     plies: u32,
     waiting: Vec<Entry>,
     counted: Table,
-    ledger: Ledger,
+    ledger: CountedGames,
     has_version_2_receipts: bool,
     pub new_games: u64,
     pub known_games: u64,
     pub without_result: u64,
 }
 
-impl Counter {
+impl GameCounter {
     /// It takes each game's first `plies` discs, and the passes among them.
     pub fn new(book: &Table, plies: u32) -> Self {
         Self {
             plies,
-            ledger: Ledger::new(book.receipts()),
+            ledger: CountedGames::new(book.receipts()),
             has_version_2_receipts: book.receipts().iter().any(Receipt::is_from_version_2),
             ..Self::default()
         }

@@ -1,6 +1,6 @@
 //! Joins two books.
 
-use super::counted_games::{Ledger, Offer};
+use super::counted_games::{CountedGames, Offer};
 use crate::book::{Receipt, Table, Tally};
 
 /// Two books have counted some of the same games, and each has also counted others. A book does not
@@ -35,7 +35,7 @@ struct Comparison {
 
 impl Comparison {
     fn new(first: &[Receipt], second: &[Receipt]) -> Self {
-        let (mut ledger, mut shared, mut first_has_all) = (Ledger::new(first), 0, true);
+        let (mut ledger, mut shared, mut first_has_all) = (CountedGames::new(first), 0, true);
         // Match games have one counterpart at most, so they choose first.
         let mut second = second.to_vec();
         second.sort_by_key(|it| (!it.is_match_game(), std::cmp::Reverse(it.plies)));

@@ -6,10 +6,10 @@ mod games;
 mod merge;
 
 pub(crate) use self::file::BookFile;
-pub(crate) use self::games::Counter;
+pub(crate) use self::games::GameCounter;
 pub(crate) use self::merge::{Overlap, merge};
 
 /// The plies of a game that go into a book, unless the user says otherwise.
-pub(crate) const USUAL_PLIES: u32 = 30;
+pub(crate) const DEFAULT_PLIES: u32 = 30;
 /// The level that scores a book's moves, unless the user says otherwise.
-pub(crate) const USUAL_LEVEL: u8 = 18;
+pub(crate) const DEFAULT_LEVEL: u8 = 18;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use crate::board::Discs;
 use crate::book::entry::{Entry, entries_at};
-use crate::book::error::Flaw;
+use crate::book::error::BookProblem;
 use crate::book::receipt::Receipt;
 use crate::book::table::Table;
 
@@ -87,16 +87,16 @@ pub(crate) struct Blocks<R> {
 
 impl<R: Read + Seek> Blocks<R> {
     /// Checks the header and the length.
-    pub fn open(mut input: R) -> Result<Self, Flaw> {
+    pub fn open(mut input: R) -> Result<Self, BookProblem> {
         let length = input.seek(SeekFrom::End(0))?;
         if length < HEADER_BYTES {
-            return Err(Flaw::at(length, "the book is cut short"));
+            return Err(BookProblem::at(length, "the book is cut short"));
         }
         let mut header: Header = bytemuck::Zeroable::zeroed();
         input.rewind()?;
         input.read_exact(bytemuck::bytes_of_mut(&mut header))?;
         if !(2..=VERSION).contains(&header.version) {
-            return Err(Flaw::at(
+            return Err(BookProblem::at(
                 8,
                 format!(
                     "the book has version {}; this release reads up to {VERSION}",
@@ -105,20 +105,23 @@ impl<R: Read + Seek> Blocks<R> {
             ));
         }
         if header.checksum != header.true_checksum() || header.entries > 1 << 40 {
-            return Err(Flaw::at(0, "the header is damaged"));
+            return Err(BookProblem::at(0, "the header is damaged"));
         }
         let whole = HEADER_BYTES + header.entries * size_of::<Entry>() as u64 + header.blocks() * 4;
         match length {
-            _ if length < whole => Err(Flaw::at(
+            _ if length < whole => Err(BookProblem::at(
                 length,
                 format!("the book is cut short; it should have {whole} bytes"),
             )),
-            _ if length > whole => Err(Flaw::at(whole, "something follows the end of the book")),
+            _ if length > whole => Err(BookProblem::at(
+                whole,
+                "something follows the end of the book",
+            )),
             _ => Ok(Self { input, header }),
         }
     }
 
-    fn block(&mut self, block: u64) -> Result<Vec<Entry>, Flaw> {
+    fn block(&mut self, block: u64) -> Result<Vec<Entry>, BookProblem> {
         let count = BLOCK_ENTRIES.min(self.header.entries - block * BLOCK_ENTRIES);
         let (mut entries, mut stored) = (bytemuck::zeroed_vec::<Entry>(count as usize), [0; 4]);
         let start = self
@@ -129,11 +132,14 @@ impl<R: Read + Seek> Blocks<R> {
         self.input.read_exact(&mut stored)?;
         match stored == checksum(block, bytemuck::cast_slice(&entries)) {
             true => Ok(entries),
-            false => Err(Flaw::at(start, "the block that starts here is damaged")),
+            false => Err(BookProblem::at(
+                start,
+                "the block that starts here is damaged",
+            )),
         }
     }
 
-    pub fn read_all(&mut self) -> Result<Table, Flaw> {
+    pub fn read_all(&mut self) -> Result<Table, BookProblem> {
         let mut entries = Vec::new();
         entries
             .try_reserve_exact(self.header.entries as usize)
@@ -153,7 +159,7 @@ impl<R: Read + Seek> Blocks<R> {
     }
 
     /// The board must be canonical.
-    pub fn find(&mut self, discs: Discs) -> Result<Vec<Entry>, Flaw> {
+    pub fn find(&mut self, discs: Discs) -> Result<Vec<Entry>, BookProblem> {
         let (mut low, mut high) = (0, self.header.blocks());
         while low < high {
             let middle = low.midpoint(high);

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, ErrorKind, Write};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Color, Discs, Move, Position, Squares};
 use crate::book::entry::{Entry, LEAF, NO_MOVE, PASS, UNKNOWN_LEVEL};
-use crate::book::error::Flaw;
+use crate::book::error::BookProblem;
 use crate::book::table::Table;
 use crate::eval::DISC;
 
@@ -20,10 +20,10 @@ const UNSCORED: i8 = -127;
 /// What Edax takes a search's score to be wrong by, in the midgame and near the end.
 const ERRORS: [u8; 2] = [2, 1];
 
-pub(crate) fn read(mut input: impl BufRead) -> Result<Table, Flaw> {
+pub(crate) fn read(mut input: impl BufRead) -> Result<Table, BookProblem> {
     let mut offset = 0;
     let mut take = |bytes: &mut [u8], what: &dyn Fn() -> String| match input.read_exact(bytes) {
-        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(Flaw::at(
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(BookProblem::at(
             offset,
             format!("the book is cut short in {}", what()),
         )),
@@ -35,7 +35,7 @@ pub(crate) fn read(mut input: impl BufRead) -> Result<Table, Flaw> {
     let mut header = [0; HEADER_BYTES];
     take(&mut header, &|| "its header".into())?;
     if header[8] != VERSION {
-        return Err(Flaw::at(
+        return Err(BookProblem::at(
             8,
             format!(
                 "the book is from Edax {}, and not Edax {VERSION}",
@@ -51,10 +51,10 @@ pub(crate) fn read(mut input: impl BufRead) -> Result<Table, Flaw> {
         let moves = &mut moves[..2 * usize::from(fixed[38]) + 2];
         take(moves, &what)?;
         read_position(&fixed, moves.as_chunks().0, &mut entries)
-            .map_err(|cause| Flaw::at(start, format!("{} {cause}", what())))?;
+            .map_err(|cause| BookProblem::at(start, format!("{} {cause}", what())))?;
     }
     match take(&mut [0], &String::new) {
-        Ok(end) => Err(Flaw::at(
+        Ok(end) => Err(BookProblem::at(
             end,
             format!("more follows the {count} positions that the header tells of"),
         )),

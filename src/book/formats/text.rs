@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use crate::board::{Game, Move};
 use crate::book::entry::{Entry, sixteenths};
-use crate::book::error::Flaw;
+use crate::book::error::BookProblem;
 use crate::book::table::Table;
 use crate::search::Choice;
 
@@ -15,12 +15,12 @@ pub(crate) const HEADER: &str = "reversi book 1";
 /// A comment that starts so names the level.
 pub(crate) const MAKER: &str = "# level ";
 
-pub(crate) fn read(text: &str) -> Result<Table, Flaw> {
+pub(crate) fn read(text: &str) -> Result<Table, BookProblem> {
     read_at_level(text, 0)
 }
 
 /// The scores are taken to be of `level` until a comment names another.
-pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, Flaw> {
+pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, BookProblem> {
     let lines = text
         .trim_start_matches('\u{feff}')
         .split_inclusive('\n')
@@ -36,10 +36,10 @@ pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, Flaw> {
         } else if line.is_empty() || line.starts_with('#') {
             continue;
         } else if has_begun {
-            entries.extend(
-                read_line(line, level)
-                    .ok_or(Flaw::AtLine(number, "this is not part of a version 1 book"))?,
-            );
+            entries.extend(read_line(line, level).ok_or(BookProblem::AtLine(
+                number,
+                "this is not part of a version 1 book",
+            ))?);
         } else if line.eq_ignore_ascii_case(HEADER) {
             has_begun = true;
         } else {
@@ -47,7 +47,10 @@ pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, Flaw> {
         }
     }
     if !has_begun {
-        return Err(Flaw::at(0, "this is no book of ours, and none of Edax's"));
+        return Err(BookProblem::at(
+            0,
+            "this is no book of ours, and none of Edax's",
+        ));
     }
     let mut table = Table::new(entries);
     table.back_up();

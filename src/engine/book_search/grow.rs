@@ -7,7 +7,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::board::{Bitboard, Color, Discs, Game, Move, Position};
-use crate::book::build::{BookFile, Counter, USUAL_PLIES};
+use crate::book::build::{BookFile, DEFAULT_PLIES, GameCounter};
 use crate::book::{BookError, BookMove, Entry, NO_MOVE, SCORED_MOVES, Table, sixteenths};
 use crate::engine::player::{Level, Settings};
 use crate::notation::Record;
@@ -17,7 +17,7 @@ use crate::util::random::derive_seed;
 /// A move that gives away so many discs is taken to be played 1/e times as often as the best.
 const TEMPERATURE: f32 = 1.0;
 
-pub(crate) struct Grower {
+pub(crate) struct BookSearcher {
     pub level: u8,
     /// A score from a level below this one counts as none, so its position is searched again.
     pub least_level: u8,
@@ -33,7 +33,7 @@ pub(crate) struct Searched {
     pub choices: Vec<Choice>,
 }
 
-impl Grower {
+impl BookSearcher {
     /// With a thread for each search.
     pub fn new(level: u8, settings: &Settings) -> Self {
         let settings = Settings {
@@ -51,7 +51,7 @@ impl Grower {
     /// Counts one game into a book, and scores the positions of its opening.
     pub fn learn(&self, path: &Path, record: &Record) -> Result<(), BookError> {
         let (file, mut table) = BookFile::open(path)?;
-        let mut counter = Counter::new(&table, USUAL_PLIES);
+        let mut counter = GameCounter::new(&table, DEFAULT_PLIES);
         counter.count(&table, record);
         let met = counter.finish(&mut table);
         for wave in self.unscored(&table, Some(&met)).chunks(self.wave) {

@@ -3,5 +3,5 @@
 mod grow;
 mod openings;
 
-pub(crate) use self::grow::{Grower, Searched};
-pub(crate) use self::openings::Wanted;
+pub(crate) use self::grow::{BookSearcher, Searched};
+pub(crate) use self::openings::OpeningRequest;

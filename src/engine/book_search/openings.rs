@@ -15,7 +15,7 @@ const BATCH: usize = 256;
 /// After so many batches running that add nothing, there is hardly any line left.
 const BARREN_BATCHES: usize = 20;
 
-pub(crate) struct Wanted {
+pub(crate) struct OpeningRequest {
     pub count: usize,
     /// The discs in each.
     pub plies: usize,
@@ -26,7 +26,7 @@ pub(crate) struct Wanted {
     pub settings: Settings,
 }
 
-impl Wanted {
+impl OpeningRequest {
     /// Fewer than are wanted, if the book has no more. `progress` is told of the lines as they are found.
     pub fn in_book(&self, book: &Table, progress: &dyn Fn(usize)) -> Vec<Game> {
         let (mut lines, mut open, mut seen) = (Vec::new(), vec![Game::new()], HashSet::new());

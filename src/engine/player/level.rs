@@ -60,7 +60,7 @@ const NAMES: [(&str, Level); 8] = [
 ];
 
 impl Level {
-    pub(crate) const MOST_SKILL: u8 = 20;
+    pub(crate) const MAX_SKILL: u8 = 20;
 
     /// A player of this level.
     pub fn player(self, settings: &Settings) -> Box<dyn Player> {
@@ -99,7 +99,7 @@ impl fmt::Display for Level {
             return depth.clamp(1, 60).fmt(f);
         }
         if let Self::Skill(skill) = *self {
-            return f.pad(&format!("skill-{}", skill.clamp(1, Self::MOST_SKILL)));
+            return f.pad(&format!("skill-{}", skill.clamp(1, Self::MAX_SKILL)));
         }
         let named = NAMES.iter().find(|(_, level)| level == self);
         f.pad(named.ok_or(fmt::Error)?.0)
@@ -117,7 +117,7 @@ impl FromStr for Level {
             .to_ascii_lowercase()
             .strip_prefix("skill-")
             .map(str::parse);
-        if let Some(Ok(skill @ 1..=Self::MOST_SKILL)) = skill {
+        if let Some(Ok(skill @ 1..=Self::MAX_SKILL)) = skill {
             return Ok(Self::Skill(skill));
         }
         let named = NAMES

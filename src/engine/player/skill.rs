@@ -26,7 +26,7 @@ const fn rung(depth: u8, error: f32, greed: f32) -> Rung {
 }
 
 /// Chosen by matches, so that each scores about two points in three against the one before.
-const RUNGS: [Rung; Level::MOST_SKILL as usize] = [
+const RUNGS: [Rung; Level::MAX_SKILL as usize] = [
     rung(1, 120.0, 10.0),
     rung(1, 45.0, 4.5),
     rung(1, 26.0, 3.0),
@@ -58,7 +58,7 @@ pub(super) struct Skilled {
 
 impl Skilled {
     pub fn new(skill: u8, settings: &Settings) -> Self {
-        let rung = &RUNGS[usize::from(skill.clamp(1, Level::MOST_SKILL)) - 1];
+        let rung = &RUNGS[usize::from(skill.clamp(1, Level::MAX_SKILL)) - 1];
         Self {
             skill,
             rung,

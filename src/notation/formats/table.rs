@@ -17,7 +17,7 @@ pub(crate) const HEADER: &str = "index,black,white,start,moves,margin,winner,ter
 
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// The most lines that quotes may hold together.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 pub(crate) struct Table {
     splitter: Splitter,
@@ -37,7 +37,7 @@ pub(crate) enum Row {
     Game(Box<Record>),
     /// A row without a game, such as one of totals.
     Skipped,
-    Outside,
+    ExternalEngine,
 }
 
 /// Parses one row at a time, since other records may stand between a table's rows.
@@ -208,7 +208,7 @@ impl Table {
         let mut lines = Vec::new();
         let mut cells = None;
         while cells.is_none()
-            && lines.len() < MOST_LINES
+            && lines.len() < MAX_LINES
             && source.peek()?.is_some()
             && !source.is_cut()
         {
@@ -217,7 +217,7 @@ impl Table {
                 && !line.trim().contains(self.splitter.separator)
                 && !line.contains(['"', '\t'])
             {
-                return Ok(Row::Outside);
+                return Ok(Row::ExternalEngine);
             }
             lines.push((source.line(), line));
             source.finish_piece();
@@ -226,7 +226,7 @@ impl Table {
         }
         let Some(cells) = cells.and_then(|cells| self.fitted(cells)) else {
             source.put_back(lines);
-            return Ok(Row::Outside);
+            return Ok(Row::ExternalEngine);
         };
         source.warnings.line = number;
         self.record(&cells, &mut source.warnings)

@@ -77,7 +77,7 @@ impl TextFile {
         match self.read_row()? {
             Row::Game(record) => return Ok(Some(*record)),
             Row::Skipped => return Ok(None),
-            Row::Outside => {}
+            Row::ExternalEngine => {}
         }
         let piece = self.source.peek()?.unwrap_or_default();
         if let Some(length) = self.objects.punctuation(piece) {
@@ -108,7 +108,9 @@ impl TextFile {
     fn read_row(&mut self) -> Result<Row, Problem> {
         self.table
             .as_mut()
-            .map_or(Ok(Row::Outside), |table| table.read(&mut self.source))
+            .map_or(Ok(Row::ExternalEngine), |table| {
+                table.read(&mut self.source)
+            })
     }
 
     fn read_tree(&mut self) -> Result<Record, Problem> {

@@ -10,7 +10,7 @@ use crate::protocol::io::outbox::Outbox;
 /// A year of WTHOR takes a tenth of this.
 const MAX_UPLOAD: usize = 4 << 20;
 /// A file of nonsense has a fault on every line.
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 
 #[derive(Default)]
 pub(in crate::protocol) struct Records {
@@ -49,7 +49,7 @@ impl Records {
         let (mut games, mut wanted, mut faults) = (0, None, 0);
         let mut warn = |fault: &ReadError| {
             faults += 1;
-            if faults <= MOST_WARNINGS {
+            if faults <= MAX_WARNINGS {
                 out.say(format_args!(
                     "info warning {}",
                     fault.to_string().replace(char::is_control, " ")
@@ -66,10 +66,10 @@ impl Records {
             }
         }
         reader.warnings().iter().for_each(&mut warn);
-        if faults > MOST_WARNINGS {
+        if faults > MAX_WARNINGS {
             out.say(format_args!(
                 "info warning {} more faults",
-                faults - MOST_WARNINGS
+                faults - MAX_WARNINGS
             ));
         }
         let record = wanted.ok_or_else(|| match games {

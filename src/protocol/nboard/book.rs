@@ -1,9 +1,9 @@
 //! The `book` lines of a hint, and `learn`.
 
-use crate::book::build::USUAL_LEVEL;
+use crate::book::build::DEFAULT_LEVEL;
 use crate::book::{Book, BookError};
 use crate::engine::Engine;
-use crate::engine::book_search::Grower;
+use crate::engine::book_search::BookSearcher;
 use crate::engine::player::Settings;
 use crate::notation::Record;
 use crate::notation::formats::ggf::spell;
@@ -45,7 +45,7 @@ pub(super) fn learn(engine: &mut Engine, sent: &Record) -> Result<(), BookError>
             ..Record::new(&sent.black, &sent.white, engine.game().clone())
         },
     };
-    Grower::new(USUAL_LEVEL, &settings).learn(path, &record)?;
+    BookSearcher::new(DEFAULT_LEVEL, &settings).learn(path, &record)?;
     let own_book = Some(Book::open(path)?);
     // Chance starts again from the seed, so with the same one every game would open alike.
     let seed = derive_seed(settings.seed, 0);

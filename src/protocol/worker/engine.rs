@@ -12,7 +12,7 @@ use crate::{Engine, Level, Settings, Stop, Weights, set_clock};
 /// Asking the host can take a few milliseconds.
 const POLL_MILLIS: f64 = 20.0;
 /// A module has 4 GiB at most, and a phone grants less.
-const MOST_HASH: usize = 1024;
+const MAX_HASH: usize = 1024;
 
 // SAFETY: the host's functions take nothing and give numbers.
 #[link(wasm_import_module = "host")]
@@ -51,7 +51,7 @@ extern "C" fn start(seed: u32) {
     };
     WORKER.set(Some(Worker {
         server: Server::capped_at(&Settings {
-            hash: MOST_HASH,
+            hash: MAX_HASH,
             ..settings.clone()
         }),
         engine: Engine::new(Level::default(), settings),

@@ -10,7 +10,7 @@ use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Entry, Key, SOLVED};
 use crate::search::window::{Best, NodeType, Window};
 
-/// From this many empty squares down, the [`Finisher`](super::near_end::Finisher) takes over.
+/// From this many empty squares down, the [`EndgameSolver`](super::near_end::Finisher) takes over.
 pub(crate) const NEAR_END: u32 = 11;
 
 /// The lower and the upper bound in discs, if they are proven.

@@ -4,7 +4,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::near_end::{Finisher, NO_SCORE};
+use super::near_end::{EndgameSolver, NO_SCORE};
 use crate::board::kernel::Kernel;
 use crate::board::lines::{beside_empty_corners, last_flip_count, sideways, vertically};
 use crate::board::{Bitboard, Discs, Square};
@@ -16,8 +16,8 @@ fn alone(empty: u64) -> u64 {
     !(sideways(empty) | vertically(empty))
 }
 
-impl<K: Kernel> Finisher<'_, K> {
-    /// As [`Finisher::solve`], given the side's moves.
+impl<K: Kernel> EndgameSolver<'_, K> {
+    /// As [`EndgameSolver::solve`], given the side's moves.
     #[inline(always)]
     pub fn last_few(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         match discs.empties() {

@@ -15,14 +15,14 @@ pub(crate) const NO_SCORE: i32 = -65;
 const TRANSPOSITION_EMPTIES: u32 = 10;
 
 /// One thread's solver for the end, which needs no evaluation.
-pub(crate) struct Finisher<'a, K> {
+pub(crate) struct EndgameSolver<'a, K> {
     pub kernel: K,
     pub nodes: u64,
     table: &'a mut NearTable,
     stability: &'static Stability,
 }
 
-impl<'a, K: Kernel> Finisher<'a, K> {
+impl<'a, K: Kernel> EndgameSolver<'a, K> {
     pub fn new(kernel: K, table: &'a mut NearTable) -> Self {
         Self {
             kernel,

@@ -9,22 +9,22 @@ use std::cmp::Reverse;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Discs, Move, Square, Squares};
 use crate::eval::Evaluation;
-use crate::search::root::moves::Fate;
+use crate::search::root::moves::ForcedResult;
 use crate::search::searcher::Searcher;
 
 /// No move turns more discs than this.
-const MOST_FLIPS: u32 = 19;
+const MAX_FLIPS: u32 = 19;
 /// A move is known to lose if it allows a wipe-out at most this many plies after it.
 const LOSING_PLIES: u32 = 3;
 
-pub(crate) struct Hunt<K> {
+pub(crate) struct WipeoutSearch<K> {
     kernel: K,
     pub nodes: u64,
     /// Whether a line may have passes in it.
     passes: bool,
 }
 
-impl<K: Kernel> Hunt<K> {
+impl<K: Kernel> WipeoutSearch<K> {
     pub fn new(kernel: K) -> Self {
         Self {
             kernel,
@@ -40,7 +40,7 @@ impl<K: Kernel> Hunt<K> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                let too_many = discs.opp.count_ones() > plies * MOST_FLIPS;
+                let too_many = discs.opp.count_ones() > plies * MAX_FLIPS;
                 if too_many || discs.opp & Bitboard::CORNERS.bits() != 0 {
                     return None;
                 }
@@ -91,23 +91,23 @@ impl<K: Kernel> Hunt<K> {
     }
 
     /// What comes of the move that led to `child`, as far as `plies` show, which count that move.
-    pub fn fate(&mut self, child: Discs, plies: u32) -> Fate {
+    pub fn fate(&mut self, child: Discs, plies: u32) -> ForcedResult {
         let Some(after) = plies.checked_sub(1) else {
-            return Fate::Open;
+            return ForcedResult::Open;
         };
         if self.is_doomed(child, after) {
             self.passes = false;
             let direct = (0..=after).find(|&plies| self.is_doomed(child, plies));
             self.passes = true;
             let soonest = direct.or_else(|| (0..after).find(|&plies| self.is_doomed(child, plies)));
-            return Fate::Wins {
+            return ForcedResult::Wins {
                 is_direct: direct.is_some(),
                 plies: Reverse(soonest.unwrap_or(after)),
             };
         }
         let mut lengths = 1..=after.min(LOSING_PLIES);
         let soonest = lengths.find(|&plies| self.winning_move(child, plies).is_some());
-        soonest.map_or(Fate::Open, Fate::Loses)
+        soonest.map_or(ForcedResult::Open, ForcedResult::Loses)
     }
 
     /// Appends the play from a board on which one side can force a wipe-out within `plies` discs: the
@@ -147,7 +147,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         if !self.is_nearly_wiped_out(discs.opp) {
             return false;
         }
-        let mut hunt = Hunt::new(self.context.kernel);
+        let mut hunt = WipeoutSearch::new(self.context.kernel);
         let found = hunt
             .winning_move(discs, if depth < 3 { 1 } else { 3 })
             .is_some();

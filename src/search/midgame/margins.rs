@@ -3,7 +3,7 @@
 
 use std::array::from_fn;
 
-use crate::eval::{DISC, Model};
+use crate::eval::{DISC, ProbCutModel};
 use crate::search::tuning::{Tuning, WHOLE, by_stage};
 
 /// A shallow search of a position and a deep one.
@@ -80,7 +80,7 @@ const RANKS: usize = 32;
 
 /// One thread's margins. A search needs few of them, so each is worked out when it is first used.
 pub(crate) struct Margins {
-    model: Model,
+    model: ProbCutModel,
     cells: Box<[Cell; 1 << CELL_BITS]>,
     /// By a bound's size in discs: what it multiplies the spread by, in 256ths.
     by_lead: [i32; 65],
@@ -88,7 +88,7 @@ pub(crate) struct Margins {
 }
 
 impl Margins {
-    pub fn new(model: Model) -> Self {
+    pub fn new(model: ProbCutModel) -> Self {
         let [.., linear, square] = model.spread;
         let widening = |discs: usize| {
             let lead = discs as f32 / 32.0;
@@ -140,7 +140,7 @@ impl Cell {
     /// The confidence rises with the plies that a cut would save. A wrong cut is then put right by
     /// some later pass, so a search grows surer with its level or its time.
     #[cold]
-    fn new(model: &Model, tuning: &Tuning, empties: u32, [shallow, deep]: [u32; 2]) -> Self {
+    fn new(model: &ProbCutModel, tuning: &Tuning, empties: u32, [shallow, deep]: [u32; 2]) -> Self {
         let to_end = tuning.depth_to_end(empties);
         let comparison = |value| Comparison {
             empties,

@@ -9,7 +9,7 @@ use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square, Squares};
 use crate::eval::features::Indexes;
 use crate::eval::{DISC, Evaluation, Patterns};
-use crate::search::endgame::near_end::Finisher;
+use crate::search::endgame::near_end::EndgameSolver;
 use crate::search::table::{EvalCache, Key, NearTable};
 use crate::search::window::{INFINITY, Window};
 
@@ -20,7 +20,7 @@ const SOLVED_EMPTIES: u32 = 5;
 
 /// A move, and the mover's static value after it.
 #[derive(Clone, Copy)]
-pub(crate) struct Glance {
+pub(crate) struct QuickResult {
     pub square: Square,
     pub value: i32,
     flips: u64,
@@ -48,8 +48,13 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
 
     /// The moves, with those that look best first.
     #[inline(always)]
-    pub fn glances(&mut self, discs: Discs, indexes: &Indexes, moves: u64) -> ArrayVec<Glance, 64> {
-        let mut glances = ArrayVec::<Glance, 64>::new();
+    pub fn glances(
+        &mut self,
+        discs: Discs,
+        indexes: &Indexes,
+        moves: u64,
+    ) -> ArrayVec<QuickResult, 64> {
+        let mut glances = ArrayVec::<QuickResult, 64>::new();
         for square in Squares(moves) {
             glances.push(self.glance(discs, indexes, square));
         }
@@ -63,9 +68,9 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         &mut self,
         discs: Discs,
         indexes: &Indexes,
-        glances: &[Glance],
+        glances: &[QuickResult],
         depth: u32,
-    ) -> Glance {
+    ) -> QuickResult {
         match depth {
             1 => glances[0],
             _ => self.best_within(
@@ -80,11 +85,11 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
 
     /// The value with perfect play, for up to 16 empty squares. A good `guess` makes it faster.
     pub fn solve(&mut self, discs: Discs, guess: i32) -> i32 {
-        Finisher::new(self.kernel, &mut self.near_table).settle(discs, Window::ALL, guess)
+        EndgameSolver::new(self.kernel, &mut self.near_table).settle(discs, Window::ALL, guess)
     }
 
     #[inline(always)]
-    fn glance(&mut self, discs: Discs, indexes: &Indexes, square: Square) -> Glance {
+    fn glance(&mut self, discs: Discs, indexes: &Indexes, square: Square) -> QuickResult {
         let flips = self.kernel.flips(discs, square);
         let child = discs.after(square, flips);
         let key = Key::trained(child);
@@ -97,7 +102,7 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
                 value
             }
         };
-        Glance {
+        QuickResult {
             square,
             value,
             flips,
@@ -109,11 +114,11 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         &mut self,
         discs: Discs,
         indexes: &Indexes,
-        glances: &[Glance],
+        glances: &[QuickResult],
         window: Window,
         depth: u32,
-    ) -> Glance {
-        let mut best = Glance {
+    ) -> QuickResult {
+        let mut best = QuickResult {
             value: -INFINITY,
             ..glances[0]
         };
@@ -122,11 +127,11 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
             if alpha >= window.beta || (searched > 0 && glance.value + MARGIN < alpha) {
                 break;
             }
-            let Glance { square, flips, .. } = glance;
+            let QuickResult { square, flips, .. } = glance;
             let (child, indexes) = (discs.after(square, flips), indexes.after(square, flips));
             let value = -self.value(child, &indexes, -Window::new(alpha, window.beta), depth - 1);
             if value > best.value {
-                best = Glance { value, ..glance };
+                best = QuickResult { value, ..glance };
             }
         }
         best

@@ -108,7 +108,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                     return value;
                 }
                 let mut list = MoveList::new();
-                self.foretell(node, moves, &mut list);
+                self.score_by_history(node, moves, &mut list);
                 let mut best = -INFINITY;
                 while best < window.beta
                     && let Some(candidate) = list.take_best()
@@ -122,7 +122,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// Lists the moves in the order that the history expects.
     #[inline(always)]
-    fn foretell(&mut self, node: &Node<E>, moves: u64, list: &mut MoveList) {
+    fn score_by_history(&mut self, node: &Node<E>, moves: u64, list: &mut MoveList) {
         for square in Squares(moves) {
             let flips = self.context.kernel.flips(node.discs, square);
             (self.evaluations).prefetch(Key::trained(node.discs.after(square, flips)));
@@ -259,7 +259,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             (moves, searched) = (moves ^ square.bit(), 1);
         }
         let (mut untried, mut list) = (MoveList::new(), MoveList::new());
-        self.foretell(node, moves, &mut untried);
+        self.score_by_history(node, moves, &mut untried);
         let mut ceiling = -INFINITY;
         let empties = node.discs.empties() - 1;
         let futile =

@@ -49,7 +49,7 @@ impl SplitPoint {
     }
 
     /// Whether a cut-off here or nearer the root has made this work useless.
-    pub fn is_moot(&self) -> bool {
+    pub fn cutoff_occurred(&self) -> bool {
         self.ancestry().any(|split| split.refuted.load(SeqCst))
     }
 
@@ -65,7 +65,7 @@ impl SplitPoint {
     pub fn appeal(&self) -> Option<i32> {
         let open =
             self.next.load(Relaxed) < self.moves.len() && self.helpers.load(Relaxed) < self.seats;
-        (open && !self.is_moot()).then_some(self.size)
+        (open && !self.cutoff_occurred()).then_some(self.size)
     }
 }
 
@@ -98,7 +98,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         (mut best, mut searched): (Best, u32),
     ) -> Best {
         while best.value < window.beta && !self.aborted {
-            if self.team.has_helpers() && list.len() > 1 && self.is_ripe(task, searched) {
+            if self.team.has_helpers() && list.len() > 1 && self.should_split(task, searched) {
                 return self.search_together(node, task, list.sorted(), window, (best, searched));
             }
             let Some(candidate) = list.take_best() else {
@@ -151,7 +151,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// Whether to offer the remaining moves. A small node is offered only if a thread is waiting.
     #[inline(always)]
-    fn is_ripe(&self, task: Task, searched: u32) -> bool {
+    fn should_split(&self, task: Task, searched: u32) -> bool {
         let (size, tuning) = (self.size(task), self.context.tuning);
         // In a solve, the second move of a cut node is still likely to end it.
         let wait = match task {
@@ -221,7 +221,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         self.aborted = false;
         while let Some(&candidate) = split.moves.get(index) {
             let window = split.window.raised(lock(&split.best).value);
-            if window.alpha >= window.beta || split.is_moot() {
+            if window.alpha >= window.beta || split.cutoff_occurred() {
                 break;
             }
             let searched = split.searched + index as u32;

@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 use std::sync::PoisonError;
 
-use super::moves::{Fate, Line, Standings};
+use super::moves::{ForcedResult, RootMove, RootMoves};
 use super::search::Root;
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Score, Squares};
 use crate::eval::{Classic, DISC, Evaluation, Weights};
-use crate::search::endgame::wipeout::Hunt;
+use crate::search::endgame::wipeout::WipeoutSearch;
 use crate::search::parallel::thread_pool::{Team, lock};
 use crate::search::plan::{Pass, Plan, Variations};
 use crate::search::searcher::{Context, Searcher};
 use crate::search::time::control::Control;
-use crate::search::time::instability::Doubt;
+use crate::search::time::instability::Instability;
 use crate::search::{Choice, Goal, Resources, Tuning};
 
 /// A midgame pass that follows fewer nodes, or a solve of fewer empty squares, is over before other
@@ -56,10 +56,11 @@ impl<K: Kernel> Deepening<'_, K> {
         let passes = (self.plan.goal).passes(self.discs.empties(), gradual, self.tuning);
         let last = passes[passes.len() - 1];
         // Once the result is known, only the last pass is left to do.
-        let mut is_decided = self.plan.lines == 1 && matches!(order[0].fate, Fate::Wins { .. });
+        let mut is_decided =
+            self.plan.lines == 1 && matches!(order[0].fate, ForcedResult::Wins { .. });
         order.truncate(if is_decided { 1 } else { usize::MAX });
-        let (mut doubt, mut spent_on_routs) = (Doubt::default(), 0);
-        let mut result: Option<(Pass, Vec<Line>)> = None;
+        let (mut doubt, mut spent_on_routs) = (Instability::default(), 0);
+        let mut result: Option<(Pass, Vec<RootMove>)> = None;
         for pass in passes {
             if is_decided && pass != last {
                 continue;
@@ -68,7 +69,7 @@ impl<K: Kernel> Deepening<'_, K> {
                 break;
             }
             if pass.is_endgame() {
-                order.iter_mut().for_each(Line::round_to_score);
+                order.iter_mut().for_each(RootMove::round_to_score);
             }
             self.make_room(pass, is_decided);
             let standings = with_evaluation!(self.pass(pass, &order));
@@ -93,7 +94,7 @@ impl<K: Kernel> Deepening<'_, K> {
         result.map_or_else(Vec::new, |(pass, lines)| self.conclude(pass, &lines))
     }
 
-    fn conclude(&self, pass: Pass, lines: &[Line]) -> Vec<Choice> {
+    fn conclude(&self, pass: Pass, lines: &[RootMove]) -> Vec<Choice> {
         let in_full = self.plan.variations != Variations::Never;
         with_evaluation!(self.describe(pass, lines, in_full))
     }
@@ -102,9 +103,9 @@ impl<K: Kernel> Deepening<'_, K> {
     /// pass that was cut short, is the better bet.
     fn cut_short(
         &self,
-        result: Option<(Pass, Vec<Line>)>,
+        result: Option<(Pass, Vec<RootMove>)>,
         pass: Pass,
-        standings: &Standings,
+        standings: &RootMoves,
     ) -> Vec<Choice> {
         let mut choices =
             result.map_or_else(Vec::new, |(whole, lines)| self.conclude(whole, &lines));
@@ -121,9 +122,9 @@ impl<K: Kernel> Deepening<'_, K> {
     }
 
     /// The moves by square, but for those that force a wipe-out or allow one.
-    fn first_order(&self) -> Vec<Line> {
-        let mut hunt = Hunt::new(self.kernel);
-        let line = |square| Line {
+    fn first_order(&self) -> Vec<RootMove> {
+        let mut hunt = WipeoutSearch::new(self.kernel);
+        let line = |square| RootMove {
             square,
             value: 0,
             fate: hunt.fate(self.discs.play(Scalar, square), self.plan.wipe_out_plies),
@@ -179,7 +180,7 @@ impl<K: Kernel> Deepening<'_, K> {
     }
 
     /// The standings lack some moves if the pass was cut short. One of a single ply never is.
-    fn pass<E: Evaluation>(&self, eval: E, pass: Pass, order: &[Line]) -> Standings {
+    fn pass<E: Evaluation>(&self, eval: E, pass: Pass, order: &[RootMove]) -> RootMoves {
         let root = Root::new(self.discs, self.plan, pass, order);
         let is_long = match pass {
             Pass::FullWidth(1) | Pass::Selective(1) => false,
@@ -196,7 +197,7 @@ impl<K: Kernel> Deepening<'_, K> {
 
     /// Whether a win by 64, for either side, can be proven at a cost in proportion to the `nodes` of
     /// the passes so far. The move that wins then comes first in `order`.
-    fn prove_rout(&self, pass: Pass, order: &mut [Line], nodes: u64) -> bool {
+    fn prove_rout(&self, pass: Pass, order: &mut [RootMove], nodes: u64) -> bool {
         let lead = order[0].value / DISC;
         if lead.abs() < self.tuning.rout_lead() || self.discs.empties() < ROUT_EMPTIES {
             return false;
@@ -225,7 +226,7 @@ impl<K: Kernel> Deepening<'_, K> {
         &self,
         eval: E,
         pass: Pass,
-        lines: &[Line],
+        lines: &[RootMove],
         in_full: bool,
     ) -> Vec<Choice> {
         let describe = |searcher: &mut Searcher<'_, K, E>| {

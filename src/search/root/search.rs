@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::moves::{Line, Standings};
+use super::moves::{RootMove, RootMoves};
 use crate::board::Discs;
 use crate::board::kernel::{Kernel, Scalar};
 use crate::eval::Evaluation;
@@ -18,14 +18,14 @@ pub(crate) struct Root<'a> {
     pub goal: Goal,
     pub pass: Pass,
     /// The moves, in the order of the last pass.
-    pub order: &'a [Line],
+    pub order: &'a [RootMove],
     /// How many of them are expected to lead.
     pub lines: usize,
-    pub standings: Mutex<Standings>,
+    pub standings: Mutex<RootMoves>,
 }
 
 impl<'a> Root<'a> {
-    pub fn new(discs: Discs, plan: Plan, pass: Pass, order: &'a [Line]) -> Self {
+    pub fn new(discs: Discs, plan: Plan, pass: Pass, order: &'a [RootMove]) -> Self {
         let lines = plan.lines.min(order.len()).max(1);
         let break_ties = plan.goal.breaks_ties(discs.empties());
         Self {
@@ -34,7 +34,7 @@ impl<'a> Root<'a> {
             pass,
             order,
             lines,
-            standings: Mutex::new(Standings::new(lines, break_ties)),
+            standings: Mutex::new(RootMoves::new(lines, break_ties)),
         }
     }
 }
@@ -101,8 +101,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             Pass::FullWidth(depth) | Pass::Selective(depth) => {
                 self.aspire(&child, line.value, depth)
             }
-            Pass::Exact => self.close_in(&child, line.value, floor.max(-64), 64),
-            Pass::Within([lower, upper]) => self.close_in(
+            Pass::Exact => self.mtdf(&child, line.value, floor.max(-64), 64),
+            Pass::Within([lower, upper]) => self.mtdf(
                 &child,
                 line.value.clamp(lower, upper),
                 floor.max(lower),
@@ -163,7 +163,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// The score of the move that led to `child`, clamped to `lower..=upper`, by null windows that
     /// step from `guess` towards it (Plaat's MTD(f)).
-    fn close_in(&mut self, child: &Node<E>, mut guess: i32, mut lower: i32, mut upper: i32) -> i32 {
+    fn mtdf(&mut self, child: &Node<E>, mut guess: i32, mut lower: i32, mut upper: i32) -> i32 {
         while lower < upper && !self.aborted {
             let bar = guess.clamp(lower + 2, upper) - 1;
             guess = -self.endgame(child, -bar - 1);

@@ -1,12 +1,12 @@
 //! Turns a root move's result into a [`Choice`], with the expected line of play. That comes mostly
 //! from the table.
 
-use super::moves::{Fate, Line};
+use super::moves::{ForcedResult, RootMove};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Move, Score, Square, Squares};
 use crate::eval::{DISC, Evaluation};
 use crate::search::endgame::far_from_end::{NEAR_END, proven};
-use crate::search::endgame::wipeout::Hunt;
+use crate::search::endgame::wipeout::WipeoutSearch;
 use crate::search::midgame::selective::WIPE_OUT;
 use crate::search::plan::{Goal, Pass};
 use crate::search::searcher::{Node, Searcher};
@@ -18,7 +18,7 @@ use crate::search::{Choice, Selectivity};
 const REFOUND_EMPTIES: u32 = 18;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    pub fn describe(&mut self, line: &Line, in_full: bool) -> Choice {
+    pub fn describe(&mut self, line: &RootMove, in_full: bool) -> Choice {
         let (score, depth, selectivity) = self.finding(line);
         let mut choice = Choice {
             score: Some(score),
@@ -31,10 +31,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         };
         if in_full {
             let child = self.context.root.discs.play(Scalar, line.square);
-            let (mut hunt, pv) = (Hunt::new(self.context.kernel), &mut choice.pv);
+            let (mut hunt, pv) = (WipeoutSearch::new(self.context.kernel), &mut choice.pv);
             match (line.fate, self.context.root.pass) {
-                (Fate::Wins { plies, .. }, _) => hunt.line(child, false, plies.0, pv),
-                (Fate::Loses(plies), _) => hunt.line(child, true, plies, pv),
+                (ForcedResult::Wins { plies, .. }, _) => hunt.line(child, false, plies.0, pv),
+                (ForcedResult::Loses(plies), _) => hunt.line(child, true, plies, pv),
                 (_, Pass::FullWidth(depth)) => self.full_width_line(child, depth - 1, pv),
                 (_, Pass::Selective(depth)) => self.selective_line(child, depth - 1, pv),
                 (_, Pass::Exact) => self.exact_line(child, -line.value, pv),
@@ -48,7 +48,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     }
 
     /// The score, the depth and the selectivity.
-    fn finding(&self, line: &Line) -> (Score, u32, Option<Selectivity>) {
+    fn finding(&self, line: &RootMove) -> (Score, u32, Option<Selectivity>) {
         let (empties, tuning) = (self.context.root.discs.empties(), self.context.tuning);
         let certain = |score| (score, empties, Some(Selectivity::NONE));
         match (line.fate.score(), self.context.root.pass) {

@@ -21,7 +21,7 @@ fn index(discs: Discs) -> usize {
 
 /// What a [`NearTable`] knows of a board.
 #[derive(Clone, Copy)]
-pub(in crate::search) struct NearEntry {
+pub(crate) struct NearEntry {
     pub lower: i32,
     pub upper: i32,
     /// The bit of the best move, or 0.

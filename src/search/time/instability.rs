@@ -9,7 +9,7 @@ const FADING: f32 = 0.6;
 const WORST_DROP: f32 = 4.0;
 
 #[derive(Default)]
-pub(crate) struct Doubt {
+pub(crate) struct Instability {
     last: Option<(Move, f32)>,
     /// The recent changes of the best move.
     changes: f32,
@@ -17,7 +17,7 @@ pub(crate) struct Doubt {
     drop: f32,
 }
 
-impl Doubt {
+impl Instability {
     pub fn observe(&mut self, best: &Choice) {
         // A level that scores in points keeps to its usual time.
         let Some(score) = best.score.and_then(Score::discs) else {
@@ -42,7 +42,7 @@ mod tests {
     use super::*;
 
     fn percent(passes: &[(&str, f32)]) -> u32 {
-        let mut doubt = Doubt::default();
+        let mut doubt = Instability::default();
         for &(mv, score) in passes {
             doubt.observe(&Choice::new(mv.parse().unwrap()).with_score(Score::Discs(score)));
         }

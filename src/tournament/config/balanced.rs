@@ -17,7 +17,7 @@ const NUMBER_BITS: usize = 17;
 /// A block has so many lines that hardly any lacks an even one.
 const BLOCK_BITS: usize = 7;
 /// The numbers fill 62 bits here. A round that has found nothing by then takes an uneven line.
-const MOST_PLIES: usize = 23;
+const MAX_PLIES: usize = 23;
 /// Deep enough to see a gross mistake, at well under a millisecond for a line. It is full width, so
 /// the openings do not depend on the search's tuning.
 const JUDGE: Plan = Plan::best(Goal::Minimax(4));
@@ -31,7 +31,7 @@ pub(crate) fn opening(seed: u64, round: u64) -> Game {
         best.and_then(|best| best.score?.discs())
             .is_some_and(|lead| lead.abs() <= TOLERANCE)
     };
-    let mut lines = (PLIES..=MOST_PLIES).flat_map(|plies| block(seed, round, plies));
+    let mut lines = (PLIES..=MAX_PLIES).flat_map(|plies| block(seed, round, plies));
     let first = lines.clone().next();
     lines
         .find(|game| is_even(game))

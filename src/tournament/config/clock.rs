@@ -8,7 +8,7 @@ use crate::board::ParseError;
 use crate::search::Clock;
 
 /// The longest time that can be asked for anywhere, in seconds: about eleven days.
-const MOST_SECONDS: f64 = 1e6;
+const MAX_SECONDS: f64 = 1e6;
 
 /// A time of at least a millisecond, written in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub(crate) struct TimeControl(pub Clock);
 
 fn read_seconds(text: &str, least: f64) -> Option<Duration> {
     let seconds = text.trim().parse().ok()?;
-    ((least..=MOST_SECONDS).contains(&seconds)).then(|| Duration::from_secs_f64(f64::abs(seconds)))
+    ((least..=MAX_SECONDS).contains(&seconds)).then(|| Duration::from_secs_f64(f64::abs(seconds)))
 }
 
 impl FromStr for Seconds {

@@ -2,15 +2,15 @@
 
 use super::entrant::{Entrant, name_all};
 use super::openings::{OpeningChoice, Openings};
-use super::schedule::{Fixture, Schedule};
+use super::schedule::{Schedule, ScheduledGame};
 use crate::engine::player::Level;
 use crate::tournament::MatchError;
 use crate::tournament::error::Cause;
-use crate::tournament::run::worker::Conduct;
+use crate::tournament::run::worker::RunOptions;
 use crate::tournament::stats::Sprt;
 use crate::tournament::store::build::Build;
 use crate::tournament::store::manifest::Manifest;
-use crate::tournament::store::results::Ledger;
+use crate::tournament::store::results::Results;
 use crate::util::random::derive_seed;
 use crate::util::shard::Shard;
 
@@ -20,7 +20,7 @@ const PLAYERS_STREAM: u64 = 1;
 
 /// All that is asked for besides the players.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Terms {
+pub(crate) struct MatchOptions {
     /// For each pairing.
     pub games: u64,
     pub seed: u64,
@@ -30,18 +30,21 @@ pub(crate) struct Terms {
     pub shuffle: bool,
     pub sprt: Option<Sprt>,
     pub shard: Option<Shard>,
-    pub conduct: Conduct,
+    pub conduct: RunOptions,
 }
 
 pub(crate) struct Plan {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) openings: Openings,
-    pub(crate) terms: Terms,
+    pub(crate) terms: MatchOptions,
 }
 
 impl Plan {
     /// The plan, with a ledger that is empty so far.
-    pub fn new(mut entrants: Vec<Entrant>, terms: Terms) -> Result<(Self, Ledger), MatchError> {
+    pub fn new(
+        mut entrants: Vec<Entrant>,
+        terms: MatchOptions,
+    ) -> Result<(Self, Results), MatchError> {
         Schedule::new(entrants.len(), terms.gauntlet, terms.games).ok_or(Cause::Size)?;
         name_all(&mut entrants).map_err(Cause::SameName)?;
         let is_random = |entrant: &Entrant| entrant.level().is_some_and(Level::is_random);
@@ -57,7 +60,7 @@ impl Plan {
             openings,
             terms,
         };
-        let ledger = Ledger::new(plan.manifest()).ok_or(Cause::Size)?;
+        let ledger = Results::new(plan.manifest()).ok_or(Cause::Size)?;
         Ok((plan, ledger))
     }
 
@@ -81,7 +84,7 @@ impl Plan {
         }
     }
 
-    pub(crate) fn includes(&self, fixture: &Fixture) -> bool {
+    pub(crate) fn includes(&self, fixture: &ScheduledGame) -> bool {
         self.terms.shard.is_none_or(|shard| fixture.is_in(shard))
     }
 

@@ -33,7 +33,7 @@ struct Versioned {
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
-pub(crate) struct RosterError {
+pub(crate) struct PlayersFileError {
     path: PathBuf,
     line: Option<usize>,
     cause: String,
@@ -44,11 +44,11 @@ type Problem = (Option<Range<usize>>, String);
 
 /// Reads the players of a file. `enter` makes an entrant with the match's own options, which the
 /// file's then replace.
-pub(crate) fn read_roster(
+pub(crate) fn read_players_file(
     path: &Path,
     enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
-) -> Result<Vec<Entrant>, RosterError> {
-    let error = |line, cause| RosterError {
+) -> Result<Vec<Entrant>, PlayersFileError> {
+    let error = |line, cause| PlayersFileError {
         path: path.to_owned(),
         line,
         cause,

@@ -18,7 +18,7 @@ pub(crate) struct Schedule {
 
 /// One game of a schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
+pub(crate) struct ScheduledGame {
     pub index: u64,
     pub pairing: usize,
     /// Its place among the games of its pairing, from 0.
@@ -29,13 +29,13 @@ pub(crate) struct Fixture {
 
 impl Schedule {
     /// The result of every game is kept in memory, in ten bytes.
-    pub const MOST_GAMES: u64 = 100_000_000;
-    pub const MOST_PLAYERS: usize = 100;
+    pub const MAX_GAMES: u64 = 100_000_000;
+    pub const MAX_PLAYERS: usize = 100;
 
     /// Everyone against everyone or, in a gauntlet, the first player against the others. `None`
     /// if there are too few or too many players or games.
     pub fn new(players: usize, gauntlet: bool, games: u64) -> Option<Self> {
-        if players > Self::MOST_PLAYERS {
+        if players > Self::MAX_PLAYERS {
             return None;
         }
         let firsts = 0..if gauntlet { 1 } else { players };
@@ -43,7 +43,7 @@ impl Schedule {
             firsts.flat_map(|first| (first + 1..players).map(move |other| [first, other]));
         let pairings: Vec<_> = pairings.collect();
         let total = games.checked_mul(pairings.len() as u64)?;
-        ((1..=Self::MOST_GAMES).contains(&total)).then_some(Self {
+        ((1..=Self::MAX_GAMES).contains(&total)).then_some(Self {
             pairings,
             games,
             split_rounds: Vec::new(),
@@ -70,7 +70,7 @@ impl Schedule {
         self.games.div_ceil(2)
     }
 
-    pub fn fixture(&self, index: u64) -> Option<Fixture> {
+    pub fn fixture(&self, index: u64) -> Option<ScheduledGame> {
         let count = self.pairings.len() as u64;
         if index >= self.total() {
             return None;
@@ -84,7 +84,7 @@ impl Schedule {
         let pairing = pairing as usize;
         let mut players = self.pairings[pairing];
         players.rotate_left(number as usize % 2);
-        Some(Fixture {
+        Some(ScheduledGame {
             index,
             pairing,
             number,
@@ -92,12 +92,12 @@ impl Schedule {
         })
     }
 
-    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+    pub fn fixtures(&self) -> impl Iterator<Item = ScheduledGame> {
         (0..).map_while(|index| self.fixture(index))
     }
 }
 
-impl Fixture {
+impl ScheduledGame {
     pub fn round(&self) -> u64 {
         self.number / 2
     }
@@ -108,7 +108,7 @@ impl Fixture {
     }
 }
 
-impl Fixture {
+impl ScheduledGame {
     /// A pair is never split, so that both of its games run on one machine, and every shard gets
     /// its share of every pairing.
     pub fn is_in(&self, shard: Shard) -> bool {

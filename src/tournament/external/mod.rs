@@ -24,7 +24,7 @@ const QUIT_TIME: Duration = Duration::from_secs(1);
 
 /// The process starts when it is first needed. After a fault it is killed, and the next call
 /// starts another.
-pub(crate) struct Outside {
+pub(crate) struct ExternalEngine {
     launch: Launch,
     /// Ends any wait for the engine.
     stop: Stop,
@@ -47,7 +47,7 @@ struct Session {
     identity: Option<String>,
 }
 
-impl Outside {
+impl ExternalEngine {
     pub fn new(launch: Launch, stop: Stop) -> Self {
         Self {
             time_advice: launch.command.client().time_advice(),
@@ -191,7 +191,7 @@ impl Outside {
     }
 }
 
-impl Player for Outside {
+impl Player for ExternalEngine {
     fn name(&self) -> String {
         self.launch.command.to_string()
     }
@@ -212,7 +212,7 @@ impl Player for Outside {
     }
 }
 
-impl Drop for Outside {
+impl Drop for ExternalEngine {
     fn drop(&mut self) {
         self.quit();
     }

@@ -11,23 +11,23 @@ pub(crate) use self::collection::Collection;
 use self::text::Table;
 use super::stats::summary::{Pairing, Summary};
 use super::stats::{Pentanomial, Sprt, elo};
-use super::store::results::{Account, Ledger, Outcome};
+use super::store::results::{Account, Outcome, Results};
 use crate::util::html::{Page, Text};
 
 /// With more pairings than this, which is ten players', they get a table and no charts.
-const MOST_CHARTED: usize = 45;
+const MAX_CHARTED: usize = 45;
 /// About as many points as a chart has room for.
-const MOST_POINTS: usize = 250;
+const MAX_POINTS: usize = 250;
 
 /// The summary of a ledger, and the page that shows it.
 pub(crate) fn html_report(
-    ledger: Ledger,
+    ledger: Results,
     collection: &Collection,
 ) -> std::io::Result<(Summary, Vec<u8>)> {
     let accounts = ledger.schedule.pairings().iter().zip(&ledger.accounts);
     let begun = accounts
         .filter(|(_, account)| !account.outcomes.is_empty())
-        .take(MOST_CHARTED);
+        .take(MAX_CHARTED);
     let histories: Vec<_> = begun
         .map(|(&players, account)| (players, history(account)))
         .collect();
@@ -56,7 +56,7 @@ pub(crate) fn html_report(
 /// The count of pairs as it stood at even steps through a pairing, and at its end.
 fn history(account: &Account) -> Vec<Pentanomial> {
     let total = account.pairs().count();
-    let step = total.div_ceil(MOST_POINTS).max(1);
+    let step = total.div_ceil(MAX_POINTS).max(1);
     let mut counted = Pentanomial::default();
     let points = (1..).zip(account.pairs()).filter_map(|(number, pair)| {
         counted.add(pair.map(Outcome::half_points));
@@ -93,7 +93,7 @@ impl fmt::Display for Body<'_> {
             write_table(f, "times", &table)?;
         }
         self.write_games(f)?;
-        if summary.pairings.len() > MOST_CHARTED {
+        if summary.pairings.len() > MAX_CHARTED {
             writeln!(f, "<h2>Pairings</h2>")?;
             return write_table(f, "pairings", &summary.overview());
         }

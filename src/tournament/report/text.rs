@@ -9,7 +9,7 @@ use crate::tournament::stats::{Decision, SprtModel};
 use crate::tournament::store::build::Build;
 
 /// With more pairings than this, each gets a line of a table and no histogram.
-const MOST_IN_FULL: usize = 3;
+const MAX_IN_FULL: usize = 3;
 /// Discs to a bar of the histogram; it divides [`BIG_WIN`], so that big wins have their own bars.
 const BAR_DISCS: i32 = 8;
 const BAR_WIDTH: u64 = 40;
@@ -21,7 +21,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
         (self.builds_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
-        if self.pairings.len() <= MOST_IN_FULL {
+        if self.pairings.len() <= MAX_IN_FULL {
             (self.pairings.iter()).try_for_each(|pairing| write_pairing(f, pairing))?;
         } else {
             write_table(f, &self.overview())?;
@@ -268,13 +268,13 @@ impl Pairing {
 /// A column is headed by a name, since a bare rank could be taken for a level's. A long one is cut,
 /// and has its rank beside it.
 fn opponent_label(rank: usize, name: &str) -> String {
-    const LONGEST: usize = 12;
+    const MAX_LENGTH: usize = 12;
     let name = printable(name);
     match name.chars().count() {
-        ..=LONGEST => format!("v {name}"),
+        ..=MAX_LENGTH => format!("v {name}"),
         _ => format!(
             "v {rank}. {}…",
-            name.chars().take(LONGEST - 4).collect::<String>()
+            name.chars().take(MAX_LENGTH - 4).collect::<String>()
         ),
     }
 }
@@ -326,12 +326,12 @@ pub(crate) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
 
 /// `0-3, 8, ...`
 fn ranges(runs: &[[u64; 2]]) -> String {
-    const MOST: usize = 10;
-    let listed = runs.iter().take(MOST).map(|run| match run {
+    const MAX: usize = 10;
+    let listed = runs.iter().take(MAX).map(|run| match run {
         [first, last] if first < last => format!("{first}-{last}"),
         [only, _] => only.to_string(),
     });
-    let more = (runs.len() > MOST).then(|| "...".to_owned());
+    let more = (runs.len() > MAX).then(|| "...".to_owned());
     listed.chain(more).collect::<Vec<_>>().join(", ")
 }
 

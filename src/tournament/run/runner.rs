@@ -4,17 +4,17 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::time_use::TimeUse;
-use super::worker::{Board, Bout, Played, describe_forfeit};
-use super::worker_pool::{Hall, lock};
+use super::worker::{GameSpec, Played, Worker, describe_forfeit};
+use super::worker_pool::{WorkerPool, lock};
 use crate::board::Game;
 use crate::notation::Record;
 use crate::search::Stop;
 use crate::tournament::config::plan::Plan;
-use crate::tournament::config::schedule::Fixture;
+use crate::tournament::config::schedule::ScheduledGame;
 use crate::tournament::error::{Cause, MatchError};
 use crate::tournament::store::build::Build;
 use crate::tournament::store::folder::Journal;
-use crate::tournament::store::results::Ledger;
+use crate::tournament::store::results::Results;
 
 /// The most play that a power cut can lose.
 pub(crate) const SYNC_EVERY: Duration = Duration::from_secs(5);
@@ -34,9 +34,9 @@ pub(crate) trait Observer: Send {
 }
 
 /// What the boards share.
-struct Books<'a> {
+struct SharedState<'a> {
     plan: &'a Plan,
-    ledger: &'a mut Ledger,
+    ledger: &'a mut Results,
     journal: Option<&'a mut Journal>,
     observer: &'a mut dyn Observer,
     next_index: u64,
@@ -47,7 +47,7 @@ struct Books<'a> {
 /// Plays the games that the ledger lacks, until they are done or `stop` is given.
 pub(crate) fn run(
     plan: &Plan,
-    ledger: &mut Ledger,
+    ledger: &mut Results,
     mut journal: Option<&mut Journal>,
     observer: &mut dyn Observer,
     stop: &Stop,
@@ -57,7 +57,7 @@ pub(crate) fn run(
         done += u64::from(ledger.holds(fixture.index));
         left += u64::from(ledger.wants(&fixture));
     }
-    let hall = Hall::new(&plan.entrants, &plan.terms.conduct, stop, left);
+    let hall = WorkerPool::new(&plan.entrants, &plan.terms.conduct, stop, left);
     let warnings = plan.openings.warnings.iter().cloned().chain(hall.warning());
     warnings.for_each(|warning| observer.warn(warning));
     let boards = hall.open(plan.openings.need_positions(ledger.schedule.rounds()))?;
@@ -68,7 +68,7 @@ pub(crate) fn run(
         journal.begin(&ledger.manifest).map_err(Cause::from)?;
     }
     observer.begin(done, done + left);
-    let books = Mutex::new(Books {
+    let books = Mutex::new(SharedState {
         plan,
         ledger,
         journal,
@@ -90,18 +90,23 @@ pub(crate) fn run(
     Ok(lock(&books).close()?)
 }
 
-fn sync(books: &Mutex<Books>) -> Result<(), Cause> {
+fn sync(books: &Mutex<SharedState>) -> Result<(), Cause> {
     let job = lock(books).journal.as_mut().and_then(|it| it.sync_job());
     Ok(job.map_or(Ok(()), |job| job())?)
 }
 
-fn work(plan: &Plan, books: &Mutex<Books>, board: &mut Board, stop: &Stop) -> Result<(), Cause> {
+fn work(
+    plan: &Plan,
+    books: &Mutex<SharedState>,
+    board: &mut Worker,
+    stop: &Stop,
+) -> Result<(), Cause> {
     loop {
         let Some(fixture) = lock(books).next_fixture(stop) else {
             return Ok(());
         };
         let fresh = plan.openings.game(fixture.round());
-        let bout = Bout {
+        let bout = GameSpec {
             index: fixture.index,
             opening: lock(books).opening(fixture.round(), fresh)?,
             players: fixture.players,
@@ -113,7 +118,7 @@ fn work(plan: &Plan, books: &Mutex<Books>, board: &mut Board, stop: &Stop) -> Re
     }
 }
 
-impl Books<'_> {
+impl SharedState<'_> {
     fn tick(&mut self, stop: &Stop) {
         if self.ledger.is_decided() {
             stop.stop();
@@ -121,7 +126,7 @@ impl Books<'_> {
         self.observer.tick(&|| self.ledger.running_score());
     }
 
-    fn next_fixture(&mut self, stop: &Stop) -> Option<Fixture> {
+    fn next_fixture(&mut self, stop: &Stop) -> Option<ScheduledGame> {
         while !stop.is_stopped() && !self.ledger.is_decided() {
             let fixture = self.ledger.schedule.fixture(self.next_index)?;
             self.next_index += 1;
@@ -139,7 +144,7 @@ impl Books<'_> {
         }
     }
 
-    fn enter(&mut self, fixture: &Fixture, played: Played) -> Result<(), Cause> {
+    fn enter(&mut self, fixture: &ScheduledGame, played: Played) -> Result<(), Cause> {
         let Played {
             mut record,
             last_lines,

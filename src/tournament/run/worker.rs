@@ -18,7 +18,7 @@ use crate::tournament::external::clients::TimeAdvice;
 
 /// How games are run, whoever plays them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Conduct {
+pub(crate) struct RunOptions {
     /// The default fills the cores.
     pub concurrency: Option<usize>,
     /// The referee solves a game at this many empty squares.
@@ -31,7 +31,7 @@ pub(crate) struct Conduct {
 }
 
 /// A game to be played. Each pair is for Black and White.
-pub(crate) struct Bout {
+pub(crate) struct GameSpec {
     pub index: u64,
     pub opening: Game,
     pub players: [usize; 2],
@@ -54,10 +54,10 @@ pub(crate) struct EngineLog {
     pub warn: fn(&str),
 }
 
-pub(crate) struct Board<'a> {
+pub(crate) struct Worker<'a> {
     number: usize,
     entrants: &'a [Entrant],
-    conduct: &'a Conduct,
+    conduct: &'a RunOptions,
     stop: &'a Stop,
     watch: &'a Watch,
     /// One for each entrant, filled when it is first needed.
@@ -66,11 +66,11 @@ pub(crate) struct Board<'a> {
     solver: Option<Engine>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Worker<'a> {
     pub fn new(
         number: usize,
         entrants: &'a [Entrant],
-        conduct: &'a Conduct,
+        conduct: &'a RunOptions,
         stop: &'a Stop,
         watch: &'a Watch,
     ) -> Self {
@@ -89,7 +89,7 @@ impl<'a> Board<'a> {
     /// Starts each outside engine, so that one that cannot start fails the match at once.
     pub fn start_engines(&mut self, need_positions: bool) -> Result<(), Cause> {
         for (player, entrant) in self.entrants.iter().enumerate() {
-            if let Seat::Outside(engine) = self.seat(player)? {
+            if let Seat::ExternalEngine(engine) = self.seat(player)? {
                 let name = entrant.name();
                 engine.start().map_err(|error| error.named(&name))?;
                 if need_positions && !engine.takes_positions() {
@@ -133,8 +133,8 @@ impl<'a> Board<'a> {
     }
 
     /// `None` if the stop signal came, since a stopped search plays another move, or none.
-    pub fn play(&mut self, bout: Bout) -> Result<Option<Played>, Cause> {
-        let Bout {
+    pub fn play(&mut self, bout: GameSpec) -> Result<Option<Played>, Cause> {
+        let GameSpec {
             index,
             opening: mut game,
             players,
@@ -195,7 +195,7 @@ impl<'a> Board<'a> {
             Ok(()) => {}
         }
         for player in players.into_iter().filter(|_| self.conduct.restart) {
-            self.seats[player].take_if(|seat| matches!(seat, Seat::Outside(_)));
+            self.seats[player].take_if(|seat| matches!(seat, Seat::ExternalEngine(_)));
         }
         Ok(Some(played).filter(|_| !self.stop.is_stopped()))
     }
@@ -211,7 +211,9 @@ impl<'a> Board<'a> {
         played.record = std::mem::take(&mut played.record).forfeited(*loser, termination(fault));
         if *fault != Fault::Resign {
             played.record.cause = Some(fault.to_string());
-            if let Some(Seat::Outside(mut engine)) = self.seats[players[*loser as usize]].take() {
+            if let Some(Seat::ExternalEngine(mut engine)) =
+                self.seats[players[*loser as usize]].take()
+            {
                 engine.check_runnable()?;
                 played.last_lines = engine.last_lines();
             }

@@ -8,18 +8,18 @@ use std::time::Duration;
 
 use super::affinity::Cores;
 use super::referee::Watch;
-use super::worker::{Board, Conduct};
+use super::worker::{RunOptions, Worker};
 use crate::search::Stop;
 use crate::tournament::config::entrant::Entrant;
 use crate::tournament::error::Cause;
 
-pub(crate) const MOST_BOARDS: usize = 1024;
+pub(crate) const MAX_WORKERS: usize = 1024;
 /// How often deadlines and the stop signal are looked at.
 const TICK: Duration = Duration::from_millis(10);
 
-pub(crate) struct Hall<'a> {
+pub(crate) struct WorkerPool<'a> {
     entrants: &'a [Entrant],
-    conduct: &'a Conduct,
+    conduct: &'a RunOptions,
     /// Once it is given, no game begins and none that ends counts.
     stop: &'a Stop,
     /// One for each board.
@@ -29,15 +29,20 @@ pub(crate) struct Hall<'a> {
     cores_each: usize,
 }
 
-impl<'a> Hall<'a> {
+impl<'a> WorkerPool<'a> {
     /// With no more than `most` boards.
-    pub fn new(entrants: &'a [Entrant], conduct: &'a Conduct, stop: &'a Stop, most: u64) -> Self {
+    pub fn new(
+        entrants: &'a [Entrant],
+        conduct: &'a RunOptions,
+        stop: &'a Stop,
+        most: u64,
+    ) -> Self {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let cores_each = entrants.iter().map(Entrant::cores).fold(1, usize::max);
         let boards = conduct
             .concurrency
             .unwrap_or(cores / cores_each)
-            .clamp(1, MOST_BOARDS);
+            .clamp(1, MAX_WORKERS);
         Self {
             entrants,
             conduct,
@@ -65,9 +70,9 @@ impl<'a> Hall<'a> {
     }
 
     /// The boards, of which the first has its engines started.
-    pub fn open(&self, need_positions: bool) -> Result<Vec<Board<'_>>, Cause> {
+    pub fn open(&self, need_positions: bool) -> Result<Vec<Worker<'_>>, Cause> {
         let board =
-            |(number, watch)| Board::new(number, self.entrants, self.conduct, self.stop, watch);
+            |(number, watch)| Worker::new(number, self.entrants, self.conduct, self.stop, watch);
         let mut boards: Vec<_> = self.watches.iter().enumerate().map(board).collect();
         if let Some(first) = boards.first_mut() {
             self.pin(0);
@@ -88,8 +93,8 @@ impl<'a> Hall<'a> {
     /// The first failure of either gives the stop signal.
     pub fn run(
         &self,
-        boards: Vec<Board<'_>>,
-        work: impl Fn(&mut Board) -> Result<(), Cause> + Sync,
+        boards: Vec<Worker<'_>>,
+        work: impl Fn(&mut Worker) -> Result<(), Cause> + Sync,
         mut tick: impl FnMut() -> Result<(), Cause>,
     ) -> Result<(), Cause> {
         let failure = OnceLock::new();

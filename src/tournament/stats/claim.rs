@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::summary::{BIG_WIN, Pairing};
 use super::wilson_interval;
-use crate::tournament::store::results::Ledger;
+use crate::tournament::store::results::Results;
 
 /// Besides winning every game, Hard must win this many in 100 by more than 40 discs...
 const BIG_WINS: u64 = 70;
@@ -47,7 +47,7 @@ pub(crate) struct Meeting {
 }
 
 impl Claim {
-    pub(crate) fn meeting(ledger: &Ledger) -> Option<Meeting> {
+    pub(crate) fn meeting(ledger: &Results) -> Option<Meeting> {
         let plain_level = |player: usize| {
             let terms = &ledger.manifest.players[player];
             let plain = terms.keys().all(|key| key == "name" || key == "player");

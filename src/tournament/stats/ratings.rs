@@ -45,7 +45,7 @@ pub(crate) fn link_all(players: usize, meetings: &mut Vec<Meeting>) {
 
 /// The meetings must link all of the players, even if only with no games.
 pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Ratings {
-    const MOST_STEPS: usize = 200;
+    const MAX_STEPS: usize = 200;
     let drawn_in = !has_maximum(players, meetings);
     let mut meetings = meetings.to_vec();
     for meeting in meetings.iter_mut().filter(|_| drawn_in) {
@@ -54,7 +54,7 @@ pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Ratings {
     }
     let mut strengths = vec![0.0; players];
     let mut variances = Vec::new();
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let step;
         (step, variances) = newton_step(&strengths, &meetings);
         let longest = step.iter().fold(0.0, |most, x| x.abs().max(most));

@@ -70,7 +70,7 @@ pub(crate) enum SprtError {
 }
 
 impl Sprt {
-    pub const USUAL_RATES: [f64; 2] = [0.05; 2];
+    pub const DEFAULT_RATES: [f64; 2] = [0.05; 2];
 
     pub fn new([elo0, elo1]: [f64; 2], [alpha, beta]: [f64; 2]) -> Result<Self, SprtError> {
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
@@ -145,14 +145,12 @@ fn multiplier(offsets: &[(f64, f64); 5]) -> f64 {
 /// solved again. Every result counts as seen a little, which keeps the deviation above 0.
 fn normalized_log_likelihood(pairs: &Pentanomial, elo: f64) -> f64 {
     const ROUNDS: usize = 20;
-    const LEAST_COUNT: f64 = 1e-3;
+    const MIN_COUNT: f64 = 1e-3;
     if pairs.pairs() == 0 {
         return 0.0;
     }
     let lead = elo * LN_10 / 800.0 * SQRT_2;
-    let results = pairs
-        .results()
-        .map(|(x, count)| (x, count.max(LEAST_COUNT)));
+    let results = pairs.results().map(|(x, count)| (x, count.max(MIN_COUNT)));
     let total: f64 = results.iter().map(|(_, count)| count).sum();
     let mut chances = [0.2; 5];
     for _ in 0..ROUNDS {
@@ -184,7 +182,7 @@ impl FromStr for Sprt {
         let numbers = text.split(',').map(|number| number.trim().parse());
         let numbers: Vec<f64> = (numbers.collect::<Result<_, _>>()).map_err(|_| SprtError::Form)?;
         match numbers[..] {
-            [elo0, elo1] => Self::new([elo0, elo1], Self::USUAL_RATES),
+            [elo0, elo1] => Self::new([elo0, elo1], Self::DEFAULT_RATES),
             [elo0, elo1, alpha, beta] => Self::new([elo0, elo1], [alpha, beta]),
             _ => Err(SprtError::Form),
         }

@@ -9,7 +9,7 @@ use super::{Counts, Decision, Meeting, Pentanomial, Sprt};
 use crate::tournament::stats;
 use crate::tournament::store::build::Build;
 use crate::tournament::store::effort::{Effort, EffortFigures};
-use crate::tournament::store::results::{Account, Ledger, Outcome};
+use crate::tournament::store::results::{Account, Outcome, Results};
 use crate::util::shard::Shard;
 
 /// A win by more than this many discs is a big one.
@@ -139,7 +139,7 @@ pub(crate) struct Standing {
     pub effort: Option<EffortFigures>,
 }
 
-impl Ledger {
+impl Results {
     /// With a shard, only its own games can be missing.
     pub fn summary(mut self, shard: Option<Shard>) -> Summary {
         let (missing, missing_ranges) = self.missing(shard);

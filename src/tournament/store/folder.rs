@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::lines::Lines;
 use super::manifest::Manifest;
 use super::opening_log;
-use super::opening_log::KeptOpenings;
-use super::results::Ledger;
+use super::opening_log::OpeningLog;
+use super::results::Results;
 use crate::board::Game;
 use crate::notation::{Format, Record};
 use crate::tournament::config::openings::BALANCED;
@@ -90,7 +90,7 @@ impl Folder {
     }
 
     /// Enters the games that are already here, if they are of this very match or of a shorter form of it.
-    pub fn resume(self, ledger: &mut Ledger) -> Result<Journal, FolderError> {
+    pub fn resume(self, ledger: &mut Results) -> Result<Journal, FolderError> {
         if let Some(stored) = &self.stored {
             ledger.continue_from(stored);
             let grown =
@@ -131,8 +131,8 @@ impl Folder {
     }
 
     /// The openings of the rounds that have games left to play.
-    fn kept_openings(&self, ledger: &Ledger) -> Result<KeptOpenings, FolderError> {
-        let kept = KeptOpenings::read(&self.path, |round| ledger.wants_round(round));
+    fn kept_openings(&self, ledger: &Results) -> Result<OpeningLog, FolderError> {
+        let kept = OpeningLog::read(&self.path, |round| ledger.wants_round(round));
         let mut kept = kept
             .map_err(|(line, cause)| error(&self.path.join(opening_log::FILE), cause).at(line))?;
         let mut lines = Lines::open(self.path.join(GAMES))?;
@@ -155,7 +155,7 @@ impl Folder {
 pub(crate) struct Journal {
     folder: Folder,
     file: Option<File>,
-    openings: Option<KeptOpenings>,
+    openings: Option<OpeningLog>,
     /// Of the whole lines in the file.
     length: u64,
     /// Whether the last game lacks only its newline.
@@ -249,7 +249,7 @@ impl Journal {
     }
 
     /// Ends the writing, and removes the games that the ledger has dropped.
-    pub(crate) fn keep_only(&mut self, ledger: &Ledger) -> Result<(), FolderError> {
+    pub(crate) fn keep_only(&mut self, ledger: &Results) -> Result<(), FolderError> {
         self.file = None;
         let (path, mut lines) = (self.games(), Lines::open(self.games())?);
         // Windows may refuse to replace a file that is open, so the closure takes it and closes it.

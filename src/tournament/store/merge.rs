@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::folder::{FolderError, GAMES, SETTINGS, error, read_manifest};
 use super::lines::Lines;
 use super::manifest::Manifest;
-use super::results::Ledger;
+use super::results::Results;
 use crate::notation::Record;
 
 /// Where a game was read.
@@ -40,7 +40,7 @@ pub(crate) fn merge(
     others: &[PathBuf],
     visit: &mut dyn FnMut(Record, Origin),
     damaged: &mut dyn FnMut(FolderError),
-) -> Result<Ledger, FolderError> {
+) -> Result<Results, FolderError> {
     let mut manifest = read_manifest(first)?;
     for other in others {
         absorb(&mut manifest, &read_manifest(other)?).map_err(|differences| {
@@ -53,7 +53,7 @@ pub(crate) fn merge(
         })?;
     }
     manifest.shard = None;
-    let ledger = Ledger::new(manifest);
+    let ledger = Results::new(manifest);
     let impossible = "there are too few or too many players or games";
     let mut ledger = ledger.ok_or_else(|| error(&first.join(SETTINGS), impossible))?;
     for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {

@@ -18,7 +18,7 @@ pub(crate) const FILE: &str = "openings.txt";
 const LINE_LIMIT: u64 = 1024;
 
 /// Holds only the rounds that still have games to play.
-pub(crate) struct KeptOpenings {
+pub(crate) struct OpeningLog {
     pub path: PathBuf,
     lines: HashMap<u64, Line>,
     /// Rounds whose openings were recovered from games, and are not in the file yet.
@@ -28,7 +28,7 @@ pub(crate) struct KeptOpenings {
     file: Option<File>,
 }
 
-impl KeptOpenings {
+impl OpeningLog {
     /// Reads those that are `wanted`. An error comes with its line.
     pub fn read(
         folder: &Path,

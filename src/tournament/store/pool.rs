@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::folder::{FolderError, error, read_manifest};
 use super::manifest::Manifest;
 use super::merge::{Origin, absorb, merge};
-use super::results::{Ledger, Pooled};
+use super::results::{Pooled, Results};
 use crate::notation::Record;
 use crate::tournament::config::schedule::Schedule;
 
@@ -16,7 +16,7 @@ pub(crate) fn pool(
     others: &[PathBuf],
     visit: &mut dyn FnMut(Record, Origin),
     damaged: &mut dyn FnMut(FolderError),
-) -> Result<Ledger, FolderError> {
+) -> Result<Results, FolderError> {
     let mut matches: Vec<(Manifest, &Path, Vec<PathBuf>)> = Vec::new();
     for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
         let manifest = read_manifest(folder)?;
@@ -30,8 +30,8 @@ pub(crate) fn pool(
         matches.iter().map(|(manifest, ..)| manifest),
         matches[0].0.clone(),
     );
-    let too_many = format!("a pool takes 2 to {} players", Schedule::MOST_PLAYERS);
-    let mut whole = Ledger::new(manifest).ok_or_else(|| error(first, too_many))?;
+    let too_many = format!("a pool takes 2 to {} players", Schedule::MAX_PLAYERS);
+    let mut whole = Results::new(manifest).ok_or_else(|| error(first, too_many))?;
     let mut pooled = Pooled {
         matches: matches.len(),
         ..Pooled::default()
@@ -98,7 +98,7 @@ fn place(manifest: &Manifest, name: &str) -> Option<usize> {
     (0..manifest.players.len()).find(|&player| manifest.name(player) == name)
 }
 
-fn take_in(whole: &mut Ledger, part: Ledger) {
+fn take_in(whole: &mut Results, part: Results) {
     for (account, players) in part.accounts.into_iter().zip(part.schedule.pairings()) {
         let [first, second] =
             players.map(|player| place(&whole.manifest, part.manifest.name(player)));
@@ -115,7 +115,7 @@ fn take_in(whole: &mut Ledger, part: Ledger) {
 }
 
 /// A warning if some players are linked to the first by no chain of games.
-fn islands(ledger: &Ledger) -> Option<String> {
+fn islands(ledger: &Results) -> Option<String> {
     let count = ledger.manifest.players.len();
     let mut linked: Vec<_> = (0..count).map(|player| player == 0).collect();
     for _ in 0..count {

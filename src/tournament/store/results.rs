@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::effort::Effort;
 use super::manifest::Manifest;
 use crate::notation::{Record, Termination};
-use crate::tournament::config::schedule::{Fixture, Schedule};
+use crate::tournament::config::schedule::{Schedule, ScheduledGame};
 use crate::tournament::game_digest;
 use crate::tournament::stats::{Decision, Pentanomial, Sprt};
 
@@ -36,7 +36,7 @@ impl Outcome {
     }
 }
 
-pub(crate) struct Ledger {
+pub(crate) struct Results {
     pub manifest: Manifest,
     /// The manifest's.
     pub(crate) id: String,
@@ -74,7 +74,7 @@ pub(crate) struct Account {
     untested_efforts: BTreeMap<u64, [Effort; 2]>,
 }
 
-impl Ledger {
+impl Results {
     /// `None` if there are too few or too many players or games.
     pub fn new(manifest: Manifest) -> Option<Self> {
         let schedule = manifest.schedule()?;
@@ -140,7 +140,7 @@ impl Ledger {
         Ok(true)
     }
 
-    fn fixture_of(&self, record: &Record) -> Result<Fixture, String> {
+    fn fixture_of(&self, record: &Record) -> Result<ScheduledGame, String> {
         let index = record.index.ok_or("the game has no index")?;
         let fixture = self.schedule.fixture(index);
         let fixture = fixture.ok_or_else(|| format!("the match has no game {index}"))?;
@@ -159,7 +159,7 @@ impl Ledger {
     }
 
     /// Whether a game has yet to be played, and still matters.
-    pub(crate) fn wants(&self, fixture: &Fixture) -> bool {
+    pub(crate) fn wants(&self, fixture: &ScheduledGame) -> bool {
         self.accounts[fixture.pairing].wants(fixture.number)
     }
 

@@ -17,13 +17,13 @@ use self::spsa::Spsa;
 pub(crate) use self::store::{PAGE, Store};
 use self::store::{Pair, Settings};
 use super::config::entrant::{Entrant, Seat};
-use super::config::plan::{Plan, Terms};
+use super::config::plan::{MatchOptions, Plan};
 use super::error::{Cause, MatchError};
 use super::external::Protocol;
 use super::external::clients::refusal;
 use super::run::runner::{Observer, SYNC_EVERY};
-use super::run::worker::{Board, Bout};
-use super::run::worker_pool::{Hall, lock};
+use super::run::worker::{GameSpec, Worker};
+use super::run::worker_pool::{WorkerPool, lock};
 use crate::board::Color;
 use crate::search::Stop;
 use crate::util::random::derive_seed;
@@ -40,7 +40,7 @@ pub(crate) struct Job {
     /// The command that sets a value, with `{name}` and `{value}` in it.
     pub template: Option<String>,
     pub rate: f64,
-    pub terms: Terms,
+    pub terms: MatchOptions,
 }
 
 /// Where a tuning stands, as `--json` prints it.
@@ -96,13 +96,13 @@ struct Tuner<'a> {
     /// A match between the two copies.
     plan: Plan,
     pairs: u64,
-    books: Mutex<Books<'a>>,
+    books: Mutex<SharedState<'a>>,
     /// Told of each pair that ends.
     changed: Condvar,
     stop: &'a Stop,
 }
 
-struct Books<'a> {
+struct SharedState<'a> {
     spsa: Spsa,
     store: Store,
     forfeits: Forfeits,
@@ -145,7 +145,7 @@ impl Job {
             Ok(())
         };
         store.resume(&settings, enter).map_err(Cause::from)?;
-        let books = Mutex::new(Books {
+        let books = Mutex::new(SharedState {
             spsa,
             store,
             forfeits,
@@ -191,7 +191,7 @@ impl Job {
     /// Gives one copy its values. An engine that fails here is left to forfeit its game.
     fn tell(&self, seat: &mut Seat, values: &[Number]) -> Result<(), Cause> {
         let named = self.params.iter().map(|param| &param.name).zip(values);
-        let Seat::Outside(engine) = seat else {
+        let Seat::ExternalEngine(engine) = seat else {
             let mut level = self.entrant.clone();
             for (name, value) in named {
                 (level.set(name, &value.to_string(), Path::new("")))
@@ -232,7 +232,7 @@ impl Tuner<'_> {
             let spsa = &lock(&self.books).spsa;
             (spsa.done(), spsa.lag())
         };
-        let hall = Hall::new(
+        let hall = WorkerPool::new(
             &self.plan.entrants,
             &self.job.terms.conduct,
             self.stop,
@@ -278,7 +278,7 @@ impl Tuner<'_> {
         Ok(self.outcome(&lock(&self.books)))
     }
 
-    fn outcome(&self, books: &Books) -> Outcome {
+    fn outcome(&self, books: &SharedState) -> Outcome {
         let spsa = &books.spsa;
         let params = self.job.params.iter().zip(spsa.estimate());
         Outcome {
@@ -333,7 +333,7 @@ impl Tuner<'_> {
         None
     }
 
-    fn work(&self, board: &mut Board) -> Result<(), Cause> {
+    fn work(&self, board: &mut Worker) -> Result<(), Cause> {
         while let Some((pair, values)) = self.next_pair() {
             let (opening, mut lead, mut forfeits) = (self.plan.openings.game(pair), 0, 0);
             for (index, players, first) in [
@@ -343,7 +343,7 @@ impl Tuner<'_> {
                 for (copy, values) in values.iter().enumerate() {
                     self.job.tell(board.seat(copy)?, values)?;
                 }
-                let bout = Bout {
+                let bout = GameSpec {
                     index,
                     opening: opening.clone(),
                     players,

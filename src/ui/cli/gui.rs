@@ -14,7 +14,7 @@ use crate::util::random::fresh_seed;
 use crate::{Engine, Level, Settings};
 
 /// A browser keeps saved games by address, so the port is the same each time.
-const USUAL_PORT: u16 = 8064;
+const DEFAULT_PORT: u16 = 8064;
 
 /// Play and analyse on a board in your browser
 ///
@@ -90,7 +90,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn listen(asked: Option<u16>) -> anyhow::Result<TcpListener> {
-    let port = asked.unwrap_or(USUAL_PORT);
+    let port = asked.unwrap_or(DEFAULT_PORT);
     match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
         Err(cause) if asked.is_none() && cause.kind() == ErrorKind::AddrInUse => {
             warn(format_args!(

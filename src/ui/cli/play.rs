@@ -17,7 +17,7 @@ use crate::{Game, Level};
 /// Long enough to see what one's own move turned before the reply turns it back.
 const SCREEN_DELAY_MS: u64 = 600;
 /// A day: more than anyone waits, and far from overflowing a deadline.
-const MOST_MS: u64 = 86_400_000;
+const MAX_MS: u64 = 86_400_000;
 
 /// Play a game in the terminal, against the computer or another person
 ///
@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, default_value = "standard", value_parser = start, allow_hyphen_values = true)]
     start: Start,
     /// The most time that the computer gets for a move
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=MOST_MS))]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..=MAX_MS))]
     movetime: Option<u64>,
     /// The folder for saves and records [default: reversi in the platform's data folder]
     #[arg(long, value_name = "DIR")]
@@ -67,7 +67,7 @@ struct DisplayArgs {
     #[arg(long)]
     plain: bool,
     /// The least time before the computer's move shows [default: 600; 0 in line mode]
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=MOST_MS))]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=MAX_MS))]
     delay: Option<u64>,
     /// The character for Black's discs
     #[arg(long, value_name = "CHAR")]

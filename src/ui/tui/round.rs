@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::board::{Bitboard, Color, Game, Misplaced, Move, Position, Square};
+use crate::board::{Bitboard, Color, Game, ImpossibleCentre, Move, Position, Square};
 
 /// How each game begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +109,7 @@ impl Round {
         (last.mv == Move::Pass).then(|| last.before.turn())
     }
 
-    pub fn play(&mut self, square: Square) -> Result<(), Misplaced> {
+    pub fn play(&mut self, square: Square) -> Result<(), ImpossibleCentre> {
         let before = self.position();
         let flips = match &mut self.game {
             Some(game) => game.play(square.into()).map(|()| before.flips(square))?,
@@ -172,7 +172,7 @@ mod tests {
         assert_eq!(placing.legal_moves().to_string(), "e4,d5,e5");
         assert_eq!(
             placing.play("c4".parse().unwrap()),
-            Err(Misplaced::OffCentre)
+            Err(ImpossibleCentre::OffCentre)
         );
         assert!(placing.play("d4".parse().unwrap()).is_err());
         assert_eq!(placing, round(Start::Empty, "d4"));

@@ -9,7 +9,7 @@ use super::record::{Record, Title};
 use super::round::{Round, Start};
 use super::store::Slot;
 use super::{PlayError, export, store};
-use crate::board::{Color, Game, Misplaced, Square};
+use crate::board::{Color, Game, ImpossibleCentre, Square};
 use crate::engine::player::{Fault, Level, Settings};
 use crate::engine::{Background, Engine, EngineError, Pending};
 use crate::search::{Choice, Limits};
@@ -140,7 +140,7 @@ impl Session {
     }
 
     /// Puts down a disc for the side to move.
-    pub(super) fn play(&mut self, square: Square) -> Result<(), Misplaced> {
+    pub(super) fn play(&mut self, square: Square) -> Result<(), ImpossibleCentre> {
         self.round.play(square)?;
         self.announce_pass();
         if let Some(margin) = self.round.margin() {

@@ -34,8 +34,8 @@ pub(crate) fn locate<'a>(words: &'a [String], folder: Option<&Path>) -> (PathBuf
 /// quotes to end at the first word that makes it a program.
 fn locate_as_windows<'a>(words: &'a [String], folder: &Path) -> Option<(PathBuf, &'a [String])> {
     /// More spaces than a path has.
-    const MOST_WORDS: usize = 16;
-    (1..=words.len().min(MOST_WORDS)).find_map(|count| {
+    const MAX_WORDS: usize = 16;
+    (1..=words.len().min(MAX_WORDS)).find_map(|count| {
         let name = words[..count].join(" ");
         let names =
             [".exe", ".bat", ".cmd"].map(|end| match name.to_ascii_lowercase().ends_with(end) {

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::u64x8::Octet;
+use super::u64x8::U64x8;
 use crate::board::kernel::rays::{INNER, RAYS, STEPS};
 use crate::board::kernel::{Bits, Children, Cost, Kernel, QUADRANTS};
 use crate::board::{Discs, Square};
@@ -91,12 +91,12 @@ impl Kernel for Avx512 {
     fn expand(self, discs: Discs, mut moves: u64, children: &mut Children, cost: impl Cost) {
         for start in [0, 8] {
             let batch = self.batch(discs, moves);
-            let bits = Octet::new(self, batch.bits);
-            let flips = Octet::new(self, batch.flips);
+            let bits = U64x8::new(self, batch.bits);
+            let flips = U64x8::new(self, batch.flips);
             let (own, opp) = (bits.splat(discs.own), bits.splat(discs.opp));
             let after = [opp & !flips, own | flips | bits];
-            let costs = cost.of(bits, after, Octet::new(self, batch.replies));
-            let indexes = Octet::new(self, std::array::from_fn(|lane| (start + lane) as u64));
+            let costs = cost.of(bits, after, U64x8::new(self, batch.replies));
+            let indexes = U64x8::new(self, std::array::from_fn(|lane| (start + lane) as u64));
             let keys = costs.up::<4>() | indexes;
             let count = moves.count_ones();
             // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.

@@ -14,7 +14,7 @@ use crate::board::{Discs, Square};
 
 /// One can be made only from an [`Avx2`] or from another, so it too proves that the CPU has AVX2.
 #[derive(Clone, Copy)]
-struct Quad(__m256i);
+struct U64x4(__m256i);
 
 macro_rules! lanewise {
     ($($method:ident => $instruction:ident),*) => {$(
@@ -26,19 +26,19 @@ macro_rules! lanewise {
     )*};
 }
 
-impl BitAnd for Quad {
+impl BitAnd for U64x4 {
     type Output = Self;
 
     lanewise!(bitand => _mm256_and_si256);
 }
 
-impl BitOr for Quad {
+impl BitOr for U64x4 {
     type Output = Self;
 
     lanewise!(bitor => _mm256_or_si256);
 }
 
-impl Not for Quad {
+impl Not for U64x4 {
     type Output = Self;
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl Not for Quad {
     }
 }
 
-impl Bits for Quad {
+impl Bits for U64x4 {
     lanewise!(plus => _mm256_add_epi64, minus => _mm256_sub_epi64);
 
     #[inline(always)]
@@ -75,7 +75,7 @@ impl Bits for Quad {
         const HALF_ROWS: u64 = 0x0f0f_0f0f_0f0f_0f0f;
         let zero = terms[0].0.splat(0).0;
         let mut rows = zero;
-        // SAFETY: a `Quad` exists, so the CPU has AVX2.
+        // SAFETY: a `U64x4` exists, so the CPU has AVX2.
         unsafe {
             for (squares, weight) in terms {
                 let [low, high] = [COUNTS[0] * u64::from(weight), COUNTS[1] * u64::from(weight)];
@@ -97,7 +97,7 @@ impl Bits for Quad {
     }
 }
 
-impl Quad {
+impl U64x4 {
     lanewise!(xor => _mm256_xor_si256, equals => _mm256_cmpeq_epi64, shifted => _mm256_sllv_epi64);
 
     /// All bits set in the lanes that have none.
@@ -111,7 +111,7 @@ impl Avx2 {
     /// The first four of `squares`, which it takes out, and the discs that a move on each turns.
     /// Lanes past the last square have no bit, and flips that mean nothing.
     #[inline(always)]
-    fn four_flips(self, discs: Discs, squares: &mut u64) -> (Quad, Quad) {
+    fn four_flips(self, discs: Discs, squares: &mut u64) -> (U64x4, U64x4) {
         // SAFETY: `self` exists, so the CPU has AVX2.
         unsafe {
             let (mut lines, mut bits) = ([_mm256_setzero_si256(); 4], [0; 4]);
@@ -126,7 +126,7 @@ impl Avx2 {
             let cd = _mm256_or_si256(_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
             let crossed = _mm256_permute2x128_si256::<0x21>(ab, cd);
             let flips = _mm256_or_si256(_mm256_blend_epi32::<0xf0>(ab, cd), crossed);
-            (Quad(cast(bits)), Quad(flips))
+            (U64x4(cast(bits)), U64x4(flips))
         }
     }
 
@@ -139,17 +139,17 @@ impl Avx2 {
         cost: impl Cost,
     ) {
         // A lane has a key from each batch. Inverted, 0 stands for none.
-        let mut inverted = Quad(cast([0_u64; 4]));
+        let mut inverted = U64x4(cast([0_u64; 4]));
         for batch in 0..4 {
             let (bit, flips) = self.four_flips(discs, &mut moves);
             let own = flips.xor(flips.splat(discs.opp));
             let opp = flips | bit | flips.splat(discs.own);
             let replies = own.moves(opp);
             let first = 4 * batch;
-            let indexes = Quad(cast([0_u64, 1, 2, 3])).plus(bit.splat(first as u64));
+            let indexes = U64x4(cast([0_u64, 1, 2, 3])).plus(bit.splat(first as u64));
             let keys = cost.of(bit, [own, opp], replies).up::<4>() | indexes | bit.is_empty();
             inverted = inverted | (!keys).within(0xffff).shifted(bit.splat(16 * batch as u64));
-            let lanes = |quad: Quad| -> [u64; 4] { cast(quad.0) };
+            let lanes = |quad: U64x4| -> [u64; 4] { cast(quad.0) };
             children.bits[first..first + 4].copy_from_slice(&lanes(bit));
             children.flips[first..first + 4].copy_from_slice(&lanes(flips));
             children.replies[first..first + 4].copy_from_slice(&lanes(replies));

@@ -10,9 +10,9 @@ use crate::board::kernel::Bits;
 
 /// One can be made only from an [`Avx512`] or from another, so it too proves that the CPU has AVX-512.
 #[derive(Clone, Copy)]
-pub(crate) struct Octet(__m512i);
+pub(crate) struct U64x8(__m512i);
 
-impl Octet {
+impl U64x8 {
     #[inline(always)]
     pub fn new(_: Avx512, lanes: [u64; 8]) -> Self {
         Self(cast(lanes))
@@ -34,19 +34,19 @@ macro_rules! lanewise {
     )*};
 }
 
-impl BitAnd for Octet {
+impl BitAnd for U64x8 {
     type Output = Self;
 
     lanewise!(bitand => _mm512_and_si512);
 }
 
-impl BitOr for Octet {
+impl BitOr for U64x8 {
     type Output = Self;
 
     lanewise!(bitor => _mm512_or_si512);
 }
 
-impl Not for Octet {
+impl Not for U64x8 {
     type Output = Self;
 
     #[inline(always)]
@@ -56,7 +56,7 @@ impl Not for Octet {
     }
 }
 
-impl Bits for Octet {
+impl Bits for U64x8 {
     lanewise!(plus => _mm512_add_epi64, minus => _mm512_sub_epi64);
 
     #[inline(always)]
@@ -82,7 +82,7 @@ impl Bits for Octet {
         let mut sum = terms[0].0.splat(0);
         for (squares, weight) in terms {
             let weight = squares.splat(weight.into()).0;
-            // SAFETY: an `Octet` exists, so the CPU has AVX-512 BW and VPOPCNTDQ.
+            // SAFETY: an `U64x8` exists, so the CPU has AVX-512 BW and VPOPCNTDQ.
             let share = unsafe { _mm512_mullo_epi16(_mm512_popcnt_epi64(squares.0), weight) };
             sum = sum.plus(Self(share));
         }

@@ -10,7 +10,7 @@ use crate::notation::to_ascii;
 
 /// The start of a line that is enough to tell words from a record.
 const TELLING_CHARS: usize = 256;
-const LONGEST_LABEL: usize = 160;
+const MAX_LABEL_LENGTH: usize = 160;
 
 /// Whether a line is blank, a comment, a rule, a Markdown fence, the letters over a diagram, or what
 /// a spreadsheet adds.
@@ -113,7 +113,7 @@ pub(crate) fn split_label(line: &str) -> Option<(String, String)> {
         let ascii = text.ascii;
         let mut marks = ascii
             .char_indices()
-            .take(LONGEST_LABEL)
+            .take(MAX_LABEL_LENGTH)
             .filter(|(_, c)| ":= \t".contains(*c));
         let (at, _) = marks.find(|&(at, mark)| {
             let (label, value) = (&ascii[..at], ascii[at + 1..].trim_start());

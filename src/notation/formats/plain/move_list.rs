@@ -17,9 +17,9 @@ use crate::notation::syntax::result::Stated;
 use crate::notation::{Problem, to_ascii};
 
 /// The most lines that are read ahead in the hope that they belong to the game.
-const MOST_AHEAD: usize = 200;
+const MAX_AHEAD: usize = 200;
 /// And the most that one game takes.
-const MOST_LINES: usize = 1000;
+const MAX_LINES: usize = 1000;
 
 /// The lines of a game so far.
 #[derive(Clone)]
@@ -65,12 +65,12 @@ pub(crate) fn read(
     let (mut draft, mut ahead) = (None::<Draft>, Vec::<Line>::new());
     let is_numbered = sure.text.numbers.is_some_and(|[first, last]| last > first);
     let (mut is_wrapped, mut ambiguous) = (false, None);
-    for _ in 0..MOST_LINES {
+    for _ in 0..MAX_LINES {
         let latest = draft.as_ref().unwrap_or(&sure);
         if source.is_interactive && draft.is_none() && sure.is_over() {
             break;
         }
-        let Some((number, line)) = source.look_ahead()?.filter(|_| ahead.len() < MOST_AHEAD) else {
+        let Some((number, line)) = source.look_ahead()?.filter(|_| ahead.len() < MAX_AHEAD) else {
             break;
         };
         let fit = match latest.fit(&line, is_wrapped, has_result) {

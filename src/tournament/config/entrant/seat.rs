@@ -5,19 +5,19 @@ use crate::engine::player::Player;
 use crate::protocol::Transcript;
 use crate::search::Stop;
 use crate::tournament::external::clients::TimeAdvice;
-use crate::tournament::external::{Launch, Outside};
+use crate::tournament::external::{ExternalEngine, Launch};
 
 /// A player at one board. It is kept from game to game, until it fails.
 pub(crate) enum Seat {
     Inside(Box<dyn Player>),
-    Outside(Box<Outside>),
+    ExternalEngine(Box<ExternalEngine>),
 }
 
 impl Seat {
     pub fn player(&mut self) -> &mut dyn Player {
         match self {
             Self::Inside(player) => player.as_mut(),
-            Self::Outside(engine) => engine.as_mut(),
+            Self::ExternalEngine(engine) => engine.as_mut(),
         }
     }
 
@@ -25,7 +25,7 @@ impl Seat {
     pub fn time_advice(&self) -> Option<TimeAdvice> {
         match self {
             Self::Inside(_) => None,
-            Self::Outside(engine) => Some(engine.time_advice()),
+            Self::ExternalEngine(engine) => Some(engine.time_advice()),
         }
     }
 }
@@ -43,7 +43,7 @@ impl Entrant {
                     log,
                     ..Launch::clone(launch)
                 };
-                Seat::Outside(Box::new(Outside::new(launch, stop.clone())))
+                Seat::ExternalEngine(Box::new(ExternalEngine::new(launch, stop.clone())))
             }
         }
     }

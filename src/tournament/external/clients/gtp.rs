@@ -227,10 +227,10 @@ impl Client for GtpClient {
                 too_slow: UNTOLD,
                 too_fast: UNTOLD,
             },
-            false if self.takes_fractions => TimeAdvice::USUAL,
+            false if self.takes_fractions => TimeAdvice::DEFAULT,
             false => TimeAdvice {
                 too_fast: "its own level may end its searches first, and GTP counts whole seconds and has no increment",
-                ..TimeAdvice::USUAL
+                ..TimeAdvice::DEFAULT
             },
         }
     }

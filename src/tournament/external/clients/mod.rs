@@ -48,7 +48,7 @@ pub(crate) struct TimeAdvice {
 }
 
 impl TimeAdvice {
-    pub const USUAL: Self = Self {
+    pub const DEFAULT: Self = Self {
         is_untold: false,
         too_slow: "it may not read its clock, or may leave nothing for delays: try a larger --time-margin",
         too_fast: "its own level or depth probably ends its searches first",
@@ -83,7 +83,7 @@ pub(crate) trait Client: Send {
     }
 
     fn time_advice(&self) -> TimeAdvice {
-        TimeAdvice::USUAL
+        TimeAdvice::DEFAULT
     }
 
     /// Sends a command that must be accepted.
@@ -179,10 +179,10 @@ impl Figures {
 
 /// An engine's words, short enough for one line and safe to show on a terminal.
 pub(crate) fn excerpt(text: &str) -> String {
-    const MOST_CHARS: usize = 200;
+    const MAX_CHARS: usize = 200;
     let visible = |c: char| if c.is_control() { ' ' } else { c };
     let mut chars = text.chars();
-    let mut short: String = chars.by_ref().take(MOST_CHARS).map(visible).collect();
+    let mut short: String = chars.by_ref().take(MAX_CHARS).map(visible).collect();
     if chars.next().is_some() {
         short.push_str("...");
     }

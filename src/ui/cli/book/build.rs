@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 use super::{level_parser, use_threads};
 use crate::board::Discs;
 use crate::book::Table;
-use crate::book::build::{BookFile, Counter, USUAL_LEVEL, USUAL_PLIES};
-use crate::engine::book_search::Grower;
+use crate::book::build::{BookFile, DEFAULT_LEVEL, DEFAULT_PLIES, GameCounter};
+use crate::engine::book_search::BookSearcher;
 use crate::tournament::GAMES;
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::records::input::InputArgs;
@@ -18,7 +18,7 @@ use crate::ui::cli::settings::{SettingsArgs, up_to};
 use crate::ui::cli::{UsageError, warn};
 use crate::{Game, Stop};
 
-const USUAL_POSITIONS: usize = 1000;
+const DEFAULT_POSITIONS: usize = 1000;
 /// The most searching that a kill loses, besides the wave that is under way.
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
@@ -85,7 +85,7 @@ impl BuildArgs {
         if self.from.is_empty() || self.work.level.is_some() || self.positions.is_some() {
             let wanted = self
                 .positions
-                .or(self.from.is_empty().then_some(USUAL_POSITIONS));
+                .or(self.from.is_empty().then_some(DEFAULT_POSITIONS));
             let mut played = job.grower.unscored(&job.table, None);
             played
                 .truncate(wanted.map_or(usize::MAX, |wanted| wanted.saturating_sub(job.scored())));
@@ -110,8 +110,8 @@ struct Job<'a> {
     args: &'a WorkArgs,
     file: BookFile,
     table: Table,
-    counter: Counter,
-    grower: Grower,
+    counter: GameCounter,
+    grower: BookSearcher,
     interrupt: Interrupt,
     saved: Instant,
     /// Whether every game could be read.
@@ -125,11 +125,11 @@ impl<'a> Job<'a> {
         Ok(Self {
             args,
             file,
-            counter: Counter::new(&table, args.plies.unwrap_or(USUAL_PLIES)),
+            counter: GameCounter::new(&table, args.plies.unwrap_or(DEFAULT_PLIES)),
             table,
-            grower: Grower {
+            grower: BookSearcher {
                 least_level: args.level.unwrap_or(0),
-                ..Grower::new(args.level.unwrap_or(USUAL_LEVEL), &settings)
+                ..BookSearcher::new(args.level.unwrap_or(DEFAULT_LEVEL), &settings)
             },
             interrupt: Interrupt::catch()?,
             saved: Instant::now(),

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::{level_parser, use_threads};
 use crate::book::Table;
-use crate::engine::book_search::Wanted;
+use crate::engine::book_search::OpeningRequest;
 use crate::engine::player::discs;
 use crate::ui::cli::settings::{SettingsArgs, up_to};
 use crate::ui::cli::warn;
@@ -66,7 +66,7 @@ impl Args {
             level,
             ..
         } = self;
-        let wanted = Wanted {
+        let wanted = OpeningRequest {
             count,
             plies,
             balance,

@@ -117,7 +117,7 @@ fn train(
     }
     let usual = begun.unwrap_or(Recipe::usual(
         fresh_seed(),
-        args.games.unwrap_or(Recipe::USUAL_GAMES),
+        args.games.unwrap_or(Recipe::DEFAULT_GAMES),
     ));
     let recipe = Recipe {
         seed: args.seed.unwrap_or(usual.seed),

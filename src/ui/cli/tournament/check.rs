@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::players::PlayersArgs;
 use crate::Settings;
 use crate::tournament::external::quoted;
-use crate::tournament::{Entrant, Examiner, Finding, Verdict};
+use crate::tournament::{EngineChecker, Entrant, Finding, Verdict};
 use crate::ui::cli::UsageError;
 use crate::ui::cli::interrupt::Interrupt;
 use crate::util::system::{Orphans, command_line};
@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (interrupt, _orphans) = (Interrupt::catch()?, Orphans::adopt());
     let mut out = io::stdout().lock();
     let mut findings = Vec::new();
-    let mut examiner = Examiner::new(launch, &interrupt.stop);
+    let mut examiner = EngineChecker::new(launch, &interrupt.stop);
     for finding in &mut examiner {
         if !args.json {
             writeln!(out, "{}", describe(&finding).trim_end())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::players::PlayersArgs;
 use super::progress::Progress;
 use crate::tournament::{
-    Conduct, EngineLog, Entrant, MOST_BOARDS, MatchError, OpeningChoice, Seconds, Terms,
+    EngineLog, Entrant, MAX_WORKERS, MatchError, MatchOptions, OpeningChoice, RunOptions, Seconds,
 };
 use crate::ui::cli::settings::{PlayingArgs, up_to};
 use crate::ui::cli::{UsageError, warn};
@@ -14,7 +14,7 @@ use crate::util::random::fresh_seed;
 #[derive(clap::Args)]
 pub(crate) struct GamesArgs {
     /// Games to play at once [default: as many as fill the cores]
-    #[arg(long, value_name = "N", value_parser = up_to(MOST_BOARDS))]
+    #[arg(long, value_name = "N", value_parser = up_to(MAX_WORKERS))]
     concurrency: Option<usize>,
     /// start, balanced, random:PLIES or a file; each is played with both colours [default: start
     /// if easy, medium or random plays, or else balanced]
@@ -60,13 +60,13 @@ impl GamesArgs {
     }
 
     /// `stored_seed` is that of the folder to be resumed.
-    pub fn terms(&self, games: u64, stored_seed: Option<u64>) -> Terms {
-        Terms {
+    pub fn terms(&self, games: u64, stored_seed: Option<u64>) -> MatchOptions {
+        MatchOptions {
             games,
             seed: self.playing.seed.or(stored_seed).unwrap_or_else(fresh_seed),
             openings: self.openings.clone(),
             shuffle: self.shuffle,
-            conduct: Conduct {
+            conduct: RunOptions {
                 concurrency: self.concurrency,
                 adjudicate: self.adjudicate,
                 notes: false,
@@ -77,7 +77,7 @@ impl GamesArgs {
                     warn: |text| warn(text),
                 }),
             },
-            ..Terms::default()
+            ..MatchOptions::default()
         }
     }
 

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::games::{GamesArgs, classify};
 use crate::tournament;
 use crate::tournament::{
-    Folder, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary, Terms,
+    Folder, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary,
 };
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::{UsageError, warn};
@@ -31,7 +31,7 @@ pub(crate) struct Args {
     named: Vec<String>,
     /// Games for each pairing, with colours alternating [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MOST_GAMES))]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MAX_GAMES))]
     games: Option<u64>,
     /// Save the games in this folder; the same command again resumes, and plays on with more --games
     #[arg(long, value_name = "DIR")]
@@ -97,7 +97,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
-    fn terms(&self, stored_seed: Option<u64>) -> Terms {
+    fn terms(&self, stored_seed: Option<u64>) -> MatchOptions {
         let default_games = self.sprt.map_or(DEFAULT_GAMES, |_| OPEN_ENDED_GAMES);
         let mut terms = self
             .running

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::Settings;
 use crate::tournament::external::{PlayerSpec, Timeouts};
-use crate::tournament::{Entrant, MOVETIMES, OptionError, Seconds, TimeControl, read_roster};
+use crate::tournament::{Entrant, MOVETIMES, OptionError, Seconds, TimeControl, read_players_file};
 use crate::ui::cli::{UsageError, warn};
 
 #[derive(clap::Args)]
@@ -85,7 +85,10 @@ impl PlayersArgs {
             entrant.pace.movetime = self.movetime.map(Duration::from_millis);
             prepare(&mut entrant).map(|()| entrant)
         };
-        let roster = self.file.as_ref().map(|path| read_roster(path, &enter));
+        let roster = self
+            .file
+            .as_ref()
+            .map(|path| read_players_file(path, &enter));
         let mut entrants = self.choose(named, roster.transpose()?.unwrap_or_default(), &enter)?;
         // A player's own options come last, and so win.
         for (_, key, value) in self.options.iter().filter(|(number, ..)| number.is_none()) {

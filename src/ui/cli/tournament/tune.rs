@@ -11,7 +11,7 @@ use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::{UsageError, warn};
 use crate::util::system::Orphans;
 
-const MOST_PARAMS: usize = 1000;
+const MAX_PARAMS: usize = 1000;
 
 /// Tune a player's options by games against itself (SPSA)
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     params: Vec<Param>,
     /// Games in all, which are played in pairs
     #[arg(long, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MOST_GAMES))]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MAX_GAMES))]
     games: u64,
     /// The folder for the results and the page; the same command again resumes
     #[arg(long, value_name = "DIR")]
@@ -112,8 +112,8 @@ impl Args {
             ));
         }
         match &self.send {
-            _ if names.len() > MOST_PARAMS => {
-                Err(format!("--param may come up to {MOST_PARAMS} times"))
+            _ if names.len() > MAX_PARAMS => {
+                Err(format!("--param may come up to {MAX_PARAMS} times"))
             }
             Some(_) if entrant.level().is_some() => Err("--send is for an outside engine".into()),
             Some(template) if names.len() > 1 && !template.contains("{name}") => {

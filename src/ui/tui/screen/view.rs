@@ -19,16 +19,16 @@ const GAP: u16 = 2;
 const PANEL_WIDTH: u16 = 28;
 const WIDTH: u16 = Geometry::WIDTH + GAP + PANEL_WIDTH;
 /// The title, the board, the status and two lines of notices.
-const LEAST_HEIGHT: u16 = Geometry::HEIGHT + 4;
+const MIN_HEIGHT: u16 = Geometry::HEIGHT + 4;
 /// With a line below the title and one more for notices.
-const FULL_HEIGHT: u16 = LEAST_HEIGHT + 2;
+const FULL_HEIGHT: u16 = MIN_HEIGHT + 2;
 
 /// Draws everything and says where the board is, unless the window has no room for it.
 pub(super) fn draw(frame: &mut Frame, app: &App, theme: &Theme) -> Option<Geometry> {
     let window = frame.area();
-    if window.width < WIDTH || window.height < LEAST_HEIGHT {
+    if window.width < WIDTH || window.height < MIN_HEIGHT {
         let message = format!(
-            "The window is too small: it is {}x{}, and the game needs {WIDTH}x{LEAST_HEIGHT}. \
+            "The window is too small: it is {}x{}, and the game needs {WIDTH}x{MIN_HEIGHT}. \
              Enlarge it, or press Q and use --plain.",
             window.width, window.height
         );

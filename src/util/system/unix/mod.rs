@@ -15,11 +15,11 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
-use self::process_tree::Family;
+use self::process_tree::ProcessTree;
 use super::{Output, Piped};
 
 pub(crate) struct Child {
-    family: Family,
+    family: ProcessTree,
     /// Each is `None` once it has ended.
     outputs: [Option<File>; 2],
     input: Option<File>,
@@ -29,7 +29,7 @@ impl Piped for Child {
     fn spawn(mut command: Command) -> io::Result<Self> {
         let piped = Stdio::piped;
         command.stdin(piped()).stdout(piped()).stderr(piped());
-        let mut family = Family::spawn(command)?;
+        let mut family = ProcessTree::spawn(command)?;
         let engine = family.engine();
         Ok(Self {
             outputs: [

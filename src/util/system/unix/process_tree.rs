@@ -18,14 +18,14 @@ const GUARD: &str = r#"trap '' HUP INT TERM; read -r engine; read -r _
 [ -n "$engine" ] && kill -s KILL -- "-$engine"; kill -s KILL 0"#;
 
 /// An engine's process and its descendants. Dropping it kills them all.
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     engine: Child,
     guard: Child,
     /// Descendants that had left its group when it was asked to quit.
     strays: Vec<Listed>,
 }
 
-impl Family {
+impl ProcessTree {
     /// In a group of its own, the engine does not see the terminal's Ctrl-C and die into a forfeit.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let mut guard = Command::new("/bin/sh")
@@ -66,7 +66,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         let groups = [&self.engine, &self.guard].map(Pid::from_child);
         let mut doomed = Vec::new();
