@@ -3,7 +3,7 @@
 #
 #   scripts/build-web.sh OUT
 #
-# It needs Rust's wasm32-unknown-unknown target, and no Node; see docs/systems.md.
+# It needs Rust's wasm32-unknown-unknown target, and no Node; see docs/reference/systems.md.
 set -euo pipefail
 
 if [ $# != 1 ]; then
@@ -22,7 +22,7 @@ for pair in worker:reversi worker-files:files; do
     cp "$CARGO_TARGET_DIR/wasm32-unknown-unknown/web/reversi.wasm" "$out/package/${pair#*:}.wasm"
 done
 cp web/package/* src/eval/weights.bin LICENSE protocol.md "$out/package"
-cp docs/front-ends.md "$out/package/README.md"
+cp docs/reference/npm-package.md "$out/package/README.md"
 
 cp -R web/index.html web/board web/drawing "$out/site"
 rm "$out/site/board/back-end-gui.js"

@@ -4,7 +4,7 @@
 #   scripts/cross.sh linux|arm|windows|macos|wasm COMMAND [ARGUMENTS]
 #   scripts/cross.sh windows run --release -- match hard medium
 #
-# docs/systems.md lists the tools. RUST_ROOT names a toolchain other than the one on the path.
+# docs/reference/systems.md lists the tools. RUST_ROOT names a toolchain other than the one on the path.
 set -euo pipefail
 
 usage() {

@@ -3,7 +3,7 @@
 #
 #   scripts/dist.sh OUT
 #
-# It runs on x86-64 Linux, with the tools that docs/systems.md lists.
+# It runs on x86-64 Linux, with the tools that docs/reference/systems.md lists.
 set -euo pipefail
 
 if [ $# != 1 ]; then

@@ -32,7 +32,7 @@ pub(crate) struct Recipe {
 impl Recipe {
     pub const MAX_GAMES: usize = 1_000_000_000;
     pub const MAX_ROUNDS: u32 = 10_000;
-    pub const DEFAULT_GAMES: usize = 3_025_000;
+    pub const DEFAULT_GAMES: usize = 2_256_250;
     pub const DEPTHS: RangeInclusive<u32> = 1..=12;
     pub const EXACT_EMPTIES: RangeInclusive<u32> = 9..=16;
     pub const DEFAULT_EFFORT: Effort = Effort {

@@ -4,7 +4,7 @@ use crate::common::{BINARY, run};
 use crate::peer::{Peer, field, script};
 
 const PROTOCOL: &str = include_str!("../../protocol.md");
-const GUIS: &str = include_str!("../../docs/guis.md");
+const GUIS: &str = include_str!("../../docs/reference/gui-protocols.md");
 
 /// The lines of each `session` block.
 fn exchanges(page: &str) -> Vec<Vec<&str>> {

@@ -1,4 +1,4 @@
-//! The formulas behind a summary. `docs/statistics.md` states them.
+//! The formulas behind a summary. `docs/reference/statistics.md` states them.
 
 pub(crate) mod claim;
 mod elo;

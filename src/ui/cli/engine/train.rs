@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// The folder for the games and the result
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Games over all rounds [default: 3025000, or what the folder was begun with]
+    /// Games over all rounds [default: 2256250, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
     /// Rounds of play and fitting, each longer than the last [default: the square root of a 250th of the games]
