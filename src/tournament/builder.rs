@@ -8,7 +8,7 @@ use super::config::entrant::Entrant;
 use super::config::plan::{MatchOptions, Plan};
 use super::error::Cause;
 use super::external::PlayerSpec;
-use super::external::clients::Pace;
+use super::external::clients::PlayerLimits;
 use super::run::runner;
 use super::run::runner::Observer;
 use super::{MatchError, OpeningChoice, Sprt, Summary};
@@ -49,30 +49,30 @@ use crate::util::random::fresh_seed;
 #[must_use]
 pub struct Match {
     entrants: Vec<Entrant>,
-    pace: Pace,
+    limits: PlayerLimits,
     /// Each for the entrant at that place.
-    options: Vec<(Option<usize>, String, String)>,
-    terms: MatchOptions,
+    player_options: Vec<(Option<usize>, String, String)>,
+    options: MatchOptions,
     stop: Stop,
     /// The first thing that was asked for wrongly.
-    mistake: Option<String>,
+    first_error: Option<String>,
 }
 
 impl Match {
     /// A match with no players yet, of 100 games for each pairing, with a seed drawn afresh.
     pub fn new() -> Self {
-        let terms = MatchOptions {
+        let options = MatchOptions {
             games: 100,
             seed: fresh_seed(),
             ..MatchOptions::default()
         };
         Self {
             entrants: Vec::new(),
-            pace: Pace::default(),
-            options: Vec::new(),
-            terms,
+            limits: PlayerLimits::default(),
+            player_options: Vec::new(),
+            options,
             stop: Stop::default(),
-            mistake: None,
+            first_error: None,
         }
     }
 
@@ -81,7 +81,8 @@ impl Match {
         mut self,
         make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
-        self.entrants.push(Entrant::own(move || Box::new(make())));
+        self.entrants
+            .push(Entrant::custom(move || Box::new(make())));
         self
     }
 
@@ -99,7 +100,7 @@ impl Match {
     /// Enters an engine in another process, written as on the command line: `gtp:COMMAND`,
     /// `nboard:COMMAND`, `ugi:COMMAND` or `native:COMMAND`. No process outlives the match.
     pub fn engine(mut self, player: &str) -> Self {
-        match self.checked(player.parse()) {
+        match self.ok_or_remember(player.parse()) {
             Some(PlayerSpec::Level(level)) => return self.level(level),
             Some(spec) => self.entrants.push(Entrant::new(spec, &Settings::default())),
             None => {}
@@ -110,15 +111,15 @@ impl Match {
     /// Sets an option of the player that was entered last, as `--set` does: `name`, `depth`,
     /// `nodes`, `tc`, `dir`, `setup`, `threads`, `weights` and the rest.
     pub fn option(mut self, key: &str, value: &str) -> Self {
-        let place = self.entrants.len().checked_sub(1);
-        self.options.push((place, key.into(), value.into()));
+        let player = self.entrants.len().checked_sub(1);
+        self.player_options.push((player, key.into(), value.into()));
         self
     }
 
     /// Starts from these games in turn, each with both colours. The default is the standard start
     /// if a level plays by chance, and otherwise balanced openings drawn from the seed.
     pub fn openings(mut self, games: impl IntoIterator<Item = Game>) -> Self {
-        self.terms.openings = Some(OpeningChoice::Given(games.into_iter().collect()));
+        self.options.openings = Some(OpeningChoice::Given(games.into_iter().collect()));
         self
     }
 
@@ -126,7 +127,7 @@ impl Match {
     /// rates of 0.05; see [`Pairing::decision`](super::Pairing::decision). [`games`](Self::games)
     /// is then the most that it plays.
     pub fn sprt(mut self, elo0: f64, elo1: f64) -> Self {
-        self.terms.sprt = self.checked(Sprt::new([elo0, elo1], Sprt::DEFAULT_RATES));
+        self.options.sprt = self.ok_or_remember(Sprt::new([elo0, elo1], Sprt::DEFAULT_RATES));
         self
     }
 
@@ -136,40 +137,40 @@ impl Match {
         self
     }
 
-    fn checked<T>(&mut self, outcome: Result<T, impl fmt::Display>) -> Option<T> {
+    fn ok_or_remember<T>(&mut self, outcome: Result<T, impl fmt::Display>) -> Option<T> {
         if let Err(cause) = &outcome {
-            self.mistake.get_or_insert(cause.to_string());
+            self.first_error.get_or_insert(cause.to_string());
         }
         outcome.ok()
     }
 
     /// Sets the number of games for each pairing. Colours alternate.
     pub fn games(mut self, games: u64) -> Self {
-        self.terms.games = games;
+        self.options.games = games;
         self
     }
 
     /// Sets the seed of the openings, and of what each player gets in [`Player::new_game`].
     pub fn seed(mut self, seed: u64) -> Self {
-        self.terms.seed = seed;
+        self.options.seed = seed;
         self
     }
 
     /// Sets how many games run at once. The default is one for each core.
-    pub fn concurrency(mut self, boards: usize) -> Self {
-        self.terms.conduct.concurrency = Some(boards);
+    pub fn concurrency(mut self, workers: usize) -> Self {
+        self.options.run_options.concurrency = Some(workers);
         self
     }
 
     /// Gives every player a Fischer clock.
     pub fn clock(mut self, time: Duration, increment: Duration) -> Self {
-        self.pace.clock = Some(Clock::new(time, increment));
+        self.limits.clock = Some(Clock::new(time, increment));
         self
     }
 
     /// Gives every player this long for each move.
     pub fn movetime(mut self, time: Duration) -> Self {
-        self.pace.movetime = Some(time);
+        self.limits.movetime = Some(time);
         self
     }
 
@@ -182,28 +183,28 @@ impl Match {
     /// As [`run`](Self::run), and shows each game to `on_game` as it ends. Games run in parallel, so
     /// [`Record::index`] gives their order. A test that is decided leaves its last few out of the summary.
     pub fn run_with(&self, on_game: impl FnMut(&Record) + Send) -> Result<Summary, MatchError> {
-        if let Some(mistake) = &self.mistake {
-            return Err(Cause::Asked(mistake.clone()).into());
+        if let Some(first_error) = &self.first_error {
+            return Err(Cause::InvalidSetting(first_error.clone()).into());
         }
         let mut entrants = self.entrants.clone();
-        entrants.iter_mut().for_each(|it| it.pace = self.pace);
-        for (place, key, value) in &self.options {
-            let place =
-                place.ok_or_else(|| Cause::Asked(format!("{key}: enter a player first")))?;
-            let set = entrants[place].set(key, value, Path::new(""));
-            set.map_err(|cause| Cause::Asked(format!("player {}: {cause}", place + 1)))?;
+        entrants.iter_mut().for_each(|it| it.limits = self.limits);
+        for (player, key, value) in &self.player_options {
+            let player = player
+                .ok_or_else(|| Cause::InvalidSetting(format!("{key}: enter a player first")))?;
+            let set = entrants[player].set(key, value, Path::new(""));
+            set.map_err(|cause| Cause::InvalidSetting(format!("player {}: {cause}", player + 1)))?;
         }
-        let (plan, mut ledger) = Plan::new(entrants, self.terms.clone())?;
+        let (plan, mut results) = Plan::new(entrants, self.options.clone())?;
         // The runner gives its own signal when a test is decided, which must not reach the caller's.
         let stop = self.stop.child();
-        runner::run(&plan, &mut ledger, None, &mut Spectator(on_game), &stop)?;
-        Ok(ledger.summary(None))
+        runner::run(&plan, &mut results, None, &mut GameCallback(on_game), &stop)?;
+        Ok(results.summary(None))
     }
 }
 
-struct Spectator<F>(F);
+struct GameCallback<F>(F);
 
-impl<F: FnMut(&Record) + Send> Observer for Spectator<F> {
+impl<F: FnMut(&Record) + Send> Observer for GameCallback<F> {
     fn game(&mut self, record: &Record, _: &[String]) {
         self.0(record);
     }
@@ -220,8 +221,8 @@ impl fmt::Debug for Match {
         let names: Vec<_> = self.entrants.iter().map(Entrant::name).collect();
         f.debug_struct("Match")
             .field("players", &names)
-            .field("games", &self.terms.games)
-            .field("seed", &self.terms.seed)
+            .field("games", &self.options.games)
+            .field("seed", &self.options.seed)
             .finish_non_exhaustive()
     }
 }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::config::clock::TimeControl;
 use super::config::openings::play_at_random;
-use super::external::clients::Pace;
-use super::external::{ExternalEngine, Launch, Timeouts};
-use super::run::referee::{Referee, Side, Watch};
-use super::run::time_use::TimeUse;
+use super::config::time_control::TimeControl;
+use super::external::clients::PlayerLimits;
+use super::external::{ExternalEngine, LaunchOptions, Timeouts};
+use super::run::referee::{Referee, Side, Watchdog};
+use super::run::time_usage::TimeUsage;
 use crate::board::{Color, Game, Move, Ply};
 use crate::engine::player::{Fault, Level, Player, Settings};
 use crate::search::{Clock, Limits, Stop};
@@ -23,12 +23,12 @@ const CLOCK: Clock = Clock::new(Duration::from_secs(8), Duration::from_millis(10
 const MOVETIME: Duration = Duration::from_secs(1);
 
 /// A verdict with its detail, which is empty when the task says it all.
-type Outcome = Result<(Verdict, String), Fault>;
-type Trial = fn(&mut EngineChecker) -> Outcome;
+type CheckResult = Result<(Verdict, String), Fault>;
+type Check = fn(&mut EngineChecker) -> CheckResult;
 
 /// Each trial's name, and what it asks of the engine.
 #[rustfmt::skip]
-const TRIALS: [(&str, &str, Trial); 12] = [
+const CHECKS: [(&str, &str, Check); 12] = [
     ("start", "answer the greeting and begin a game", EngineChecker::start),
     ("whole games", "play a game with each colour", EngineChecker::whole_games),
     ("opponent's pass", "move again after its opponent has passed", EngineChecker::opponents_pass),
@@ -65,14 +65,14 @@ pub(crate) enum Verdict {
 
 /// Runs the trials one by one as the findings are asked for, until `stop` is given.
 pub(crate) struct EngineChecker {
-    launch: Launch,
+    launch: LaunchOptions,
     stop: Stop,
     engine: ExternalEngine,
     /// The trials that have been run.
     done: usize,
-    hopeless: bool,
+    skip_rest: bool,
     /// In the latest trial.
-    time_use: TimeUse,
+    time_usage: TimeUsage,
     /// What a match would warn of.
     pub warnings: Vec<String>,
 }
@@ -81,16 +81,16 @@ impl Iterator for EngineChecker {
     type Item = Finding;
 
     fn next(&mut self) -> Option<Finding> {
-        let &(check, task, trial) = TRIALS.get(self.done)?;
+        let &(check, task, run_check) = CHECKS.get(self.done)?;
         self.done += 1;
-        self.time_use = TimeUse::default();
+        self.time_usage = TimeUsage::default();
         let mut last_lines = Vec::new();
-        let (verdict, detail) = match (!self.hopeless).then(|| trial(self)) {
+        let (verdict, detail) = match (!self.skip_rest).then(|| run_check(self)) {
             None => (Verdict::Skipped, String::new()),
             Some(Ok((verdict, detail))) if detail.is_empty() => (verdict, format!("it can {task}")),
             Some(Ok(outcome)) => outcome,
             Some(Err(fault)) => {
-                self.hopeless =
+                self.skip_rest =
                     self.done == 1 || (self.done == 2 && matches!(fault, Fault::Timeout(_)));
                 last_lines = self.engine.last_lines();
                 (Verdict::Fail, format!("it should {task}, but: {fault}"))
@@ -105,60 +105,60 @@ impl Iterator for EngineChecker {
     }
 }
 
-const PASSED: Outcome = Ok((Verdict::Ok, String::new()));
+const PASSED: CheckResult = Ok((Verdict::Ok, String::new()));
 
 impl EngineChecker {
-    pub fn new(launch: Launch, stop: &Stop) -> Self {
+    pub fn new(launch: LaunchOptions, stop: &Stop) -> Self {
         Self {
             engine: ExternalEngine::new(launch.clone(), stop.clone()),
             launch,
             stop: stop.clone(),
             done: 0,
-            hopeless: false,
-            time_use: TimeUse::default(),
+            skip_rest: false,
+            time_usage: TimeUsage::default(),
             warnings: Vec::new(),
         }
     }
 
-    fn start(&mut self) -> Outcome {
-        self.prepare(self.launch.pace)?;
+    fn start(&mut self) -> CheckResult {
+        self.prepare(self.launch.limits)?;
         let identity = self.engine.identity().map(|it| format!("it is {it}"));
         Ok((Verdict::Ok, identity.unwrap_or_default()))
     }
 
-    fn whole_games(&mut self) -> Outcome {
+    fn whole_games(&mut self) -> CheckResult {
         // No depth of our own, since a match would send none.
-        let pace = Pace {
+        let limits = PlayerLimits {
             clock: None,
             movetime: None,
-            ..self.launch.pace
+            ..self.launch.limits
         };
-        self.prepare(pace)?;
-        self.ask(&middle_game(8), pace)?;
+        self.prepare(limits)?;
+        self.ask(&middle_game(8), limits)?;
         self.play_on(Game::new(), Color::Black, self.untimed())?;
         self.play_on(Game::new(), Color::White, self.untimed())
     }
 
-    fn opponents_pass(&mut self) -> Outcome {
-        self.play_from(sample(&[Pass, Disc], 1))
+    fn opponents_pass(&mut self) -> CheckResult {
+        self.play_from(game_with_passes(&[Pass, Disc], 1))
     }
 
-    fn own_pass(&mut self) -> Outcome {
-        self.play_from(sample(&[Pass, Disc, Disc], 2))
+    fn own_pass(&mut self) -> CheckResult {
+        self.play_from(game_with_passes(&[Pass, Disc, Disc], 2))
     }
 
-    fn forced_pass(&mut self) -> Outcome {
+    fn forced_pass(&mut self) -> CheckResult {
         self.prepare(self.untimed())?;
-        self.ask(&sample(&[Pass], 0), self.untimed())
+        self.ask(&game_with_passes(&[Pass], 0), self.untimed())
     }
 
-    fn two_passes(&mut self) -> Outcome {
+    fn two_passes(&mut self) -> CheckResult {
         let plies = [Pass, Disc, Pass, Disc, Disc];
-        self.play_from(sample(&plies, 3))?;
-        self.play_from(sample(&plies, 4))
+        self.play_from(game_with_passes(&plies, 3))?;
+        self.play_from(game_with_passes(&plies, 4))
     }
 
-    fn double_pass(&mut self) -> Outcome {
+    fn double_pass(&mut self) -> CheckResult {
         self.ending(find_game(|game| {
             let position = game.position();
             let both = position.count(Color::Black) > 0 && position.count(Color::White) > 0;
@@ -166,15 +166,15 @@ impl EngineChecker {
         }))
     }
 
-    fn wipe_out(&mut self) -> Outcome {
+    fn wipe_out(&mut self) -> CheckResult {
         self.ending(find_game(|game| {
             (game.position().count(Color::White) == 0).then_some(game)
         }))
     }
 
-    fn set_up(&mut self) -> Outcome {
+    fn set_up(&mut self) -> CheckResult {
         self.engine.new_game(0)?;
-        if !self.engine.takes_positions() {
+        if !self.engine.supports_positions() {
             let detail = "it has no `grhino-setup_board`, so its openings must be given as moves";
             return Ok((Verdict::Note, detail.into()));
         }
@@ -184,51 +184,57 @@ impl EngineChecker {
         PASSED
     }
 
-    fn clock(&mut self) -> Outcome {
-        let clock = self.launch.pace.clock.unwrap_or(CLOCK);
-        let pace = Pace {
+    fn clock(&mut self) -> CheckResult {
+        let clock = self.launch.limits.clock.unwrap_or(CLOCK);
+        let limits = PlayerLimits {
             clock: Some(clock),
             movetime: None,
-            ..self.launch.pace
+            ..self.launch.limits
         };
         self.timed(
-            pace,
+            limits,
             middle_game(8),
             0,
             &format!("a clock of {}", TimeControl(clock)),
         )
     }
 
-    fn movetime(&mut self) -> Outcome {
-        let time = self.launch.pace.movetime.unwrap_or(MOVETIME);
-        let pace = Pace {
+    fn movetime(&mut self) -> CheckResult {
+        let time = self.launch.limits.movetime.unwrap_or(MOVETIME);
+        let limits = PlayerLimits {
             clock: None,
             movetime: Some(time),
-            ..self.launch.pace
+            ..self.launch.limits
         };
         self.timed(
-            pace,
+            limits,
             middle_game(20),
             36,
             &format!("{} ms a move", time.as_millis()),
         )
     }
 
-    /// Plays until `last_empties`, in a new process that has been told nothing but what a match would
+    /// Plays until `stop_at_empties`, in a new process that has been told nothing but what a match would
     /// tell it, against an opponent that keeps the game going.
-    fn timed(&mut self, pace: Pace, game: Game, last_empties: usize, limit: &str) -> Outcome {
+    fn timed(
+        &mut self,
+        limits: PlayerLimits,
+        game: Game,
+        stop_at_empties: usize,
+        limit: &str,
+    ) -> CheckResult {
         self.engine.quit();
         self.engine = ExternalEngine::new(self.launch.clone(), self.stop.clone());
         let played = self.play_against(
             Level::Trained(DEPTH as u8),
-            (game, last_empties),
+            (game, stop_at_empties),
             Color::Black,
-            pace,
+            limits,
         );
-        let complaint = self.time_use.complaint(&pace, self.engine.time_advice());
+        let warning = self.time_usage.warning(&limits, self.engine.time_advice());
         self.warnings
-            .extend(complaint.map(|it| format!("on {limit}, it {it}")));
-        let used = 100.0 * self.time_use.share().unwrap_or(0.0);
+            .extend(warning.map(|it| format!("on {limit}, it {it}")));
+        let used = 100.0 * self.time_usage.share().unwrap_or(0.0);
         played.map(|(verdict, _)| {
             (
                 verdict,
@@ -237,7 +243,7 @@ impl EngineChecker {
         })
     }
 
-    fn quit(&mut self) -> Outcome {
+    fn quit(&mut self) -> CheckResult {
         self.engine.new_game(0)?;
         if self.engine.quit() {
             return PASSED;
@@ -246,66 +252,71 @@ impl EngineChecker {
         Ok((Verdict::Note, detail.into()))
     }
 
-    fn untimed(&self) -> Pace {
-        Pace {
+    fn untimed(&self) -> PlayerLimits {
+        PlayerLimits {
             clock: None,
-            depth: self.launch.pace.depth.or(Some(DEPTH)),
-            ..self.launch.pace
+            depth: self.launch.limits.depth.or(Some(DEPTH)),
+            ..self.launch.limits
         }
     }
 
     /// Begins a game, as a match under these limits would.
-    fn prepare(&mut self, pace: Pace) -> Result<(), Fault> {
-        self.engine.set_pace(pace);
+    fn prepare(&mut self, limits: PlayerLimits) -> Result<(), Fault> {
+        self.engine.set_limits(limits);
         self.engine.new_game(0)
     }
 
     /// One legal move.
-    fn ask(&mut self, game: &Game, pace: Pace) -> Outcome {
-        let limits = Limits {
-            depth: pace.depth,
-            nodes: pace.nodes,
-            movetime: pace.movetime,
+    fn ask(&mut self, game: &Game, limits: PlayerLimits) -> CheckResult {
+        let search_limits = Limits {
+            depth: limits.depth,
+            nodes: limits.nodes,
+            movetime: limits.movetime,
             ..Limits::default()
         };
-        self.engine.choose(game, &limits)?;
+        self.engine.choose(game, &search_limits)?;
         PASSED
     }
 
     /// The rest of a game as the side to move. A wrong board soon shows in an illegal move.
-    fn play_from(&mut self, game: Game) -> Outcome {
+    fn play_from(&mut self, game: Game) -> CheckResult {
         let color = game.position().turn();
         self.play_on(game, color, self.untimed())
     }
 
-    fn play_on(&mut self, game: Game, color: Color, pace: Pace) -> Outcome {
-        self.play_against(Level::Random, (game, 0), color, pace)
+    fn play_on(&mut self, game: Game, color: Color, limits: PlayerLimits) -> CheckResult {
+        self.play_against(Level::Random, (game, 0), color, limits)
     }
 
     fn play_against(
         &mut self,
         level: Level,
-        (mut game, last_empties): (Game, usize),
+        (mut game, stop_at_empties): (Game, usize),
         color: Color,
-        pace: Pace,
-    ) -> Outcome {
+        limits: PlayerLimits,
+    ) -> CheckResult {
         let mut opponent = level.player(&Settings {
             threads: 1,
             ..Settings::default()
         });
-        self.engine.set_pace(pace);
+        self.engine.set_limits(limits);
         let mut sides = [
-            Side::new(&mut self.engine, pace, self.launch.timeouts, 0),
-            Side::new(opponent.as_mut(), Pace::default(), Timeouts::default(), 0),
+            Side::new(&mut self.engine, limits, self.launch.timeouts, 0),
+            Side::new(
+                opponent.as_mut(),
+                PlayerLimits::default(),
+                Timeouts::default(),
+                0,
+            ),
         ];
         sides.rotate_left(color as usize);
         let mut referee = Referee {
-            watch: &Watch::default(),
-            last_empties,
+            watchdog: &Watchdog::default(),
+            stop_at_empties,
             notes: None,
         };
         let ending = referee.play(&mut game, &mut sides);
-        self.time_use = sides[color as usize].time_use;
+        self.time_usage = sides[color as usize].time_usage;
         match ending {
             Err(forfeit) if forfeit.fault != Fault::Resign => Err(forfeit.fault),
             _ => PASSED,
@@ -313,24 +324,24 @@ impl EngineChecker {
     }
 
     /// The engine searches into the end, counts the result, and must then be fit for another game.
-    fn ending(&mut self, game: Game) -> Outcome {
+    fn ending(&mut self, game: Game) -> CheckResult {
         let mut before = game.clone();
         before.truncate(game.plies().len() - 1);
         self.engine.new_game(0)?;
         self.ask(&before, self.untimed())?;
-        let counted = self.engine.final_margin(&game)?;
+        let reported = self.engine.final_margin(&game)?;
         self.engine.new_game(0)?;
         self.ask(&Game::new(), self.untimed())?;
         let (end, moves) = (game.position(), game.transcript());
         let discs = end.count(Color::Black) as i32 - end.count(Color::White) as i32;
-        let Some(counted) = counted.filter(|&counted| counted != end.margin()) else {
+        let Some(reported) = reported.filter(|&reported| reported != end.margin()) else {
             return PASSED;
         };
         let wrong = format!(
-            "it scores {moves} as {counted:+} for Black, not {:+}",
+            "it scores {moves} as {reported:+} for Black, not {:+}",
             end.margin()
         );
-        Ok(match counted == discs {
+        Ok(match reported == discs {
             true => (
                 Verdict::Note,
                 wrong + ": the empty squares go to the winner",
@@ -342,11 +353,11 @@ impl EngineChecker {
 
 /// The kind of a ply.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum PlyKind {
     Disc,
     Pass,
 }
-use Kind::{Disc, Pass};
+use PlyKind::{Disc, Pass};
 
 /// What `pick` makes of the first random game that it accepts. The games are the same every time.
 fn find_game(pick: impl Fn(Game) -> Option<Game>) -> Game {
@@ -361,14 +372,14 @@ fn find_game(pick: impl Fn(Game) -> Option<Game>) -> Game {
 }
 
 /// A game whose first pass begins plies of these kinds, with enough of the game left to expose a
-/// wrong board, cut after `kept` of them.
-fn sample(kinds: &[Kind], kept: usize) -> Game {
+/// wrong board, cut after `plies_kept` of them.
+fn game_with_passes(kinds: &[PlyKind], plies_kept: usize) -> Game {
     const LATEST: usize = 46;
     let kind = |ply: &Ply| if ply.mv == Move::Pass { Pass } else { Disc };
     find_game(|mut game| {
         let all: Vec<_> = game.plies().iter().map(kind).collect();
         let first = all.iter().take(LATEST).position(|&kind| kind == Pass)?;
-        game.truncate(first + kept);
+        game.truncate(first + plies_kept);
         all[first..].starts_with(kinds).then_some(game)
     })
 }
@@ -376,12 +387,12 @@ fn sample(kinds: &[Kind], kept: usize) -> Game {
 /// A game of this many discs placed, none of them after or before a pass.
 fn middle_game(discs: usize) -> Game {
     find_game(|mut game| {
-        let plain = game
+        let has_no_pass = game
             .plies()
             .get(..=discs)?
             .iter()
             .all(|it| it.mv != Move::Pass);
         game.truncate(discs);
-        plain.then_some(game)
+        has_no_pass.then_some(game)
     })
 }

@@ -35,7 +35,7 @@ pub(crate) enum Cause {
     #[error("{0} {1}. --send gives the command that sets a value")]
     Refused(String, String),
     #[error("{0}")]
-    Asked(String),
+    InvalidSetting(String),
     #[error("--param: {0}")]
     Value(String),
     #[error("cannot start a thread: {0}")]
@@ -50,7 +50,7 @@ impl From<Cause> for MatchError {
 
 impl MatchError {
     /// Whether the match was asked for wrongly, as opposed to failing.
-    pub(crate) fn is_wrong_call(&self) -> bool {
+    pub(crate) fn is_usage_error(&self) -> bool {
         matches!(*self.0, Cause::Size | Cause::SameName(_) | Cause::Value(_))
     }
 }

@@ -21,14 +21,14 @@ use std::path::Path;
 
 pub use self::builder::Match;
 pub(crate) use self::check::{EngineChecker, Finding, Verdict};
-pub(crate) use self::config::clock::{Seconds, TimeControl};
 pub(crate) use self::config::entrant::{Entrant, MOVETIMES, OptionError};
 pub(crate) use self::config::openings::OpeningChoice;
 pub(crate) use self::config::plan::{MatchOptions, Plan};
 pub(crate) use self::config::players_file::read_players_file;
 pub(crate) use self::config::schedule::Schedule;
+pub(crate) use self::config::time_control::{Seconds, TimeControl};
 pub use self::error::MatchError;
-pub(crate) use self::report::{Collection, html_report};
+pub(crate) use self::report::{GameList, html_report};
 pub(crate) use self::run::runner::{Observer, run};
 pub(crate) use self::run::worker::{EngineLog, RunOptions, describe_forfeit};
 pub(crate) use self::run::worker_pool::MAX_WORKERS;

@@ -10,12 +10,12 @@ pub(crate) struct Lock(File);
 impl Lock {
     /// `None` if another has it.
     pub fn alone(path: &Path) -> io::Result<Option<Self>> {
-        Self::attempt(path, File::try_lock)
+        Self::try_with(path, File::try_lock)
     }
 
     /// `None` if another has it alone.
     pub fn shared(path: &Path) -> io::Result<Option<Self>> {
-        Self::attempt(path, File::try_lock_shared)
+        Self::try_with(path, File::try_lock_shared)
     }
 
     /// Waits to have it alone.
@@ -23,7 +23,7 @@ impl Lock {
         let lock = Self::open(path)?;
         lock.0
             .lock()
-            .unwrap_or_else(|cause| go_on_without(path, &cause));
+            .unwrap_or_else(|cause| warn_unlocked(path, &cause));
         Ok(lock)
     }
 
@@ -34,7 +34,7 @@ impl Lock {
         options.open(path).map(Self)
     }
 
-    fn attempt(
+    fn try_with(
         path: &Path,
         take: fn(&File) -> Result<(), TryLockError>,
     ) -> io::Result<Option<Self>> {
@@ -42,13 +42,13 @@ impl Lock {
         match take(&lock.0) {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => return Ok(None),
-            Err(TryLockError::Error(cause)) => go_on_without(path, &cause),
+            Err(TryLockError::Error(cause)) => warn_unlocked(path, &cause),
         }
         Ok(Some(lock))
     }
 }
 
 /// Some network file systems have no locks, which is no reason not to work.
-fn go_on_without(path: &Path, cause: &io::Error) {
+fn warn_unlocked(path: &Path, cause: &io::Error) {
     log::warn!("cannot lock {}: {cause}", path.display());
 }

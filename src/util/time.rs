@@ -26,17 +26,20 @@ mod hosted {
     use std::time::Duration;
 
     /// A search looks at the time every 2,048 nodes.
-    const MICROS_PER_LOOK: u64 = 256;
+    const MICROS_PER_READING: u64 = 256;
 
     #[derive(Clone, Copy)]
     pub(crate) struct Instant(Duration);
 
     impl Instant {
         pub fn now() -> Self {
-            static LOOKS: AtomicU64 = AtomicU64::new(0);
-            let reckoned =
-                || Duration::from_micros(LOOKS.fetch_add(MICROS_PER_LOOK, Ordering::Relaxed));
-            Self(super::HOST_CLOCK.get().map_or_else(reckoned, |now| now()))
+            static ESTIMATED_MICROS: AtomicU64 = AtomicU64::new(0);
+            let estimated = || {
+                Duration::from_micros(
+                    ESTIMATED_MICROS.fetch_add(MICROS_PER_READING, Ordering::Relaxed),
+                )
+            };
+            Self(super::HOST_CLOCK.get().map_or_else(estimated, |now| now()))
         }
 
         pub fn elapsed(&self) -> Duration {

@@ -20,21 +20,21 @@ const BLOCK_BITS: usize = 7;
 const MAX_PLIES: usize = 23;
 /// Deep enough to see a gross mistake, at well under a millisecond for a line. It is full width, so
 /// the openings do not depend on the search's tuning.
-const JUDGE: Plan = Plan::best(Goal::Minimax(4));
+const EVALUATION: Plan = Plan::best(Goal::Minimax(4));
 /// The most, in discs, by which either side may lead.
-const TOLERANCE: f32 = 2.0;
+const MAX_LEAD: f32 = 2.0;
 
 pub(crate) fn opening(seed: u64, round: u64) -> Game {
-    let mut judge = Search::new(Cpu::default(), 1, 1, Weights::default());
-    let mut is_even = |game: &Game| {
-        let best = (judge.run(game.position(), JUDGE, &Limits::default(), &mut |_| {})).pop();
+    let mut search = Search::new(Cpu::default(), 1, 1, Weights::default());
+    let mut is_balanced = |game: &Game| {
+        let best = (search.run(game.position(), EVALUATION, &Limits::default(), &mut |_| {})).pop();
         best.and_then(|best| best.score?.discs())
-            .is_some_and(|lead| lead.abs() <= TOLERANCE)
+            .is_some_and(|lead| lead.abs() <= MAX_LEAD)
     };
     let mut lines = (PLIES..=MAX_PLIES).flat_map(|plies| block(seed, round, plies));
     let first = lines.clone().next();
     lines
-        .find(|game| is_even(game))
+        .find(|game| is_balanced(game))
         .or(first)
         .unwrap_or_default()
 }
@@ -43,14 +43,14 @@ pub(crate) fn opening(seed: u64, round: u64) -> Game {
 fn block(seed: u64, round: u64, plies: usize) -> impl Iterator<Item = Game> + Clone {
     let bits = NUMBER_BITS + 3 * (plies - PLIES);
     let size = u64::from(round >> (bits - BLOCK_BITS) == 0) << BLOCK_BITS;
-    let numbers = (0..size).map(move |n| shuffled(round << BLOCK_BITS | n, bits, seed));
+    let numbers = (0..size).map(move |n| permute(round << BLOCK_BITS | n, bits, seed));
     numbers
         .filter_map(move |number| line(number, plies))
         .filter(is_first_to_its_position)
 }
 
 /// A permutation of the numbers of this many bits: each step can be undone.
-fn shuffled(mut number: u64, bits: usize, seed: u64) -> u64 {
+fn permute(mut number: u64, bits: usize, seed: u64) -> u64 {
     for step in 0..4 {
         let key = derive_seed(seed, step);
         number = number.wrapping_add(key >> 1).wrapping_mul(key | 1) & ((1 << bits) - 1);
@@ -82,12 +82,14 @@ fn is_first_to_its_position(game: &Game) -> bool {
     let own: Vec<_> = game.squares().skip(1).collect();
     let after_first = Position::START.discs().play(Scalar, first_move());
     let target = game.position().discs();
-    (0..8).all(|symmetry| !has_earlier_way(after_first, target.transformed(symmetry), Some(&own)))
+    (0..8).all(|symmetry| {
+        !has_earlier_transposition(after_first, target.transformed(symmetry), Some(&own))
+    })
 }
 
 /// Whether some line from `discs` reaches `target`. While it has followed a line's moves, of which
 /// `rest` is left, it must part from them by an earlier square.
-fn has_earlier_way(discs: Discs, target: Discs, rest: Option<&[Square]>) -> bool {
+fn has_earlier_transposition(discs: Discs, target: Discs, rest: Option<&[Square]>) -> bool {
     if target.empty() & !discs.empty() != 0 || discs.empty() == target.empty() {
         return discs == target && rest.is_none();
     }
@@ -97,7 +99,7 @@ fn has_earlier_way(discs: Discs, target: Discs, rest: Option<&[Square]>) -> bool
             Some((&own, rest)) if square == own => Some(rest),
             _ => None,
         };
-        has_earlier_way(discs.play(Scalar, square), target, rest)
+        has_earlier_transposition(discs.play(Scalar, square), target, rest)
     })
 }
 
@@ -117,12 +119,12 @@ mod tests {
 
     #[test]
     fn later_rounds_get_longer_openings_that_are_still_even() {
-        let mut judge = Search::new(Cpu::default(), 1, 1, Weights::default());
+        let mut search = Search::new(Cpu::default(), 1, 1, Weights::default());
         for (round, plies) in [(0, 8), (1023, 8), (1024, 9), (99_999, 11), (49_999_999, 14)] {
             let game = opening(5, round);
             assert_eq!(game.plies().len(), plies, "round {round}");
-            let best = judge.run(game.position(), JUDGE, &Limits::default(), &mut |_| {});
-            assert!(best[0].score.unwrap().value().abs() <= TOLERANCE);
+            let best = search.run(game.position(), EVALUATION, &Limits::default(), &mut |_| {});
+            assert!(best[0].score.unwrap().value().abs() <= MAX_LEAD);
         }
         assert_ne!(opening(5, 0), opening(6, 0));
     }

@@ -1,9 +1,9 @@
 //! What a match consists of: its players, time controls, openings and schedule.
 
 pub(crate) mod balanced;
-pub(crate) mod clock;
 pub(crate) mod entrant;
 pub(crate) mod openings;
 pub(crate) mod plan;
 pub(crate) mod players_file;
 pub(crate) mod schedule;
+pub(crate) mod time_control;

@@ -69,16 +69,19 @@ enum Source {
     Start,
     Random(usize),
     Balanced,
-    File { lines: Vec<Line>, shuffled: bool },
+    List {
+        lines: Vec<CompactGame>,
+        shuffled: bool,
+    },
 }
 
 /// An opening, in a tenth of the memory that a [`Game`] takes.
-pub(crate) struct Line {
+pub(crate) struct CompactGame {
     start: Position,
     squares: Box<[Square]>,
 }
 
-impl Line {
+impl CompactGame {
     pub fn of(game: &Game) -> Self {
         let (start, squares) = (game.start(), game.squares().collect());
         Self { start, squares }
@@ -104,8 +107,8 @@ impl Openings {
                 if games.is_empty() || games.iter().any(|game| game.position().is_over()) {
                     return Err(OpeningsError::Given);
                 }
-                let lines = games.iter().map(Line::of).collect();
-                Source::File { lines, shuffled }
+                let lines = games.iter().map(CompactGame::of).collect();
+                Source::List { lines, shuffled }
             }
             OpeningChoice::File(path)
                 if path.as_os_str().eq_ignore_ascii_case("xot") && !path.is_file() =>
@@ -117,7 +120,7 @@ impl Openings {
                 if shuffled {
                     Random::new(seed).shuffle(&mut lines);
                 }
-                Source::File { lines, shuffled }
+                Source::List { lines, shuffled }
             }
         };
         Ok(Self {
@@ -135,7 +138,7 @@ impl Openings {
                 random_game(&mut Random::new(derive_seed(self.seed, round)), *plies)
             }
             Source::Balanced => balanced::opening(self.seed, round),
-            Source::File { lines, .. } => lines[round as usize % lines.len()].game(),
+            Source::List { lines, .. } => lines[round as usize % lines.len()].game(),
         }
     }
 
@@ -145,7 +148,7 @@ impl Openings {
             Source::Start => "start".into(),
             Source::Random(plies) => format!("random:{plies}"),
             Source::Balanced => BALANCED.into(),
-            Source::File { shuffled, .. } => {
+            Source::List { shuffled, .. } => {
                 if *shuffled { "shuffled file" } else { "file" }.into()
             }
         }
@@ -153,43 +156,43 @@ impl Openings {
 
     /// Changes with the file's openings.
     pub(crate) fn fingerprint(&self) -> Option<String> {
-        let Source::File { lines, .. } = &self.source else {
+        let Source::List { lines, .. } = &self.source else {
             return None;
         };
-        let games = lines.iter().map(Line::game);
+        let games = lines.iter().map(CompactGame::game);
         let bytes = games.flat_map(|game| crate::tournament::game_digest(&game).to_le_bytes());
         Some(format!("{:016x}", digest(bytes)))
     }
 
     /// Whether any of these rounds starts from a position that was set up, not played to.
-    pub(crate) fn need_positions(&self, rounds: u64) -> bool {
-        let Source::File { lines, .. } = &self.source else {
+    pub(crate) fn needs_positions(&self, rounds: u64) -> bool {
+        let Source::List { lines, .. } = &self.source else {
             return false;
         };
         (lines.iter().take(rounds as usize)).any(|line| line.start != Position::START)
     }
 }
 
-fn read_lines(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<Line>, OpeningsError> {
-    const SHOWN: usize = 10;
+fn read_lines(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<CompactGame>, OpeningsError> {
+    const MAX_WARNINGS: usize = 10;
     let (mut lines, mut reader, mut count) = (Vec::new(), Reader::open(path)?, 0);
     loop {
         let record = reader.next().transpose()?;
         for warning in reader.warnings() {
             count += 1;
-            warnings.extend((count <= SHOWN).then(|| warning.to_string()));
+            warnings.extend((count <= MAX_WARNINGS).then(|| warning.to_string()));
         }
         let Some(record) = record else { break };
         if record.game.position().is_over() {
             return Err(OpeningsError::Over(record.place));
         }
-        lines.push(Line::of(&record.game));
+        lines.push(CompactGame::of(&record.game));
     }
-    if count > SHOWN {
+    if count > MAX_WARNINGS {
         warnings.push(format!(
             "{}: {} more warnings",
             path.display(),
-            count - SHOWN
+            count - MAX_WARNINGS
         ));
     }
     if lines.is_empty() {

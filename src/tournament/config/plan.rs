@@ -1,6 +1,6 @@
 //! A match that is ready to be played.
 
-use super::entrant::{Entrant, name_all};
+use super::entrant::{Entrant, assign_names};
 use super::openings::{OpeningChoice, Openings};
 use super::schedule::{Schedule, ScheduledGame};
 use crate::engine::player::Level;
@@ -30,38 +30,38 @@ pub(crate) struct MatchOptions {
     pub shuffle: bool,
     pub sprt: Option<Sprt>,
     pub shard: Option<Shard>,
-    pub conduct: RunOptions,
+    pub run_options: RunOptions,
 }
 
 pub(crate) struct Plan {
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) openings: Openings,
-    pub(crate) terms: MatchOptions,
+    pub(crate) options: MatchOptions,
 }
 
 impl Plan {
     /// The plan, with a ledger that is empty so far.
     pub fn new(
         mut entrants: Vec<Entrant>,
-        terms: MatchOptions,
+        options: MatchOptions,
     ) -> Result<(Self, Results), MatchError> {
-        Schedule::new(entrants.len(), terms.gauntlet, terms.games).ok_or(Cause::Size)?;
-        name_all(&mut entrants).map_err(Cause::SameName)?;
+        Schedule::new(entrants.len(), options.gauntlet, options.games).ok_or(Cause::Size)?;
+        assign_names(&mut entrants).map_err(Cause::SameName)?;
         let is_random = |entrant: &Entrant| entrant.level().is_some_and(Level::is_random);
         let games_vary = entrants.iter().any(is_random);
-        let choice = terms.openings.clone().unwrap_or(match games_vary {
+        let choice = options.openings.clone().unwrap_or(match games_vary {
             true => OpeningChoice::Start,
             false => OpeningChoice::Balanced,
         });
-        let seed = derive_seed(terms.seed, OPENINGS_STREAM);
-        let openings = Openings::new(&choice, seed, terms.shuffle).map_err(Cause::from)?;
+        let seed = derive_seed(options.seed, OPENINGS_STREAM);
+        let openings = Openings::new(&choice, seed, options.shuffle).map_err(Cause::from)?;
         let plan = Self {
             entrants,
             openings,
-            terms,
+            options,
         };
-        let ledger = Results::new(plan.manifest()).ok_or(Cause::Size)?;
-        Ok((plan, ledger))
+        let results = Results::new(plan.manifest()).ok_or(Cause::Size)?;
+        Ok((plan, results))
     }
 
     pub(crate) fn manifest(&self) -> Manifest {
@@ -70,27 +70,29 @@ impl Plan {
             version: Manifest::VERSION,
             program: Build::this().program,
             builds: vec![Build::this()],
-            seed: self.terms.seed,
-            games: self.terms.games,
+            seed: self.options.seed,
+            games: self.options.games,
             split_rounds: Vec::new(),
-            adjudicate: self.terms.conduct.adjudicate,
-            gauntlet: self.terms.gauntlet,
+            adjudicate: self.options.run_options.adjudicate,
+            gauntlet: self.options.gauntlet,
             openings: self.openings.kind(),
             openings_fingerprint: self.openings.fingerprint(),
-            sprt: self.terms.sprt,
-            shard: self.terms.shard.map(|shard| shard.to_string()),
+            sprt: self.options.sprt,
+            shard: self.options.shard.map(|shard| shard.to_string()),
             time_margin: margin.unwrap_or_default().as_millis() as u64,
-            players: self.entrants.iter().map(Entrant::terms).collect(),
+            players: self.entrants.iter().map(Entrant::settings).collect(),
         }
     }
 
-    pub(crate) fn includes(&self, fixture: &ScheduledGame) -> bool {
-        self.terms.shard.is_none_or(|shard| fixture.is_in(shard))
+    pub(crate) fn includes(&self, scheduled: &ScheduledGame) -> bool {
+        self.options
+            .shard
+            .is_none_or(|shard| scheduled.is_in(shard))
     }
 
     /// Black's and White's in the game with this index.
     pub(crate) fn seeds(&self, index: u64) -> [u64; 2] {
-        let stream = derive_seed(self.terms.seed, PLAYERS_STREAM);
+        let stream = derive_seed(self.options.seed, PLAYERS_STREAM);
         [0, 1].map(|side| derive_seed(stream, 2 * index + side))
     }
 }

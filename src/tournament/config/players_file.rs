@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::entrant::{Entrant, normal_key};
+use super::entrant::{Entrant, normalize_key};
 use crate::tournament::external::PlayerSpec;
 use crate::tournament::read_small_file;
 
@@ -42,11 +42,11 @@ pub(crate) struct PlayersFileError {
 /// A cause, with the bytes of the file that it concerns.
 type Problem = (Option<Range<usize>>, String);
 
-/// Reads the players of a file. `enter` makes an entrant with the match's own options, which the
+/// Reads the players of a file. `new_entrant` makes an entrant with the match's own options, which the
 /// file's then replace.
 pub(crate) fn read_players_file(
     path: &Path,
-    enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+    new_entrant: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
 ) -> Result<Vec<Entrant>, PlayersFileError> {
     let error = |line, cause| PlayersFileError {
         path: path.to_owned(),
@@ -56,7 +56,7 @@ pub(crate) fn read_players_file(
     let text = read_small_file(path).map_err(|cause| error(None, cause.to_string()))?;
     let base = path.parent().unwrap_or(Path::new(""));
     let entrants = tables(&text).and_then(|tables| {
-        let entrants = tables.iter().map(|table| entrant(table, base, enter));
+        let entrants = tables.iter().map(|table| entrant(table, base, new_entrant));
         entrants.collect()
     });
     entrants.map_err(|(span, cause)| {
@@ -83,29 +83,32 @@ fn tables(text: &str) -> Result<Vec<Spanned<Table>>, Problem> {
 fn entrant(
     table: &Spanned<Table>,
     base: &Path,
-    enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+    new_entrant: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
 ) -> Result<Entrant, Problem> {
     let entries = table.get_ref().iter();
-    let entries = entries.map(|(key, value)| (normal_key(key.get_ref()), text(value), key.span()));
+    let entries =
+        entries.map(|(key, value)| (normalize_key(key.get_ref()), text(value), key.span()));
     let (players, options): (Vec<_>, Vec<_>) = entries.partition(|(key, ..)| key == "player");
-    let whole = |cause: &str| (Some(table.span()), cause.to_owned());
+    let table_problem = |cause: &str| (Some(table.span()), cause.to_owned());
     let [(_, spec, span)] = &players[..] else {
         let cause = "each [[player]] needs one `player`, such as player = \"gtp:COMMAND\"";
-        return Err(whole(cause));
+        return Err(table_problem(cause));
     };
     let is_time = |key: &str| key == "tc" || key == "movetime";
     if options.iter().filter(|(key, ..)| is_time(key)).count() > 1 {
-        return Err(whole("a player takes `tc` or `movetime`, but not both"));
+        return Err(table_problem(
+            "a player takes `tc` or `movetime`, but not both",
+        ));
     }
     let spec = spec.parse::<PlayerSpec>();
     let spec = spec.map_err(|error| (Some(span.clone()), error.to_string()))?;
-    let mut entrant = enter(spec).map_err(|cause| whole(&cause))?;
+    let mut entrant = new_entrant(spec).map_err(|cause| table_problem(&cause))?;
     for (key, value, span) in options {
         let set = entrant.set(&key, &value, base);
         set.map_err(|cause| (Some(span), cause.to_string()))?;
     }
     if base != Path::new("") {
-        entrant.default_folder(base);
+        entrant.set_default_folder(base);
     }
     Ok(entrant)
 }

@@ -70,16 +70,16 @@ impl Schedule {
         self.games.div_ceil(2)
     }
 
-    pub fn fixture(&self, index: u64) -> Option<ScheduledGame> {
+    pub fn game(&self, index: u64) -> Option<ScheduledGame> {
         let count = self.pairings.len() as u64;
         if index >= self.total() {
             return None;
         }
-        let (round, place) = (index / (2 * count), index % (2 * count));
+        let (round, offset) = (index / (2 * count), index % (2 * count));
         let (pairing, number) = match round == self.games / 2 || self.split_rounds.contains(&round)
         {
-            true => (place % count, 2 * round + place / count),
-            false => (place / 2, 2 * round + place % 2),
+            true => (offset % count, 2 * round + offset / count),
+            false => (offset / 2, 2 * round + offset % 2),
         };
         let pairing = pairing as usize;
         let mut players = self.pairings[pairing];
@@ -92,8 +92,8 @@ impl Schedule {
         })
     }
 
-    pub fn fixtures(&self) -> impl Iterator<Item = ScheduledGame> {
-        (0..).map_while(|index| self.fixture(index))
+    pub fn games(&self) -> impl Iterator<Item = ScheduledGame> {
+        (0..).map_while(|index| self.game(index))
     }
 }
 
@@ -132,14 +132,11 @@ mod tests {
     #[test]
     fn every_pairing_gets_its_games_in_pairs_with_colours_swapped() {
         for (schedule, games) in schedules() {
-            let fixtures: Vec<_> = schedule.fixtures().collect();
-            let places: HashSet<_> = fixtures.iter().map(|f| (f.pairing, f.number)).collect();
+            let all: Vec<_> = schedule.games().collect();
+            let places: HashSet<_> = all.iter().map(|it| (it.pairing, it.number)).collect();
             assert_eq!(places.len() as u64, schedule.total());
-            assert!(fixtures.iter().all(|fixture| fixture.number < games));
-            for pair in fixtures
-                .chunks(2)
-                .filter(|pair| pair[0].round() < games / 2)
-            {
+            assert!(all.iter().all(|scheduled| scheduled.number < games));
+            for pair in all.chunks(2).filter(|pair| pair[0].round() < games / 2) {
                 let [black, white] = pair[0].players;
                 assert_eq!(pair[1].players, [white, black]);
                 assert_eq!(pair[1].round(), pair[0].round());
@@ -150,9 +147,9 @@ mod tests {
     #[test]
     fn every_game_is_in_exactly_one_shard() {
         for (schedule, _) in schedules() {
-            for (fixture, parts) in schedule.fixtures().zip((1..5).cycle()) {
+            for (scheduled, parts) in schedule.games().zip((1..5).cycle()) {
                 let holders = (1..=parts)
-                    .filter(|&part| fixture.is_in(format!("{part}/{parts}").parse().unwrap()));
+                    .filter(|&part| scheduled.is_in(format!("{part}/{parts}").parse().unwrap()));
                 assert_eq!(holders.count(), 1);
             }
         }

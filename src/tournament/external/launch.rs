@@ -3,18 +3,18 @@
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use super::clients::Pace;
+use super::clients::PlayerLimits;
 use super::process::Process;
 use super::spec::EngineCommand;
 use super::timeouts::Timeouts;
-use super::traffic::Traffic;
+use super::traffic::TrafficLog;
 use crate::protocol::Transcript;
 use crate::search::Stop;
 use crate::util::system::command_line;
 
 /// How to start an engine.
 #[derive(Clone, Debug)]
-pub(crate) struct Launch {
+pub(crate) struct LaunchOptions {
     pub command: EngineCommand,
     /// Its working folder, from which a relative path to the program is taken too.
     pub folder: Option<PathBuf>,
@@ -22,19 +22,19 @@ pub(crate) struct Launch {
     pub setup: Vec<String>,
     pub timeouts: Timeouts,
     /// What its games will be played under, so that it can get ready before its clock starts.
-    pub pace: Pace,
+    pub limits: PlayerLimits,
     /// Gets every line to and from it.
     pub log: Option<Transcript>,
 }
 
-impl Launch {
+impl LaunchOptions {
     pub fn new(command: EngineCommand) -> Self {
         Self {
             command,
             folder: None,
             setup: Vec::new(),
             timeouts: Timeouts::default(),
-            pace: Pace::default(),
+            limits: PlayerLimits::default(),
             log: None,
         }
     }
@@ -52,7 +52,7 @@ impl Launch {
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        let traffic = Traffic::new(self.log.clone());
+        let traffic = TrafficLog::new(self.log.clone());
         Process::spawn(command, traffic, stop).map_err(|error| format!("{}: {error}", words[0]))
     }
 }
@@ -66,7 +66,7 @@ fn existing_folder(folder: &Path) -> Result<PathBuf, String> {
 
 /// An engine that cannot be started.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot start {name}: {cause}{}", quoted(last_lines))]
+#[error("cannot start {name}: {cause}{}", indented_tail(last_lines))]
 pub(crate) struct StartError {
     pub name: String,
     pub cause: String,
@@ -81,7 +81,7 @@ impl StartError {
 }
 
 /// The end of a transcript, to follow a message.
-pub(crate) fn quoted(last_lines: &[String]) -> String {
+pub(crate) fn indented_tail(last_lines: &[String]) -> String {
     let shown = &last_lines[last_lines.len().saturating_sub(6)..];
     shown.iter().map(|line| format!("\n    {line}")).collect()
 }

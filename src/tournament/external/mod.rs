@@ -9,31 +9,31 @@ mod traffic;
 
 use std::time::Duration;
 
-pub(crate) use self::launch::{Launch, StartError, quoted};
+pub(crate) use self::launch::{LaunchOptions, StartError, indented_tail};
 use self::process::Process;
 pub(crate) use self::spec::{PlayerSpec, Protocol};
 pub(crate) use self::timeouts::Timeouts;
 
-use self::clients::{Client, Link, Pace, Reply, TimeAdvice, excerpt};
+use self::clients::{Client, Link, PlayerLimits, Reply, TimeAdvice, excerpt};
 use crate::board::Game;
 use crate::engine::player::{Fault, Player, check_move};
 use crate::search::{Choice, Limits, Stop};
 
 /// How long a sound engine gets to leave by itself, and to save what it has learned.
-const QUIT_TIME: Duration = Duration::from_secs(1);
+const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The process starts when it is first needed. After a fault it is killed, and the next call
 /// starts another.
 pub(crate) struct ExternalEngine {
-    launch: Launch,
+    launch: LaunchOptions,
     /// Ends any wait for the engine.
     stop: Stop,
     session: Option<Session>,
     /// A fault from before a game, which that game inherits.
-    pending: Option<Fault>,
+    pending_fault: Option<Fault>,
     last_lines: Vec<String>,
     /// Why the system would not run the program, the last time that it was asked to.
-    refusal: Option<String>,
+    spawn_error: Option<String>,
     /// Whether its last process was killed for writing too much.
     has_flooded: bool,
     /// As its last process left it.
@@ -48,15 +48,15 @@ struct Session {
 }
 
 impl ExternalEngine {
-    pub fn new(launch: Launch, stop: Stop) -> Self {
+    pub fn new(launch: LaunchOptions, stop: Stop) -> Self {
         Self {
             time_advice: launch.command.client().time_advice(),
             launch,
             stop,
             session: None,
-            pending: None,
+            pending_fault: None,
             last_lines: Vec::new(),
-            refusal: None,
+            spawn_error: None,
             has_flooded: false,
         }
     }
@@ -64,14 +64,14 @@ impl ExternalEngine {
     /// Starts the engine now. One that stays alive but hangs or floods has started, and will
     /// forfeit its first game for it.
     pub fn start(&mut self) -> Result<(), StartError> {
-        match self.converse(None, |_, _| Ok(())) {
+        match self.exchange(None, |_, _| Ok(())) {
             Err(Fault::Crash(cause)) if !self.has_flooded => Err(StartError {
                 name: self.name(),
                 cause,
                 last_lines: self.last_lines(),
             }),
             outcome => {
-                self.pending = outcome.err();
+                self.pending_fault = outcome.err();
                 Ok(())
             }
         }
@@ -80,7 +80,7 @@ impl ExternalEngine {
     /// Fails if the last fault was the system's, which would not run the program: it has been
     /// removed, say, or there are too many processes. The engine is not to blame for that.
     pub fn check_runnable(&self) -> Result<(), StartError> {
-        self.refusal.clone().map_or(Ok(()), |cause| {
+        self.spawn_error.clone().map_or(Ok(()), |cause| {
             Err(StartError {
                 name: self.name(),
                 cause,
@@ -94,8 +94,8 @@ impl ExternalEngine {
     }
 
     /// Whether games may start from any position, as far as is known.
-    pub fn takes_positions(&self) -> bool {
-        (self.session.as_ref()).is_none_or(|session| session.client.takes_positions())
+    pub fn supports_positions(&self) -> bool {
+        (self.session.as_ref()).is_none_or(|session| session.client.supports_positions())
     }
 
     /// Why it may use its time badly, and what to do about it.
@@ -105,8 +105,8 @@ impl ExternalEngine {
     }
 
     /// Sets the limits of its next games.
-    pub fn set_pace(&mut self, pace: Pace) {
-        self.launch.pace = pace;
+    pub fn set_limits(&mut self, limits: PlayerLimits) {
+        self.launch.limits = limits;
     }
 
     pub fn protocol(&self) -> Protocol {
@@ -115,17 +115,17 @@ impl ExternalEngine {
 
     /// Has the next game inherit a fault from between games.
     pub fn fail_next(&mut self, fault: Fault) {
-        self.pending = Some(fault);
+        self.pending_fault = Some(fault);
     }
 
     /// Sends a command in its own dialect.
     pub fn command(&mut self, line: &str) -> Result<Reply, Fault> {
-        self.converse(None, |client, link| client.command(link, line))
+        self.exchange(None, |client, link| client.command(link, line))
     }
 
     /// Black's margin in a finished game by the engine's own count, if it can give one.
     pub fn final_margin(&mut self, game: &Game) -> Result<Option<i32>, Fault> {
-        self.converse(None, |client, link| client.final_margin(link, game))
+        self.exchange(None, |client, link| client.final_margin(link, game))
     }
 
     /// Kills the engine, and gives the last lines to and from it.
@@ -136,7 +136,7 @@ impl ExternalEngine {
 
     /// Ends the engine, and says whether it left by itself when asked.
     pub fn quit(&mut self) -> bool {
-        (self.session.take()).is_some_and(|mut session| session.process.quit(QUIT_TIME))
+        (self.session.take()).is_some_and(|mut session| session.process.quit(QUIT_TIMEOUT))
     }
 
     fn kill(&mut self) {
@@ -148,15 +148,15 @@ impl ExternalEngine {
     }
 
     /// Runs some exchanges within a time, or else within the time for getting ready.
-    fn converse<T>(
+    fn exchange<T>(
         &mut self,
         time: Option<(Duration, &Stop)>,
         exchanges: impl FnOnce(&mut dyn Client, &mut dyn Link) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let own_stop = self.stop.clone();
-        let (time, stop) = time.unwrap_or((self.launch.timeouts.ready, &own_stop));
+        let (time, stop) = time.unwrap_or((self.launch.timeouts.startup, &own_stop));
         let outcome = self.session().and_then(|session| {
-            session.process.allow(time, stop);
+            session.process.reset_limits(time, stop);
             exchanges(session.client.as_mut(), &mut session.process)
         });
         if matches!(&outcome, Err(fault) if *fault != Fault::Resign) {
@@ -166,7 +166,7 @@ impl ExternalEngine {
     }
 
     fn session(&mut self) -> Result<&mut Session, Fault> {
-        if let Some(fault) = self.pending.take() {
+        if let Some(fault) = self.pending_fault.take() {
             return Err(fault);
         }
         if let Some(session) = self.session.take() {
@@ -174,18 +174,18 @@ impl ExternalEngine {
         }
         let client = self.launch.command.client();
         let spawned = self.launch.spawn(&self.stop);
-        self.refusal = spawned.as_ref().err().cloned();
+        self.spawn_error = spawned.as_ref().err().cloned();
         let session = self.session.insert(Session {
             process: spawned.map_err(Fault::Crash)?,
             client,
             identity: None,
         });
         let (process, client) = (&mut session.process, &mut session.client);
-        process.allow(self.launch.timeouts.ready, &self.stop);
-        session.identity = client.greet(process)?.map(|name| excerpt(&name));
+        process.reset_limits(self.launch.timeouts.startup, &self.stop);
+        session.identity = client.handshake(process)?.map(|name| excerpt(&name));
         for line in &self.launch.setup {
-            process.allow(self.launch.timeouts.ready, &self.stop);
-            client.insist(process, line)?;
+            process.reset_limits(self.launch.timeouts.startup, &self.stop);
+            client.require(process, line)?;
         }
         Ok(session)
     }
@@ -197,14 +197,14 @@ impl Player for ExternalEngine {
     }
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        let pace = self.launch.pace;
-        self.converse(None, |client, link| client.new_game(link, seed, &pace))
+        let limits = self.launch.limits;
+        self.exchange(None, |client, link| client.new_game(link, seed, &limits))
     }
 
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
         let position = game.position();
         let time = self.launch.timeouts.allowance(limits, position.turn());
-        self.converse(Some((time, &limits.stop)), |client, link| {
+        self.exchange(Some((time, &limits.stop)), |client, link| {
             let choice = client.choose(link, game, limits)?;
             check_move(position, choice.mv)?;
             Ok(choice)

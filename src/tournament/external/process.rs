@@ -6,29 +6,29 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::clients::{Link, excerpt};
-use super::traffic::Traffic;
+use super::traffic::TrafficLog;
 use crate::engine::player::Fault;
 use crate::search::Stop;
-use crate::util::system::{Child, Output, Piped};
+use crate::util::system::{Child, Output, PipedChild};
 
 const KIB: usize = 1024;
 const MIB: usize = KIB * KIB;
 /// The longest line that an engine may send.
-const LINE_LIMIT: usize = 64 * KIB;
+const MAX_LINE_BYTES: usize = 64 * KIB;
 /// The most that an engine may write while it works on one move, on stdout and on stderr.
-const OUTPUT_LIMITS: [usize; 2] = [16 * MIB, 256 * MIB];
+const MAX_OUTPUT_BYTES: [usize; 2] = [16 * MIB, 256 * MIB];
 /// How long a wait may go without a look at the stop signal and at the process.
-const SLICE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// How long an engine that has closed its pipes gets to show its exit status.
-const DYING_TIME: Duration = Duration::from_millis(250);
+const EXIT_STATUS_WAIT: Duration = Duration::from_millis(250);
 /// How long a dead engine's last words may take to arrive, since a child of it may keep the pipes open.
-const LAST_WORDS_TIME: Duration = Duration::from_secs(1);
+const FINAL_OUTPUT_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
     child: Child,
-    output: Stream,
-    errors: Stream,
-    traffic: Traffic,
+    stdout: Stream,
+    stderr: Stream,
+    traffic: TrafficLog,
     has_flooded: bool,
     last_command: String,
     started: Instant,
@@ -38,11 +38,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(command: Command, traffic: Traffic, stop: &Stop) -> io::Result<Self> {
+    pub fn spawn(command: Command, traffic: TrafficLog, stop: &Stop) -> io::Result<Self> {
         Ok(Self {
             child: Child::spawn(command)?,
-            output: Stream::new(Output::Stdout),
-            errors: Stream::new(Output::Stderr),
+            stdout: Stream::new(Output::Stdout),
+            stderr: Stream::new(Output::Stderr),
             traffic,
             has_flooded: false,
             last_command: String::new(),
@@ -53,9 +53,9 @@ impl Process {
     }
 
     /// Starts the time and the output limits for the next exchanges.
-    pub fn allow(&mut self, time: Duration, stop: &Stop) {
+    pub fn reset_limits(&mut self, time: Duration, stop: &Stop) {
         (self.started, self.allowed, self.stops[1]) = (Instant::now(), time, stop.clone());
-        (self.output.received, self.errors.received) = (0, 0);
+        (self.stdout.received, self.stderr.received) = (0, 0);
     }
 
     /// Whether it has written more than the limits allow.
@@ -66,10 +66,10 @@ impl Process {
     /// The last lines in both directions, oldest first.
     pub fn last_lines(&mut self) -> Vec<String> {
         if self.child.exit_status(Duration::ZERO).is_some() {
-            self.read_last_words(|process| process.errors.has_ended);
+            self.read_final_output(|process| process.stderr.has_ended);
         }
-        self.read_errors();
-        for (mark, rest) in [('<', self.output.unread()), ('!', self.errors.unread())] {
+        self.read_stderr();
+        for (mark, rest) in [('<', self.stdout.unread()), ('!', self.stderr.unread())] {
             let rest = String::from_utf8_lossy(rest);
             (rest.lines().take(5)).for_each(|line| self.traffic.add(mark, line));
         }
@@ -78,7 +78,7 @@ impl Process {
 
     /// Asks the engine to leave, and says whether it did in time. Dropping it does not wait.
     pub fn quit(&mut self, time: Duration) -> bool {
-        self.allow(time, &Stop::default());
+        self.reset_limits(time, &Stop::default());
         self.child.expect_exit();
         let _ = self.send("quit");
         self.child.close_input();
@@ -90,47 +90,48 @@ impl Process {
     /// Waits until there is something to read or, if `writing`, room to write.
     fn wait(&mut self, writing: bool) -> Result<(), Fault> {
         let left = self.allowed.saturating_sub(self.started.elapsed());
-        let [output, errors, input] = self.child.wait(left.min(SLICE), writing);
-        if output {
-            self.output.fill(&mut self.child);
+        let [stdout, stderr, stdin] = self.child.wait(left.min(POLL_INTERVAL), writing);
+        if stdout {
+            self.stdout.fill(&mut self.child);
         }
-        if errors {
-            self.read_errors();
+        if stderr {
+            self.read_stderr();
         }
-        let received = [self.output.received, self.errors.received];
-        if let Some((_, limit)) = (received.iter().zip(OUTPUT_LIMITS)).find(|(n, max)| *n > max) {
-            return Err(self.flood(&format!("over {} MiB", limit / MIB)));
+        let received = [self.stdout.received, self.stderr.received];
+        if let Some((_, limit)) = (received.iter().zip(MAX_OUTPUT_BYTES)).find(|(n, max)| *n > max)
+        {
+            return Err(self.flood_fault(&format!("over {} MiB", limit / MIB)));
         }
         // A child of the engine may keep the pipes open after the engine itself has died.
-        if !(output || errors || input) && self.child.exit_status(Duration::ZERO).is_some() {
-            self.read_last_words(|it| it.output.has_ended || it.output.unread().contains(&b'\n'));
-            if !self.output.unread().contains(&b'\n') {
-                return Err(self.death());
+        if !(stdout || stderr || stdin) && self.child.exit_status(Duration::ZERO).is_some() {
+            self.read_final_output(|it| it.stdout.has_ended || it.stdout.unread().contains(&b'\n'));
+            if !self.stdout.unread().contains(&b'\n') {
+                return Err(self.exit_fault());
             }
         }
         Ok(())
     }
 
     /// Where threads read the pipes, what an engine wrote may still be on its way after its death.
-    fn read_last_words(&mut self, suffice: impl Fn(&Self) -> bool) {
+    fn read_final_output(&mut self, is_enough: impl Fn(&Self) -> bool) {
         let started = Instant::now();
-        while !suffice(self) && started.elapsed() < LAST_WORDS_TIME {
-            self.child.wait(SLICE, false);
-            if self.output.unread().len() <= LINE_LIMIT {
-                self.output.fill(&mut self.child);
+        while !is_enough(self) && started.elapsed() < FINAL_OUTPUT_WAIT {
+            self.child.wait(POLL_INTERVAL, false);
+            if self.stdout.unread().len() <= MAX_LINE_BYTES {
+                self.stdout.fill(&mut self.child);
             }
-            self.read_errors();
+            self.read_stderr();
         }
     }
 
-    fn read_errors(&mut self) {
-        self.errors.fill(&mut self.child);
-        while let Some(line) = self.errors.line() {
+    fn read_stderr(&mut self) {
+        self.stderr.fill(&mut self.child);
+        while let Some(line) = self.stderr.line() {
             self.traffic.add('!', &line);
         }
-        if self.errors.unread().len() > LINE_LIMIT {
-            self.errors.buffer.clear();
-            self.errors.taken = 0;
+        if self.stderr.unread().len() > MAX_LINE_BYTES {
+            self.stderr.buffer.clear();
+            self.stderr.consumed = 0;
         }
     }
 
@@ -143,19 +144,19 @@ impl Process {
         Err(Fault::Timeout(cause))
     }
 
-    fn flood(&mut self, amount: &str) -> Fault {
+    fn flood_fault(&mut self, amount: &str) -> Fault {
         self.has_flooded = true;
         let command = excerpt(&self.last_command);
         Fault::Crash(format!("flooded its output after `{command}`: {amount}"))
     }
 
-    fn death(&mut self) -> Fault {
-        let status = self.child.exit_status(DYING_TIME);
+    fn exit_fault(&mut self) -> Fault {
+        let status = self.child.exit_status(EXIT_STATUS_WAIT);
         let how = status.map_or("closed its pipes".to_owned(), describe);
         // A scheduler ends a job by signalling all of its processes. The runner's own signal is
         // then on its way, and a game that it interrupts is no forfeit.
         if status.is_some_and(Child::was_interrupted) {
-            thread::sleep(DYING_TIME);
+            thread::sleep(EXIT_STATUS_WAIT);
         }
         Fault::Crash(format!("{how} at `{}`", excerpt(&self.last_command)))
     }
@@ -174,7 +175,7 @@ impl Link for Process {
                     self.check_time("did not read")?;
                     self.wait(true)?;
                 }
-                _ => return Err(self.death()),
+                _ => return Err(self.exit_fault()),
             }
         }
         Ok(())
@@ -182,15 +183,15 @@ impl Link for Process {
 
     fn receive(&mut self) -> Result<String, Fault> {
         loop {
-            if let Some(line) = self.output.line() {
+            if let Some(line) = self.stdout.line() {
                 self.traffic.add('<', &line);
                 return Ok(line);
             }
-            if self.output.unread().len() > LINE_LIMIT {
-                return Err(self.flood(&format!("a line over {} KiB", LINE_LIMIT / KIB)));
+            if self.stdout.unread().len() > MAX_LINE_BYTES {
+                return Err(self.flood_fault(&format!("a line over {} KiB", MAX_LINE_BYTES / KIB)));
             }
-            if self.output.has_ended {
-                return Err(self.death());
+            if self.stdout.has_ended {
+                return Err(self.exit_fault());
             }
             self.check_time("did not answer")?;
             self.wait(false)?;
@@ -204,7 +205,7 @@ struct Stream {
     has_ended: bool,
     buffer: Vec<u8>,
     /// How much of the buffer has been given out.
-    taken: usize,
+    consumed: usize,
     /// Bytes since the limits were last started.
     received: usize,
 }
@@ -215,17 +216,17 @@ impl Stream {
             source,
             has_ended: false,
             buffer: Vec::new(),
-            taken: 0,
+            consumed: 0,
             received: 0,
         }
     }
 
     fn unread(&self) -> &[u8] {
-        &self.buffer[self.taken..]
+        &self.buffer[self.consumed..]
     }
 
     fn fill(&mut self, child: &mut Child) {
-        self.buffer.drain(..std::mem::take(&mut self.taken));
+        self.buffer.drain(..std::mem::take(&mut self.consumed));
         let mut chunk = [0; 16 * KIB];
         match child.read(self.source, &mut chunk) {
             Ok(count @ 1..) => {
@@ -241,7 +242,7 @@ impl Stream {
         let length = self.unread().iter().position(|&byte| byte == b'\n')?;
         let line = String::from_utf8_lossy(&self.unread()[..length]);
         let line = line.trim_start_matches('\u{feff}').trim().to_owned();
-        self.taken += length + 1;
+        self.consumed += length + 1;
         Some(line)
     }
 }

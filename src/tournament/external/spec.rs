@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::clients::{self, Client};
-use super::{ExternalEngine, Launch, StartError};
+use super::{ExternalEngine, LaunchOptions, StartError};
 use crate::engine::player::{Level, Player, Settings};
 use crate::search::Stop;
 use crate::util::system::command_line;
@@ -63,7 +63,8 @@ impl PlayerSpec {
         match self {
             Self::Level(level) => Ok(level.player(settings)),
             Self::Engine(command) => {
-                let mut engine = ExternalEngine::new(Launch::new(command.clone()), Stop::default());
+                let mut engine =
+                    ExternalEngine::new(LaunchOptions::new(command.clone()), Stop::default());
                 engine.start()?;
                 Ok(Box::new(engine))
             }

@@ -13,7 +13,7 @@ pub(crate) struct Timeouts {
     /// For a move with no time control.
     pub timeout: Duration,
     /// For an outside engine to start, to obey a set-up command, or to begin a game.
-    pub ready: Duration,
+    pub startup: Duration,
 }
 
 impl Default for Timeouts {
@@ -22,7 +22,7 @@ impl Default for Timeouts {
             // Enough for a busy machine to get round to the engine and then to us.
             margin: Duration::from_millis(100),
             timeout: Duration::from_secs(60),
-            ready: Duration::from_secs(10),
+            startup: Duration::from_secs(10),
         }
     }
 }

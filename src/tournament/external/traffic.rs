@@ -6,15 +6,15 @@ use super::clients::excerpt;
 use crate::protocol::Transcript;
 
 /// How many of the last lines are kept for the record of a forfeit.
-const KEPT_LINES: usize = 50;
+const MAX_RECENT_LINES: usize = 50;
 
 /// Each line comes after `>` (sent), `<` (stdout) or `!` (stderr).
-pub(super) struct Traffic {
+pub(super) struct TrafficLog {
     last: VecDeque<String>,
     log: Option<Transcript>,
 }
 
-impl Traffic {
+impl TrafficLog {
     pub fn new(log: Option<Transcript>) -> Self {
         let last = VecDeque::new();
         Self { last, log }
@@ -25,7 +25,7 @@ impl Traffic {
         if line.is_empty() {
             return;
         }
-        if self.last.len() == KEPT_LINES {
+        if self.last.len() == MAX_RECENT_LINES {
             self.last.pop_front();
         }
         let line = format!("{mark} {}", excerpt(line));

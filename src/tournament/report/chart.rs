@@ -10,7 +10,7 @@ const RIGHT: f64 = 500.0;
 const TOP: f64 = 16.0;
 const BOTTOM: f64 = 196.0;
 
-fn open(f: &mut Formatter<'_>, class: &str) -> Result {
+fn open_svg(f: &mut Formatter<'_>, class: &str) -> Result {
     write!(
         f,
         r#"<svg class="chart {class}" viewBox="0 0 520 220" role="img">"#
@@ -24,25 +24,25 @@ fn label(f: &mut Formatter<'_>, [x, y]: [f64; 2], anchor: &str, text: &str) -> R
     )
 }
 
-fn rule(f: &mut Formatter<'_>, class: &str, y: f64) -> Result {
+fn horizontal_line(f: &mut Formatter<'_>, class: &str, y: f64) -> Result {
     write!(f, r#"<path class="{class}" d="M{LEFT} {y:.1}H{RIGHT}"/>"#)
 }
 
 /// Each bar is labelled with the margin at its far end.
 pub(super) fn histogram(f: &mut Formatter<'_>, bars: &[([i32; 2], u64)]) -> Result {
-    let most = bars
+    let tallest = bars
         .iter()
         .map(|&(_, games)| games)
         .max()
         .unwrap_or(0)
         .max(1);
     let step = (RIGHT - LEFT) / bars.len() as f64;
-    open(f, "histogram")?;
-    for (place, &(margins, games)) in bars.iter().enumerate() {
-        let (x, width) = (LEFT + step * place as f64 + 1.0, step - 2.0);
-        let height = (BOTTOM - TOP) * games as f64 / most as f64;
+    open_svg(f, "histogram")?;
+    for (number, &(margins, games)) in bars.iter().enumerate() {
+        let (x, width) = (LEFT + step * number as f64 + 1.0, step - 2.0);
+        let height = (BOTTOM - TOP) * games as f64 / tallest as f64;
         let (y, middle, range) = (BOTTOM - height, x + width / 2.0, bar_label(margins));
-        let (class, far) = match margins {
+        let (class, outer_margin) = match margins {
             [low @ ..0, _] => ("bad", low),
             [0, _] => ("faint", 0),
             [_, high] => ("good", high),
@@ -51,13 +51,18 @@ pub(super) fn histogram(f: &mut Formatter<'_>, bars: &[([i32; 2], u64)]) -> Resu
             f,
             r#"<rect class="{class}" x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}"><title>{range}: {games}</title></rect>"#
         )?;
-        label(f, [middle, BOTTOM + 16.0], "middle", &far.to_string())?;
+        label(
+            f,
+            [middle, BOTTOM + 16.0],
+            "middle",
+            &outer_margin.to_string(),
+        )?;
         // Longer numbers would run into each other.
-        if games > 0 && (most < 10_000 || games == most) {
+        if games > 0 && (tallest < 10_000 || games == tallest) {
             label(f, [middle, y - 4.0], "middle", &games.to_string())?;
         }
     }
-    rule(f, "grid", BOTTOM)?;
+    horizontal_line(f, "grid", BOTTOM)?;
     f.write_str("</svg>")
 }
 
@@ -82,7 +87,7 @@ impl Point {
 }
 
 /// A value against the games played.
-pub(in crate::tournament) struct Course<'a> {
+pub(in crate::tournament) struct LineChart<'a> {
     class: &'a str,
     points: Vec<Point>,
     /// Values to draw a dashed line at.
@@ -91,26 +96,26 @@ pub(in crate::tournament) struct Course<'a> {
     games: f64,
 }
 
-impl<'a> Course<'a> {
+impl<'a> LineChart<'a> {
     pub fn new(class: &'a str, points: Vec<Point>, marks: &'a [f64]) -> Self {
         // The first estimates swing widely, and would flatten the rest.
         let settled = &points[points.len() / 10..];
         let values = (settled.iter()).flat_map(|point| point.finite_band().chain([point.value]));
         let values = values.chain(marks.iter().copied());
         let [low, high] = values.fold([0.0, 0.0], |[low, high], x| [x.min(low), x.max(high)]);
-        let room = ((high - low) / 20.0).max(0.5);
+        let padding = ((high - low) / 20.0).max(0.5);
         Self {
             class,
             games: points.last().map_or(0.0, |point| point.games),
             points,
             marks,
-            range: [low - room, high + room],
+            range: [low - padding, high + padding],
         }
     }
 
     /// With this range, in place of one that fits the points.
     #[must_use]
-    pub fn within(self, range: [f64; 2]) -> Self {
+    pub fn with_range(self, range: [f64; 2]) -> Self {
         Self { range, ..self }
     }
 
@@ -128,9 +133,9 @@ impl<'a> Course<'a> {
             let note = "Nothing to draw: no pair is complete, or one side has every point.";
             return write!(f, r#"<p class="faint">{note}</p>"#);
         }
-        open(f, self.class)?;
+        open_svg(f, self.class)?;
         for value in ticks(self.range) {
-            rule(f, "grid", self.y(value))?;
+            horizontal_line(f, "grid", self.y(value))?;
             label(
                 f,
                 [LEFT - 6.0, self.y(value) + 4.0],
@@ -146,7 +151,7 @@ impl<'a> Course<'a> {
                 &games.to_string(),
             )?;
         }
-        (self.marks.iter()).try_for_each(|&mark| rule(f, "mark", self.y(mark)))?;
+        (self.marks.iter()).try_for_each(|&mark| horizontal_line(f, "mark", self.y(mark)))?;
         let at = |point: &Point, value| format!("{:.1},{:.1} ", self.x(point.games), self.y(value));
         if self.points.iter().any(|it| it.finite_band().count() > 0) {
             let lower = self.points.iter().map(|it| at(it, it.band[0]));

@@ -1,37 +1,37 @@
 //! A match as one HTML page.
 
 pub(super) mod chart;
-mod collection;
+mod game_list;
 pub(crate) mod text;
 
 use std::fmt;
 
-use self::chart::{Course, Point};
-pub(crate) use self::collection::Collection;
+use self::chart::{LineChart, Point};
+pub(crate) use self::game_list::GameList;
 use self::text::Table;
 use super::stats::summary::{Pairing, Summary};
 use super::stats::{Pentanomial, Sprt, elo};
-use super::store::results::{Account, Outcome, Results};
+use super::store::results::{Outcome, PairingResults, Results};
 use crate::util::html::{Page, Text};
 
 /// With more pairings than this, which is ten players', they get a table and no charts.
-const MAX_CHARTED: usize = 45;
+const MAX_CHARTED_PAIRINGS: usize = 45;
 /// About as many points as a chart has room for.
 const MAX_POINTS: usize = 250;
 
 /// The summary of a ledger, and the page that shows it.
 pub(crate) fn html_report(
-    ledger: Results,
-    collection: &Collection,
+    results: Results,
+    game_list: &GameList,
 ) -> std::io::Result<(Summary, Vec<u8>)> {
-    let accounts = ledger.schedule.pairings().iter().zip(&ledger.accounts);
-    let begun = accounts
-        .filter(|(_, account)| !account.outcomes.is_empty())
-        .take(MAX_CHARTED);
+    let pairings = results.schedule.pairings().iter().zip(&results.pairings);
+    let begun = pairings
+        .filter(|(_, pairing_results)| !pairing_results.outcomes.is_empty())
+        .take(MAX_CHARTED_PAIRINGS);
     let histories: Vec<_> = begun
-        .map(|(&players, account)| (players, history(account)))
+        .map(|(&players, pairing_results)| (players, history(pairing_results)))
         .collect();
-    let summary = ledger.summary(None);
+    let summary = results.summary(None);
     let title = match &summary.pairings[..] {
         [only] => only.title(),
         _ => format!("A tournament of {} players", summary.players.len()),
@@ -40,12 +40,12 @@ pub(crate) fn html_report(
         title: &title,
         summary: &summary,
         histories: &histories,
-        shown: collection.count(),
+        shown: game_list.count(),
     };
     let page = Page {
         title: &title,
         body: &body.to_string(),
-        data: collection,
+        data: game_list,
         script: concat!(include_str!("graph.js"), include_str!("games.js")),
     };
     let mut html = Vec::new();
@@ -54,14 +54,16 @@ pub(crate) fn html_report(
 }
 
 /// The count of pairs as it stood at even steps through a pairing, and at its end.
-fn history(account: &Account) -> Vec<Pentanomial> {
-    let total = account.pairs().count();
+fn history(pairing_results: &PairingResults) -> Vec<Pentanomial> {
+    let total = pairing_results.pairs().count();
     let step = total.div_ceil(MAX_POINTS).max(1);
     let mut counted = Pentanomial::default();
-    let points = (1..).zip(account.pairs()).filter_map(|(number, pair)| {
-        counted.add(pair.map(Outcome::half_points));
-        (number % step == 0 || number == total).then_some(counted)
-    });
+    let points = (1..)
+        .zip(pairing_results.pairs())
+        .filter_map(|(number, pair)| {
+            counted.add(pair.map(Outcome::half_points));
+            (number % step == 0 || number == total).then_some(counted)
+        });
     points.collect()
 }
 
@@ -93,7 +95,7 @@ impl fmt::Display for Body<'_> {
             write_table(f, "times", &table)?;
         }
         self.write_games(f)?;
-        if summary.pairings.len() > MAX_CHARTED {
+        if summary.pairings.len() > MAX_CHARTED_PAIRINGS {
             writeln!(f, "<h2>Pairings</h2>")?;
             return write_table(f, "pairings", &summary.overview());
         }
@@ -151,14 +153,14 @@ fn write_pairing(
             .map(|[low, high]| [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)]);
         Some(Point::new(pairs.pairs(), elo(pairs.score())?, band))
     });
-    Course::new("elo", points.collect(), &[0.0]).write(f)?;
+    LineChart::new("elo", points.collect(), &[0.0]).write(f)?;
     f.write_str("</div><div>")?;
     if let Some(sprt) = sprt {
         f.write_str("<h3>LLR as the games went by, with the bounds of the test</h3>")?;
         let points = history
             .iter()
             .map(|it| Point::new(it.pairs(), sprt.llr(it), None));
-        Course::new("llr", points.collect(), &sprt.bounds()).write(f)?;
+        LineChart::new("llr", points.collect(), &sprt.bounds()).write(f)?;
     }
     f.write_str("</div></div>\n")
 }

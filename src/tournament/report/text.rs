@@ -4,13 +4,13 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::tournament::stats::summary::{BIG_WIN, Forfeits, Pairing, Summary};
+use crate::tournament::stats::summary::{BIG_WIN_MARGIN, Forfeits, Pairing, Summary};
 use crate::tournament::stats::{Decision, SprtModel};
 use crate::tournament::store::build::Build;
 
 /// With more pairings than this, each gets a line of a table and no histogram.
-const MAX_IN_FULL: usize = 3;
-/// Discs to a bar of the histogram; it divides [`BIG_WIN`], so that big wins have their own bars.
+const MAX_DETAILED_PAIRINGS: usize = 3;
+/// Discs to a bar of the histogram; it divides [`BIG_WIN_MARGIN`], so that big wins have their own bars.
 const BAR_DISCS: i32 = 8;
 const BAR_WIDTH: u64 = 40;
 
@@ -21,7 +21,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
         (self.builds_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
-        if self.pairings.len() <= MAX_IN_FULL {
+        if self.pairings.len() <= MAX_DETAILED_PAIRINGS {
             (self.pairings.iter()).try_for_each(|pairing| write_pairing(f, pairing))?;
         } else {
             write_table(f, &self.overview())?;
@@ -54,18 +54,18 @@ impl Summary {
             "Mean depth",
             "Nodes a second",
         ];
-        let told = |figure: Option<f64>, decimals| {
+        let optional = |figure: Option<f64>, decimals| {
             figure.map_or("-".into(), |it| format!("{it:.decimals$}"))
         };
         let rows = self.players.iter().filter_map(|player| {
-            let effort = player.effort?;
+            let stats = player.move_stats?;
             Some(vec![
                 printable(&player.name),
-                effort.moves.to_string(),
-                format!("{:.2}", effort.ms_per_move),
-                format!("{:.2}", effort.longest_ms),
-                told(effort.mean_depth, 1),
-                told(effort.nodes_per_second, 0),
+                stats.moves.to_string(),
+                format!("{:.2}", stats.ms_per_move),
+                format!("{:.2}", stats.longest_ms),
+                optional(stats.mean_depth, 1),
+                optional(stats.nodes_per_second, 0),
             ])
         });
         let table: Table = [heading.map(str::to_owned).to_vec()]
@@ -77,7 +77,7 @@ impl Summary {
 
     pub(crate) fn headline(&self) -> String {
         if let Some(matches) = self.matches {
-            let (games, distinct) = (count(self.games), self.distinct_games);
+            let (games, distinct) = (games_text(self.games), self.distinct_games);
             let ending = if matches == 1 { "" } else { "es" };
             return format!("{games} pooled from {matches} match{ending}, {distinct} distinct");
         }
@@ -99,7 +99,7 @@ impl Summary {
         } else {
             ""
         };
-        let (games, distinct, seed) = (count(self.games), self.distinct_games, self.seed);
+        let (games, distinct, seed) = (games_text(self.games), self.distinct_games, self.seed);
         format!("{games} from {openings}, {distinct} distinct, seed {seed}{shard}{model}")
     }
 
@@ -113,11 +113,11 @@ impl Summary {
     /// Best first. A cell holds the row's wins, draws and losses against the column.
     pub(crate) fn crosstable(&self) -> Table {
         let mut order: Vec<_> = (0..self.players.len()).collect();
-        let merit = |player: usize| {
+        let rank_key = |player: usize| {
             let standing = &self.players[player];
             standing.rating.unwrap_or(standing.points)
         };
-        order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        order.sort_by(|&a, &b| rank_key(b).total_cmp(&rank_key(a)));
         let rated = self.is_rated();
         let mut heading = vec!["Player".to_owned()];
         heading.extend(rated.then(|| "Rating".to_owned()));
@@ -151,7 +151,7 @@ impl Summary {
 
     pub(crate) fn ratings_note(&self) -> Option<&'static str> {
         let note = "Some ratings would be infinite, so all count one more draw in each pairing.";
-        self.drawn_in.then_some(note)
+        self.has_added_draws.then_some(note)
     }
 
     pub(crate) fn overview(&self) -> Table {
@@ -193,7 +193,7 @@ impl Pairing {
             .map(|(mean, [low, high])| format!("{mean:+.1} a game (95%: {low:+.1} to {high:+.1})"));
         let big = self.share_over_40.zip(self.share_over_40_interval);
         let big = big.map(|(share, interval)| {
-            let (games, [low, high]) = (count(self.wins_over_40), interval.map(percent));
+            let (games, [low, high]) = (games_text(self.wins_over_40), interval.map(percent));
             format!("{games}, {} (95%: {low} to {high})", percent(share))
         });
         let pairs = self.pentanomial.map(|pairs| pairs.to_string()).join(", ");
@@ -307,18 +307,18 @@ pub(crate) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
                 .into(),
         );
     }
-    if summary.is_open {
+    if summary.is_undecided {
         warnings.push("the test has not decided yet; the same match command plays on".into());
     }
     if summary.missing > 0 {
         let listed = ranges(&summary.missing_ranges);
-        warnings.push(format!("{} missing: {listed}", count(summary.missing)));
+        warnings.push(format!("{} missing: {listed}", games_text(summary.missing)));
     }
     if summary.duplicates > 0 {
         let listed = ranges(&summary.duplicate_ranges);
         warnings.push(format!(
             "{} found in duplicate ({conflicts} with differences) and counted once: {listed}",
-            count(summary.duplicates)
+            games_text(summary.duplicates)
         ));
     }
     warnings
@@ -346,10 +346,10 @@ fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
     else {
         return Ok(());
     };
-    let most = bars.iter().map(|&(_, games)| games).max().unwrap_or(1);
+    let tallest = bars.iter().map(|&(_, games)| games).max().unwrap_or(1);
     writeln!(f)?;
     for &(margins, games) in &bars[first..=last] {
-        let bar = "#".repeat((games * BAR_WIDTH).div_ceil(most) as usize);
+        let bar = "#".repeat((games * BAR_WIDTH).div_ceil(tallest) as usize);
         let line = format!("  {:>10} {games:>7} {bar}", bar_label(margins));
         writeln!(f, "{}", line.trim_end())?;
     }
@@ -372,7 +372,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
     writeln!(f)
 }
 
-fn count(games: u64) -> String {
+fn games_text(games: u64) -> String {
     format!("{games} game{}", if games == 1 { "" } else { "s" })
 }
 
@@ -385,4 +385,4 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-const _: () = assert!(BIG_WIN % BAR_DISCS == 0);
+const _: () = assert!(BIG_WIN_MARGIN % BAR_DISCS == 0);

@@ -7,7 +7,7 @@ impl Cores {
     /// None where the system cannot pin a thread.
     pub fn available() -> Self {
         let mut cores = system::allowed();
-        cores.sort_by_key(|&core| system::is_second_thread(core));
+        cores.sort_by_key(|&core| system::is_hyperthread(core));
         Self(cores)
     }
 
@@ -16,12 +16,19 @@ impl Cores {
     }
 
     /// Keeps this thread on the board's cores. With too few, they are dealt round again.
-    pub fn pin(&self, board: usize, each: usize) {
-        system::allow(self.0.iter().copied().cycle().skip(board * each).take(each));
+    pub fn pin(&self, worker: usize, cores_per_worker: usize) {
+        system::set_affinity(
+            self.0
+                .iter()
+                .copied()
+                .cycle()
+                .skip(worker * cores_per_worker)
+                .take(cores_per_worker),
+        );
     }
 
     pub fn unpin(&self) {
-        system::allow(self.0.iter().copied());
+        system::set_affinity(self.0.iter().copied());
     }
 }
 
@@ -36,7 +43,7 @@ mod system {
             .collect()
     }
 
-    pub fn is_second_thread(core: usize) -> bool {
+    pub fn is_hyperthread(core: usize) -> bool {
         let path = format!("/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list");
         let siblings = std::fs::read_to_string(path).unwrap_or_default();
         let first = siblings
@@ -46,7 +53,7 @@ mod system {
         first.is_some_and(|first: usize| first != core)
     }
 
-    pub fn allow(cores: impl Iterator<Item = usize>) {
+    pub fn set_affinity(cores: impl Iterator<Item = usize>) {
         let mut set = CpuSet::new();
         cores.for_each(|core| set.set(core));
         if let Err(error) = sched_setaffinity(None, &set) {
@@ -61,9 +68,9 @@ mod system {
         Vec::new()
     }
 
-    pub fn is_second_thread(_: usize) -> bool {
+    pub fn is_hyperthread(_: usize) -> bool {
         false
     }
 
-    pub fn allow(_: impl Iterator<Item = usize>) {}
+    pub fn set_affinity(_: impl Iterator<Item = usize>) {}
 }

@@ -3,6 +3,6 @@
 pub(crate) mod affinity;
 pub(crate) mod referee;
 pub(crate) mod runner;
-pub(crate) mod time_use;
+pub(crate) mod time_usage;
 pub(crate) mod worker;
 pub(crate) mod worker_pool;

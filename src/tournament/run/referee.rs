@@ -4,26 +4,26 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::time_use::TimeUse;
+use super::time_usage::TimeUsage;
 use crate::board::{Color, Game, Move, Position, Score};
 use crate::engine::player::{Fault, Player, check_move};
 use crate::notation::{Decimal, Note};
 use crate::search::{Choice, Clocks, Limits, Stop};
 use crate::tournament::external::Timeouts;
-use crate::tournament::external::clients::Pace;
+use crate::tournament::external::clients::PlayerLimits;
 
 /// With fewer empty squares an engine may solve the game, and rightly leave its time for a move.
-const THINKING_EMPTIES: usize = 26;
+const MIN_MIDGAME_EMPTIES: usize = 26;
 
 /// A player in one game.
 pub(crate) struct Side<'a> {
     player: &'a mut dyn Player,
     /// Its clock runs down in here.
-    pace: Pace,
+    limits: PlayerLimits,
     /// Its margin shrinks in here, by as much as it oversteps its clock.
     timeouts: Timeouts,
     seed: u64,
-    pub time_use: TimeUse,
+    pub time_usage: TimeUsage,
 }
 
 /// Who lost without a finished game, and why.
@@ -36,18 +36,18 @@ pub(crate) struct Forfeit {
 /// The deadline of the move in progress, for another thread to enforce. A player in this process
 /// cannot be killed, but it can be told to stop.
 #[derive(Default)]
-pub(crate) struct Watch(Mutex<Option<(Instant, Stop)>>);
+pub(crate) struct Watchdog(Mutex<Option<(Instant, Stop)>>);
 
-impl Watch {
+impl Watchdog {
     fn set(&self, deadline: Option<(Instant, Stop)>) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
     }
 
-    /// Stops the move in progress if it is overdue, or in any case if `halt`.
-    pub fn enforce(&self, halt: bool) {
+    /// Stops the move in progress if it is overdue, or in any case if `stop_now`.
+    pub fn enforce(&self, stop_now: bool) {
         let watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((deadline, stop)) = &*watched
-            && (halt || Instant::now() > *deadline)
+            && (stop_now || Instant::now() > *deadline)
         {
             stop.stop();
         }
@@ -56,9 +56,9 @@ impl Watch {
 
 /// How one game is refereed.
 pub(crate) struct Referee<'a> {
-    pub watch: &'a Watch,
+    pub watchdog: &'a Watchdog,
     /// Play ends at this many empty squares.
-    pub last_empties: usize,
+    pub stop_at_empties: usize,
     /// If they are wanted: one for each ply, up to the latest that a player made.
     pub notes: Option<Vec<Note>>,
 }
@@ -67,7 +67,7 @@ impl Referee<'_> {
     /// Plays on to the end or to a forfeit. `sides` are Black and White.
     pub fn play(&mut self, game: &mut Game, sides: &mut [Side; 2]) -> Result<(), Forfeit> {
         for (side, loser) in sides.iter_mut().zip([Color::Black, Color::White]) {
-            let ready = guarded(|| side.player.new_game(side.seed));
+            let ready = catch_panic(|| side.player.new_game(side.seed));
             ready.map_err(|fault| Forfeit { loser, fault })?;
         }
         let mut limits = Limits::default();
@@ -79,12 +79,12 @@ impl Referee<'_> {
                     Err(_) => return Ok(()),
                 }
             }
-            if position.empty_squares().len() <= self.last_empties {
+            if position.empty_squares().len() <= self.stop_at_empties {
                 return Ok(());
             }
             let turn = position.turn();
             set_limits(&mut limits, sides, turn);
-            let moved = sides[turn as usize].make_move(game, &limits, self.watch);
+            let moved = sides[turn as usize].make_move(game, &limits, self.watchdog);
             let (choice, taken) = moved.map_err(|fault| Forfeit { loser: turn, fault })?;
             if let Some(notes) = &mut self.notes {
                 notes.resize(game.plies().len() - 1, Note::EMPTY);
@@ -107,26 +107,31 @@ fn note(choice: &Choice, taken: Duration) -> Note {
 }
 
 fn set_limits(limits: &mut Limits, sides: &[Side; 2], turn: Color) {
-    let pace = sides[turn as usize].pace;
+    let mover = sides[turn as usize].limits;
     // An opponent without a clock is shown as having as much time as the mover.
-    limits.clocks = pace.clock.map(|own| Clocks {
-        black: sides[0].pace.clock.unwrap_or(own),
-        white: sides[1].pace.clock.unwrap_or(own),
+    limits.clocks = mover.clock.map(|own| Clocks {
+        black: sides[0].limits.clock.unwrap_or(own),
+        white: sides[1].limits.clock.unwrap_or(own),
     });
-    (limits.depth, limits.nodes, limits.movetime) = (pace.depth, pace.nodes, pace.movetime);
+    (limits.depth, limits.nodes, limits.movetime) = (mover.depth, mover.nodes, mover.movetime);
 }
 
 impl<'a> Side<'a> {
-    pub fn new(player: &'a mut dyn Player, pace: Pace, timeouts: Timeouts, seed: u64) -> Self {
+    pub fn new(
+        player: &'a mut dyn Player,
+        limits: PlayerLimits,
+        timeouts: Timeouts,
+        seed: u64,
+    ) -> Self {
         Self {
             player,
-            pace,
+            limits,
             timeouts,
             seed,
-            time_use: TimeUse {
+            time_usage: TimeUsage {
                 games: 1,
-                offered: pace.clock.map_or(Duration::ZERO, |clock| clock.remaining),
-                ..TimeUse::default()
+                offered: limits.clock.map_or(Duration::ZERO, |clock| clock.remaining),
+                ..TimeUsage::default()
             },
         }
     }
@@ -135,24 +140,25 @@ impl<'a> Side<'a> {
         &mut self,
         game: &mut Game,
         limits: &Limits,
-        watch: &Watch,
+        watchdog: &Watchdog,
     ) -> Result<(Choice, Duration), Fault> {
         let position = game.position();
         let allowed = self.timeouts.allowance(limits, position.turn());
         let started = Instant::now();
-        watch.set((started.checked_add(allowed)).map(|deadline| (deadline, limits.stop.clone())));
-        let choice = guarded(|| self.player.choose(game, limits));
+        watchdog
+            .set((started.checked_add(allowed)).map(|deadline| (deadline, limits.stop.clone())));
+        let choice = catch_panic(|| self.player.choose(game, limits));
         let taken = started.elapsed();
-        watch.set(None);
+        watchdog.set(None);
         let is_late = taken > allowed || limits.stop.is_stopped();
-        self.time_use.oversteps += u64::from(is_late);
+        self.time_usage.time_losses += u64::from(is_late);
         let choice = choice?;
         if is_late {
             let (taken, allowed) = (taken.as_secs_f64(), allowed.as_secs_f64());
             let cause = format!("took {taken:.3} s over a move, with {allowed:.3} s allowed");
             return Err(Fault::Timeout(cause));
         }
-        self.charge(position, taken);
+        self.charge_time(position, taken);
         if let Err(cause) = game.play(choice.mv) {
             check_move(position, choice.mv)?;
             return Err(Fault::Illegal(cause.to_string()));
@@ -160,19 +166,20 @@ impl<'a> Side<'a> {
         Ok((choice, taken))
     }
 
-    fn charge(&mut self, position: Position, taken: Duration) {
+    fn charge_time(&mut self, position: Position, taken: Duration) {
         let needs_thought = |_: &_| {
-            position.empty_squares().len() >= THINKING_EMPTIES && position.legal_moves().len() > 1
+            position.empty_squares().len() >= MIN_MIDGAME_EMPTIES
+                && position.legal_moves().len() > 1
         };
-        let increment = self.pace.clock.map(|clock| clock.increment);
-        if let Some(offered) = increment.or(self.pace.movetime.filter(needs_thought)) {
-            self.time_use += TimeUse {
+        let increment = self.limits.clock.map(|clock| clock.increment);
+        if let Some(offered) = increment.or(self.limits.movetime.filter(needs_thought)) {
+            self.time_usage += TimeUsage {
                 used: taken,
                 offered,
-                ..TimeUse::default()
+                ..TimeUsage::default()
             };
         }
-        if let Some(clock) = &mut self.pace.clock {
+        if let Some(clock) = &mut self.limits.clock {
             let overstep = taken.saturating_sub(clock.remaining);
             self.timeouts.margin = self.timeouts.margin.saturating_sub(overstep);
             let left = clock.remaining.saturating_sub(taken);
@@ -182,7 +189,7 @@ impl<'a> Side<'a> {
 }
 
 /// A panic is to a player in this process what a crash is to an outside engine.
-fn guarded<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+fn catch_panic<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());

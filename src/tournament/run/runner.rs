@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::time_use::TimeUse;
-use super::worker::{GameSpec, Played, Worker, describe_forfeit};
+use super::time_usage::TimeUsage;
+use super::worker::{GameSpec, PlayedGame, Worker, describe_forfeit};
 use super::worker_pool::{WorkerPool, lock};
 use crate::board::Game;
 use crate::notation::Record;
@@ -17,7 +17,7 @@ use crate::tournament::store::folder::Journal;
 use crate::tournament::store::results::Results;
 
 /// The most play that a power cut can lose.
-pub(crate) const SYNC_EVERY: Duration = Duration::from_secs(5);
+pub(crate) const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Told of a match or a tuning as it goes.
 pub(crate) trait Observer: Send {
@@ -36,116 +36,116 @@ pub(crate) trait Observer: Send {
 /// What the boards share.
 struct SharedState<'a> {
     plan: &'a Plan,
-    ledger: &'a mut Results,
+    results: &'a mut Results,
     journal: Option<&'a mut Journal>,
     observer: &'a mut dyn Observer,
     next_index: u64,
     /// By player, until it has been warned of.
-    time_use: Vec<Option<TimeUse>>,
+    time_usage: Vec<Option<TimeUsage>>,
 }
 
 /// Plays the games that the ledger lacks, until they are done or `stop` is given.
 pub(crate) fn run(
     plan: &Plan,
-    ledger: &mut Results,
+    results: &mut Results,
     mut journal: Option<&mut Journal>,
     observer: &mut dyn Observer,
     stop: &Stop,
 ) -> Result<(), MatchError> {
     let (mut done, mut left) = (0, 0);
-    for fixture in ledger.schedule.fixtures().filter(|it| plan.includes(it)) {
-        done += u64::from(ledger.holds(fixture.index));
-        left += u64::from(ledger.wants(&fixture));
+    for scheduled in results.schedule.games().filter(|it| plan.includes(it)) {
+        done += u64::from(results.has_game(scheduled.index));
+        left += u64::from(results.needs(&scheduled));
     }
-    let hall = WorkerPool::new(&plan.entrants, &plan.terms.conduct, stop, left);
-    let warnings = plan.openings.warnings.iter().cloned().chain(hall.warning());
+    let pool = WorkerPool::new(&plan.entrants, &plan.options.run_options, stop, left);
+    let warnings = plan.openings.warnings.iter().cloned().chain(pool.warning());
     warnings.for_each(|warning| observer.warn(warning));
-    let boards = hall.open(plan.openings.need_positions(ledger.schedule.rounds()))?;
+    let workers = pool.start_workers(plan.openings.needs_positions(results.schedule.rounds()))?;
     if left > 0 {
-        ledger.manifest.add_builds(&[Build::this()]);
+        results.manifest.add_builds(&[Build::this()]);
     }
     if let Some(journal) = &mut journal {
-        journal.begin(&ledger.manifest).map_err(Cause::from)?;
+        journal.begin(&results.manifest).map_err(Cause::from)?;
     }
     observer.begin(done, done + left);
-    let books = Mutex::new(SharedState {
+    let shared = Mutex::new(SharedState {
         plan,
-        ledger,
+        results,
         journal,
         observer,
         next_index: 0,
-        time_use: vec![Some(TimeUse::default()); plan.entrants.len()],
+        time_usage: vec![Some(TimeUsage::default()); plan.entrants.len()],
     });
     let mut synced = Instant::now();
     let tick = || {
-        lock(&books).tick(stop);
-        if synced.elapsed() > SYNC_EVERY {
-            sync(&books)?;
+        lock(&shared).tick(stop);
+        if synced.elapsed() > SYNC_INTERVAL {
+            sync(&shared)?;
             synced = Instant::now();
         }
         Ok(())
     };
-    let played = hall.run(boards, |board| work(plan, &books, board, stop), tick);
-    played.and(sync(&books))?;
-    Ok(lock(&books).close()?)
+    let played = pool.run(workers, |worker| work(plan, &shared, worker, stop), tick);
+    played.and(sync(&shared))?;
+    Ok(lock(&shared).close()?)
 }
 
-fn sync(books: &Mutex<SharedState>) -> Result<(), Cause> {
-    let job = lock(books).journal.as_mut().and_then(|it| it.sync_job());
+fn sync(shared: &Mutex<SharedState>) -> Result<(), Cause> {
+    let job = lock(shared).journal.as_mut().and_then(|it| it.sync_job());
     Ok(job.map_or(Ok(()), |job| job())?)
 }
 
 fn work(
     plan: &Plan,
-    books: &Mutex<SharedState>,
-    board: &mut Worker,
+    shared: &Mutex<SharedState>,
+    worker: &mut Worker,
     stop: &Stop,
 ) -> Result<(), Cause> {
     loop {
-        let Some(fixture) = lock(books).next_fixture(stop) else {
+        let Some(scheduled) = lock(shared).next_game(stop) else {
             return Ok(());
         };
-        let fresh = plan.openings.game(fixture.round());
-        let bout = GameSpec {
-            index: fixture.index,
-            opening: lock(books).opening(fixture.round(), fresh)?,
-            players: fixture.players,
-            seeds: plan.seeds(fixture.index),
+        let generated = plan.openings.game(scheduled.round());
+        let spec = GameSpec {
+            index: scheduled.index,
+            opening: lock(shared).opening(scheduled.round(), generated)?,
+            players: scheduled.players,
+            seeds: plan.seeds(scheduled.index),
         };
-        if let Some(played) = board.play(bout)? {
-            lock(books).enter(&fixture, played)?;
+        if let Some(played) = worker.play(spec)? {
+            lock(shared).record_game(&scheduled, played)?;
         }
     }
 }
 
 impl SharedState<'_> {
     fn tick(&mut self, stop: &Stop) {
-        if self.ledger.is_decided() {
+        if self.results.is_decided() {
             stop.stop();
         }
-        self.observer.tick(&|| self.ledger.running_score());
+        self.observer.tick(&|| self.results.running_score());
     }
 
-    fn next_fixture(&mut self, stop: &Stop) -> Option<ScheduledGame> {
-        while !stop.is_stopped() && !self.ledger.is_decided() {
-            let fixture = self.ledger.schedule.fixture(self.next_index)?;
+    fn next_game(&mut self, stop: &Stop) -> Option<ScheduledGame> {
+        while !stop.is_stopped() && !self.results.is_decided() {
+            let scheduled = self.results.schedule.game(self.next_index)?;
             self.next_index += 1;
-            if self.plan.includes(&fixture) && self.ledger.wants(&fixture) {
-                return Some(fixture);
+            if self.plan.includes(&scheduled) && self.results.needs(&scheduled) {
+                return Some(scheduled);
             }
         }
         None
     }
 
-    fn opening(&mut self, round: u64, fresh: Game) -> Result<Game, Cause> {
+    fn opening(&mut self, round: u64, generated: Game) -> Result<Game, Cause> {
         match &mut self.journal {
-            Some(journal) => Ok(journal.opening(round, fresh)?),
-            None => Ok(fresh),
+            Some(journal) => Ok(journal.opening(round, generated)?),
+            None => Ok(generated),
         }
     }
 
-    fn enter(&mut self, fixture: &ScheduledGame, played: Played) -> Result<(), Cause> {
-        let Played {
+    fn record_game(&mut self, scheduled: &ScheduledGame, played: PlayedGame) -> Result<(), Cause> {
+        let PlayedGame {
             mut record,
             last_lines,
             time,
@@ -153,31 +153,31 @@ impl SharedState<'_> {
         if let Some(journal) = &mut self.journal {
             if let Some(headline) = describe_forfeit(&record) {
                 let text = format!("{headline}\n{}\n", last_lines.join("\n"));
-                journal.save_forfeit(fixture.index, &text)?;
+                journal.save_forfeit(scheduled.index, &text)?;
             }
-            record.match_id = Some(self.ledger.id.clone());
+            record.match_id = Some(self.results.id.clone());
             journal.append(&record)?;
         }
-        let entered = self.ledger.add(&record);
+        let entered = self.results.add(&record);
         debug_assert_eq!(
             entered,
             Ok(true),
             "the game came from the ledger's schedule"
         );
         if let Some(journal) = &mut self.journal
-            && !self.ledger.wants_round(fixture.round())
+            && !self.results.needs_round(scheduled.round())
         {
-            journal.end_round(fixture.round());
+            journal.end_round(scheduled.round());
         }
         self.observer.game(&record, &last_lines);
-        for (player, time) in fixture.players.into_iter().zip(time) {
+        for (player, time) in scheduled.players.into_iter().zip(time) {
             let entrant = &self.plan.entrants[player];
-            if let (Some(total), Some((time_use, advice))) = (&mut self.time_use[player], time) {
-                *total += time_use;
-                if let Some(complaint) = total.complaint(&entrant.pace, advice) {
-                    self.observer
-                        .warn(format!("{} {complaint}", entrant.name()));
-                    self.time_use[player] = None;
+            if let (Some(total), Some((time_usage, advice))) = (&mut self.time_usage[player], time)
+            {
+                *total += time_usage;
+                if let Some(warning) = total.warning(&entrant.limits, advice) {
+                    self.observer.warn(format!("{} {warning}", entrant.name()));
+                    self.time_usage[player] = None;
                 }
             }
         }
@@ -187,10 +187,10 @@ impl SharedState<'_> {
     /// A decided test drops the games past its last pair, so that the result is the same at any
     /// concurrency.
     fn close(&mut self) -> Result<(), Cause> {
-        if self.ledger.drop_surplus()
+        if self.results.drop_games_after_decision()
             && let Some(journal) = &mut self.journal
         {
-            journal.keep_only(self.ledger)?;
+            journal.keep_only(self.results)?;
         }
         Ok(())
     }

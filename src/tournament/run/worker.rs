@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::referee::{Forfeit, Referee, Side, Watch};
-use super::time_use::TimeUse;
+use super::referee::{Forfeit, Referee, Side, Watchdog};
+use super::time_usage::TimeUsage;
 use crate::board::{Color, Game, Score};
 use crate::engine::Engine;
 use crate::engine::player::{Fault, Level, Settings};
@@ -12,7 +12,7 @@ use crate::notation::clock::TimeControl;
 use crate::notation::{Record, Termination};
 use crate::protocol::Transcript;
 use crate::search::Stop;
-use crate::tournament::config::entrant::{Entrant, Seat};
+use crate::tournament::config::entrant::{Entrant, PlayerInstance};
 use crate::tournament::error::Cause;
 use crate::tournament::external::clients::TimeAdvice;
 
@@ -38,12 +38,12 @@ pub(crate) struct GameSpec {
     pub seeds: [u64; 2],
 }
 
-pub(crate) struct Played {
+pub(crate) struct PlayedGame {
     pub record: Record,
     /// Those of an outside engine that has forfeited.
     pub last_lines: Vec<String>,
     /// For Black and White, if they are outside engines.
-    pub time: [Option<(TimeUse, TimeAdvice)>; 2],
+    pub time: [Option<(TimeUsage, TimeAdvice)>; 2],
 }
 
 /// Where the lines to and from outside engines are logged.
@@ -57,11 +57,11 @@ pub(crate) struct EngineLog {
 pub(crate) struct Worker<'a> {
     number: usize,
     entrants: &'a [Entrant],
-    conduct: &'a RunOptions,
+    run_options: &'a RunOptions,
     stop: &'a Stop,
-    watch: &'a Watch,
+    watchdog: &'a Watchdog,
     /// One for each entrant, filled when it is first needed.
-    seats: Vec<Option<Seat>>,
+    instances: Vec<Option<PlayerInstance>>,
     logs: Vec<Option<Transcript>>,
     solver: Option<Engine>,
 }
@@ -70,29 +70,29 @@ impl<'a> Worker<'a> {
     pub fn new(
         number: usize,
         entrants: &'a [Entrant],
-        conduct: &'a RunOptions,
+        run_options: &'a RunOptions,
         stop: &'a Stop,
-        watch: &'a Watch,
+        watchdog: &'a Watchdog,
     ) -> Self {
         Self {
             number,
             entrants,
-            conduct,
+            run_options,
             stop,
-            watch,
-            seats: entrants.iter().map(|_| None).collect(),
+            watchdog,
+            instances: entrants.iter().map(|_| None).collect(),
             logs: vec![None; entrants.len()],
             solver: None,
         }
     }
 
     /// Starts each outside engine, so that one that cannot start fails the match at once.
-    pub fn start_engines(&mut self, need_positions: bool) -> Result<(), Cause> {
+    pub fn start_engines(&mut self, needs_positions: bool) -> Result<(), Cause> {
         for (player, entrant) in self.entrants.iter().enumerate() {
-            if let Seat::ExternalEngine(engine) = self.seat(player)? {
+            if let PlayerInstance::External(engine) = self.instance(player)? {
                 let name = entrant.name();
                 engine.start().map_err(|error| error.named(&name))?;
-                if need_positions && !engine.takes_positions() {
+                if needs_positions && !engine.supports_positions() {
                     return Err(Cause::NoPositions(name));
                 }
             }
@@ -100,22 +100,22 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    pub fn seat(&mut self, player: usize) -> Result<&mut Seat, Cause> {
-        let seat = self.unseat(player)?;
-        Ok(self.seats[player].insert(seat))
+    pub fn instance(&mut self, player: usize) -> Result<&mut PlayerInstance, Cause> {
+        let instance = self.take_instance(player)?;
+        Ok(self.instances[player].insert(instance))
     }
 
-    fn unseat(&mut self, player: usize) -> Result<Seat, Cause> {
-        match self.seats[player].take() {
-            Some(seat) => Ok(seat),
-            None => Ok(self.entrants[player].seat(self.stop, self.log(player)?)),
+    fn take_instance(&mut self, player: usize) -> Result<PlayerInstance, Cause> {
+        match self.instances[player].take() {
+            Some(instance) => Ok(instance),
+            None => Ok(self.entrants[player].instantiate(self.stop, self.log(player)?)),
         }
     }
 
     fn log(&mut self, player: usize) -> Result<Option<Transcript>, Cause> {
         let entrant = &self.entrants[player];
         if let (Some(EngineLog { folder, warn }), Some(_), None) = (
-            &self.conduct.engine_log,
+            &self.run_options.engine_log,
             entrant.launch(),
             &self.logs[player],
         ) {
@@ -133,17 +133,20 @@ impl<'a> Worker<'a> {
     }
 
     /// `None` if the stop signal came, since a stopped search plays another move, or none.
-    pub fn play(&mut self, bout: GameSpec) -> Result<Option<Played>, Cause> {
+    pub fn play(&mut self, spec: GameSpec) -> Result<Option<PlayedGame>, Cause> {
         let GameSpec {
             index,
             opening: mut game,
             players,
             seeds,
-        } = bout;
+        } = spec;
         let entrants = players.map(|player| &self.entrants[player]);
-        let mut playing = [self.unseat(players[0])?, self.unseat(players[1])?];
+        let mut playing = [
+            self.take_instance(players[0])?,
+            self.take_instance(players[1])?,
+        ];
         let [black, white] = &mut playing;
-        let mut sides = [(black, Color::Black), (white, Color::White)].map(|(seat, color)| {
+        let mut sides = [(black, Color::Black), (white, Color::White)].map(|(instance, color)| {
             let (entrant, log) = (
                 entrants[color as usize],
                 &self.logs[players[color as usize]],
@@ -151,39 +154,39 @@ impl<'a> Worker<'a> {
             log.iter()
                 .for_each(|log| log.add('#', &format!("game {index}, as {color}")));
             Side::new(
-                seat.player(),
-                entrant.pace,
+                instance.player(),
+                entrant.limits,
                 entrant.timeouts,
                 seeds[color as usize],
             )
         });
         let mut referee = Referee {
-            watch: self.watch,
-            last_empties: self.conduct.adjudicate.unwrap_or(0) as usize,
-            notes: self.conduct.notes.then(Vec::new),
+            watchdog: self.watchdog,
+            stop_at_empties: self.run_options.adjudicate.unwrap_or(0) as usize,
+            notes: self.run_options.notes.then(Vec::new),
         };
         let ending = referee.play(&mut game, &mut sides);
-        let time_use = sides.map(|side| side.time_use);
+        let time_usage = sides.map(|side| side.time_usage);
         // A game that a fault cut short does not show how much of its time a player would use.
-        let telling = |side: usize| ending.is_ok() || time_use[side].oversteps > 0;
+        let telling = |side: usize| ending.is_ok() || time_usage[side].time_losses > 0;
         let time = [0, 1].map(|side| {
-            Some((time_use[side], playing[side].time_advice()?)).filter(|_| telling(side))
+            Some((time_usage[side], playing[side].time_advice()?)).filter(|_| telling(side))
         });
-        for (player, seat) in players.into_iter().zip(playing) {
-            self.seats[player] = Some(seat);
+        for (player, instance) in players.into_iter().zip(playing) {
+            self.instances[player] = Some(instance);
         }
         let mut record = Record::new(entrants[0].name(), entrants[1].name(), game);
         (record.index, record.notes) = (Some(index), referee.notes);
-        if self.conduct.notes {
+        if self.run_options.notes {
             record.clocks = entrants.map(|entrant| {
-                entrant.pace.clock.map(|clock| TimeControl {
+                entrant.limits.clock.map(|clock| TimeControl {
                     main: clock.remaining,
                     increment: clock.increment,
                     ..TimeControl::default()
                 })
             });
         }
-        let mut played = Played {
+        let mut played = PlayedGame {
             record,
             last_lines: Vec::new(),
             time,
@@ -194,8 +197,9 @@ impl<'a> Worker<'a> {
             Ok(()) if played.record.margin.is_none() => self.adjudicate(&mut played.record),
             Ok(()) => {}
         }
-        for player in players.into_iter().filter(|_| self.conduct.restart) {
-            self.seats[player].take_if(|seat| matches!(seat, Seat::ExternalEngine(_)));
+        for player in players.into_iter().filter(|_| self.run_options.restart) {
+            self.instances[player]
+                .take_if(|instance| matches!(instance, PlayerInstance::External(_)));
         }
         Ok(Some(played).filter(|_| !self.stop.is_stopped()))
     }
@@ -203,7 +207,7 @@ impl<'a> Worker<'a> {
     /// Gets rid of a player that has failed, and keeps its last lines.
     fn forfeit(
         &mut self,
-        played: &mut Played,
+        played: &mut PlayedGame,
         players: [usize; 2],
         forfeit: &Forfeit,
     ) -> Result<(), Cause> {
@@ -211,8 +215,8 @@ impl<'a> Worker<'a> {
         played.record = std::mem::take(&mut played.record).forfeited(*loser, termination(fault));
         if *fault != Fault::Resign {
             played.record.cause = Some(fault.to_string());
-            if let Some(Seat::ExternalEngine(mut engine)) =
-                self.seats[players[*loser as usize]].take()
+            if let Some(PlayerInstance::External(mut engine)) =
+                self.instances[players[*loser as usize]].take()
             {
                 engine.check_runnable()?;
                 played.last_lines = engine.last_lines();

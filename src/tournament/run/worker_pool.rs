@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::affinity::Cores;
-use super::referee::Watch;
+use super::referee::Watchdog;
 use super::worker::{RunOptions, Worker};
 use crate::search::Stop;
 use crate::tournament::config::entrant::Entrant;
@@ -19,39 +19,39 @@ const TICK: Duration = Duration::from_millis(10);
 
 pub(crate) struct WorkerPool<'a> {
     entrants: &'a [Entrant],
-    conduct: &'a RunOptions,
+    run_options: &'a RunOptions,
     /// Once it is given, no game begins and none that ends counts.
     stop: &'a Stop,
     /// One for each board.
-    watches: Vec<Watch>,
+    watchdogs: Vec<Watchdog>,
     /// If boards are pinned.
     cores: Option<Cores>,
-    cores_each: usize,
+    cores_per_worker: usize,
 }
 
 impl<'a> WorkerPool<'a> {
-    /// With no more than `most` boards.
+    /// With no more than `max_workers` boards.
     pub fn new(
         entrants: &'a [Entrant],
-        conduct: &'a RunOptions,
+        run_options: &'a RunOptions,
         stop: &'a Stop,
-        most: u64,
+        max_workers: u64,
     ) -> Self {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let cores_each = entrants.iter().map(Entrant::cores).fold(1, usize::max);
-        let boards = conduct
+        let cores_per_worker = entrants.iter().map(Entrant::cores).fold(1, usize::max);
+        let workers = run_options
             .concurrency
-            .unwrap_or(cores / cores_each)
+            .unwrap_or(cores / cores_per_worker)
             .clamp(1, MAX_WORKERS);
         Self {
             entrants,
-            conduct,
+            run_options,
             stop,
-            watches: (0..most.min(boards as u64))
-                .map(|_| Watch::default())
+            watchdogs: (0..max_workers.min(workers as u64))
+                .map(|_| Watchdog::default())
                 .collect(),
-            cores: conduct.affinity.then(Cores::available),
-            cores_each,
+            cores: run_options.affinity.then(Cores::available),
+            cores_per_worker,
         }
     }
 
@@ -59,7 +59,7 @@ impl<'a> WorkerPool<'a> {
     pub fn warning(&self) -> Option<String> {
         let (cores, wanted) = (
             self.cores.as_ref()?.count(),
-            self.watches.len() * self.cores_each,
+            self.watchdogs.len() * self.cores_per_worker,
         );
         match cores {
             0 => Some("--affinity works only on Linux, and has no effect here".into()),
@@ -70,56 +70,59 @@ impl<'a> WorkerPool<'a> {
     }
 
     /// The boards, of which the first has its engines started.
-    pub fn open(&self, need_positions: bool) -> Result<Vec<Worker<'_>>, Cause> {
-        let board =
-            |(number, watch)| Worker::new(number, self.entrants, self.conduct, self.stop, watch);
-        let mut boards: Vec<_> = self.watches.iter().enumerate().map(board).collect();
-        if let Some(first) = boards.first_mut() {
+    pub fn start_workers(&self, needs_positions: bool) -> Result<Vec<Worker<'_>>, Cause> {
+        let worker = |(number, watchdog)| {
+            Worker::new(number, self.entrants, self.run_options, self.stop, watchdog)
+        };
+        let mut workers: Vec<_> = self.watchdogs.iter().enumerate().map(worker).collect();
+        if let Some(first) = workers.first_mut() {
             self.pin(0);
-            let started = first.start_engines(need_positions);
+            let started = first.start_engines(needs_positions);
             self.cores.iter().for_each(Cores::unpin);
             started?;
         }
-        Ok(boards)
+        Ok(workers)
     }
 
-    fn pin(&self, board: usize) {
+    fn pin(&self, worker: usize) {
         self.cores
             .iter()
-            .for_each(|cores| cores.pin(board, self.cores_each));
+            .for_each(|cores| cores.pin(worker, self.cores_per_worker));
     }
 
     /// Does `work` at every board, and `tick` a hundred times a second until they have all ended.
     /// The first failure of either gives the stop signal.
     pub fn run(
         &self,
-        boards: Vec<Worker<'_>>,
+        workers: Vec<Worker<'_>>,
         work: impl Fn(&mut Worker) -> Result<(), Cause> + Sync,
         mut tick: impl FnMut() -> Result<(), Cause>,
     ) -> Result<(), Cause> {
         let failure = OnceLock::new();
-        let note = |outcome: Result<(), Cause>| {
+        let stop_on_error = |outcome: Result<(), Cause>| {
             if let Err(cause) = outcome {
                 failure.get_or_init(|| cause);
                 self.stop.stop();
             }
         };
-        let (alive, boards_alive) = mpsc::channel::<()>();
+        let (alive, workers_alive) = mpsc::channel::<()>();
         thread::scope(|scope| {
-            for (number, mut board) in boards.into_iter().enumerate() {
+            for (number, mut worker) in workers.into_iter().enumerate() {
                 let (alive, work) = (alive.clone(), &work);
                 let thread = thread::Builder::new().spawn_scoped(scope, move || {
                     self.pin(number);
-                    note(work(&mut board));
-                    drop((board, alive));
+                    stop_on_error(work(&mut worker));
+                    drop((worker, alive));
                 });
-                note(thread.map(drop).map_err(Cause::Thread));
+                stop_on_error(thread.map(drop).map_err(Cause::Thread));
             }
             drop(alive);
-            while boards_alive.recv_timeout(TICK) != Err(RecvTimeoutError::Disconnected) {
-                note(tick());
-                let halt = self.stop.is_stopped();
-                self.watches.iter().for_each(|watch| watch.enforce(halt));
+            while workers_alive.recv_timeout(TICK) != Err(RecvTimeoutError::Disconnected) {
+                stop_on_error(tick());
+                let stop_now = self.stop.is_stopped();
+                self.watchdogs
+                    .iter()
+                    .for_each(|watchdog| watchdog.enforce(stop_now));
             }
         });
         failure.into_inner().map_or(Ok(()), Err)
@@ -127,6 +130,6 @@ impl<'a> WorkerPool<'a> {
 }
 
 /// A board that has panicked leaves the books as they were, so the others may go on with them.
-pub(crate) fn lock<T>(books: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    books.lock().unwrap_or_else(PoisonError::into_inner)
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::summary::{BIG_WIN, Pairing};
+use super::summary::{BIG_WIN_MARGIN, Pairing};
 use super::wilson_interval;
 use crate::tournament::store::results::Results;
 
@@ -47,16 +47,16 @@ pub(crate) struct Meeting {
 }
 
 impl Claim {
-    pub(crate) fn meeting(ledger: &Results) -> Option<Meeting> {
+    pub(crate) fn meeting(results: &Results) -> Option<Meeting> {
         let plain_level = |player: usize| {
-            let terms = &ledger.manifest.players[player];
-            let plain = terms.keys().all(|key| key == "name" || key == "player");
-            terms
+            let settings = &results.manifest.players[player];
+            let plain = settings.keys().all(|key| key == "name" || key == "player");
+            settings
                 .get("player")
-                .filter(|_| plain && ledger.manifest.adjudicate.is_none())
+                .filter(|_| plain && results.manifest.adjudicate.is_none())
                 .map(String::as_str)
         };
-        let mut pairings = ledger.schedule.pairings().iter().enumerate();
+        let mut pairings = results.schedule.pairings().iter().enumerate();
         let (pairing, players, hard_is_first) =
             pairings.find_map(|(pairing, &players)| match players.map(plain_level) {
                 [Some("hard"), Some("medium")] => Some((pairing, players, true)),
@@ -64,18 +64,18 @@ impl Claim {
                 _ => None,
             })?;
         let (outcomes, won) = (
-            &ledger.accounts[pairing].outcomes,
+            &results.pairings[pairing].outcomes,
             2 * usize::from(hard_is_first),
         );
-        let fixtures = ledger
+        let games = results
             .schedule
-            .fixtures()
+            .games()
             .filter(|it| it.pairing == pairing)
             .zip(outcomes);
         let not_won =
-            fixtures.filter(|(_, outcome)| outcome.is_some_and(|it| it.half_points() != won));
+            games.filter(|(_, outcome)| outcome.is_some_and(|it| it.half_points() != won));
         let not_won = not_won
-            .map(|(fixture, _)| fixture.index)
+            .map(|(scheduled, _)| scheduled.index)
             .take(LISTED)
             .collect();
         Some(Meeting {
@@ -92,7 +92,7 @@ impl Claim {
         } else {
             (pairing.losses, -1)
         };
-        let big = (pairing.histogram.iter()).filter(|(margin, _)| sign * margin > BIG_WIN);
+        let big = (pairing.histogram.iter()).filter(|(margin, _)| sign * margin > BIG_WIN_MARGIN);
         let wins_over_40 = big.map(|(_, games)| games).sum();
         let (games, distinct_games) = (pairing.games, pairing.distinct_games);
         let usually = Usually {
@@ -139,7 +139,7 @@ impl Claim {
             (
                 usually.holds,
                 format!(
-                    "Usually by more than {BIG_WIN} discs: {}. {} games, {share:.1}% (95%: {low:.1}% to {high:.1}%; {BIG_WINS}% needed).",
+                    "Usually by more than {BIG_WIN_MARGIN} discs: {}. {} games, {share:.1}% (95%: {low:.1}% to {high:.1}%; {BIG_WINS}% needed).",
                     word(usually.holds),
                     self.wins_over_40,
                 ),
@@ -158,7 +158,7 @@ impl Claim {
             (
                 self.holds,
                 format!(
-                    "The claim \"Hard beats Medium by {BIG_WIN}+\" {}.",
+                    "The claim \"Hard beats Medium by {BIG_WIN_MARGIN}+\" {}.",
                     word(self.holds)
                 ),
             ),

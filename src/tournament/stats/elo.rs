@@ -55,7 +55,7 @@ impl Pentanomial {
     }
 
     /// The likelihood that the first player is the stronger one.
-    pub fn superiority(&self) -> Option<f64> {
+    pub fn los(&self) -> Option<f64> {
         let pairs = Some(self.pairs() as f64).filter(|&pairs| pairs > 0.0)?;
         // With no spread to go by, assume the largest that a score can have.
         let error = self.standard_error().unwrap_or(0.5 / pairs.sqrt());
@@ -82,14 +82,14 @@ mod tests {
         let [low, high] = pairs.elo_interval().unwrap();
         assert_near(low.unwrap(), 6.3271);
         assert_near(high.unwrap(), 82.0231);
-        assert_near(pairs.superiority().unwrap(), 0.9891);
+        assert_near(pairs.los().unwrap(), 0.9891);
     }
 
     #[test]
     fn pairs_that_all_end_alike_claim_no_certainty() {
         assert_eq!(Pentanomial([0, 0, 9, 0, 0]).elo_interval(), None);
-        assert_eq!(Pentanomial([0, 0, 9, 0, 0]).superiority(), Some(0.5));
-        assert_near(Pentanomial([0, 0, 0, 0, 1]).superiority().unwrap(), 0.8413);
-        assert_eq!(Pentanomial::default().superiority(), None);
+        assert_eq!(Pentanomial([0, 0, 9, 0, 0]).los(), Some(0.5));
+        assert_near(Pentanomial([0, 0, 0, 0, 1]).los().unwrap(), 0.8413);
+        assert_eq!(Pentanomial::default().los(), None);
     }
 }

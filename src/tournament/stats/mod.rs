@@ -2,14 +2,14 @@
 
 pub(crate) mod claim;
 mod elo;
-mod margins;
+mod histogram;
 mod ratings;
 mod sprt;
 pub(crate) mod summary;
 
 pub(crate) use self::elo::{Pentanomial, elo};
-pub(crate) use self::margins::{Counts, wilson_interval};
-pub(crate) use self::ratings::{Meeting, link_all, ratings};
+pub(crate) use self::histogram::{Histogram, wilson_interval};
+pub(crate) use self::ratings::{HeadToHead, connect_players, ratings};
 pub use self::sprt::Decision;
 pub(crate) use self::sprt::{Sprt, SprtModel};
 

@@ -9,7 +9,7 @@ const ELO_SCALE: f64 = 400.0 / LN_10;
 
 /// The games between two players. A draw is half a point.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Meeting {
+pub(crate) struct HeadToHead {
     pub players: [usize; 2],
     pub games: f64,
     /// The first player's points.
@@ -22,13 +22,13 @@ pub(crate) struct Ratings {
     pub players: Vec<(f64, f64)>,
     /// Whether every meeting was given one more draw, because some players lost no point to the
     /// rest and so had no finite rating.
-    pub drawn_in: bool,
+    pub has_added_draws: bool,
 }
 
 /// Adds meetings of no games, where some players would otherwise have no link to the first.
-pub(crate) fn link_all(players: usize, meetings: &mut Vec<Meeting>) {
+pub(crate) fn connect_players(players: usize, pairings: &mut Vec<HeadToHead>) {
     let mut groups: Vec<_> = (0..players).collect();
-    for Meeting { players, .. } in meetings.iter() {
+    for HeadToHead { players, .. } in pairings.iter() {
         let [a, b] = players.map(|player| groups[player]);
         groups
             .iter_mut()
@@ -36,7 +36,7 @@ pub(crate) fn link_all(players: usize, meetings: &mut Vec<Meeting>) {
             .for_each(|group| *group = a.min(b));
     }
     let leaders = (1..players).filter(|&player| groups[player] == player);
-    meetings.extend(leaders.map(|player| Meeting {
+    pairings.extend(leaders.map(|player| HeadToHead {
         players: [0, player],
         games: 0.0,
         points: 0.0,
@@ -44,19 +44,19 @@ pub(crate) fn link_all(players: usize, meetings: &mut Vec<Meeting>) {
 }
 
 /// The meetings must link all of the players, even if only with no games.
-pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Ratings {
+pub(crate) fn ratings(players: usize, pairings: &[HeadToHead]) -> Ratings {
     const MAX_STEPS: usize = 200;
-    let drawn_in = !has_maximum(players, meetings);
-    let mut meetings = meetings.to_vec();
-    for meeting in meetings.iter_mut().filter(|_| drawn_in) {
-        meeting.games += 1.0;
-        meeting.points += 0.5;
+    let has_added_draws = !has_finite_ratings(players, pairings);
+    let mut pairings = pairings.to_vec();
+    for pairing in pairings.iter_mut().filter(|_| has_added_draws) {
+        pairing.games += 1.0;
+        pairing.points += 0.5;
     }
     let mut strengths = vec![0.0; players];
     let mut variances = Vec::new();
     for _ in 0..MAX_STEPS {
         let step;
-        (step, variances) = newton_step(&strengths, &meetings);
+        (step, variances) = newton_step(&strengths, &pairings);
         let longest = step.iter().fold(0.0, |most, x| x.abs().max(most));
         // Far from the maximum a whole step can overshoot.
         let damping = longest.max(1.0);
@@ -67,21 +67,24 @@ pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Ratings {
     }
     let in_elo = |(x, variance): (f64, f64)| (ELO_SCALE * x, ELO_SCALE * Z_95 * variance.sqrt());
     let players = strengths.into_iter().zip(variances).map(in_elo).collect();
-    Ratings { players, drawn_in }
+    Ratings {
+        players,
+        has_added_draws,
+    }
 }
 
 /// Whether a chain of points taken leads from every player to every other.
-fn has_maximum(players: usize, meetings: &[Meeting]) -> bool {
+fn has_finite_ratings(players: usize, pairings: &[HeadToHead]) -> bool {
     [0, 1].into_iter().all(|direction| {
         let mut reached = vec![false; players];
         reached[0] = true;
-        for meeting in meetings.iter().cycle().take(players * meetings.len()) {
-            let taken = [meeting.points, meeting.games - meeting.points];
+        for pairing in pairings.iter().cycle().take(players * pairings.len()) {
+            let taken = [pairing.points, pairing.games - pairing.points];
             for side in [0, 1]
                 .into_iter()
                 .filter(|side| taken[side ^ direction] > 0.0)
             {
-                reached[meeting.players[1 - side]] |= reached[meeting.players[side]];
+                reached[pairing.players[1 - side]] |= reached[pairing.players[side]];
             }
         }
         !reached.contains(&false)
@@ -89,18 +92,18 @@ fn has_maximum(players: usize, meetings: &[Meeting]) -> bool {
 }
 
 /// Newton's step towards the maximum, and the variance of each strength about the mean.
-fn newton_step(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Vec<f64>) {
+fn newton_step(strengths: &[f64], pairings: &[HeadToHead]) -> (Vec<f64>, Vec<f64>) {
     // Only differences are known, so the information matrix is singular. With 1/n added to every
     // entry it is not, and its inverse is then the covariance plus the same 1/n.
     let (size, share) = (strengths.len(), 1.0 / strengths.len() as f64);
     let mut information = vec![vec![share; size]; size];
     let mut gradient = vec![0.0; size];
-    for meeting in meetings {
-        let [a, b] = meeting.players;
+    for pairing in pairings {
+        let [a, b] = pairing.players;
         let expected = 1.0 / (1.0 + (strengths[b] - strengths[a]).exp());
-        let weight = meeting.games * expected * (1.0 - expected);
+        let weight = pairing.games * expected * (1.0 - expected);
         for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-            gradient[own] += sign * (meeting.points - meeting.games * expected);
+            gradient[own] += sign * (pairing.points - pairing.games * expected);
             information[own][own] += weight;
             information[own][other] -= weight;
         }
@@ -135,12 +138,12 @@ mod tests {
     use crate::tournament::stats::assert_near;
 
     fn rate(players: usize, results: &[(usize, usize, f64, f64)]) -> Ratings {
-        let meeting = |&(a, b, points, games)| Meeting {
+        let pairing = |&(a, b, points, games)| HeadToHead {
             players: [a, b],
             games,
             points,
         };
-        ratings(players, &results.iter().map(meeting).collect::<Vec<_>>())
+        ratings(players, &results.iter().map(pairing).collect::<Vec<_>>())
     }
 
     /// Odds of 3:1, 3:1 and 9:1 agree with each other, so each step is 400 log10(3).
@@ -150,7 +153,7 @@ mod tests {
             3,
             &[(0, 1, 75., 100.), (1, 2, 75., 100.), (0, 2, 90., 100.)],
         );
-        assert!(!found.drawn_in);
+        assert!(!found.has_added_draws);
         for ((elo, _), expected) in found.players.into_iter().zip([190.8485, 0.0, -190.8485]) {
             assert_near(elo, expected);
         }
@@ -163,7 +166,7 @@ mod tests {
             3,
             &[(0, 1, 100., 100.), (1, 2, 100., 100.), (0, 2, 0., 100.)],
         );
-        assert!(!found.drawn_in);
+        assert!(!found.has_added_draws);
         for (elo, error) in found.players {
             assert_near(elo, 0.0);
             assert_near(error, ELO_SCALE * Z_95 * (2.0_f64 / 225.0).sqrt());
@@ -173,7 +176,7 @@ mod tests {
     #[test]
     fn an_unbeaten_player_gets_a_finite_rating_from_an_added_draw() {
         let found = rate(3, &[(0, 1, 1e6, 1e6), (0, 2, 0.0, 0.0)]);
-        assert!(found.drawn_in);
+        assert!(found.has_added_draws);
         let [first, second, third] = [0, 1, 2].map(|player| found.players[player].0);
         assert_near(first - second, 400.0 * 2_000_001_f64.log10());
         assert_near(first, third);

@@ -116,19 +116,19 @@ impl Sprt {
 /// `1 + t (x - mean)`, where `t` maximises the concave sum below while no divisor is negative.
 fn log_likelihood(pairs: &Pentanomial, mean: f64) -> f64 {
     let offsets = pairs.results().map(|(x, count)| (x - mean, count));
-    let t = multiplier(&offsets);
+    let t = lagrange_multiplier(&offsets);
     let seen = offsets.iter().filter(|(_, count)| *count > 0.0);
     seen.map(|(d, count)| -count * (t * d).ln_1p()).sum()
 }
 
 /// That `t`, for offsets from the mean and their counts.
-fn multiplier(offsets: &[(f64, f64); 5]) -> f64 {
+fn lagrange_multiplier(offsets: &[(f64, f64); 5]) -> f64 {
     /// Enough to bring any starting range below the precision that matters.
-    const HALVINGS: usize = 44;
-    let [least, most] =
+    const BISECTIONS: usize = 44;
+    let [min, max] =
         [f64::min, f64::max].map(|pick| offsets.iter().map(|&(d, _)| d).fold(0.0, pick));
-    let (mut low, mut high) = (-1.0 / most.max(1e-9), -1.0 / least.min(-1e-9));
-    for _ in 0..HALVINGS {
+    let (mut low, mut high) = (-1.0 / max.max(1e-9), -1.0 / min.min(-1e-9));
+    for _ in 0..BISECTIONS {
         let t = f64::midpoint(low, high);
         let slope: f64 = offsets
             .iter()
@@ -144,18 +144,18 @@ fn multiplier(offsets: &[(f64, f64); 5]) -> f64 {
 /// That condition is not linear in the distribution, so it is linearised at the last answer and
 /// solved again. Every result counts as seen a little, which keeps the deviation above 0.
 fn normalized_log_likelihood(pairs: &Pentanomial, elo: f64) -> f64 {
-    const ROUNDS: usize = 20;
+    const ITERATIONS: usize = 20;
     const MIN_COUNT: f64 = 1e-3;
     if pairs.pairs() == 0 {
         return 0.0;
     }
-    let lead = elo * LN_10 / 800.0 * SQRT_2;
+    let standard_score = elo * LN_10 / 800.0 * SQRT_2;
     let results = pairs.results().map(|(x, count)| (x, count.max(MIN_COUNT)));
     let total: f64 = results.iter().map(|(_, count)| count).sum();
-    let mut chances = [0.2; 5];
-    for _ in 0..ROUNDS {
+    let mut probabilities = [0.2; 5];
+    for _ in 0..ITERATIONS {
         let average = |of: &dyn Fn(f64) -> f64| -> f64 {
-            (results.iter().zip(chances))
+            (results.iter().zip(probabilities))
                 .map(|(&(x, _), p)| p * of(x))
                 .sum()
         };
@@ -163,14 +163,14 @@ fn normalized_log_likelihood(pairs: &Pentanomial, elo: f64) -> f64 {
         let deviation = average(&|x| (x - mean).powi(2)).sqrt();
         let offsets = results.map(|(x, count)| {
             (
-                x - 0.5 - lead * (deviation + (x - mean).powi(2) / deviation) / 2.0,
+                x - 0.5 - standard_score * (deviation + (x - mean).powi(2) / deviation) / 2.0,
                 count,
             )
         });
-        let t = multiplier(&offsets);
-        chances = offsets.map(|(d, count)| count / total / (1.0 + t * d));
+        let t = lagrange_multiplier(&offsets);
+        probabilities = offsets.map(|(d, count)| count / total / (1.0 + t * d));
     }
-    (results.iter().zip(chances))
+    (results.iter().zip(probabilities))
         .map(|(&(_, count), p)| count * p.ln())
         .sum()
 }
@@ -238,8 +238,8 @@ mod tests {
     #[test]
     fn normalized_elo_gives_nearly_the_ratio_of_two_normal_means() {
         let pairs = Pentanomial([1000, 2400, 3000, 2500, 1100]);
-        let (seen, lead) = (0.0075 / 0.083_068_75_f64.sqrt(), 5.0 / 347.436 * SQRT_2);
-        let normal = 10_000.0 * lead * (2.0 * seen - lead) / 2.0;
+        let (seen, standard_score) = (0.0075 / 0.083_068_75_f64.sqrt(), 5.0 / 347.436 * SQRT_2);
+        let normal = 10_000.0 * standard_score * (2.0 * seen - standard_score) / 2.0;
         let sprt = Sprt {
             model: SprtModel::Normalized,
             ..test("0,5")

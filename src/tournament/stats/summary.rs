@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::claim::Claim;
-use super::{Counts, Decision, Meeting, Pentanomial, Sprt};
+use super::{Decision, HeadToHead, Histogram, Pentanomial, Sprt};
 use crate::tournament::stats;
 use crate::tournament::store::build::Build;
-use crate::tournament::store::effort::{Effort, EffortFigures};
-use crate::tournament::store::results::{Account, Outcome, Results};
+use crate::tournament::store::move_stats::{MoveStats, MoveTotals};
+use crate::tournament::store::results::{Outcome, PairingResults, Results};
 use crate::util::shard::Shard;
 
 /// A win by more than this many discs is a big one.
-pub(crate) const BIG_WIN: i32 = 40;
+pub(crate) const BIG_WIN_MARGIN: i32 = 40;
 /// How many runs of missing or duplicate games are listed.
-const LISTED: usize = 100;
+const MAX_RANGES: usize = 100;
 /// A test that is stopped leaves out the games that were under way. They lie about this near its end.
-const UNDER_WAY: u64 = 128;
+const IN_PROGRESS_GAMES: u64 = 128;
 
 /// The results of a [`Match`](crate::tournament::Match). It prints as the command line's summary does, and
 /// serialises as its JSON.
@@ -49,10 +49,10 @@ pub struct Summary {
     pub(crate) warnings: Vec<String>,
     /// Whether the ratings needed an added draw.
     #[serde(skip)]
-    pub(crate) drawn_in: bool,
+    pub(crate) has_added_draws: bool,
     /// Whether it is a test that was to run until it decides, and has not.
     #[serde(skip)]
-    pub(crate) is_open: bool,
+    pub(crate) is_undecided: bool,
 }
 
 /// The games between two players, as the first sees them.
@@ -136,27 +136,27 @@ pub(crate) struct Standing {
     pub rating_error: Option<f64>,
     /// If the games have notes.
     #[serde(flatten)]
-    pub effort: Option<EffortFigures>,
+    pub move_stats: Option<MoveStats>,
 }
 
 impl Results {
     /// With a shard, only its own games can be missing.
     pub fn summary(mut self, shard: Option<Shard>) -> Summary {
         let (missing, missing_ranges) = self.missing(shard);
-        let (duplicates, duplicate_ranges) = count_runs(self.duplicates.keys().copied());
+        let (duplicates, duplicate_ranges) = count_ranges(self.duplicates.keys().copied());
         let meeting = Claim::meeting(&self);
         let (mut pairings, mut digests) = (Vec::new(), Vec::new());
-        let is_open = self.manifest.is_open_ended() && !self.is_decided();
-        let mut efforts = vec![Effort::default(); self.manifest.players.len()];
-        let accounts = std::mem::take(&mut self.accounts);
-        for (mut account, &players) in accounts.into_iter().zip(self.schedule.pairings()) {
-            if self.pooled.is_some() && account.results == [0; 3] {
+        let is_undecided = self.manifest.is_open_ended() && !self.is_decided();
+        let mut move_totals = vec![MoveTotals::default(); self.manifest.players.len()];
+        let played = std::mem::take(&mut self.pairings);
+        for (mut pairing_results, &players) in played.into_iter().zip(self.schedule.pairings()) {
+            if self.pooled.is_some() && pairing_results.counts == [0; 3] {
                 continue;
             }
-            (players.into_iter().zip(account.efforts()))
-                .for_each(|(player, it)| efforts[player] += it);
-            let mut distinct = take_distinct(&mut account);
-            pairings.push(self.pairing(&account, players, distinct.len() as u64));
+            (players.into_iter().zip(pairing_results.move_totals()))
+                .for_each(|(player, it)| move_totals[player] += it);
+            let mut distinct = take_distinct(&mut pairing_results);
+            pairings.push(self.pairing(&pairing_results, players, distinct.len() as u64));
             // The longer list takes in the shorter, so that a million digests are never copied.
             if distinct.len() > digests.len() {
                 std::mem::swap(&mut distinct, &mut digests);
@@ -165,10 +165,10 @@ impl Results {
         }
         digests.sort_unstable();
         digests.dedup();
-        let (mut players, drawn_in) = self.standings(&pairings);
-        (players.iter_mut().zip(efforts))
-            .for_each(|(player, effort)| player.effort = effort.figures());
-        let is_whole = missing == 0 && shard.is_none() && !is_open && self.pooled.is_none();
+        let (mut players, has_added_draws) = self.standings(&pairings);
+        (players.iter_mut().zip(move_totals))
+            .for_each(|(player, totals)| player.move_stats = totals.stats());
+        let is_whole = missing == 0 && shard.is_none() && !is_undecided && self.pooled.is_none();
         let claim = meeting.and_then(|meeting| Claim::judge(meeting, &pairings));
         let mut summary = Summary {
             version: 1,
@@ -188,8 +188,8 @@ impl Results {
             claim: claim.filter(|_| is_whole),
             pairings,
             warnings: Vec::new(),
-            drawn_in,
-            is_open,
+            has_added_draws,
+            is_undecided,
         };
         let conflicts = self.duplicates.values().filter(|&&differs| differs).count();
         summary.warnings = crate::tournament::report::text::warnings(&summary, conflicts);
@@ -203,30 +203,35 @@ impl Results {
     /// In a test with no set length, only gaps are missing.
     pub(crate) fn missing(&self, shard: Option<Shard>) -> (u64, Vec<[u64; 2]>) {
         let reached = self
-            .accounts
+            .pairings
             .iter()
-            .map(|account| account.outcomes.len() as u64)
+            .map(|pairing_results| pairing_results.outcomes.len() as u64)
             .max();
         let end = match self.manifest.is_open_ended() {
             _ if self.pooled.is_some() => 0,
-            true => reached.unwrap_or(0).saturating_sub(UNDER_WAY),
+            true => reached.unwrap_or(0).saturating_sub(IN_PROGRESS_GAMES),
             false => self.manifest.games,
         };
-        let fixtures = self
+        let games = self
             .schedule
-            .fixtures()
+            .games()
             .take_while(|it| it.round() < end.div_ceil(2));
-        let missing = fixtures.filter(|it| self.wants(it) && shard.is_none_or(|s| it.is_in(s)));
-        count_runs(missing.map(|fixture| fixture.index))
+        let missing = games.filter(|it| self.needs(it) && shard.is_none_or(|s| it.is_in(s)));
+        count_ranges(missing.map(|scheduled| scheduled.index))
     }
 
-    fn pairing(&self, account: &Account, players: [usize; 2], distinct_games: u64) -> Pairing {
-        let tally = Tally::of(account);
-        let [losses, draws, wins] = tally.results;
+    fn pairing(
+        &self,
+        pairing_results: &PairingResults,
+        players: [usize; 2],
+        distinct_games: u64,
+    ) -> Pairing {
+        let tally = Tally::of(pairing_results);
+        let [losses, draws, wins] = tally.counts;
         let (games, played_out) = (wins + draws + losses, tally.margins.total());
         let share = |part: f64, whole: u64| (whole > 0).then(|| part / whole as f64);
         let score = share(wins as f64 + draws as f64 / 2.0, games);
-        let wins_over_40 = tally.margins.above(BIG_WIN);
+        let wins_over_40 = tally.margins.above(BIG_WIN_MARGIN);
         let per_game = |sum: f64| sum / 2.0;
         let [first_forfeits, second_forfeits] = tally.forfeits;
         Pairing {
@@ -242,7 +247,7 @@ impl Results {
             elo: score.and_then(stats::elo),
             score,
             elo_interval: tally.pairs.elo_interval(),
-            los: tally.pairs.superiority(),
+            los: tally.pairs.los(),
             pentanomial: tally.pairs.0,
             pair_margin: tally.pair_sums.mean().map(per_game),
             pair_margin_interval: tally.pair_sums.mean_interval().map(|it| it.map(per_game)),
@@ -253,11 +258,13 @@ impl Results {
             second_forfeits,
             histogram: tally.margins.iter().collect(),
             test: self.manifest.sprt.map(|sprt| {
-                let pairs = account.decision.map_or(tally.pairs, |_| account.tested);
+                let pairs = pairing_results
+                    .decision
+                    .map_or(tally.pairs, |_| pairing_results.sprt_pairs);
                 TestResult {
                     llr: sprt.llr(&pairs),
                     llr_bounds: sprt.bounds(),
-                    decision: account.decision,
+                    decision: pairing_results.decision,
                     llr_pairs: pairs.pairs(),
                 }
             }),
@@ -282,18 +289,18 @@ impl Results {
         if standings.len() < 3 && self.pooled.is_none() {
             return (standings, false);
         }
-        let meetings = pairings.iter().map(|pairing| Meeting {
+        let meetings = pairings.iter().map(|pairing| HeadToHead {
             players: pairing.players,
             games: pairing.games as f64,
             points: pairing.points()[0],
         });
         let mut meetings: Vec<_> = meetings.collect();
-        stats::link_all(standings.len(), &mut meetings);
+        stats::connect_players(standings.len(), &mut meetings);
         let ratings = stats::ratings(standings.len(), &meetings);
         for (standing, (rating, error)) in standings.iter_mut().zip(ratings.players) {
             (standing.rating, standing.rating_error) = (Some(rating), Some(error));
         }
-        (standings, ratings.drawn_in)
+        (standings, ratings.has_added_draws)
     }
 
     /// The leaders of a tournament so far.
@@ -302,8 +309,10 @@ impl Results {
         let mut points: Vec<_> = (0..self.manifest.players.len())
             .map(|player| (0, player))
             .collect();
-        for (account, &[first, second]) in self.accounts.iter().zip(self.schedule.pairings()) {
-            let [losses, draws, wins] = account.results;
+        for (pairing_results, &[first, second]) in
+            self.pairings.iter().zip(self.schedule.pairings())
+        {
+            let [losses, draws, wins] = pairing_results.counts;
             points[first].0 += 2 * wins + draws;
             points[second].0 += 2 * losses + draws;
         }
@@ -316,18 +325,18 @@ impl Results {
 
     /// A few words on the match, to show beside a progress bar.
     pub fn running_score(&self) -> String {
-        let [account] = &self.accounts[..] else {
+        let [pairing_results] = &self.pairings[..] else {
             return self.running_points();
         };
-        let [losses, draws, wins] = account.results;
+        let [losses, draws, wins] = pairing_results.counts;
         let score = (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses) as f64;
-        let error = match account.tested.elo_interval() {
+        let error = match pairing_results.sprt_pairs.elo_interval() {
             Some([Some(low), Some(high)]) => format!(" ± {:.1}", (high - low) / 2.0),
             _ => String::new(),
         };
         let elo = stats::elo(score).map_or("-".into(), |elo| format!("{elo:+.1}{error}"));
         let llr = self.manifest.sprt.map_or(String::new(), |sprt| {
-            let (llr, [lower, upper]) = (sprt.llr(&account.tested), sprt.bounds());
+            let (llr, [lower, upper]) = (sprt.llr(&pairing_results.sprt_pairs), sprt.bounds());
             format!(", LLR {llr:+.2} ({lower:+.2}, {upper:+.2})")
         });
         format!("+{wins} ={draws} -{losses}, Elo {elo}{llr}")
@@ -342,24 +351,24 @@ impl Pairing {
 }
 
 /// How many rising indexes there are, and the first and the last of each of their earliest runs.
-fn count_runs(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
-    let (mut count, mut runs) = (0, Vec::<[u64; 2]>::new());
+fn count_ranges(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
+    let (mut count, mut ranges) = (0, Vec::<[u64; 2]>::new());
     for index in indexes {
         count += 1;
-        if let Some([_, last]) = runs.last_mut().filter(|[_, last]| last + 1 == index) {
+        if let Some([_, last]) = ranges.last_mut().filter(|[_, last]| last + 1 == index) {
             *last = index;
-        } else if runs.len() < LISTED {
-            runs.push([index, index]);
+        } else if ranges.len() < MAX_RANGES {
+            ranges.push([index, index]);
         }
     }
-    (count, runs)
+    (count, ranges)
 }
 
 /// The digests of the games that were played, each once.
-fn take_distinct(account: &mut Account) -> Vec<u64> {
+fn take_distinct(pairing_results: &mut PairingResults) -> Vec<u64> {
     let (mut digests, mut outcomes) = (
-        std::mem::take(&mut account.digests),
-        account.outcomes.iter(),
+        std::mem::take(&mut pairing_results.digests),
+        pairing_results.outcomes.iter(),
     );
     digests.retain(|_| matches!(outcomes.next(), Some(Some(_))));
     digests.sort_unstable();
@@ -371,19 +380,19 @@ fn take_distinct(account: &mut Account) -> Vec<u64> {
 #[derive(Default)]
 struct Tally {
     /// Losses, draws and wins.
-    results: [u64; 3],
-    margins: Counts,
+    counts: [u64; 3],
+    margins: Histogram,
     forfeits: [Forfeits; 2],
     pairs: Pentanomial,
     /// The two margins added, for each pair without a forfeit.
-    pair_sums: Counts,
+    pair_sums: Histogram,
 }
 
 impl Tally {
-    fn of(account: &Account) -> Self {
+    fn of(pairing_results: &PairingResults) -> Self {
         let mut tally = Self::default();
-        for &outcome in account.outcomes.iter().flatten() {
-            tally.results[outcome.half_points()] += 1;
+        for &outcome in pairing_results.outcomes.iter().flatten() {
+            tally.counts[outcome.half_points()] += 1;
             let (side, cause) = match outcome {
                 Outcome::LostByForfeit(cause) => (0, cause),
                 Outcome::WonByForfeit(cause) => (1, cause),
@@ -394,7 +403,7 @@ impl Tally {
             };
             *tally.forfeits[side].entry(cause.name()).or_default() += 1;
         }
-        for pair in account.pairs() {
+        for pair in pairing_results.pairs() {
             tally.pairs.add(pair.map(Outcome::half_points));
             if let [Outcome::Margin(first), Outcome::Margin(second)] = pair {
                 tally.pair_sums.add(i32::from(first) + i32::from(second));

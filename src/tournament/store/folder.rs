@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::manifest::Manifest;
 use super::opening_log;
 use super::opening_log::OpeningLog;
@@ -52,7 +52,11 @@ pub(crate) fn lock(path: &Path) -> Result<Lock, FolderError> {
 }
 
 /// A new run must not take over a file that happens to have the name of one of its own.
-pub(crate) fn refuse_stray(folder: &Path, name: &str, settings: &str) -> Result<(), FolderError> {
+pub(crate) fn refuse_foreign_file(
+    folder: &Path,
+    name: &str,
+    settings: &str,
+) -> Result<(), FolderError> {
     match length(&folder.join(name)) {
         0 => Ok(()),
         _ => Err(error(
@@ -75,7 +79,7 @@ impl Folder {
         let lock = lock(path)?;
         let settings = path.join(SETTINGS).exists();
         if !settings {
-            refuse_stray(path, GAMES, SETTINGS)?;
+            refuse_foreign_file(path, GAMES, SETTINGS)?;
         }
         Ok(Self {
             path: path.to_owned(),
@@ -90,15 +94,15 @@ impl Folder {
     }
 
     /// Enters the games that are already here, if they are of this very match or of a shorter form of it.
-    pub fn resume(self, ledger: &mut Results) -> Result<Journal, FolderError> {
+    pub fn resume(self, results: &mut Results) -> Result<Journal, FolderError> {
         if let Some(stored) = &self.stored {
-            ledger.continue_from(stored);
-            let grown =
-                (ledger.manifest.games > stored.games).then(|| stored.as_long_as(&ledger.manifest));
+            results.continue_from(stored);
+            let grown = (results.manifest.games > stored.games)
+                .then(|| stored.with_length_of(&results.manifest));
             let differences = grown
                 .as_ref()
                 .unwrap_or(stored)
-                .differences(&ledger.manifest, true)
+                .differences(&results.manifest, true)
                 .join("; ");
             if !differences.is_empty() {
                 let cause = format!(
@@ -108,46 +112,44 @@ impl Folder {
                 return Err(error(&self.path, cause));
             }
         }
-        let mut lines = Lines::open(self.path.join(GAMES))?;
+        let mut lines = LineReader::open(self.path.join(GAMES))?;
         while let Some(record) = lines.next_record()? {
-            let entered = record.and_then(|record| ledger.add(&record));
+            let entered = record.and_then(|record| results.add(&record));
             entered
                 .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
         }
-        let keeps_openings = ledger.manifest.openings == BALANCED;
+        let keeps_openings = results.manifest.openings == BALANCED;
         if keeps_openings && self.stored.is_none() {
-            refuse_stray(&self.path, opening_log::FILE, SETTINGS)?;
+            refuse_foreign_file(&self.path, opening_log::FILE, SETTINGS)?;
         }
         Ok(Journal {
             openings: keeps_openings
-                .then(|| self.kept_openings(ledger))
+                .then(|| self.read_opening_log(results))
                 .transpose()?,
             folder: self,
             file: None,
-            length: lines.sound_length,
+            length: lines.intact_length,
             unterminated: lines.unterminated,
             unsynced: false,
         })
     }
 
     /// The openings of the rounds that have games left to play.
-    fn kept_openings(&self, ledger: &Results) -> Result<OpeningLog, FolderError> {
-        let kept = OpeningLog::read(&self.path, |round| ledger.wants_round(round));
-        let mut kept = kept
-            .map_err(|(line, cause)| error(&self.path.join(opening_log::FILE), cause).at(line))?;
-        let mut lines = Lines::open(self.path.join(GAMES))?;
+    fn read_opening_log(&self, results: &Results) -> Result<OpeningLog, FolderError> {
+        let log = OpeningLog::read(&self.path, |round| results.needs_round(round));
+        let mut log =
+            log.map_err(|(line, cause)| error(&self.path.join(opening_log::FILE), cause).at(line))?;
+        let mut lines = LineReader::open(self.path.join(GAMES))?;
         while let Some(Ok(record)) = lines.next_record()? {
-            let fixture = record
-                .index
-                .and_then(|index| ledger.schedule.fixture(index));
-            if let Some(round) = fixture.map(|fixture| fixture.round())
-                && !kept.has(round)
-                && ledger.wants_round(round)
+            let scheduled = record.index.and_then(|index| results.schedule.game(index));
+            if let Some(round) = scheduled.map(|scheduled| scheduled.round())
+                && !log.has(round)
+                && results.needs_round(round)
             {
-                kept.recover(round, record.game);
+                log.recover(round, record.game);
             }
         }
-        Ok(kept)
+        Ok(log)
     }
 }
 
@@ -178,9 +180,9 @@ impl Journal {
                 writeln!(file)
             })?;
         }
-        if let Some(kept) = &mut self.openings {
-            kept.begin()
-                .map_err(|cause| cannot_save(&kept.path, &cause))?;
+        if let Some(log) = &mut self.openings {
+            log.begin()
+                .map_err(|cause| cannot_save(&log.path, &cause))?;
         }
         let path = self.games();
         let file = File::options().create(true).append(true).open(&path);
@@ -192,20 +194,18 @@ impl Journal {
         self.write(if self.unterminated { "\n" } else { "" })
     }
 
-    /// A round's opening, which is `fresh` unless the folder keeps another.
-    pub(crate) fn opening(&mut self, round: u64, fresh: Game) -> Result<Game, FolderError> {
-        let Some(kept) = &mut self.openings else {
-            return Ok(fresh);
+    /// A round's opening, which is `generated` unless the folder keeps another.
+    pub(crate) fn opening(&mut self, round: u64, generated: Game) -> Result<Game, FolderError> {
+        let Some(log) = &mut self.openings else {
+            return Ok(generated);
         };
-        kept.keep(round, fresh)
-            .map_err(|cause| cannot_save(&kept.path, &cause))
+        log.get_or_insert(round, generated)
+            .map_err(|cause| cannot_save(&log.path, &cause))
     }
 
     /// The round has no game left to play.
     pub(crate) fn end_round(&mut self, round: u64) {
-        self.openings
-            .iter_mut()
-            .for_each(|kept| kept.release(round));
+        self.openings.iter_mut().for_each(|log| log.release(round));
     }
 
     /// One write for each game, so that the game is safe from then on even if we are killed.
@@ -249,14 +249,14 @@ impl Journal {
     }
 
     /// Ends the writing, and removes the games that the ledger has dropped.
-    pub(crate) fn keep_only(&mut self, ledger: &Results) -> Result<(), FolderError> {
+    pub(crate) fn keep_only(&mut self, results: &Results) -> Result<(), FolderError> {
         self.file = None;
-        let (path, mut lines) = (self.games(), Lines::open(self.games())?);
+        let (path, mut lines) = (self.games(), LineReader::open(self.games())?);
         // Windows may refuse to replace a file that is open, so the closure takes it and closes it.
         replace(&path, move |file| {
             while let Some(record) = lines.next_record().map_err(io::Error::other)? {
                 let index = record.map_err(io::Error::other)?.index;
-                if index.is_some_and(|index| ledger.holds(index)) {
+                if index.is_some_and(|index| results.has_game(index)) {
                     file.write_all(&lines.line)?;
                 }
             }

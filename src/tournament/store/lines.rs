@@ -11,20 +11,20 @@ use super::folder::{FolderError, error, length};
 use crate::notation::Record;
 use crate::notation::formats::json::jsonl;
 
-const LINE_LIMIT: u64 = 1 << 20;
+const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// Goes as far as the file went when it was opened; a runner may still be adding to it.
-pub(crate) struct Lines {
+pub(crate) struct LineReader {
     path: PathBuf,
     reader: Box<dyn BufRead>,
     pub line: Vec<u8>,
     number: u64,
     /// The bytes read, less a torn last line.
-    pub sound_length: u64,
+    pub intact_length: u64,
     pub unterminated: bool,
 }
 
-impl Lines {
+impl LineReader {
     /// A missing file has no lines.
     pub fn open(path: PathBuf) -> Result<Self, FolderError> {
         let reader: Box<dyn BufRead> = match File::open(&path) {
@@ -37,7 +37,7 @@ impl Lines {
             reader,
             line: Vec::new(),
             number: 0,
-            sound_length: 0,
+            intact_length: 0,
             unterminated: false,
         })
     }
@@ -56,7 +56,7 @@ impl Lines {
             if at_end && is_torn(text) {
                 return Ok(None);
             }
-            self.sound_length += self.line.len() as u64;
+            self.intact_length += self.line.len() as u64;
             self.unterminated = !self.line.ends_with(b"\n");
             if !text.is_empty() {
                 return Ok(Some(parse(text)));
@@ -68,8 +68,8 @@ impl Lines {
     fn read_line(&mut self) -> io::Result<bool> {
         self.line.clear();
         self.number += 1;
-        let mut limited = self.reader.by_ref().take(LINE_LIMIT);
-        if limited.read_until(b'\n', &mut self.line)? as u64 == LINE_LIMIT {
+        let mut limited = self.reader.by_ref().take(MAX_LINE_BYTES);
+        if limited.read_until(b'\n', &mut self.line)? as u64 == MAX_LINE_BYTES {
             return Err(io::Error::other("the line is longer than 1 MiB"));
         }
         if self.number == 1 && matches!(self.line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {

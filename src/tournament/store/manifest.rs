@@ -103,7 +103,7 @@ impl Manifest {
     }
 
     /// The same match with the games of another.
-    pub fn as_long_as(&self, other: &Self) -> Self {
+    pub fn with_length_of(&self, other: &Self) -> Self {
         Self {
             games: other.games,
             split_rounds: other.split_rounds.clone(),
@@ -142,9 +142,9 @@ impl Manifest {
 
     /// Each setting that differs, in words. Parts of one match may differ in their shard.
     pub fn differences(&self, other: &Self, shard_too: bool) -> Vec<String> {
-        let (own, others) = (self.terms(), other.terms());
+        let (own, others) = (self.settings(), other.settings());
         let keys: BTreeSet<_> = own.keys().chain(others.keys()).collect();
-        let value = |terms: &BTreeMap<String, Value>, key| match terms.get(key) {
+        let value = |settings: &BTreeMap<String, Value>, key| match settings.get(key) {
             None | Some(Value::Null) => "none".to_owned(),
             Some(value) => value.to_string(),
         };
@@ -163,7 +163,7 @@ impl Manifest {
         differing.into_iter().map(describe).collect()
     }
 
-    fn terms(&self) -> BTreeMap<String, Value> {
+    fn settings(&self) -> BTreeMap<String, Value> {
         let whole = [
             ("seed", self.seed.into()),
             ("games", self.games.into()),
@@ -183,12 +183,12 @@ impl Manifest {
             ("shard", self.shard.clone().into()),
             ("time margin", self.time_margin.into()),
         ];
-        let each = (1..).zip(&self.players).flat_map(|(number, terms)| {
+        let each = (1..).zip(&self.players).flat_map(|(number, settings)| {
             let term = move |(key, value): (&String, &String)| match key.as_str() {
                 "player" => (format!("player {number}"), value.clone().into()),
                 _ => (format!("player {number}'s {key}"), value.clone().into()),
             };
-            terms.iter().map(term)
+            settings.iter().map(term)
         });
         let whole = whole.map(|(key, value): (&str, Value)| (key.to_owned(), value));
         whole.into_iter().chain(each).collect()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::folder::{FolderError, GAMES, SETTINGS, error, read_manifest};
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::manifest::Manifest;
 use super::results::Results;
 use crate::notation::Record;
@@ -17,17 +17,17 @@ pub(crate) struct Origin<'a> {
 }
 
 /// Takes in another folder of the same match, which may have grown, or says how it differs.
-pub(crate) fn absorb(whole: &mut Manifest, part: &Manifest) -> Result<(), Vec<String>> {
+pub(crate) fn merge_manifests(whole: &mut Manifest, part: &Manifest) -> Result<(), Vec<String>> {
     let comparable = part.extends(whole) || whole.extends(part);
     let differences = match comparable {
-        true => part.as_long_as(whole).differences(whole, false),
+        true => part.with_length_of(whole).differences(whole, false),
         false => part.differences(whole, false),
     };
     if !differences.is_empty() {
         return Err(differences);
     }
     if part.extends(whole) {
-        *whole = whole.as_long_as(part);
+        *whole = whole.with_length_of(part);
     }
     whole.add_builds(&part.builds);
     Ok(())
@@ -43,7 +43,7 @@ pub(crate) fn merge(
 ) -> Result<Results, FolderError> {
     let mut manifest = read_manifest(first)?;
     for other in others {
-        absorb(&mut manifest, &read_manifest(other)?).map_err(|differences| {
+        merge_manifests(&mut manifest, &read_manifest(other)?).map_err(|differences| {
             let (first, differences) = (first.display(), differences.join("; "));
             let advice = "--pool rates the players of different matches";
             error(
@@ -53,19 +53,19 @@ pub(crate) fn merge(
         })?;
     }
     manifest.shard = None;
-    let ledger = Results::new(manifest);
+    let results = Results::new(manifest);
     let impossible = "there are too few or too many players or games";
-    let mut ledger = ledger.ok_or_else(|| error(&first.join(SETTINGS), impossible))?;
+    let mut results = results.ok_or_else(|| error(&first.join(SETTINGS), impossible))?;
     for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
         let file = &folder.join(GAMES);
-        let mut lines = Lines::open(file.clone())?;
+        let mut lines = LineReader::open(file.clone())?;
         while let Some(record) = lines.next_record()? {
-            match record.and_then(|record| Ok((ledger.add(&record)?, record))) {
+            match record.and_then(|record| Ok((results.add(&record)?, record))) {
                 Ok((true, record)) => visit(record, Origin { file, part: None }),
                 Ok((false, _)) => {}
                 Err(cause) => damaged(lines.error(cause)),
             }
         }
     }
-    Ok(ledger)
+    Ok(results)
 }

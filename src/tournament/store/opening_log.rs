@@ -11,16 +11,16 @@ use std::path::{Path, PathBuf};
 use crate::board::Game;
 use crate::notation::parse_moves;
 use crate::tournament::config::balanced::PLIES;
-use crate::tournament::config::openings::Line;
+use crate::tournament::config::openings::CompactGame;
 use crate::util::output;
 
 pub(crate) const FILE: &str = "openings.txt";
-const LINE_LIMIT: u64 = 1024;
+const MAX_LINE_BYTES: u64 = 1024;
 
 /// Holds only the rounds that still have games to play.
 pub(crate) struct OpeningLog {
     pub path: PathBuf,
-    lines: HashMap<u64, Line>,
+    lines: HashMap<u64, CompactGame>,
     /// Rounds whose openings were recovered from games, and are not in the file yet.
     recovered: Vec<u64>,
     /// Of the file's whole lines.
@@ -34,26 +34,26 @@ impl OpeningLog {
         folder: &Path,
         wanted: impl Fn(u64) -> bool,
     ) -> Result<Self, (Option<u64>, io::Error)> {
-        let mut kept = Self {
+        let mut log = Self {
             path: folder.join(FILE),
             lines: HashMap::new(),
             recovered: Vec::new(),
             length: 0,
             file: None,
         };
-        let mut reader = match File::open(&kept.path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(kept),
+        let mut reader = match File::open(&log.path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(log),
             opened => BufReader::new(opened.map_err(|cause| (None, cause))?),
         };
         for number in 1.. {
             let mut line = String::new();
-            let length = reader.by_ref().take(LINE_LIMIT).read_line(&mut line);
+            let length = reader.by_ref().take(MAX_LINE_BYTES).read_line(&mut line);
             let length = length.map_err(|cause| (Some(number), cause))? as u64;
             // A last line without its end was torn, before any game began from it.
-            if !line.ends_with('\n') && length < LINE_LIMIT {
+            if !line.ends_with('\n') && length < MAX_LINE_BYTES {
                 break;
             }
-            kept.length += length;
+            log.length += length;
             let line = line.trim_start_matches('\u{feff}').trim();
             if line.is_empty() {
                 continue;
@@ -61,10 +61,10 @@ impl OpeningLog {
             let cause = "not a round's number and its moves; delete the line to have it made again";
             let (round, game) = parse(line).ok_or((Some(number), io::Error::other(cause)))?;
             if wanted(round) {
-                kept.lines.insert(round, Line::of(&game));
+                log.lines.insert(round, CompactGame::of(&game));
             }
         }
-        Ok(kept)
+        Ok(log)
     }
 
     pub fn has(&self, round: u64) -> bool {
@@ -74,7 +74,7 @@ impl OpeningLog {
     /// For a round that has a game but no line, as in a version 1 folder.
     pub fn recover(&mut self, round: u64, mut game: Game) {
         game.truncate(PLIES);
-        self.lines.insert(round, Line::of(&game));
+        self.lines.insert(round, CompactGame::of(&game));
         self.recovered.push(round);
     }
 
@@ -89,16 +89,16 @@ impl OpeningLog {
         Ok(())
     }
 
-    /// The round's opening: the one that is kept, or else `fresh`, which is kept from now on.
-    pub fn keep(&mut self, round: u64, fresh: Game) -> io::Result<Game> {
+    /// The round's opening: the one that is kept, or else `generated`, which is kept from now on.
+    pub fn get_or_insert(&mut self, round: u64, generated: Game) -> io::Result<Game> {
         if let Some(line) = self.lines.get(&round) {
             return Ok(line.game());
         }
         if let Some(file) = &mut self.file {
-            write(file, round, &fresh)?;
+            write(file, round, &generated)?;
         }
-        self.lines.insert(round, Line::of(&fresh));
-        Ok(fresh)
+        self.lines.insert(round, CompactGame::of(&generated));
+        Ok(generated)
     }
 
     /// The round has no game left to begin.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::{FolderError, error, read_manifest};
 use super::manifest::Manifest;
-use super::merge::{Origin, absorb, merge};
+use super::merge::{Origin, merge, merge_manifests};
 use super::results::{Pooled, Results};
 use crate::notation::Record;
 use crate::tournament::config::schedule::Schedule;
@@ -21,12 +21,14 @@ pub(crate) fn pool(
     for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
         let manifest = read_manifest(folder)?;
         let mut known = matches.iter_mut();
-        match known.find_map(|(whole, _, rest)| absorb(whole, &manifest).ok().map(|()| rest)) {
+        match known
+            .find_map(|(whole, _, rest)| merge_manifests(whole, &manifest).ok().map(|()| rest))
+        {
             Some(rest) => rest.push(folder.to_owned()),
             None => matches.push((manifest, folder, Vec::new())),
         }
     }
-    let (manifest, mut warnings) = joined(
+    let (manifest, mut warnings) = pooled_manifest(
         matches.iter().map(|(manifest, ..)| manifest),
         matches[0].0.clone(),
     );
@@ -38,13 +40,13 @@ pub(crate) fn pool(
     };
     for (number, (_, folder, rest)) in (1..).zip(&matches) {
         let part = Some(number);
-        let ledger = merge(
+        let results = merge(
             folder,
             rest,
             &mut |record, origin| visit(record, Origin { part, ..origin }),
             damaged,
         )?;
-        let (missing, duplicates) = (ledger.missing(None).0, ledger.duplicates.len() as u64);
+        let (missing, duplicates) = (results.missing(None).0, results.duplicates.len() as u64);
         if missing + duplicates > 0 {
             warnings.push(format!(
                 "{}: {missing} of its games are missing, and {duplicates} in duplicate count once",
@@ -53,15 +55,18 @@ pub(crate) fn pool(
         }
         (pooled.missing, pooled.duplicates) =
             (pooled.missing + missing, pooled.duplicates + duplicates);
-        take_in(&mut whole, ledger);
+        add_match(&mut whole, results);
     }
-    pooled.warnings = warnings.into_iter().chain(islands(&whole)).collect();
+    pooled.warnings = warnings
+        .into_iter()
+        .chain(disconnected_warning(&whole))
+        .collect();
     whole.pooled = Some(pooled);
     Ok(whole)
 }
 
 /// A round robin of all the players, with a warning for each name that stands for several.
-fn joined<'a>(
+fn pooled_manifest<'a>(
     matches: impl Iterator<Item = &'a Manifest>,
     first: Manifest,
 ) -> (Manifest, Vec<String>) {
@@ -78,13 +83,13 @@ fn joined<'a>(
     let mut ambiguous = BTreeSet::new();
     for manifest in matches {
         whole.add_builds(&manifest.builds);
-        for (number, terms) in manifest.players.iter().enumerate() {
-            match place(&whole, manifest.name(number)) {
-                Some(known) if whole.players[known] != *terms => {
+        for (number, settings) in manifest.players.iter().enumerate() {
+            match find_player(&whole, manifest.name(number)) {
+                Some(known) if whole.players[known] != *settings => {
                     ambiguous.insert(manifest.name(number));
                 }
                 Some(_) => {}
-                None => whole.players.push(terms.clone()),
+                None => whole.players.push(settings.clone()),
             }
         }
     }
@@ -94,14 +99,14 @@ fn joined<'a>(
     (whole, ambiguous.into_iter().map(warning).collect())
 }
 
-fn place(manifest: &Manifest, name: &str) -> Option<usize> {
+fn find_player(manifest: &Manifest, name: &str) -> Option<usize> {
     (0..manifest.players.len()).find(|&player| manifest.name(player) == name)
 }
 
-fn take_in(whole: &mut Results, part: Results) {
-    for (account, players) in part.accounts.into_iter().zip(part.schedule.pairings()) {
+fn add_match(whole: &mut Results, part: Results) {
+    for (pairing_results, players) in part.pairings.into_iter().zip(part.schedule.pairings()) {
         let [first, second] =
-            players.map(|player| place(&whole.manifest, part.manifest.name(player)));
+            players.map(|player| find_player(&whole.manifest, part.manifest.name(player)));
         let mut pairings = whole
             .schedule
             .pairings()
@@ -109,28 +114,28 @@ fn take_in(whole: &mut Results, part: Results) {
             .map(|players| players.map(Some));
         if let Some(pairing) = pairings.position(|it| it == [first.min(second), first.max(second)])
         {
-            whole.accounts[pairing].append(account, first > second);
+            whole.pairings[pairing].append(pairing_results, first > second);
         }
     }
 }
 
 /// A warning if some players are linked to the first by no chain of games.
-fn islands(ledger: &Results) -> Option<String> {
-    let count = ledger.manifest.players.len();
+fn disconnected_warning(results: &Results) -> Option<String> {
+    let count = results.manifest.players.len();
     let mut linked: Vec<_> = (0..count).map(|player| player == 0).collect();
     for _ in 0..count {
-        for (account, &[a, b]) in ledger.accounts.iter().zip(ledger.schedule.pairings()) {
-            if account.results != [0; 3] && (linked[a] || linked[b]) {
+        for (pairing_results, &[a, b]) in results.pairings.iter().zip(results.schedule.pairings()) {
+            if pairing_results.counts != [0; 3] && (linked[a] || linked[b]) {
                 (linked[a], linked[b]) = (true, true);
             }
         }
     }
     let apart = (0..count)
         .filter(|&player| !linked[player])
-        .map(|player| format!("{:?}", ledger.manifest.name(player)));
+        .map(|player| format!("{:?}", results.manifest.name(player)));
     let (apart, first) = (
         apart.reduce(|list, next| format!("{list}, {next}"))?,
-        ledger.manifest.name(0),
+        results.manifest.name(0),
     );
     Some(format!(
         "no games link {apart} to {first:?}, so their ratings cannot be compared"

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::effort::Effort;
 use super::manifest::Manifest;
+use super::move_stats::MoveTotals;
 use crate::notation::{Record, Termination};
 use crate::tournament::config::schedule::{Schedule, ScheduledGame};
 use crate::tournament::game_digest;
@@ -42,7 +42,7 @@ pub(crate) struct Results {
     pub(crate) id: String,
     pub(crate) schedule: Schedule,
     /// One for each pairing.
-    pub(crate) accounts: Vec<Account>,
+    pub(crate) pairings: Vec<PairingResults>,
     /// The indexes that came more than once, and whether they came with different games.
     pub(crate) duplicates: BTreeMap<u64, bool>,
     pub(crate) pooled: Option<Pooled>,
@@ -59,19 +59,19 @@ pub(crate) struct Pooled {
 
 /// The games of one pairing, by their number.
 #[derive(Clone, Default)]
-pub(crate) struct Account {
+pub(crate) struct PairingResults {
     pub outcomes: Vec<Option<Outcome>>,
     pub digests: Vec<u64>,
     /// The losses, draws and wins entered, for showing progress.
-    pub results: [u64; 3],
+    pub counts: [u64; 3],
     /// The pairs up to the first that is incomplete. A sequential test takes them in the order of the schedule,
     /// since short games finish first and would bias it, and it stops at its decision.
-    pub tested: Pentanomial,
+    pub sprt_pairs: Pentanomial,
     pub decision: Option<Decision>,
     /// The first and the second player's, in the games that are sure to count.
-    efforts: [Effort; 2],
+    move_totals: [MoveTotals; 2],
     /// By number, in those that a decision may yet drop.
-    untested_efforts: BTreeMap<u64, [Effort; 2]>,
+    pending_totals: BTreeMap<u64, [MoveTotals; 2]>,
 }
 
 impl Results {
@@ -79,7 +79,7 @@ impl Results {
     pub fn new(manifest: Manifest) -> Option<Self> {
         let schedule = manifest.schedule()?;
         Some(Self {
-            accounts: vec![Account::default(); schedule.pairings().len()],
+            pairings: vec![PairingResults::default(); schedule.pairings().len()],
             duplicates: BTreeMap::new(),
             id: manifest.id(),
             pooled: None,
@@ -104,8 +104,8 @@ impl Results {
 
     /// Enters a game and says whether it is new, or says why it is none of this match's.
     pub(crate) fn add(&mut self, record: &Record) -> Result<bool, String> {
-        let fixture = self.fixture_of(record)?;
-        let margin = record.margin.map(|it| it * fixture.first_color().sign());
+        let scheduled = self.scheduled_game(record)?;
+        let margin = record.margin.map(|it| it * scheduled.first_color().sign());
         let outcome = match (record.termination, margin) {
             (Termination::Normal | Termination::Adjudicated, Some(margin)) => {
                 Outcome::Margin(margin as i8)
@@ -114,37 +114,45 @@ impl Results {
             (cause, Some(..=-1)) if cause.is_forfeit() => Outcome::LostByForfeit(cause),
             _ => return Err("the game has no result".into()),
         };
-        let (account, number) = (&mut self.accounts[fixture.pairing], fixture.number as usize);
+        let (pairing_results, number) = (
+            &mut self.pairings[scheduled.pairing],
+            scheduled.number as usize,
+        );
         let digest = game_digest(&record.game);
-        if account.outcomes.len() <= number {
-            account.outcomes.resize(number + 1, None);
-            account.digests.resize(number + 1, 0);
+        if pairing_results.outcomes.len() <= number {
+            pairing_results.outcomes.resize(number + 1, None);
+            pairing_results.digests.resize(number + 1, 0);
         }
-        if let Some(known) = account.outcomes[number] {
-            let differs = (known, account.digests[number]) != (outcome, digest);
-            *self.duplicates.entry(fixture.index).or_default() |= differs;
+        if let Some(known) = pairing_results.outcomes[number] {
+            let differs = (known, pairing_results.digests[number]) != (outcome, digest);
+            *self.duplicates.entry(scheduled.index).or_default() |= differs;
             return Ok(false);
         }
-        (account.outcomes[number], account.digests[number]) = (Some(outcome), digest);
-        account.results[outcome.half_points()] += 1;
-        account.test(self.manifest.sprt.as_ref());
-        if let Some(mut efforts) = Effort::of(record) {
-            efforts.rotate_left(fixture.first_color() as usize);
-            account.untested_efforts.insert(fixture.number, efforts);
-            account.settle_efforts(
+        (
+            pairing_results.outcomes[number],
+            pairing_results.digests[number],
+        ) = (Some(outcome), digest);
+        pairing_results.counts[outcome.half_points()] += 1;
+        pairing_results.test(self.manifest.sprt.as_ref());
+        if let Some(mut move_totals) = MoveTotals::of(record) {
+            move_totals.rotate_left(scheduled.first_color() as usize);
+            pairing_results
+                .pending_totals
+                .insert(scheduled.number, move_totals);
+            pairing_results.commit_totals(
                 self.manifest
                     .sprt
-                    .map_or(u64::MAX, |_| 2 * account.tested.pairs()),
+                    .map_or(u64::MAX, |_| 2 * pairing_results.sprt_pairs.pairs()),
             );
         }
         Ok(true)
     }
 
-    fn fixture_of(&self, record: &Record) -> Result<ScheduledGame, String> {
+    fn scheduled_game(&self, record: &Record) -> Result<ScheduledGame, String> {
         let index = record.index.ok_or("the game has no index")?;
-        let fixture = self.schedule.fixture(index);
-        let fixture = fixture.ok_or_else(|| format!("the match has no game {index}"))?;
-        let [black, white] = fixture.players.map(|player| self.manifest.name(player));
+        let scheduled = self.schedule.game(index);
+        let scheduled = scheduled.ok_or_else(|| format!("the match has no game {index}"))?;
+        let [black, white] = scheduled.players.map(|player| self.manifest.name(player));
         if (black, white) != (&record.black, &record.white) {
             return Err(format!(
                 "game {index} should be {black:?} against {white:?}"
@@ -155,77 +163,84 @@ impl Results {
                 "game {index} is from another match, with another seed, other openings or other limits"
             ));
         }
-        Ok(fixture)
+        Ok(scheduled)
     }
 
     /// Whether a game has yet to be played, and still matters.
-    pub(crate) fn wants(&self, fixture: &ScheduledGame) -> bool {
-        self.accounts[fixture.pairing].wants(fixture.number)
+    pub(crate) fn needs(&self, scheduled: &ScheduledGame) -> bool {
+        self.pairings[scheduled.pairing].needs(scheduled.number)
     }
 
     /// Whether any game of a round does.
-    pub(crate) fn wants_round(&self, round: u64) -> bool {
+    pub(crate) fn needs_round(&self, round: u64) -> bool {
         let first = round.saturating_mul(2);
         let mut numbers = (first..self.manifest.games).take(2);
-        numbers.any(|number| self.accounts.iter().any(|account| account.wants(number)))
+        numbers.any(|number| {
+            self.pairings
+                .iter()
+                .any(|pairing_results| pairing_results.needs(number))
+        })
     }
 
     /// Whether the sequential test has decided every pairing.
     pub fn is_decided(&self) -> bool {
-        self.accounts.iter().all(|it| it.decision.is_some())
+        self.pairings.iter().all(|it| it.decision.is_some())
     }
 
     /// Forgets the games that were under way when a test decided, and says whether there were any.
-    pub(crate) fn drop_surplus(&mut self) -> bool {
+    pub(crate) fn drop_games_after_decision(&mut self) -> bool {
         let mut dropped = false;
-        for account in (self.accounts.iter_mut()).filter(|account| account.decision.is_some()) {
-            let counted = 2 * account.tested.pairs() as usize;
-            dropped |= account.outcomes.len() > counted;
-            account.outcomes.truncate(counted);
-            account.digests.truncate(counted);
-            account.untested_efforts.split_off(&(counted as u64));
+        for pairing_results in
+            (self.pairings.iter_mut()).filter(|pairing_results| pairing_results.decision.is_some())
+        {
+            let counted = 2 * pairing_results.sprt_pairs.pairs() as usize;
+            dropped |= pairing_results.outcomes.len() > counted;
+            pairing_results.outcomes.truncate(counted);
+            pairing_results.digests.truncate(counted);
+            pairing_results.pending_totals.split_off(&(counted as u64));
         }
         dropped
     }
 
     /// Whether the game with this index is here.
-    pub(crate) fn holds(&self, index: u64) -> bool {
-        self.schedule.fixture(index).is_some_and(|fixture| {
-            let outcomes = &self.accounts[fixture.pairing].outcomes;
-            matches!(outcomes.get(fixture.number as usize), Some(Some(_)))
+    pub(crate) fn has_game(&self, index: u64) -> bool {
+        self.schedule.game(index).is_some_and(|scheduled| {
+            let outcomes = &self.pairings[scheduled.pairing].outcomes;
+            matches!(outcomes.get(scheduled.number as usize), Some(Some(_)))
         })
     }
 }
 
-impl Account {
-    fn wants(&self, number: u64) -> bool {
+impl PairingResults {
+    fn needs(&self, number: u64) -> bool {
         let played = self.outcomes.get(number as usize);
         played.copied().flatten().is_none() && self.decision.is_none()
     }
 
     /// Counts those of the games before this one for good.
-    fn settle_efforts(&mut self, number: u64) {
+    fn commit_totals(&mut self, number: u64) {
         while let Some(entry) = self
-            .untested_efforts
+            .pending_totals
             .first_entry()
             .filter(|it| *it.key() < number)
         {
-            (self.efforts.iter_mut().zip(entry.remove())).for_each(|(sum, effort)| *sum += effort);
+            (self.move_totals.iter_mut().zip(entry.remove()))
+                .for_each(|(sum, totals)| *sum += totals);
         }
     }
 
     /// The first and the second player's.
-    pub fn efforts(&mut self) -> [Effort; 2] {
-        self.settle_efforts(u64::MAX);
-        self.efforts
+    pub fn move_totals(&mut self) -> [MoveTotals; 2] {
+        self.commit_totals(u64::MAX);
+        self.move_totals
     }
 
     /// Adds the games of another match, in which the players may have come in the other order.
     pub fn append(&mut self, mut other: Self, swapped: bool) {
-        let mut efforts = other.efforts();
+        let mut move_totals = other.move_totals();
         if swapped {
-            efforts.reverse();
-            other.results.reverse();
+            move_totals.reverse();
+            other.counts.reverse();
             other
                 .outcomes
                 .iter_mut()
@@ -238,8 +253,8 @@ impl Account {
         self.digests.resize(self.outcomes.len(), 0);
         self.outcomes.append(&mut other.outcomes);
         self.digests.append(&mut other.digests);
-        (self.results.iter_mut().zip(other.results)).for_each(|(sum, games)| *sum += games);
-        (self.efforts.iter_mut().zip(efforts)).for_each(|(sum, effort)| *sum += effort);
+        (self.counts.iter_mut().zip(other.counts)).for_each(|(sum, games)| *sum += games);
+        (self.move_totals.iter_mut().zip(move_totals)).for_each(|(sum, totals)| *sum += totals);
     }
 
     /// The pairs of which both games are here, in order.
@@ -254,10 +269,10 @@ impl Account {
 
     fn test(&mut self, sprt: Option<&Sprt>) {
         while self.decision.is_none()
-            && let Some(pair) = self.pair(self.tested.pairs() as usize)
+            && let Some(pair) = self.pair(self.sprt_pairs.pairs() as usize)
         {
-            self.tested.add(pair.map(Outcome::half_points));
-            self.decision = sprt.and_then(|sprt| sprt.decide(&self.tested));
+            self.sprt_pairs.add(pair.map(Outcome::half_points));
+            self.decision = sprt.and_then(|sprt| sprt.decide(&self.sprt_pairs));
         }
     }
 }

@@ -14,14 +14,14 @@ use serde_json::{Map, Number, Value};
 
 pub(crate) use self::param::Param;
 use self::spsa::Spsa;
-pub(crate) use self::store::{PAGE, Store};
-use self::store::{Pair, Settings};
-use super::config::entrant::{Entrant, Seat};
+pub(crate) use self::store::{PAGE, TuneFolder};
+use self::store::{PairResult, Settings};
+use super::config::entrant::{Entrant, PlayerInstance};
 use super::config::plan::{MatchOptions, Plan};
 use super::error::{Cause, MatchError};
 use super::external::Protocol;
 use super::external::clients::refusal;
-use super::run::runner::{Observer, SYNC_EVERY};
+use super::run::runner::{Observer, SYNC_INTERVAL};
 use super::run::worker::{GameSpec, Worker};
 use super::run::worker_pool::{WorkerPool, lock};
 use crate::board::Color;
@@ -29,23 +29,23 @@ use crate::search::Stop;
 use crate::util::random::derive_seed;
 
 /// The use of the seed that a match does not have.
-const PUSHES_STREAM: u64 = 2;
+const PERTURBATIONS_STREAM: u64 = 2;
 /// How long a board that waits for others may go without a look at the stop signal.
-const WAIT: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// What is to be tuned, and how.
-pub(crate) struct Job {
+pub(crate) struct TuneJob {
     pub entrant: Entrant,
     pub params: Vec<Param>,
     /// The command that sets a value, with `{name}` and `{value}` in it.
     pub template: Option<String>,
     pub rate: f64,
-    pub terms: MatchOptions,
+    pub options: MatchOptions,
 }
 
 /// Where a tuning stands, as `--json` prints it.
 #[derive(Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct TuneResult {
     version: u32,
     player: String,
     seed: u64,
@@ -66,7 +66,7 @@ struct Forfeits {
 }
 
 impl Forfeits {
-    fn add(&mut self, pair: &Pair) {
+    fn add(&mut self, pair: &PairResult) {
         match pair.forfeits {
             Some(forfeits) => self.forfeits += u64::from(forfeits),
             None => self.games_unchecked += 2,
@@ -74,7 +74,7 @@ impl Forfeits {
     }
 }
 
-impl Outcome {
+impl TuneResult {
     pub fn headline(&self) -> String {
         let mut text = format!(
             "{} of {} games, seed {}",
@@ -92,49 +92,49 @@ impl Outcome {
 }
 
 struct Tuner<'a> {
-    job: &'a Job,
+    job: &'a TuneJob,
     /// A match between the two copies.
     plan: Plan,
     pairs: u64,
-    books: Mutex<SharedState<'a>>,
+    shared: Mutex<SharedState<'a>>,
     /// Told of each pair that ends.
-    changed: Condvar,
+    pair_finished: Condvar,
     stop: &'a Stop,
 }
 
 struct SharedState<'a> {
     spsa: Spsa,
-    store: Store,
+    store: TuneFolder,
     forfeits: Forfeits,
     observer: &'a mut dyn Observer,
     next_pair: u64,
 }
 
-impl Job {
+impl TuneJob {
     /// Plays the pairs that the folder lacks, until they are done or `stop` is given.
     pub fn run(
         &self,
-        mut store: Store,
+        mut store: TuneFolder,
         observer: &mut dyn Observer,
         stop: &Stop,
-    ) -> Result<Outcome, MatchError> {
-        let pairs = self.terms.games.div_ceil(2);
+    ) -> Result<TuneResult, MatchError> {
+        let pairs = self.options.games.div_ceil(2);
         let copy = |side| {
             let mut copy = self.entrant.clone();
             copy.name = Some(format!("{} ({side} copy)", copy.name()));
             copy
         };
-        let (plan, _) = Plan::new(["first", "second"].map(copy).into(), self.terms.clone())?;
+        let (plan, _) = Plan::new(["first", "second"].map(copy).into(), self.options.clone())?;
         let mut spsa = Spsa::new(
             &self.params,
             pairs,
-            derive_seed(self.terms.seed, PUSHES_STREAM),
+            derive_seed(self.options.seed, PERTURBATIONS_STREAM),
             self.rate,
         );
         let settings = self.settings(&plan);
         let mut forfeits = Forfeits::default();
-        let enter = |stored: Pair| {
-            let Pair { pair, lead, .. } = stored;
+        let enter = |stored: PairResult| {
+            let PairResult { pair, lead, .. } = stored;
             if pair >= pairs || spsa.has(pair) || !(-2..=2).contains(&lead) {
                 return Err(format!(
                     "pair {pair} is there twice, or is none of this tuning's"
@@ -145,7 +145,7 @@ impl Job {
             Ok(())
         };
         store.resume(&settings, enter).map_err(Cause::from)?;
-        let books = Mutex::new(SharedState {
+        let shared = Mutex::new(SharedState {
             spsa,
             store,
             forfeits,
@@ -156,8 +156,8 @@ impl Job {
             job: self,
             plan,
             pairs,
-            books,
-            changed: Condvar::new(),
+            shared,
+            pair_finished: Condvar::new(),
             stop,
         };
         Ok(tuner.run(&settings)?)
@@ -178,7 +178,7 @@ impl Job {
         ];
         let player = self
             .entrant
-            .terms()
+            .settings()
             .into_iter()
             .map(|(key, value)| (key, value.into()));
         whole
@@ -189,18 +189,18 @@ impl Job {
     }
 
     /// Gives one copy its values. An engine that fails here is left to forfeit its game.
-    fn tell(&self, seat: &mut Seat, values: &[Number]) -> Result<(), Cause> {
+    fn set_values(&self, instance: &mut PlayerInstance, values: &[Number]) -> Result<(), Cause> {
         let named = self.params.iter().map(|param| &param.name).zip(values);
-        let Seat::ExternalEngine(engine) = seat else {
+        let PlayerInstance::External(engine) = instance else {
             let mut level = self.entrant.clone();
             for (name, value) in named {
                 (level.set(name, &value.to_string(), Path::new("")))
                     .map_err(|cause| Cause::Value(cause.to_string()))?;
             }
-            *seat = level.seat(&Stop::default(), None);
+            *instance = level.instantiate(&Stop::default(), None);
             return Ok(());
         };
-        let usual = match engine.protocol() {
+        let default_template = match engine.protocol() {
             Protocol::Ugi => "setoption name {name} value {value}",
             _ => "set {name} {value}",
         };
@@ -208,7 +208,7 @@ impl Job {
             let line = self
                 .template
                 .as_deref()
-                .unwrap_or(usual)
+                .unwrap_or(default_template)
                 .replace("{value}", &value.to_string())
                 .replace("{name}", name);
             match engine.command(&line) {
@@ -227,78 +227,78 @@ impl Job {
 }
 
 impl Tuner<'_> {
-    fn run(&self, settings: &Settings) -> Result<Outcome, Cause> {
+    fn run(&self, settings: &Settings) -> Result<TuneResult, Cause> {
         let (done, lag) = {
-            let spsa = &lock(&self.books).spsa;
+            let spsa = &lock(&self.shared).spsa;
             (spsa.done(), spsa.lag())
         };
-        let hall = WorkerPool::new(
+        let pool = WorkerPool::new(
             &self.plan.entrants,
-            &self.job.terms.conduct,
+            &self.job.options.run_options,
             self.stop,
             lag.min(self.pairs - done),
         );
-        let mut boards = hall.open(self.plan.openings.need_positions(self.pairs))?;
+        let mut workers = pool.start_workers(self.plan.openings.needs_positions(self.pairs))?;
         // A value that the player refuses should end the run before its folder is begun.
-        if let Some(board) = boards.first_mut() {
-            for place in [0.0, 1.0] {
+        if let Some(worker) = workers.first_mut() {
+            for theta in [0.0, 1.0] {
                 let values: Vec<_> = self
                     .job
                     .params
                     .iter()
-                    .map(|param| param.value(place, 0.5))
+                    .map(|param| param.value(theta, 0.5))
                     .collect();
-                self.job.tell(board.seat(0)?, &values)?;
+                self.job.set_values(worker.instance(0)?, &values)?;
             }
         }
         {
-            let books = &mut *lock(&self.books);
+            let shared = &mut *lock(&self.shared);
             let warnings = self
                 .plan
                 .openings
                 .warnings
                 .iter()
                 .cloned()
-                .chain(hall.warning());
-            warnings.for_each(|warning| books.observer.warn(warning));
-            books.store.begin(settings)?;
-            books.observer.begin(2 * done, 2 * self.pairs);
+                .chain(pool.warning());
+            warnings.for_each(|warning| shared.observer.warn(warning));
+            shared.store.begin(settings)?;
+            shared.observer.begin(2 * done, 2 * self.pairs);
         }
         let mut saved = Instant::now();
         let tick = || {
             self.show();
-            if saved.elapsed() > SYNC_EVERY {
+            if saved.elapsed() > SYNC_INTERVAL {
                 self.save()?;
                 saved = Instant::now();
             }
             Ok(())
         };
-        let played = hall.run(boards, |board| self.work(board), tick);
+        let played = pool.run(workers, |worker| self.work(worker), tick);
         played.and(self.save())?;
-        Ok(self.outcome(&lock(&self.books)))
+        Ok(self.outcome(&lock(&self.shared)))
     }
 
-    fn outcome(&self, books: &SharedState) -> Outcome {
-        let spsa = &books.spsa;
+    fn outcome(&self, shared: &SharedState) -> TuneResult {
+        let spsa = &shared.spsa;
         let params = self.job.params.iter().zip(spsa.estimate());
-        Outcome {
+        TuneResult {
             version: 1,
             player: self.job.entrant.name(),
-            seed: self.job.terms.seed,
+            seed: self.job.options.seed,
             games: 2 * spsa.done(),
             games_wanted: 2 * self.pairs,
             finished: spsa.done() == self.pairs,
-            forfeits: books.forfeits,
+            forfeits: shared.forfeits,
             params: params
-                .map(|(param, place)| (param.name.clone(), param.value(place, 0.5).into()))
+                .map(|(param, theta)| (param.name.clone(), param.value(theta, 0.5).into()))
                 .collect(),
         }
     }
 
     fn show(&self) {
-        let books = &mut *lock(&self.books);
-        let params = self.outcome(books).params;
-        books.observer.tick(&|| {
+        let shared = &mut *lock(&self.shared);
+        let params = self.outcome(shared).params;
+        shared.observer.tick(&|| {
             let values = params.iter().map(|(name, value)| format!("{name}={value}"));
             values.collect::<Vec<_>>().join(" ")
         });
@@ -306,11 +306,11 @@ impl Tuner<'_> {
 
     fn save(&self) -> Result<(), Cause> {
         let job = {
-            let books = lock(&self.books);
-            books.store.save_job(page::page(
-                &self.outcome(&books),
+            let shared = lock(&self.shared);
+            shared.store.save_job(page::page(
+                &self.outcome(&shared),
                 &self.job.params,
-                &books.spsa,
+                &shared.spsa,
             ))
         };
         Ok(job()?)
@@ -318,22 +318,22 @@ impl Tuner<'_> {
 
     /// The next pair and its values, once the results that they depend on are in.
     fn next_pair(&self) -> Option<(u64, [Vec<Number>; 2])> {
-        let mut books = lock(&self.books);
-        let pair = (books.next_pair..self.pairs).find(|&pair| !books.spsa.has(pair))?;
-        books.next_pair = pair + 1;
+        let mut shared = lock(&self.shared);
+        let pair = (shared.next_pair..self.pairs).find(|&pair| !shared.spsa.has(pair))?;
+        shared.next_pair = pair + 1;
         while !self.stop.is_stopped() {
-            if let Some(values) = books.spsa.values(pair) {
+            if let Some(values) = shared.spsa.values(pair) {
                 return Some((pair, values));
             }
-            (books, _) = self
-                .changed
-                .wait_timeout(books, WAIT)
+            (shared, _) = self
+                .pair_finished
+                .wait_timeout(shared, POLL_INTERVAL)
                 .unwrap_or_else(PoisonError::into_inner);
         }
         None
     }
 
-    fn work(&self, board: &mut Worker) -> Result<(), Cause> {
+    fn work(&self, worker: &mut Worker) -> Result<(), Cause> {
         while let Some((pair, values)) = self.next_pair() {
             let (opening, mut lead, mut forfeits) = (self.plan.openings.game(pair), 0, 0);
             for (index, players, first) in [
@@ -341,34 +341,34 @@ impl Tuner<'_> {
                 (2 * pair + 1, [1, 0], Color::White),
             ] {
                 for (copy, values) in values.iter().enumerate() {
-                    self.job.tell(board.seat(copy)?, values)?;
+                    self.job.set_values(worker.instance(copy)?, values)?;
                 }
-                let bout = GameSpec {
+                let spec = GameSpec {
                     index,
                     opening: opening.clone(),
                     players,
                     seeds: self.plan.seeds(index),
                 };
-                let Some(played) = board.play(bout)? else {
+                let Some(played) = worker.play(spec)? else {
                     return Ok(());
                 };
                 lead += (played.record.margin.unwrap_or(0).signum() * first.sign()) as i8;
                 forfeits += u8::from(played.record.termination.is_forfeit());
-                lock(&self.books)
+                lock(&self.shared)
                     .observer
                     .game(&played.record, &played.last_lines);
             }
-            let mut books = lock(&self.books);
-            let played = Pair {
+            let mut shared = lock(&self.shared);
+            let played = PairResult {
                 pair,
                 lead,
                 forfeits: Some(forfeits),
                 values,
             };
-            books.store.append(&played)?;
-            books.forfeits.add(&played);
-            books.spsa.record(pair, lead);
-            self.changed.notify_all();
+            shared.store.append(&played)?;
+            shared.forfeits.add(&played);
+            shared.spsa.record(pair, lead);
+            self.pair_finished.notify_all();
         }
         Ok(())
     }

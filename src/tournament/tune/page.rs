@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::spsa::Spsa;
-use super::{Outcome, Param};
-use crate::tournament::report::chart::{Course, Point};
+use super::{Param, TuneResult};
+use crate::tournament::report::chart::{LineChart, Point};
 use crate::util::html::{Page, Text};
 
-pub(super) fn page(outcome: &Outcome, params: &[Param], spsa: &Spsa) -> Vec<u8> {
+pub(super) fn page(outcome: &TuneResult, params: &[Param], spsa: &Spsa) -> Vec<u8> {
     let title = format!("Tuning {}", outcome.player);
     let body = Body {
         title: &title,
@@ -28,7 +28,7 @@ pub(super) fn page(outcome: &Outcome, params: &[Param], spsa: &Spsa) -> Vec<u8> 
 
 struct Body<'a> {
     title: &'a str,
-    outcome: &'a Outcome,
+    outcome: &'a TuneResult,
     params: &'a [Param],
     spsa: &'a Spsa,
 }
@@ -43,23 +43,23 @@ impl fmt::Display for Body<'_> {
             r#"<p class="faint">{}. {legend}</p><div class="columns">"#,
             Text(self.outcome.headline())
         )?;
-        for (number, (param, place)) in self.params.iter().zip(self.spsa.estimate()).enumerate() {
-            let (name, [least, most]) = (Text(&param.name), param.range);
+        for (number, (param, theta)) in self.params.iter().zip(self.spsa.estimate()).enumerate() {
+            let (name, [min, max]) = (Text(&param.name), param.range);
             let (start, value) = (
-                param.value(param.first_place(), 0.5),
-                param.value(place, 0.5),
+                param.value(param.start_theta(), 0.5),
+                param.value(theta, 0.5),
             );
             writeln!(
                 f,
-                r#"<div><h3>{name}: {value} <span class="faint">(from {start}, in {least} to {most})</span></h3>"#
+                r#"<div><h3>{name}: {value} <span class="faint">(from {start}, in {min} to {max})</span></h3>"#
             )?;
             let points = self
                 .spsa
-                .course
+                .history
                 .iter()
-                .map(|(pairs, places)| Point::new(*pairs, param.at(places[number]), None));
-            Course::new("value", points.collect(), &[param.at(place)])
-                .within(param.range)
+                .map(|(pairs, thetas)| Point::new(*pairs, param.at(thetas[number]), None));
+            LineChart::new("value", points.collect(), &[param.at(theta)])
+                .with_range(param.range)
                 .write(f)?;
             writeln!(f, "</div>")?;
         }

@@ -9,12 +9,12 @@ pub(crate) struct Param {
     start: f64,
     pub range: [f64; 2],
     /// Whether all three were written without a point, so that the engine gets whole numbers.
-    is_whole: bool,
+    is_integer: bool,
 }
 
 impl Param {
     /// Its start as a place in its range, from 0 to 1.
-    pub(super) fn first_place(&self) -> f64 {
+    pub(super) fn start_theta(&self) -> f64 {
         (self.start - self.range[0]) / self.width()
     }
 
@@ -23,23 +23,23 @@ impl Param {
     }
 
     /// The least change of place that an engine could notice.
-    pub(super) fn grain(&self) -> f64 {
-        f64::from(self.is_whole) / self.width()
+    pub(super) fn resolution(&self) -> f64 {
+        f64::from(self.is_integer) / self.width()
     }
 
     /// The value at a place, with no rounding.
-    pub(super) fn at(&self, place: f64) -> f64 {
-        self.range[0] + place * self.width()
+    pub(super) fn at(&self, theta: f64) -> f64 {
+        self.range[0] + theta * self.width()
     }
 
     /// The value to give an engine. A whole one is rounded down after `dither` is added: a half for
     /// the nearest, or a random fraction for one that is right on average.
-    pub(super) fn value(&self, place: f64, dither: f64) -> serde_json::Number {
-        let (value, [least, most]) = (self.at(place), self.range);
+    pub(super) fn value(&self, theta: f64, dither: f64) -> serde_json::Number {
+        let (value, [min, max]) = (self.at(theta), self.range);
         let scale = 10_f64.powi(5 - self.width().log10().floor() as i32);
-        let real = (!self.is_whole).then(|| ((value * scale).round() / scale).clamp(least, most));
+        let real = (!self.is_integer).then(|| ((value * scale).round() / scale).clamp(min, max));
         (real.and_then(serde_json::Number::from_f64))
-            .unwrap_or_else(|| ((value + dither).floor().clamp(least, most) as i64).into())
+            .unwrap_or_else(|| ((value + dither).floor().clamp(min, max) as i64).into())
     }
 }
 
@@ -51,20 +51,20 @@ impl FromStr for Param {
         let (name, numbers) = text.rsplit_once('=').ok_or(FORM)?;
         let read = |word: &str| word.trim().parse().ok().filter(|it: &f64| it.abs() <= 1e15);
         let read: Option<Vec<_>> = numbers.split(',').map(read).collect();
-        let Some(&[start, least, most]) = read.as_deref() else {
+        let Some(&[start, min, max]) = read.as_deref() else {
             return Err(FORM);
         };
         if name.trim().is_empty() || name.contains(char::is_control) {
             return Err("NAME must not be empty, nor hold a control character");
         }
-        if most - least < 1e-12 || !(least..=most).contains(&start) {
+        if max - min < 1e-12 || !(min..=max).contains(&start) {
             return Err("MIN must be below MAX, and START from MIN to MAX");
         }
         Ok(Self {
             name: name.trim().to_owned(),
             start,
-            range: [least, most],
-            is_whole: !numbers.contains(['.', 'e', 'E']),
+            range: [min, max],
+            is_integer: !numbers.contains(['.', 'e', 'E']),
         })
     }
 }
@@ -74,12 +74,12 @@ impl fmt::Display for Param {
         let Self {
             name,
             start,
-            range: [least, most],
+            range: [min, max],
             ..
         } = self;
-        match self.is_whole {
-            true => write!(f, "{name}={start},{least},{most}"),
-            false => write!(f, "{name}={start:?},{least:?},{most:?}"),
+        match self.is_integer {
+            true => write!(f, "{name}={start},{min},{max}"),
+            false => write!(f, "{name}={start:?},{min:?},{max:?}"),
         }
     }
 }

@@ -12,11 +12,11 @@ use crate::util::random::{Random, derive_seed};
 // These were chosen on simulated engines whose best value is worth 50 to 400 Elo.
 
 /// How far a value is pushed at the start. At the end it is half as far.
-const PUSH: f64 = 0.2;
+const PERTURBATION: f64 = 0.2;
 /// A step, times the square root of the pairs. Chance alone then moves a value by about this much.
-const STRIDE: f64 = 0.2;
+const STEP_SIZE: f64 = 0.2;
 /// The most points of the course that are kept.
-const POINTS: u64 = 250;
+const MAX_HISTORY: u64 = 250;
 
 pub(super) struct Spsa {
     params: Vec<Param>,
@@ -32,16 +32,16 @@ pub(super) struct Spsa {
     /// The places after each of the last `lag` pairs, and before them.
     recent: VecDeque<Vec<f64>>,
     /// Results that have come before their turn.
-    early: BTreeMap<u64, i8>,
+    out_of_order: BTreeMap<u64, i8>,
     /// The places summed over the second half of the pairs.
     late_sums: Vec<f64>,
     /// The places after some numbers of pairs.
-    pub course: Vec<(u64, Vec<f64>)>,
+    pub history: Vec<(u64, Vec<f64>)>,
 }
 
 impl Spsa {
     pub fn new(params: &[Param], pairs: u64, seed: u64, rate: f64) -> Self {
-        let first: Vec<_> = params.iter().map(Param::first_place).collect();
+        let first: Vec<_> = params.iter().map(Param::start_theta).collect();
         Self {
             params: params.to_vec(),
             pairs,
@@ -50,9 +50,9 @@ impl Spsa {
             lag: (pairs / 50).clamp(8, 512),
             applied: 0,
             late_sums: vec![0.0; first.len()],
-            course: vec![(0, first.clone())],
+            history: vec![(0, first.clone())],
             recent: [first].into(),
-            early: BTreeMap::new(),
+            out_of_order: BTreeMap::new(),
         }
     }
 
@@ -61,11 +61,11 @@ impl Spsa {
     }
 
     pub fn done(&self) -> u64 {
-        self.applied + self.early.len() as u64
+        self.applied + self.out_of_order.len() as u64
     }
 
     pub fn has(&self, pair: u64) -> bool {
-        pair < self.applied || self.early.contains_key(&pair)
+        pair < self.applied || self.out_of_order.contains_key(&pair)
     }
 
     /// For each value: which way the first copy's is pushed, and a fraction to round it by.
@@ -84,13 +84,17 @@ impl Spsa {
         let behind = self
             .applied
             .checked_sub((pair + 1).saturating_sub(self.lag))?;
-        let places = self.recent.iter().nth_back(behind as usize)?;
+        let thetas = self.recent.iter().nth_back(behind as usize)?;
         // The more values are pushed at once, the more they blur each other's effect.
-        let push = PUSH / (1.0 + self.progress(pair)) / (places.len() as f64).sqrt().sqrt();
+        let perturbation =
+            PERTURBATION / (1.0 + self.progress(pair)) / (thetas.len() as f64).sqrt().sqrt();
         Some([1.0, -1.0].map(|side| {
-            let each = self.params.iter().zip(places).zip(self.draws(pair));
-            each.map(|((param, place), (way, dither))| {
-                param.value(place + side * way * push.max(param.grain() / 2.0), dither)
+            let each = self.params.iter().zip(thetas).zip(self.draws(pair));
+            each.map(|((param, theta), (sign, dither))| {
+                param.value(
+                    theta + side * sign * perturbation.max(param.resolution() / 2.0),
+                    dither,
+                )
             })
             .collect()
         }))
@@ -102,33 +106,37 @@ impl Spsa {
 
     /// Enters the first copy's wins less its losses.
     pub fn record(&mut self, pair: u64, lead: i8) {
-        self.early.insert(pair, lead);
-        while let Some(lead) = self.early.remove(&self.applied) {
+        self.out_of_order.insert(pair, lead);
+        while let Some(lead) = self.out_of_order.remove(&self.applied) {
             let count = (self.pairs * self.params.len() as u64) as f64;
-            let step =
-                self.rate * STRIDE / count.sqrt() * 2.0 / (1.0 + 5.0 * self.progress(self.applied));
-            let moved = self.places().iter().zip(self.draws(self.applied));
+            let step = self.rate * STEP_SIZE / count.sqrt() * 2.0
+                / (1.0 + 5.0 * self.progress(self.applied));
+            let moved = self.thetas().iter().zip(self.draws(self.applied));
             let moved = moved
-                .map(|(place, (way, _))| (place + step * way * f64::from(lead)).clamp(0.0, 1.0));
+                .map(|(theta, (sign, _))| (theta + step * sign * f64::from(lead)).clamp(0.0, 1.0));
             self.advance(moved.collect());
         }
     }
 
-    fn advance(&mut self, places: Vec<f64>) {
+    fn advance(&mut self, thetas: Vec<f64>) {
         self.applied += 1;
         if self.applied > self.pairs / 2 {
-            (self.late_sums.iter_mut().zip(&places)).for_each(|(sum, place)| *sum += place);
+            (self.late_sums.iter_mut().zip(&thetas)).for_each(|(sum, theta)| *sum += theta);
         }
-        if self.applied.is_multiple_of(self.pairs.div_ceil(POINTS)) || self.applied == self.pairs {
-            self.course.push((self.applied, places.clone()));
+        if self
+            .applied
+            .is_multiple_of(self.pairs.div_ceil(MAX_HISTORY))
+            || self.applied == self.pairs
+        {
+            self.history.push((self.applied, thetas.clone()));
         }
-        self.recent.push_back(places);
+        self.recent.push_back(thetas);
         if self.recent.len() as u64 > self.lag + 1 {
             self.recent.pop_front();
         }
     }
 
-    fn places(&self) -> &[f64] {
+    fn thetas(&self) -> &[f64] {
         self.recent.back().map_or(&[], Vec::as_slice)
     }
 
@@ -136,7 +144,7 @@ impl Spsa {
     /// than it does the latest place.
     pub fn estimate(&self) -> Vec<f64> {
         match self.applied.saturating_sub(self.pairs / 2) {
-            0 => self.places().to_vec(),
+            0 => self.thetas().to_vec(),
             late => self.late_sums.iter().map(|sum| sum / late as f64).collect(),
         }
     }

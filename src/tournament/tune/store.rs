@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::tournament::read_small_file;
 use crate::tournament::store::folder;
 use crate::tournament::store::folder::{FolderError, cannot_save, error, replace};
-use crate::tournament::store::lines::Lines;
+use crate::tournament::store::lines::LineReader;
 use crate::util::lock::Lock;
 use crate::util::output;
 
@@ -24,7 +24,7 @@ pub(crate) const PAGE: &str = "tune.html";
 pub(super) type Settings = BTreeMap<String, Value>;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Pair {
+pub(super) struct PairResult {
     pub pair: u64,
     /// The first copy's wins less its losses.
     pub lead: i8,
@@ -36,7 +36,7 @@ pub(super) struct Pair {
 }
 
 /// A folder that this runner alone may write to.
-pub(crate) struct Store {
+pub(crate) struct TuneFolder {
     path: PathBuf,
     _lock: Lock,
     stored: Option<Settings>,
@@ -46,12 +46,12 @@ pub(crate) struct Store {
     unterminated: bool,
 }
 
-impl Store {
+impl TuneFolder {
     pub fn lock(path: &Path) -> Result<Self, FolderError> {
         let (lock, settings) = (folder::lock(path)?, path.join(SETTINGS));
         if !settings.exists() {
-            folder::refuse_stray(path, PAIRS, SETTINGS)?;
-            folder::refuse_stray(path, PAGE, SETTINGS)?;
+            folder::refuse_foreign_file(path, PAIRS, SETTINGS)?;
+            folder::refuse_foreign_file(path, PAGE, SETTINGS)?;
         }
         let stored = settings.exists().then(|| read_settings(&settings));
         Ok(Self {
@@ -75,7 +75,7 @@ impl Store {
     pub(super) fn resume(
         &mut self,
         settings: &Settings,
-        mut enter: impl FnMut(Pair) -> Result<(), String>,
+        mut enter: impl FnMut(PairResult) -> Result<(), String>,
     ) -> Result<(), FolderError> {
         if let Some(stored) = &self.stored {
             let keys: BTreeSet<_> = stored.keys().chain(settings.keys()).collect();
@@ -91,7 +91,7 @@ impl Store {
                 ));
             }
         }
-        let mut lines = Lines::open(self.path.join(PAIRS))?;
+        let mut lines = LineReader::open(self.path.join(PAIRS))?;
         let parse = |text: &str| {
             serde_json::from_str(text).map_err(|_| "not the result of a pair".to_owned())
         };
@@ -99,7 +99,7 @@ impl Store {
             (pair.and_then(&mut enter))
                 .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
         }
-        (self.length, self.unterminated) = (lines.sound_length, lines.unterminated);
+        (self.length, self.unterminated) = (lines.intact_length, lines.unterminated);
         Ok(())
     }
 
@@ -120,7 +120,7 @@ impl Store {
         self.write(if self.unterminated { "\n" } else { "" })
     }
 
-    pub(super) fn append(&mut self, pair: &Pair) -> Result<(), FolderError> {
+    pub(super) fn append(&mut self, pair: &PairResult) -> Result<(), FolderError> {
         let line = serde_json::to_string(pair).map_err(|cause| error(&self.path, cause))?;
         self.write(&(line + "\n"))
     }

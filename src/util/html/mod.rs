@@ -18,7 +18,7 @@ const MODULES: [&str; 4] = [
 ];
 
 /// Modules as one plain script, which a page can hold. Each import must be on one line.
-fn joined(own: &str) -> String {
+fn bundle(own: &str) -> String {
     let lines = MODULES.into_iter().chain([own]).flat_map(str::lines);
     let kept = lines.filter(|line| !line.starts_with("import "));
     kept.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"])
@@ -72,7 +72,7 @@ pub(crate) struct Page<'a, D> {
 
 impl<D: Serialize> Page<'_, D> {
     pub fn write(&self, out: impl io::Write) -> io::Result<()> {
-        let (title, body, script) = (Text(self.title), self.body, joined(self.script));
+        let (title, body, script) = (Text(self.title), self.body, bundle(self.script));
         let mut out = BufWriter::new(out);
         write!(
             out,
@@ -85,7 +85,7 @@ impl<D: Serialize> Page<'_, D> {
 {body}
 {BEFORE_DATA}"#
         )?;
-        serde_json::to_writer(InScript(&mut out), self.data)?;
+        serde_json::to_writer(ScriptEscaper(&mut out), self.data)?;
         write!(
             out,
             r#"</script>
@@ -101,9 +101,9 @@ impl<D: Serialize> Page<'_, D> {
 }
 
 /// In JSON `<` occurs only inside strings, where an escape keeps `</script>` from being seen.
-struct InScript<W>(W);
+struct ScriptEscaper<W>(W);
 
-impl<W: io::Write> io::Write for InScript<W> {
+impl<W: io::Write> io::Write for ScriptEscaper<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match bytes.iter().position(|&byte| byte == b'<') {
             Some(0) => self.0.write_all(b"\\u003c").map(|()| 1),

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use self::write::{draft_for, folder_of, is_stream};
+use self::write::{folder_of, is_stream, temp_file_for};
 
 /// The folders that our commands fill: what they are called, the file by which one is known, and its
 /// other data files. A name that starts with `*` stands for all names with that ending.
@@ -122,13 +122,13 @@ fn check(path: &Path, inputs: &[PathBuf], if_exists: IfExists) -> Result<(), Cau
     }
     let has_contents = fs::metadata(&target).is_ok_and(|it| it.is_file() && it.len() > 0);
     match if_exists {
-        IfExists::Append if has_contents && !takes_lines(&target)? => Err(Cause::HoldsOtherData),
+        IfExists::Append if has_contents && !is_plain_text(&target)? => Err(Cause::HoldsOtherData),
         IfExists::Append => Ok(append(&target, b"")?),
         IfExists::Refuse if has_contents => Err(Cause::Exists),
         IfExists::ReplaceOwn(is_own) if has_contents && !is_own(&fs::read(&target)?) => {
             Err(Cause::Exists)
         }
-        _ => Ok(draft_for(&target).map(drop)?),
+        _ => Ok(temp_file_for(&target).map(drop)?),
     }
 }
 
@@ -177,7 +177,7 @@ fn data_folder_of(file: &Path) -> Option<&'static str> {
 
 /// Whether a file is plain text. Books, weights, WTHOR databases and UTF-16 all have zero bytes near
 /// their start, except for a version 1 book.
-fn takes_lines(path: &Path) -> io::Result<bool> {
+fn is_plain_text(path: &Path) -> io::Result<bool> {
     let mut start = Vec::new();
     File::open(path)?.take(4096).read_to_end(&mut start)?;
     Ok(!start.contains(&0) && !start.starts_with(b"reversi book"))

@@ -22,9 +22,9 @@ pub(crate) fn replace(
         return write(File::options().append(true).open(path)?).map(drop);
     }
     let target = follow_links(path)?;
-    let (file, draft) = draft_for(&target)?.into_parts();
+    let (file, temp_file) = temp_file_for(&target)?.into_parts();
     write(file)?.sync_all()?;
-    Ok(draft.persist(&target)?)
+    Ok(temp_file.persist(&target)?)
 }
 
 /// Whether it is a device or a pipe, such as `/dev/stdout`, which has no contents to replace.
@@ -34,7 +34,7 @@ pub(super) fn is_stream(path: &Path) -> bool {
 }
 
 /// An empty file beside `target`, which is deleted when it is dropped.
-pub(super) fn draft_for(target: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub(super) fn temp_file_for(target: &Path) -> io::Result<tempfile::NamedTempFile> {
     // Renaming could replace even a read-only file, so this asks for the right to write it.
     let old = match File::options().write(true).open(target) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -42,17 +42,17 @@ pub(super) fn draft_for(target: &Path) -> io::Result<tempfile::NamedTempFile> {
     };
     let mut builder = tempfile::Builder::new();
     builder.prefix(".reversi-").suffix(".part");
-    let draft = builder.make_in(folder_of(target), |path| File::create_new(path))?;
+    let temp_file = builder.make_in(folder_of(target), |path| File::create_new(path))?;
     if let Some(old) = old {
         // Only root may give a file to another user, so this may fail.
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+            let _ = fchown(temp_file.as_file(), Some(old.uid()), Some(old.gid()));
         }
-        draft.as_file().set_permissions(old.permissions())?;
+        temp_file.as_file().set_permissions(old.permissions())?;
     }
-    Ok(draft)
+    Ok(temp_file)
 }
 
 /// The file that a path leads to, which need not exist yet.

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 /// How long killed processes get to disappear.
-const REAPING_TIME: Duration = Duration::from_secs(2);
+const REAP_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Output {
@@ -26,7 +26,7 @@ pub(crate) enum Output {
 
 /// A program on three pipes, none of which blocks. It does not see the terminal's Ctrl-C. It ends,
 /// with all that it has started, when it is dropped or this process dies.
-pub(crate) trait Piped: Sized {
+pub(crate) trait PipedChild: Sized {
     fn spawn(command: Command) -> io::Result<Self>;
 
     /// Takes some of the bytes, or fails with `WouldBlock`.

@@ -1,71 +1,71 @@
 //! A player in a match, and its name there.
 
+mod instance;
 mod options;
-mod seat;
 
-pub(crate) use self::options::{MOVETIMES, OptionError, normal_key};
-pub(crate) use self::seat::Seat;
+pub(crate) use self::instance::PlayerInstance;
+pub(crate) use self::options::{MOVETIMES, OptionError, normalize_key};
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::clock::TimeControl;
+use super::time_control::TimeControl;
 use crate::engine::player::{Level, Player, Settings};
-use crate::tournament::external::clients::Pace;
-use crate::tournament::external::{Launch, PlayerSpec, Protocol, Timeouts};
+use crate::tournament::external::clients::PlayerLimits;
+use crate::tournament::external::{LaunchOptions, PlayerSpec, Protocol, Timeouts};
 
 #[derive(Clone)]
 pub(crate) struct Entrant {
-    /// Its name in the results; until [`name_all`] has run, only one that the user gave.
+    /// Its name in the results; until [`assign_names`] has run, only one that the user gave.
     pub name: Option<String>,
-    pub pace: Pace,
+    pub limits: PlayerLimits,
     pub timeouts: Timeouts,
     source: Source,
     /// What the folder records for options that name a place, which may differ between machines.
-    places: BTreeMap<&'static str, String>,
+    path_settings: BTreeMap<&'static str, String>,
 }
 
 #[derive(Clone)]
 enum Source {
     Level(Level, Box<Settings>),
-    Engine(Box<Launch>),
-    Own(Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>),
+    Engine(Box<LaunchOptions>),
+    Custom(Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>),
 }
 
 impl Entrant {
     pub fn new(spec: PlayerSpec, settings: &Settings) -> Self {
         Self::from_source(match spec {
             PlayerSpec::Level(level) => Source::Level(level, Box::new(settings.clone())),
-            PlayerSpec::Engine(command) => Source::Engine(Box::new(Launch::new(command))),
+            PlayerSpec::Engine(command) => Source::Engine(Box::new(LaunchOptions::new(command))),
         })
     }
 
     /// A library user's player.
-    pub fn own(make: impl Fn() -> Box<dyn Player> + Send + Sync + 'static) -> Self {
-        Self::from_source(Source::Own(Arc::new(make)))
+    pub fn custom(make: impl Fn() -> Box<dyn Player> + Send + Sync + 'static) -> Self {
+        Self::from_source(Source::Custom(Arc::new(make)))
     }
 
     fn from_source(source: Source) -> Self {
         Self {
             name: None,
-            pace: Pace::default(),
+            limits: PlayerLimits::default(),
             timeouts: Timeouts::default(),
             source,
-            places: BTreeMap::new(),
+            path_settings: BTreeMap::new(),
         }
     }
 
     /// Runs an outside engine in this folder, unless it is given another.
-    pub fn default_folder(&mut self, folder: &Path) {
+    pub fn set_default_folder(&mut self, folder: &Path) {
         if let Source::Engine(launch) = &mut self.source {
             launch.folder.get_or_insert_with(|| folder.to_owned());
         }
     }
 
     /// Whether it can be given a limit of `depth` or `nodes`.
-    pub fn obeys(&self, limit: &str) -> bool {
+    pub fn supports_limit(&self, limit: &str) -> bool {
         let protocol = self.launch().map(|launch| launch.command.protocol);
         !matches!(
             (protocol, limit),
@@ -81,14 +81,14 @@ impl Entrant {
     }
 
     /// How to start it, if it is an outside engine.
-    pub fn launch(&self) -> Option<Launch> {
+    pub fn launch(&self) -> Option<LaunchOptions> {
         let Source::Engine(launch) = &self.source else {
             return None;
         };
-        Some(Launch {
+        Some(LaunchOptions {
             timeouts: self.timeouts,
-            pace: self.pace,
-            ..Launch::clone(launch)
+            limits: self.limits,
+            ..LaunchOptions::clone(launch)
         })
     }
 
@@ -108,49 +108,52 @@ impl Entrant {
         match &self.source {
             Source::Level(level, _) => level.to_string(),
             Source::Engine(launch) => launch.command.to_string(),
-            Source::Own(make) => make().name(),
+            Source::Custom(make) => make().name(),
         }
     }
 
     /// All that bears on its play, for the folder to record.
-    pub(crate) fn terms(&self) -> BTreeMap<String, String> {
+    pub(crate) fn settings(&self) -> BTreeMap<String, String> {
         fn text(value: Option<impl Display>) -> Option<String> {
             value.map(|value| value.to_string())
         }
-        let pace = &self.pace;
-        let mut terms = vec![
+        let limits = &self.limits;
+        let mut recorded = vec![
             ("name", Some(self.name())),
             ("player", Some(self.description())),
-            ("tc", text(pace.clock.map(TimeControl))),
-            ("movetime", text(pace.movetime.map(|time| time.as_millis()))),
-            ("depth", text(pace.depth)),
-            ("nodes", text(pace.nodes)),
+            ("tc", text(limits.clock.map(TimeControl))),
+            (
+                "movetime",
+                text(limits.movetime.map(|time| time.as_millis())),
+            ),
+            ("depth", text(limits.depth)),
+            ("nodes", text(limits.nodes)),
         ];
         match &self.source {
             // The named levels play alike with any of these.
-            Source::Level(level, settings) if level.uses_weights() => terms.extend([
+            Source::Level(level, settings) if level.uses_weights() => recorded.extend([
                 ("threads", text(Some(settings.threads))),
                 ("hash", text(Some(settings.hash))),
                 ("book", text(Some(settings.book))),
                 ("ponder", text(Some(settings.ponder))),
-                ("weights", text(self.places.get("weights"))),
+                ("weights", text(self.path_settings.get("weights"))),
                 ("tuning", settings.tuning.changes()),
             ]),
-            Source::Engine(launch) => terms.extend([
-                ("dir", text(self.places.get("dir"))),
+            Source::Engine(launch) => recorded.extend([
+                ("dir", text(self.path_settings.get("dir"))),
                 (
                     "setup",
                     (!launch.setup.is_empty()).then(|| launch.setup.join("\n")),
                 ),
             ]),
             // Its name may be that of a level, which it must not be taken for.
-            Source::Own(_) => terms.push(("own", text(Some(true)))),
+            Source::Custom(_) => recorded.push(("own", text(Some(true)))),
             Source::Level(..) => {}
         }
         if let Source::Level(_, settings) = &self.source
             && settings.book
         {
-            terms.extend([
+            recorded.extend([
                 (
                     "book_file",
                     settings
@@ -166,13 +169,13 @@ impl Entrant {
             ]);
         }
         let given = |(key, value): (&str, _)| Some((key.to_owned(), value?));
-        terms.into_iter().filter_map(given).collect()
+        recorded.into_iter().filter_map(given).collect()
     }
 }
 
 /// Gives every entrant a name of its own: a second `hard` becomes `hard-2`. Two of the user's own
 /// names that are alike are an error, which holds the name.
-pub(crate) fn name_all(entrants: &mut [Entrant]) -> Result<(), String> {
+pub(crate) fn assign_names(entrants: &mut [Entrant]) -> Result<(), String> {
     let mut taken = Vec::new();
     for name in entrants.iter().filter_map(|entrant| entrant.name.clone()) {
         if taken.contains(&name) {

@@ -11,7 +11,7 @@ use crate::book::Book;
 use crate::engine::player::Setting;
 use crate::eval::Weights;
 use crate::search::Tuned;
-use crate::tournament::config::clock::{Seconds, TimeControl};
+use crate::tournament::config::time_control::{Seconds, TimeControl};
 use crate::util::random::digest;
 
 /// Every option that [`Entrant::set`] knows.
@@ -26,39 +26,39 @@ pub(crate) const MOVETIMES: RangeInclusive<u64> = 1..=1_000_000_000;
 pub(crate) enum OptionError {
     /// The option is one for other kinds of player.
     #[error("{0}: {1}")]
-    Unfit(String, &'static str),
+    NotApplicable(String, &'static str),
     #[error("{0}")]
-    Wrong(String),
+    Invalid(String),
 }
 
 impl Entrant {
     /// Sets an option from its text. Relative paths are taken from `base`.
     pub fn set(&mut self, key: &str, value: &str, base: &Path) -> Result<(), OptionError> {
-        let (key, value) = (normal_key(key), value.trim());
-        if let Some(cause) = self.unfitness(&key) {
-            return Err(OptionError::Unfit(key, cause));
+        let (key, value) = (normalize_key(key), value.trim());
+        if let Some(cause) = self.why_not_applicable(&key) {
+            return Err(OptionError::NotApplicable(key, cause));
         }
         let set = match key.as_str() {
             "name" => check_name(value).map(|()| self.name = Some(value.to_owned())),
             "tc" | "movetime" => self.set_time(&key, value),
-            "depth" => number(value, 1..=60).map(|depth| self.pace.depth = Some(depth)),
-            "nodes" => number(value, 1..=u64::MAX).map(|nodes| self.pace.nodes = Some(nodes)),
+            "depth" => number(value, 1..=60).map(|depth| self.limits.depth = Some(depth)),
+            "nodes" => number(value, 1..=u64::MAX).map(|nodes| self.limits.nodes = Some(nodes)),
             "timeout" => parse(value).map(|Seconds(time)| self.timeouts.timeout = time),
             "dir" | "setup" | "start_timeout" => self.set_for_engine(&key, value, base),
             _ if is_for_levels(&key) => self.set_for_level(&key, value, base),
             _ => {
-                return Err(OptionError::Wrong(format!(
+                return Err(OptionError::Invalid(format!(
                     "{key:?} is not an option; they are {KEYS}"
                 )));
             }
         };
-        set.map_err(|cause| OptionError::Wrong(format!("{key}: {cause}")))
+        set.map_err(|cause| OptionError::Invalid(format!("{key}: {cause}")))
     }
 
     /// Why this kind of player has no such option.
-    fn unfitness(&self, key: &str) -> Option<&'static str> {
+    fn why_not_applicable(&self, key: &str) -> Option<&'static str> {
         match key {
-            "depth" | "nodes" if !self.obeys(key) => {
+            "depth" | "nodes" if !self.supports_limit(key) => {
                 Some("its protocol has no such limit: use the engine's own flags, or `setup`")
             }
             "dir" | "setup" | "start_timeout" if self.launch().is_none() => Some(ONLY_ENGINES),
@@ -68,7 +68,7 @@ impl Entrant {
 
     /// A player's own time control replaces the match's, of either kind.
     fn set_time(&mut self, key: &str, value: &str) -> Result<(), String> {
-        (self.pace.clock, self.pace.movetime) = match key {
+        (self.limits.clock, self.limits.movetime) = match key {
             _ if value.eq_ignore_ascii_case("none") => (None, None),
             "tc" => (Some(parse::<TimeControl>(value)?.0), None),
             _ => (None, Some(Duration::from_millis(number(value, MOVETIMES)?))),
@@ -83,14 +83,14 @@ impl Entrant {
         match key {
             "dir" => {
                 launch.folder = Some(base.join(value));
-                self.places.insert("dir", value.to_owned());
+                self.path_settings.insert("dir", value.to_owned());
             }
             "setup" => {
                 let lines = value.lines().map(str::trim);
                 let commands = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
                 launch.setup.extend(commands.map(str::to_owned));
             }
-            _ => self.timeouts.ready = parse::<Seconds>(value)?.0,
+            _ => self.timeouts.startup = parse::<Seconds>(value)?.0,
         }
         Ok(())
     }
@@ -109,7 +109,8 @@ impl Entrant {
             settings.weights =
                 Weights::load(&path).map_err(|error| format!("{}: {error}", path.display()))?;
             let digest = digest(settings.weights.bytes().iter().copied());
-            self.places.insert("weights", format!("{digest:016x}"));
+            self.path_settings
+                .insert("weights", format!("{digest:016x}"));
             return Ok(());
         }
         let setting = Setting::parse(key, value.strip_prefix('+').unwrap_or(value));
@@ -134,7 +135,7 @@ fn is_for_levels(key: &str) -> bool {
         || Tuned::parse(key, "").is_some()
 }
 
-pub(crate) fn normal_key(key: &str) -> String {
+pub(crate) fn normalize_key(key: &str) -> String {
     key.trim().to_ascii_lowercase().replace('-', "_")
 }
 
@@ -154,6 +155,6 @@ fn number<T: FromStr + PartialOrd + Display>(
     range: RangeInclusive<T>,
 ) -> Result<T, String> {
     let number = value.parse().ok().filter(|number| range.contains(number));
-    let (least, most) = (range.start(), range.end());
-    number.ok_or_else(|| format!("{value:?} is not a whole number from {least} to {most}"))
+    let (min, max) = (range.start(), range.end());
+    number.ok_or_else(|| format!("{value:?} is not a whole number from {min} to {max}"))
 }

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use super::{Client, Known, Link, Pace, Reply, TimeAdvice, read_move, refusal};
+use super::{Client, EngineGame, Link, PlayerLimits, Reply, TimeAdvice, parse_move, refusal};
 use crate::board::{Color, Game, Move, Ply, Position};
 use crate::engine::player::Fault;
 use crate::search::{Choice, Clock, Limits};
 
 /// GTP has no command for a position; this one is GRhino's.
-const SET_UP: &str = "grhino-setup_board";
+const SETUP_BOARD: &str = "grhino-setup_board";
 
 #[derive(Default)]
 pub(crate) struct GtpClient {
-    known: Known,
+    engine_game: EngineGame,
     /// What the engine answered to `list_commands`.
     commands: Vec<String>,
     /// GTP counts whole seconds, but our own server takes fractions too.
-    takes_fractions: bool,
+    accepts_fractions: bool,
     /// Whether this game's `time_settings` have been sent.
-    timed: bool,
+    has_time_settings: bool,
     refuses_time_settings: bool,
     refuses_time_left: bool,
     is_edax: bool,
@@ -34,12 +34,12 @@ impl GtpClient {
         }
     }
 
-    fn lists(&self, command: &str) -> bool {
+    fn supports(&self, command: &str) -> bool {
         self.commands.iter().any(|listed| listed == command)
     }
 
     /// Passes are left out, until an engine shows that it wants one by refusing what follows.
-    fn command_after(
+    fn command_with_pass(
         &mut self,
         link: &mut dyn Link,
         line: &str,
@@ -55,34 +55,39 @@ impl GtpClient {
         }
     }
 
-    fn catch_up(&mut self, link: &mut dyn Link, game: &Game) -> Result<(), Fault> {
+    fn sync_game(&mut self, link: &mut dyn Link, game: &Game) -> Result<(), Fault> {
         let plies = game.plies();
-        let first = match self.known.news(game) {
-            Some(news) => plies.len() - news.len(),
+        let first = match self.engine_game.unsent_plies(game) {
+            Some(unsent_plies) => plies.len() - unsent_plies.len(),
             None => self.set_up(link, game.start()).map(|()| 0)?,
         };
         for (index, ply) in plies.iter().enumerate().skip(first) {
             if ply.mv != Move::Pass {
                 let line = play(ply);
-                let reply = self.command_after(link, &line, plies[..index].last())?;
+                let reply = self.command_with_pass(link, &line, plies[..index].last())?;
                 reply.map_err(|reason| Fault::Illegal(refusal(&line, &reason)))?;
             }
-            self.known.add(ply.mv);
+            self.engine_game.add(ply.mv);
         }
         Ok(())
     }
 
     fn set_up(&mut self, link: &mut dyn Link, position: Position) -> Result<(), Fault> {
-        self.insist(link, "clear_board")?;
+        self.require(link, "clear_board")?;
         if position != Position::START {
-            self.insist(link, &format!("{SET_UP} {position}"))?;
+            self.require(link, &format!("{SETUP_BOARD} {position}"))?;
         }
-        self.known = Known::at(position);
+        self.engine_game = EngineGame::at(position);
         Ok(())
     }
 
     /// Gives the clock for a whole game, or the time for each move.
-    fn set_time(&mut self, link: &mut dyn Link, time: Duration, stones: u32) -> Result<(), Fault> {
+    fn send_time_settings(
+        &mut self,
+        link: &mut dyn Link,
+        time: Duration,
+        stones: u32,
+    ) -> Result<(), Fault> {
         let (down, up) = (
             self.seconds(time, f64::floor),
             self.seconds(time, f64::ceil),
@@ -92,19 +97,19 @@ impl GtpClient {
         let line = match stones {
             0 if self.keeps_own_clock() => format!("time_settings {down} 0 0"),
             0 => format!("time_settings {up} 0 0"),
-            _ if self.refuses_time_left || self.takes_fractions => {
+            _ if self.refuses_time_left || self.accepts_fractions => {
                 format!("time_settings 0 {up} 1")
             }
             _ => format!("time_settings {down} {up} 1"),
         };
         self.refuses_time_settings = self.command(link, &line)?.is_err();
-        self.timed = true;
+        self.has_time_settings = true;
         Ok(())
     }
 
     /// GTP has no increment: the engine sees it as `time_left` going up. An engine may refuse
     /// these commands, and is held to the clock all the same.
-    fn tell_time(
+    fn send_time_left(
         &mut self,
         link: &mut dyn Link,
         turn: Color,
@@ -114,8 +119,8 @@ impl GtpClient {
         let Some((time, stones)) = time_and_stones(clock, limits.movetime) else {
             return Ok(());
         };
-        if !self.timed {
-            self.set_time(link, time, stones)?;
+        if !self.has_time_settings {
+            self.send_time_settings(link, time, stones)?;
         }
         if self.keeps_own_clock() {
             return Ok(());
@@ -124,7 +129,7 @@ impl GtpClient {
         let reply = self.command(link, &format!("time_left {turn} {left} {stones}"))?;
         let refused_before = std::mem::replace(&mut self.refuses_time_left, reply.is_err());
         if stones > 0 && reply.is_err() && !refused_before {
-            self.set_time(link, time, stones)?;
+            self.send_time_settings(link, time, stones)?;
         }
         Ok(())
     }
@@ -135,25 +140,25 @@ impl GtpClient {
     }
 
     fn seconds(&self, time: Duration, round: fn(f64) -> f64) -> f64 {
-        let parts = if self.takes_fractions { 1000.0 } else { 1.0 };
+        let parts = if self.accepts_fractions { 1000.0 } else { 1.0 };
         round(time.as_secs_f64() * parts) / parts
     }
 }
 
 impl Client for GtpClient {
-    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
+    fn handshake(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
         self.command(link, "protocol_version").map(drop)?;
         let name = self.command(link, "name")?.ok();
         let version = self.command(link, "version")?.unwrap_or_default();
         let listed = self.command(link, "list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().map(str::to_owned).collect();
-        self.takes_fractions = name.as_deref() == Some(env!("CARGO_PKG_NAME"));
+        self.accepts_fractions = name.as_deref() == Some(env!("CARGO_PKG_NAME"));
         self.is_edax = (name.as_ref()).is_some_and(|name| name.to_lowercase().contains("edax"));
-        if self.lists("set_game") {
-            self.insist(link, "set_game Othello")?;
+        if self.supports("set_game") {
+            self.require(link, "set_game Othello")?;
         }
         if let Err(reason) = self.command(link, "boardsize 8")?
-            && self.lists("boardsize")
+            && self.supports("boardsize")
         {
             return Err(Fault::Crash(refusal("boardsize 8", &reason)));
         }
@@ -163,7 +168,7 @@ impl Client for GtpClient {
     fn command(&mut self, link: &mut dyn Link, line: &str) -> Result<Reply, Fault> {
         link.send(line)?;
         let (accepted, mut text) = loop {
-            if let Some((accepted, text)) = opening_of_reply(&link.receive()?) {
+            if let Some((accepted, text)) = parse_reply_start(&link.receive()?) {
                 break (accepted, text.to_owned());
             }
         };
@@ -181,13 +186,18 @@ impl Client for GtpClient {
         }
     }
 
-    fn new_game(&mut self, link: &mut dyn Link, _: u64, pace: &Pace) -> Result<(), Fault> {
-        self.timed = false;
+    fn new_game(
+        &mut self,
+        link: &mut dyn Link,
+        _: u64,
+        limits: &PlayerLimits,
+    ) -> Result<(), Fault> {
+        self.has_time_settings = false;
         // Edax winds its clock when the board is cleared.
-        if let Some((time, stones)) = time_and_stones(pace.clock, pace.movetime)
+        if let Some((time, stones)) = time_and_stones(limits.clock, limits.movetime)
             && self.keeps_own_clock()
         {
-            self.set_time(link, time, stones)?;
+            self.send_time_settings(link, time, stones)?;
         }
         self.set_up(link, Position::START)
     }
@@ -199,35 +209,35 @@ impl Client for GtpClient {
         limits: &Limits,
     ) -> Result<Choice, Fault> {
         let turn = game.position().turn();
-        self.catch_up(link, game)?;
-        self.tell_time(link, turn, limits)?;
+        self.sync_game(link, game)?;
+        self.send_time_left(link, turn, limits)?;
         let line = format!("genmove {turn}");
-        let reply = self.command_after(link, &line, game.plies().last())?;
+        let reply = self.command_with_pass(link, &line, game.plies().last())?;
         let text = reply.map_err(|reason| Fault::Crash(refusal(&line, &reason)))?;
-        let choice = read_move(text.split_whitespace().next().unwrap_or_default())?;
-        self.known.add(choice.mv);
+        let choice = parse_move(text.split_whitespace().next().unwrap_or_default())?;
+        self.engine_game.add(choice.mv);
         Ok(choice)
     }
 
     fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault> {
-        self.catch_up(link, game)?;
+        self.sync_game(link, game)?;
         let score = self.command(link, "final_score")?;
-        Ok(score.ok().and_then(|score| read_margin(&score)))
+        Ok(score.ok().and_then(|score| parse_margin(&score)))
     }
 
-    fn takes_positions(&self) -> bool {
-        self.lists(SET_UP)
+    fn supports_positions(&self) -> bool {
+        self.supports(SETUP_BOARD)
     }
 
     fn time_advice(&self) -> TimeAdvice {
         const UNTOLD: &str = "it refuses GTP's time commands, so only its own flags limit it";
         match self.refuses_time_settings && self.refuses_time_left {
             true => TimeAdvice {
-                is_untold: true,
+                refuses_time_commands: true,
                 too_slow: UNTOLD,
                 too_fast: UNTOLD,
             },
-            false if self.takes_fractions => TimeAdvice::DEFAULT,
+            false if self.accepts_fractions => TimeAdvice::DEFAULT,
             false => TimeAdvice {
                 too_fast: "its own level may end its searches first, and GTP counts whole seconds and has no increment",
                 ..TimeAdvice::DEFAULT
@@ -252,13 +262,13 @@ fn play(ply: &Ply) -> String {
 
 /// Whether a line opens a success or a failure, and its text. Other lines are chatter, and so is a
 /// banner's rule of `====`.
-fn opening_of_reply(line: &str) -> Option<(bool, &str)> {
+fn parse_reply_start(line: &str) -> Option<(bool, &str)> {
     let text = line.strip_prefix(['=', '?'])?;
     (!text.starts_with(['=', '?'])).then(|| (line.starts_with('='), text.trim()))
 }
 
 /// Reads `B+12`, `W+4.0` or `0`.
-fn read_margin(score: &str) -> Option<i32> {
+fn parse_margin(score: &str) -> Option<i32> {
     let (winner, discs) = score.split_once('+').unwrap_or(("b", score));
     let discs: f64 = discs.trim().parse().ok()?;
     Some(winner.parse::<Color>().ok()?.sign() * discs as i32)

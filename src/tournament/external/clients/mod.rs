@@ -25,14 +25,14 @@ pub(crate) type Reply = Result<String, String>;
 
 /// What a player may spend on its moves.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pace {
+pub(crate) struct PlayerLimits {
     pub clock: Option<Clock>,
     pub movetime: Option<Duration>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
 }
 
-impl Pace {
+impl PlayerLimits {
     pub fn is_timed(&self) -> bool {
         self.clock.is_some() || self.movetime.is_some()
     }
@@ -42,14 +42,14 @@ impl Pace {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TimeAdvice {
     /// Whether it has refused to be told the time.
-    pub is_untold: bool,
+    pub refuses_time_commands: bool,
     pub too_slow: &'static str,
     pub too_fast: &'static str,
 }
 
 impl TimeAdvice {
     pub const DEFAULT: Self = Self {
-        is_untold: false,
+        refuses_time_commands: false,
         too_slow: "it may not read its clock, or may leave nothing for delays: try a larger --time-margin",
         too_fast: "its own level or depth probably ends its searches first",
     };
@@ -58,13 +58,18 @@ impl TimeAdvice {
 /// One dialect, from the side that gives the commands.
 pub(crate) trait Client: Send {
     /// Opens the session, and gives the engine's own name if it tells it.
-    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault>;
+    fn handshake(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault>;
 
     /// Sends any command and waits until the engine has dealt with it.
     fn command(&mut self, link: &mut dyn Link, line: &str) -> Result<Reply, Fault>;
 
     /// Also does whatever the limits need that should not run on the first move's clock.
-    fn new_game(&mut self, link: &mut dyn Link, seed: u64, pace: &Pace) -> Result<(), Fault>;
+    fn new_game(
+        &mut self,
+        link: &mut dyn Link,
+        seed: u64,
+        limits: &PlayerLimits,
+    ) -> Result<(), Fault>;
 
     /// Asks for the move of the side to move, which is a pass when that is forced.
     fn choose(
@@ -78,7 +83,7 @@ pub(crate) trait Client: Send {
     fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault>;
 
     /// Whether games may start from any position. It is known after the greeting.
-    fn takes_positions(&self) -> bool {
+    fn supports_positions(&self) -> bool {
         true
     }
 
@@ -87,7 +92,7 @@ pub(crate) trait Client: Send {
     }
 
     /// Sends a command that must be accepted.
-    fn insist(&mut self, link: &mut dyn Link, line: &str) -> Result<String, Fault> {
+    fn require(&mut self, link: &mut dyn Link, line: &str) -> Result<String, Fault> {
         let reply = self.command(link, line)?;
         reply.map_err(|reason| Fault::Crash(refusal(line, &reason)))
     }
@@ -95,9 +100,9 @@ pub(crate) trait Client: Send {
 
 /// The game as an engine has it, so that it is sent only what is new.
 #[derive(Default)]
-pub(crate) struct Known(Option<Game>);
+pub(crate) struct EngineGame(Option<Game>);
 
-impl Known {
+impl EngineGame {
     /// The engine is at the standard start.
     pub fn start() -> Self {
         Self::at(Position::START)
@@ -112,10 +117,10 @@ impl Known {
     }
 
     /// The plies of `game` that the engine lacks; `None` if it has some other game.
-    pub fn news<'a>(&self, game: &'a Game) -> Option<&'a [Ply]> {
-        let known = self.0.as_ref()?;
-        let news = game.plies().strip_prefix(known.plies())?;
-        (known.start() == game.start()).then_some(news)
+    pub fn unsent_plies<'a>(&self, game: &'a Game) -> Option<&'a [Ply]> {
+        let engine_game = self.0.as_ref()?;
+        let unsent_plies = game.plies().strip_prefix(engine_game.plies())?;
+        (engine_game.start() == game.start()).then_some(unsent_plies)
     }
 
     /// The engine has made or been sent this move. After an illegal one nothing is known.
@@ -129,7 +134,7 @@ pub(crate) fn refusal(command: &str, reason: &str) -> String {
 }
 
 /// The move that an engine answered with.
-pub(crate) fn read_move(text: &str) -> Result<Choice, Fault> {
+pub(crate) fn parse_move(text: &str) -> Result<Choice, Fault> {
     if text.eq_ignore_ascii_case("resign") {
         return Err(Fault::Resign);
     }
@@ -140,13 +145,13 @@ pub(crate) fn read_move(text: &str) -> Result<Choice, Fault> {
 /// What an engine has told of its search so far. A later figure replaces an earlier one, and one
 /// that cannot be read is as none.
 #[derive(Default)]
-pub(crate) struct Figures {
+pub(crate) struct SearchInfo {
     discs: Option<f32>,
     depth: Option<u32>,
     nodes: Option<u64>,
 }
 
-impl Figures {
+impl SearchInfo {
     /// A score in units of which `per_disc` make a disc.
     pub fn score(&mut self, text: Option<&str>, per_disc: f32) {
         let score = text.and_then(|text| text.parse::<f32>().ok());
@@ -172,7 +177,7 @@ impl Figures {
             score: self.discs.map(Score::Discs),
             depth: self.depth.unwrap_or(0),
             nodes: self.nodes.unwrap_or(0),
-            ..read_move(text)?
+            ..parse_move(text)?
         })
     }
 }

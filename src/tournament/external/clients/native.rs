@@ -2,37 +2,37 @@
 
 use std::fmt::Write;
 
-use super::{Client, Figures, Known, Link, Pace, Reply, refusal};
+use super::{Client, EngineGame, Link, PlayerLimits, Reply, SearchInfo, refusal};
 use crate::board::{Game, Position};
 use crate::engine::player::Fault;
 use crate::search::{Choice, Limits};
 
 #[derive(Default)]
 pub(crate) struct NativeClient {
-    known: Known,
+    engine_game: EngineGame,
 }
 
 impl NativeClient {
-    fn catch_up(&mut self, link: &mut dyn Link, game: &Game) -> Result<(), Fault> {
-        let news = match self.known.news(game) {
-            Some(news) => news,
+    fn sync_game(&mut self, link: &mut dyn Link, game: &Game) -> Result<(), Fault> {
+        let unsent_plies = match self.engine_game.unsent_plies(game) {
+            Some(unsent_plies) => unsent_plies,
             None => {
                 let line = match game.start() {
                     Position::START => "setboard start".to_owned(),
                     start => format!("setboard {start}"),
                 };
-                self.insist(link, &line)?;
-                self.known = Known::at(game.start());
+                self.require(link, &line)?;
+                self.engine_game = EngineGame::at(game.start());
                 game.plies()
             }
         };
-        if news.is_empty() {
+        if unsent_plies.is_empty() {
             return Ok(());
         }
         let mut line = "play".to_owned();
-        for ply in news {
+        for ply in unsent_plies {
             let _ = write!(line, " {}", ply.mv);
-            self.known.add(ply.mv);
+            self.engine_game.add(ply.mv);
         }
         let reply = self.command(link, &line)?.map(drop);
         reply.map_err(|reason| Fault::Illegal(refusal(&line, &reason)))
@@ -40,7 +40,7 @@ impl NativeClient {
 }
 
 impl Client for NativeClient {
-    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
+    fn handshake(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
         let reply = self.command(link, "hello")?.unwrap_or_default();
         let version = value(&reply, "version").unwrap_or_default();
         Ok(value(&reply, "name").map(|name| format!("{name} {version}").trim().to_owned()))
@@ -58,9 +58,9 @@ impl Client for NativeClient {
         }
     }
 
-    fn new_game(&mut self, link: &mut dyn Link, seed: u64, _: &Pace) -> Result<(), Fault> {
-        self.insist(link, "newgame")?;
-        self.known = Known::start();
+    fn new_game(&mut self, link: &mut dyn Link, seed: u64, _: &PlayerLimits) -> Result<(), Fault> {
+        self.require(link, "newgame")?;
+        self.engine_game = EngineGame::start();
         // An engine without chance may well refuse this.
         self.command(link, &format!("set seed {seed}")).map(drop)
     }
@@ -71,21 +71,21 @@ impl Client for NativeClient {
         game: &Game,
         limits: &Limits,
     ) -> Result<Choice, Fault> {
-        self.catch_up(link, game)?;
-        let reply = self.insist(link, &go(limits))?;
-        let (mut figures, field) = (Figures::default(), |key| value(&reply, key));
+        self.sync_game(link, game)?;
+        let reply = self.require(link, &go(limits))?;
+        let (mut info, field) = (SearchInfo::default(), |key| value(&reply, key));
         if field("unit").is_none() {
-            figures.score(field("discs").or(field("score")), 1.0);
+            info.score(field("discs").or(field("score")), 1.0);
         }
-        figures.depth(field("depth"));
-        figures.nodes(field("nodes"));
-        let choice = figures.with_move(field("move").unwrap_or_default())?;
-        self.known.add(choice.mv);
+        info.depth(field("depth"));
+        info.nodes(field("nodes"));
+        let choice = info.with_move(field("move").unwrap_or_default())?;
+        self.engine_game.add(choice.mv);
         Ok(choice)
     }
 
     fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault> {
-        self.catch_up(link, game)?;
+        self.sync_game(link, game)?;
         let reply = self.command(link, "result")?.unwrap_or_default();
         Ok(value(&reply, "margin").and_then(|margin| margin.parse().ok()))
     }

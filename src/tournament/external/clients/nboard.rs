@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Client, Figures, Known, Link, Pace, Reply, TimeAdvice};
+use super::{Client, EngineGame, Link, PlayerLimits, Reply, SearchInfo, TimeAdvice};
 use crate::board::{Color, Game};
 use crate::engine::player::Fault;
 use crate::notation::clock::TimeControl;
@@ -18,7 +18,7 @@ const TIMED_DEPTH: u32 = 60;
 
 #[derive(Default)]
 pub(crate) struct NboardClient {
-    known: Known,
+    engine_game: EngineGame,
     pings: u64,
     /// The last `set depth` of our own.
     depth: Option<u32>,
@@ -56,10 +56,10 @@ impl NboardClient {
         &mut self,
         link: &mut dyn Link,
         depth: Option<u32>,
-        timed: bool,
+        is_timed: bool,
     ) -> Result<(), Fault> {
-        let usual = if timed { TIMED_DEPTH } else { UNTIMED_DEPTH };
-        let wanted = depth.or(Some(usual).filter(|_| !self.has_level));
+        let default_depth = if is_timed { TIMED_DEPTH } else { UNTIMED_DEPTH };
+        let wanted = depth.or(Some(default_depth).filter(|_| !self.has_level));
         if let Some(depth) = wanted.filter(|_| wanted != self.depth) {
             link.send(&format!("set depth {depth}"))?;
             self.depth = wanted;
@@ -68,29 +68,35 @@ impl NboardClient {
     }
 
     /// Only a game can carry a clock, so under one the whole game is sent before each move.
-    fn catch_up(
+    fn sync_game(
         &mut self,
         link: &mut dyn Link,
         game: &Game,
         clock: Option<Clock>,
     ) -> Result<(), Fault> {
-        if let Some(news) = self.known.news(game).filter(|_| clock.is_none()) {
-            for ply in news {
+        if let Some(unsent_plies) = self
+            .engine_game
+            .unsent_plies(game)
+            .filter(|_| clock.is_none())
+        {
+            for ply in unsent_plies {
                 link.send(&format!("move {}", ggf::spell(ply.mv)))?;
             }
         } else {
             let mut record = Record::new("black", "white", game.clone());
-            clock.into_iter().for_each(|clock| wind(&mut record, clock));
+            clock
+                .into_iter()
+                .for_each(|clock| encode_clock(&mut record, clock));
             link.send(&format!("set game {}", ggf::write(&record)))?;
         }
-        self.known = Known::whole(game);
+        self.engine_game = EngineGame::whole(game);
         Ok(())
     }
 }
 
 impl Client for NboardClient {
-    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
-        self.insist(link, "nboard 2")?;
+    fn handshake(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
+        self.require(link, "nboard 2")?;
         // One that needs a depth has no name until then, since the depth is a part of it.
         self.has_level |= self.name.is_some();
         Ok(self.name.take())
@@ -103,9 +109,14 @@ impl Client for NboardClient {
         self.synchronise(link).map(|()| Ok(String::new()))
     }
 
-    fn new_game(&mut self, link: &mut dyn Link, _: u64, pace: &Pace) -> Result<(), Fault> {
-        self.known = Known::default();
-        self.set_depth(link, pace.depth, pace.is_timed())?;
+    fn new_game(
+        &mut self,
+        link: &mut dyn Link,
+        _: u64,
+        limits: &PlayerLimits,
+    ) -> Result<(), Fault> {
+        self.engine_game = EngineGame::default();
+        self.set_depth(link, limits.depth, limits.is_timed())?;
         self.synchronise(link)
     }
 
@@ -117,25 +128,25 @@ impl Client for NboardClient {
     ) -> Result<Choice, Fault> {
         let clock = clock(limits, game.position().turn());
         self.set_depth(link, limits.depth, clock.is_some())?;
-        self.catch_up(link, game, clock)?;
+        self.sync_game(link, game, clock)?;
         link.send("go")?;
-        let mut figures = Figures::default();
+        let mut info = SearchInfo::default();
         loop {
             let line = link.receive()?;
             // A banner's rule of `=====`, or its `=== Title ===`, is no answer.
             if let Some(answer) = line.strip_prefix("===").filter(|rest| !rest.contains('=')) {
                 let mut words = answer.trim().split(['/', ' ', '\t']).map(str::trim);
                 let mv = words.next().unwrap_or_default();
-                figures.score(words.next(), 1.0);
-                return figures.with_move(mv);
+                info.score(words.next(), 1.0);
+                return info.with_move(mv);
             }
             match line.split_whitespace().collect::<Vec<_>>()[..] {
-                ["nodestats", nodes, ..] => figures.nodes(Some(nodes)),
+                ["nodestats", nodes, ..] => info.nodes(Some(nodes)),
                 ["search", _, score, _, depth, ..] => {
-                    figures.score(Some(score), 1.0);
+                    info.score(Some(score), 1.0);
                     let to_end = game.position().empty_squares().len().to_string();
                     let plies = depth.split('@').next().filter(|it| !it.contains('%'));
-                    figures.depth(plies.or(Some(&to_end)));
+                    info.depth(plies.or(Some(&to_end)));
                 }
                 ["warning", ..] if self.depth.is_none() && line.contains("depth") => {
                     self.has_level = false;
@@ -148,13 +159,13 @@ impl Client for NboardClient {
     }
 
     fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault> {
-        self.catch_up(link, game, None)?;
+        self.sync_game(link, game, None)?;
         self.synchronise(link).map(|()| None)
     }
 
     fn time_advice(&self) -> TimeAdvice {
         TimeAdvice {
-            is_untold: false,
+            refuses_time_commands: false,
             too_slow: "many NBoard engines read no clock (Edax never does, and NTest only as `ntest x m1`), so give it a depth",
             too_fast: "its depth may end its searches first, and NBoard has neither a time per move nor an increment below a second",
         }
@@ -171,7 +182,7 @@ fn clock(limits: &Limits, turn: Color) -> Option<Clock> {
 /// Gives a record a clock and move times after which both sides have `clock`: NTest reads its
 /// opponent's. A clock is in whole seconds, and each move takes off its time and then adds the
 /// increment. So every move takes just the increment, but each side's last takes the fraction too.
-fn wind(record: &mut Record, clock: Clock) {
+fn encode_clock(record: &mut Record, clock: Clock) {
     let whole = |time: Duration| Duration::from_secs(time.as_secs());
     let plies = record.game.plies().len();
     let left = Duration::from_millis(clock.remaining.as_millis().max(1) as u64);

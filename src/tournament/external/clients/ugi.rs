@@ -1,6 +1,6 @@
 //! Drives an engine that speaks UGI.
 
-use super::{Client, Figures, Link, Pace, Reply};
+use super::{Client, Link, PlayerLimits, Reply, SearchInfo};
 use crate::board::{Game, Position};
 use crate::engine::player::Fault;
 use crate::notation::write_fen;
@@ -14,7 +14,7 @@ const UNLIMITED_DEPTH: u32 = 12;
 pub(crate) struct UgiClient;
 
 impl Client for UgiClient {
-    fn greet(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
+    fn handshake(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
         link.send("ugi")?;
         let mut name = None;
         loop {
@@ -42,8 +42,8 @@ impl Client for UgiClient {
         }
     }
 
-    fn new_game(&mut self, link: &mut dyn Link, _: u64, _: &Pace) -> Result<(), Fault> {
-        self.insist(link, "uginewgame").map(drop)
+    fn new_game(&mut self, link: &mut dyn Link, _: u64, _: &PlayerLimits) -> Result<(), Fault> {
+        self.require(link, "uginewgame").map(drop)
     }
 
     fn choose(
@@ -54,7 +54,7 @@ impl Client for UgiClient {
     ) -> Result<Choice, Fault> {
         link.send(&position(game))?;
         link.send(&go(limits))?;
-        let mut figures = Figures::default();
+        let mut info = SearchInfo::default();
         loop {
             let line = link.receive()?;
             let words: Vec<_> = line
@@ -64,12 +64,12 @@ impl Client for UgiClient {
             let after = |key| words.iter().skip_while(|&&it| it != key).nth(1).copied();
             match words.first() {
                 Some(&"bestmove") => {
-                    return figures.with_move(respell(after("bestmove").unwrap_or_default()));
+                    return info.with_move(respell(after("bestmove").unwrap_or_default()));
                 }
                 Some(&"info") if after("multipv").is_none_or(|rank| rank == "1") => {
-                    figures.score(after("cp"), 100.0);
-                    figures.depth(after("depth"));
-                    figures.nodes(after("nodes"));
+                    info.score(after("cp"), 100.0);
+                    info.depth(after("depth"));
+                    info.nodes(after("nodes"));
                 }
                 _ => {}
             }
@@ -78,7 +78,7 @@ impl Client for UgiClient {
 
     /// `query result` names only the winner.
     fn final_margin(&mut self, link: &mut dyn Link, game: &Game) -> Result<Option<i32>, Fault> {
-        self.insist(link, &position(game)).map(|_| None)
+        self.require(link, &position(game)).map(|_| None)
     }
 }
 

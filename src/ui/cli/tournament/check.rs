@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::players::PlayersArgs;
 use crate::Settings;
-use crate::tournament::external::quoted;
+use crate::tournament::external::indented_tail;
 use crate::tournament::{EngineChecker, Entrant, Finding, Verdict};
 use crate::ui::cli::UsageError;
 use crate::ui::cli::interrupt::Interrupt;
@@ -44,8 +44,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (interrupt, _orphans) = (Interrupt::catch()?, Orphans::adopt());
     let mut out = io::stdout().lock();
     let mut findings = Vec::new();
-    let mut examiner = EngineChecker::new(launch, &interrupt.stop);
-    for finding in &mut examiner {
+    let mut checker = EngineChecker::new(launch, &interrupt.stop);
+    for finding in &mut checker {
         if !args.json {
             writeln!(out, "{}", describe(&finding).trim_end())?;
         }
@@ -56,7 +56,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let failures = findings.iter().filter(|it| it.verdict == Verdict::Fail);
     let (failed, total) = (failures.count(), findings.len());
-    let warnings = &examiner.warnings;
+    let warnings = &checker.warnings;
     for warning in warnings.iter().filter(|_| !args.json) {
         writeln!(out, "\nwarning: {warning}")?;
     }
@@ -97,6 +97,6 @@ fn describe(finding: &Finding) -> String {
     let Finding { check, detail, .. } = finding;
     format!(
         "{verdict:<5} {check:<16} {detail}{}",
-        quoted(&finding.last_lines)
+        indented_tail(&finding.last_lines)
     )
 }

@@ -60,13 +60,13 @@ impl GamesArgs {
     }
 
     /// `stored_seed` is that of the folder to be resumed.
-    pub fn terms(&self, games: u64, stored_seed: Option<u64>) -> MatchOptions {
+    pub fn options(&self, games: u64, stored_seed: Option<u64>) -> MatchOptions {
         MatchOptions {
             games,
             seed: self.playing.seed.or(stored_seed).unwrap_or_else(fresh_seed),
             openings: self.openings.clone(),
             shuffle: self.shuffle,
-            conduct: RunOptions {
+            run_options: RunOptions {
                 concurrency: self.concurrency,
                 adjudicate: self.adjudicate,
                 notes: false,
@@ -87,7 +87,7 @@ impl GamesArgs {
 }
 
 pub(crate) fn classify(error: MatchError) -> anyhow::Error {
-    match error.is_wrong_call() {
+    match error.is_usage_error() {
         true => UsageError(error.to_string()).into(),
         false => error.into(),
     }

@@ -75,14 +75,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return Err(UsageError(format!("name two or more players, as in `{example}`")).into());
     }
     let folder = args.out.as_deref().map(Folder::lock).transpose()?;
-    let terms = args.terms(folder.as_ref().and_then(Folder::seed));
-    let (plan, mut ledger) = Plan::new(entrants, terms).map_err(classify)?;
-    let mut journal = folder.map(|it| it.resume(&mut ledger)).transpose()?;
+    let options = args.options(folder.as_ref().and_then(Folder::seed));
+    let (plan, mut results) = Plan::new(entrants, options).map_err(classify)?;
+    let mut journal = folder.map(|it| it.resume(&mut results)).transpose()?;
 
     let interrupt = Interrupt::catch()?;
     let (orphans, mut progress) = (Orphans::adopt(), args.running.progress());
     let stop = &interrupt.stop;
-    let played = tournament::run(&plan, &mut ledger, journal.as_mut(), &mut progress, stop);
+    let played = tournament::run(&plan, &mut results, journal.as_mut(), &mut progress, stop);
     let shown = std::mem::take(&mut progress.warnings);
     drop((orphans, progress));
     if interrupt.exit_code().is_some() {
@@ -92,21 +92,21 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         });
     }
     played?;
-    print_summary(ledger.summary(args.shard), shown, args.json)?;
+    print_summary(results.summary(args.shard), shown, args.json)?;
     Ok(interrupt.exit_code().unwrap_or(ExitCode::SUCCESS))
 }
 
 impl Args {
-    fn terms(&self, stored_seed: Option<u64>) -> MatchOptions {
+    fn options(&self, stored_seed: Option<u64>) -> MatchOptions {
         let default_games = self.sprt.map_or(DEFAULT_GAMES, |_| OPEN_ENDED_GAMES);
-        let mut terms = self
+        let mut options = self
             .running
-            .terms(self.games.unwrap_or(default_games), stored_seed);
+            .options(self.games.unwrap_or(default_games), stored_seed);
         let model = self.sprt_model.unwrap_or_default();
-        terms.sprt = self.sprt.map(|sprt| Sprt { model, ..sprt });
-        (terms.gauntlet, terms.shard, terms.conduct.notes) =
+        options.sprt = self.sprt.map(|sprt| Sprt { model, ..sprt });
+        (options.gauntlet, options.shard, options.run_options.notes) =
             (self.gauntlet, self.shard, self.notes);
-        terms
+        options
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct PlayersArgs {
     file: Option<PathBuf>,
     /// Set an option of the Nth player, or with `all` for N of each that has it: name, tc, movetime, depth, nodes or timeout; dir, setup or
     /// start_timeout for an engine; threads, hash, weights, book, book_file, book_variety or ponder for a level
-    #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = read_option)]
+    #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = parse_option)]
     options: Vec<(Option<usize>, String, String)>,
     /// A Fischer clock for each player, in seconds
     #[arg(long, value_name = "SECONDS[+INC]", conflicts_with = "movetime")]
@@ -43,7 +43,7 @@ pub(crate) struct PlayersArgs {
     time_margin: u64,
 }
 
-fn read_option(text: &str) -> Result<(Option<usize>, String, String), &'static str> {
+fn parse_option(text: &str) -> Result<(Option<usize>, String, String), &'static str> {
     let parts = text.split_once(':').and_then(|(number, option)| {
         let (key, value) = option.split_once('=')?;
         let everyone = number.trim().eq_ignore_ascii_case("all");
@@ -58,14 +58,14 @@ fn read_option(text: &str) -> Result<(Option<usize>, String, String), &'static s
 
 /// It is an error only if no player has the option.
 fn set_for_all(entrants: &mut [Entrant], key: &str, value: &str) -> Result<(), OptionError> {
-    let (mut unfit, mut is_set) = (None, false);
+    let (mut not_applicable, mut is_set) = (None, false);
     for entrant in entrants {
         match entrant.set(key, value, Path::new("")) {
-            Err(error @ OptionError::Unfit(..)) => unfit = Some(error),
+            Err(error @ OptionError::NotApplicable(..)) => not_applicable = Some(error),
             outcome => is_set = outcome.map(|()| true)?,
         }
     }
-    unfit.filter(|_| !is_set).map_or(Ok(()), Err)
+    not_applicable.filter(|_| !is_set).map_or(Ok(()), Err)
 }
 
 impl PlayersArgs {
@@ -76,20 +76,24 @@ impl PlayersArgs {
         settings: &Settings,
         prepare: &dyn Fn(&mut Entrant) -> Result<(), String>,
     ) -> anyhow::Result<Vec<Entrant>> {
-        let enter = |spec| {
+        let new_entrant = |spec| {
             let mut entrant = Entrant::new(spec, settings);
             entrant.timeouts = self.timeouts();
-            entrant.pace.depth = self.depth.filter(|_| entrant.obeys("depth"));
-            entrant.pace.nodes = self.nodes.filter(|_| entrant.obeys("nodes"));
-            entrant.pace.clock = self.tc.map(|TimeControl(clock)| clock);
-            entrant.pace.movetime = self.movetime.map(Duration::from_millis);
+            entrant.limits.depth = self.depth.filter(|_| entrant.supports_limit("depth"));
+            entrant.limits.nodes = self.nodes.filter(|_| entrant.supports_limit("nodes"));
+            entrant.limits.clock = self.tc.map(|TimeControl(clock)| clock);
+            entrant.limits.movetime = self.movetime.map(Duration::from_millis);
             prepare(&mut entrant).map(|()| entrant)
         };
-        let roster = self
+        let file_players = self
             .file
             .as_ref()
-            .map(|path| read_players_file(path, &enter));
-        let mut entrants = self.choose(named, roster.transpose()?.unwrap_or_default(), &enter)?;
+            .map(|path| read_players_file(path, &new_entrant));
+        let mut entrants = self.choose(
+            named,
+            file_players.transpose()?.unwrap_or_default(),
+            &new_entrant,
+        )?;
         // A player's own options come last, and so win.
         for (_, key, value) in self.options.iter().filter(|(number, ..)| number.is_none()) {
             set_for_all(&mut entrants, key, value)
@@ -98,7 +102,7 @@ impl PlayersArgs {
         for (number, key, value) in &self.options {
             let Some(number) = number else { continue };
             let entrant = entrants.get_mut(number.wrapping_sub(1));
-            let set = entrant.ok_or_else(|| OptionError::Wrong("there is no such player".into()));
+            let set = entrant.ok_or_else(|| OptionError::Invalid("there is no such player".into()));
             let set = set.and_then(|entrant| entrant.set(key, value, Path::new("")));
             set.map_err(|cause| UsageError(format!("--set for player {number}: {cause}")))?;
         }
@@ -109,7 +113,10 @@ impl PlayersArgs {
         .iter()
         .filter(|it| it.1)
         {
-            for entrant in entrants.iter().filter(|entrant| !entrant.obeys(limit)) {
+            for entrant in entrants
+                .iter()
+                .filter(|entrant| !entrant.supports_limit(limit))
+            {
                 warn(format_args!(
                     "warning: --{limit} does not limit {}, whose protocol has no such limit",
                     entrant.name()
@@ -122,35 +129,35 @@ impl PlayersArgs {
     fn choose(
         &self,
         named: &[String],
-        roster: Vec<Entrant>,
-        enter: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+        file_players: Vec<Entrant>,
+        new_entrant: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
     ) -> Result<Vec<Entrant>, UsageError> {
-        let listed = |name: &String| roster.iter().find(|entrant| entrant.name() == *name);
+        let listed = |name: &String| file_players.iter().find(|entrant| entrant.name() == *name);
         let unknown = |error| match &self.file {
             Some(file) => format!("{error}, nor a name in {}", file.display()),
             None => format!("{error}"),
         };
         let entrants = named.iter().map(|name| match listed(name) {
             Some(entrant) => Ok(entrant.clone()),
-            None => enter(name.parse().map_err(unknown)?),
+            None => new_entrant(name.parse().map_err(unknown)?),
         });
         let mut entrants = entrants
             .collect::<Result<Vec<_>, _>>()
             .map_err(UsageError)?;
         if !named.iter().any(|name| listed(name).is_some()) {
-            entrants.extend(roster);
+            entrants.extend(file_players);
         }
         Ok(entrants)
     }
 
     fn timeouts(&self) -> Timeouts {
-        let usual = Timeouts::default();
-        let timeout = self.timeout.map_or(usual.timeout, |Seconds(time)| time);
-        let ready = timeout.min(usual.ready);
+        let defaults = Timeouts::default();
+        let timeout = self.timeout.map_or(defaults.timeout, |Seconds(time)| time);
+        let startup = timeout.min(defaults.startup);
         Timeouts {
             margin: Duration::from_millis(self.time_margin),
             timeout,
-            ready: self.start_timeout.map_or(ready, |Seconds(time)| time),
+            startup: self.start_timeout.map_or(startup, |Seconds(time)| time),
         }
     }
 }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::Record;
-use crate::tournament::external::quoted;
+use crate::tournament::external::indented_tail;
 use crate::tournament::{Observer, describe_forfeit};
 use crate::ui::cli::warn;
 
 /// After this many, forfeits are only counted.
-const FORFEITS_SHOWN: u64 = 10;
-const REFRESH: Duration = Duration::from_millis(100);
+const MAX_FORFEITS_SHOWN: u64 = 10;
+const REFRESH_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(crate) struct Progress {
     bar: ProgressBar,
@@ -52,9 +52,9 @@ impl Observer for Progress {
         if let Some(forfeit) = describe_forfeit(record) {
             self.forfeits += 1;
             self.bar.suspend(|| match self.forfeits {
-                1 => warn(format_args!("{forfeit}{}", quoted(last_lines))),
-                ..=FORFEITS_SHOWN => warn(forfeit),
-                next if next == FORFEITS_SHOWN + 1 => warn("further forfeits are not shown"),
+                1 => warn(format_args!("{forfeit}{}", indented_tail(last_lines))),
+                ..=MAX_FORFEITS_SHOWN => warn(forfeit),
+                next if next == MAX_FORFEITS_SHOWN + 1 => warn("further forfeits are not shown"),
                 _ => {}
             });
         }
@@ -62,7 +62,7 @@ impl Observer for Progress {
     }
 
     fn tick(&mut self, state: &dyn Fn() -> String) {
-        if !self.bar.is_hidden() && self.refreshed.elapsed() > REFRESH {
+        if !self.bar.is_hidden() && self.refreshed.elapsed() > REFRESH_INTERVAL {
             self.bar.set_message(state());
             self.refreshed = Instant::now();
         }

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::matches::print_summary;
-use crate::tournament::{Collection, Origin, html_report, merge, pool};
+use crate::tournament::{GameList, Origin, html_report, merge, pool};
 use crate::ui::cli::page::PageArgs;
 use crate::ui::cli::warn;
 
 /// After this many, damaged lines are only counted.
-const DAMAGE_SHOWN: u64 = 10;
+const MAX_DAMAGED_SHOWN: u64 = 10;
 
 /// Summarise a match from its folder, or from the folders of its shards
 #[derive(clap::Args)]
@@ -37,32 +37,32 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (first, others) = args.folders.split_first().context("name a folder")?;
     let output = args.page.claim(&[])?;
-    let mut collection = output.as_ref().map(|_| Collection::new(args.html_games));
+    let mut game_list = output.as_ref().map(|_| GameList::new(args.html_games));
     let mut damaged = 0;
     let mut visit = |record, origin: Origin| {
-        if let Some(collection) = &mut collection {
-            collection.add(record, origin);
+        if let Some(game_list) = &mut game_list {
+            game_list.add(record, origin);
         }
     };
     let read = if args.pool { pool } else { merge };
-    let ledger = read(first, others, &mut visit, &mut |error| {
+    let results = read(first, others, &mut visit, &mut |error| {
         damaged += 1;
-        if damaged <= DAMAGE_SHOWN {
+        if damaged <= MAX_DAMAGED_SHOWN {
             warn(error);
         }
     })?;
-    if damaged > DAMAGE_SHOWN {
+    if damaged > MAX_DAMAGED_SHOWN {
         warn(format_args!("{damaged} lines in all are left out"));
     }
-    let summary = match output.zip(collection) {
-        Some((output, collection)) => {
-            let (summary, page) = html_report(ledger, &collection)?;
+    let summary = match output.zip(game_list) {
+        Some((output, game_list)) => {
+            let (summary, page) = html_report(results, &game_list)?;
             output.write(|file| file.write_all(&page))?;
             summary
         }
-        None => ledger.summary(None),
+        None => results.summary(None),
     };
-    let flawed = args.strict && (summary.missing + summary.duplicates > 0 || summary.is_open);
+    let flawed = args.strict && (summary.missing + summary.duplicates > 0 || summary.is_undecided);
     print_summary(summary, Vec::new(), args.json)?;
     Ok(ExitCode::from(u8::from(flawed || damaged > 0)))
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::games::{GamesArgs, classify};
 use crate::search::Tuned;
-use crate::tournament::tune::{Job, PAGE, Param, Store};
+use crate::tournament::tune::{PAGE, Param, TuneFolder, TuneJob};
 use crate::tournament::{Entrant, Schedule};
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::{UsageError, warn};
@@ -34,10 +34,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The command that sets a value [default: 'set {name} {value}', or UGI's setoption]
-    #[arg(long, value_name = "TEMPLATE", value_parser = read_template)]
+    #[arg(long, value_name = "TEMPLATE", value_parser = parse_template)]
     send: Option<String>,
     /// Multiplies the steps: less for values that are nearly right, more for ones that hardly move
-    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = read_rate)]
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_rate)]
     rate: f64,
     /// Print the result as one object
     #[arg(long)]
@@ -46,14 +46,14 @@ pub(crate) struct Args {
     running: GamesArgs,
 }
 
-fn read_template(text: &str) -> Result<String, &'static str> {
-    let is_sound = text.contains("{value}") && !text.contains(char::is_control);
-    is_sound
+fn parse_template(text: &str) -> Result<String, &'static str> {
+    let is_valid = text.contains("{value}") && !text.contains(char::is_control);
+    is_valid
         .then(|| text.to_owned())
         .ok_or("expected one line with {value} in it, such as 'set {name} {value}'")
 }
 
-fn read_rate(text: &str) -> Result<f64, &'static str> {
+fn parse_rate(text: &str) -> Result<f64, &'static str> {
     let rate = text
         .parse()
         .ok()
@@ -67,13 +67,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .entrants(std::slice::from_ref(&args.player))?
         .swap_remove(0);
     args.check(&entrant).map_err(UsageError)?;
-    let store = Store::lock(&args.out)?;
-    let job = Job {
+    let store = TuneFolder::lock(&args.out)?;
+    let job = TuneJob {
         entrant,
         params: args.params.clone(),
         template: args.send.clone(),
         rate: args.rate,
-        terms: args.running.terms(args.games, store.seed()),
+        options: args.running.options(args.games, store.seed()),
     };
     let interrupt = Interrupt::catch()?;
     let (orphans, mut progress) = (Orphans::adopt(), args.running.progress());

@@ -6,13 +6,13 @@ use std::process::{Command, Stdio};
 use rustix::process::Pid;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Listed {
+pub(super) struct ProcessInfo {
     pub id: Pid,
     pub parent: Pid,
     pub group: Pid,
 }
 
-impl Listed {
+impl ProcessInfo {
     fn read<'a>(fields: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let pid = |text: &str| Pid::from_raw(text.parse().ok().filter(|&id| id > 0)?);
         let mut ids = fields.into_iter().map(pid);
@@ -24,14 +24,14 @@ impl Listed {
     }
 }
 
-pub(super) fn processes() -> Vec<Listed> {
+pub(super) fn processes() -> Vec<ProcessInfo> {
     match cfg!(target_os = "linux") {
         true => from_proc(),
         false => from_ps(),
     }
 }
 
-pub(super) fn descendants(ancestor: Pid) -> Vec<Listed> {
+pub(super) fn descendants(ancestor: Pid) -> Vec<ProcessInfo> {
     let (mut others, mut found) = (processes(), Vec::new());
     let mut parents = vec![ancestor];
     while let Some(parent) = parents.pop() {
@@ -43,21 +43,21 @@ pub(super) fn descendants(ancestor: Pid) -> Vec<Listed> {
     found
 }
 
-fn from_proc() -> Vec<Listed> {
+fn from_proc() -> Vec<ProcessInfo> {
     let read = |entry: fs::DirEntry| {
         let id = entry.file_name().into_string().ok()?;
         let stat = fs::read(entry.path().join("stat")).ok()?;
         // The program's name, in brackets, may hold anything; its state comes next.
         let stat = String::from_utf8_lossy(&stat);
         let fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1);
-        Listed::read([id.as_str()].into_iter().chain(fields))
+        ProcessInfo::read([id.as_str()].into_iter().chain(fields))
     };
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries.filter_map(read).collect()
 }
 
 /// These options are POSIX's, so macOS and the BSDs all have them.
-fn from_ps() -> Vec<Listed> {
+fn from_ps() -> Vec<ProcessInfo> {
     let mut ps = Command::new("/bin/ps");
     ps.args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="]);
     let listed = ps.stderr(Stdio::null()).output();
@@ -65,7 +65,7 @@ fn from_ps() -> Vec<Listed> {
     let text =
         String::from_utf8_lossy(&listed.map(|it| it.stdout).unwrap_or_default()).into_owned();
     text.lines()
-        .filter_map(|line| Listed::read(line.split_whitespace()))
+        .filter_map(|line| ProcessInfo::read(line.split_whitespace()))
         .collect()
 }
 
@@ -88,7 +88,7 @@ mod tests {
         child.kill().and_then(|()| child.wait()).unwrap();
         for list in lists {
             assert!(
-                list.contains(&Listed {
+                list.contains(&ProcessInfo {
                     id,
                     parent,
                     group: id

@@ -16,28 +16,28 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
 use self::process_tree::ProcessTree;
-use super::{Output, Piped};
+use super::{Output, PipedChild};
 
 pub(crate) struct Child {
-    family: ProcessTree,
+    tree: ProcessTree,
     /// Each is `None` once it has ended.
     outputs: [Option<File>; 2],
     input: Option<File>,
 }
 
-impl Piped for Child {
+impl PipedChild for Child {
     fn spawn(mut command: Command) -> io::Result<Self> {
         let piped = Stdio::piped;
         command.stdin(piped()).stdout(piped()).stderr(piped());
-        let mut family = ProcessTree::spawn(command)?;
-        let engine = family.engine();
+        let mut tree = ProcessTree::spawn(command)?;
+        let engine = tree.engine();
         Ok(Self {
             outputs: [
                 non_blocking(engine.stdout.take())?,
                 non_blocking(engine.stderr.take())?,
             ],
             input: non_blocking(engine.stdin.take())?,
-            family,
+            tree,
         })
     }
 
@@ -53,7 +53,7 @@ impl Piped for Child {
     }
 
     fn expect_exit(&mut self) {
-        self.family.note_strays();
+        self.tree.remember_detached();
     }
 
     fn read(&mut self, output: Output, buffer: &mut [u8]) -> io::Result<usize> {
@@ -83,7 +83,7 @@ impl Piped for Child {
     }
 
     fn exit_status(&mut self, time: Duration) -> Option<ExitStatus> {
-        self.family.exit_status(time)
+        self.tree.exit_status(time)
     }
 
     fn was_interrupted(status: ExitStatus) -> bool {

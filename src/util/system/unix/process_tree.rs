@@ -9,12 +9,12 @@ use rustix::process::{
     Pid, Signal, WaitOptions, getpgrp, getpid, kill_process, kill_process_group, waitpgid, waitpid,
 };
 
-use super::listing::{Listed, descendants, processes};
-use crate::util::system::{REAPING_TIME, retry};
+use super::listing::{ProcessInfo, descendants, processes};
+use crate::util::system::{REAP_TIMEOUT, retry};
 
 /// Leads the engine's process group and waits on a pipe from us. However we end, `kill -9`
 /// included, the pipe closes and it kills the group, and any that the engine has made its own.
-const GUARD: &str = r#"trap '' HUP INT TERM; read -r engine; read -r _
+const GUARD_SCRIPT: &str = r#"trap '' HUP INT TERM; read -r engine; read -r _
 [ -n "$engine" ] && kill -s KILL -- "-$engine"; kill -s KILL 0"#;
 
 /// An engine's process and its descendants. Dropping it kills them all.
@@ -22,14 +22,14 @@ pub(super) struct ProcessTree {
     engine: Child,
     guard: Child,
     /// Descendants that had left its group when it was asked to quit.
-    strays: Vec<Listed>,
+    detached: Vec<ProcessInfo>,
 }
 
 impl ProcessTree {
     /// In a group of its own, the engine does not see the terminal's Ctrl-C and die into a forfeit.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let mut guard = Command::new("/bin/sh")
-            .args(["-c", GUARD])
+            .args(["-c", GUARD_SCRIPT])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -38,15 +38,15 @@ impl ProcessTree {
         let group = Pid::from_child(&guard).as_raw_nonzero().get();
         let engine = command.process_group(group).spawn();
         let engine = engine.inspect_err(|_| drop(guard.wait()))?;
-        let mut family = Self {
+        let mut tree = Self {
             engine,
             guard,
-            strays: Vec::new(),
+            detached: Vec::new(),
         };
-        if let Some(pipe) = &mut family.guard.stdin {
-            writeln!(pipe, "{}", family.engine.id())?;
+        if let Some(pipe) = &mut tree.guard.stdin {
+            writeln!(pipe, "{}", tree.engine.id())?;
         }
-        Ok(family)
+        Ok(tree)
     }
 
     pub fn engine(&mut self) -> &mut Child {
@@ -54,9 +54,9 @@ impl ProcessTree {
     }
 
     /// Once the engine has gone, nothing tells its descendants from any other process.
-    pub fn note_strays(&mut self) {
-        self.strays = descendants(Pid::from_child(&self.engine));
-        self.strays
+    pub fn remember_detached(&mut self) {
+        self.detached = descendants(Pid::from_child(&self.engine));
+        self.detached
             .retain(|process| process.group != Pid::from_child(&self.guard));
     }
 
@@ -69,29 +69,29 @@ impl ProcessTree {
 impl Drop for ProcessTree {
     fn drop(&mut self) {
         let groups = [&self.engine, &self.guard].map(Pid::from_child);
-        let mut doomed = Vec::new();
+        let mut to_kill = Vec::new();
         if self.exit_status(Duration::ZERO).is_none() {
-            doomed = descendants(groups[0]);
+            to_kill = descendants(groups[0]);
             let _ = self.engine.kill();
         }
-        if !self.strays.is_empty() {
-            let is_noted = |it: &Listed| {
-                self.strays
+        if !self.detached.is_empty() {
+            let is_detached = |it: &ProcessInfo| {
+                self.detached
                     .iter()
-                    .any(|stray| (stray.id, stray.group) == (it.id, it.group))
+                    .any(|known| (known.id, known.group) == (it.id, it.group))
             };
-            doomed.extend(processes().into_iter().filter(is_noted));
+            to_kill.extend(processes().into_iter().filter(is_detached));
         }
-        for process in doomed {
+        for process in to_kill {
             let _ = kill_process(process.id, Signal::KILL);
         }
         for group in groups {
             let _ = kill_process_group(group, Signal::KILL);
         }
-        self.exit_status(REAPING_TIME);
+        self.exit_status(REAP_TIMEOUT);
         let _ = self.guard.wait();
         // While `Orphans` is in force, the rest of the group become our children as they die.
-        retry(REAPING_TIME, || {
+        retry(REAP_TIMEOUT, || {
             loop {
                 match waitpgid(groups[1], WaitOptions::NOHANG) {
                     Ok(Some(_)) => {}
@@ -130,7 +130,7 @@ impl Orphans {
 impl Drop for Orphans {
     fn drop(&mut self) {
         // Each death hands us that process's children, so go on until none is left.
-        retry(REAPING_TIME, || {
+        retry(REAP_TIMEOUT, || {
             let mut left = 0;
             for orphan in Self::children().filter(|child| !self.inherited.contains(child)) {
                 let _ = kill_process(orphan, Signal::KILL);

@@ -15,7 +15,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUS
 
 use self::calls::Job;
 use self::pipes::Pipes;
-use super::{Output, Piped, REAPING_TIME, retry};
+use super::{Output, PipedChild, REAP_TIMEOUT, retry};
 
 pub(crate) struct Child {
     engine: process::Child,
@@ -23,7 +23,7 @@ pub(crate) struct Child {
     pipes: Pipes,
 }
 
-impl Piped for Child {
+impl PipedChild for Child {
     /// It starts suspended, so that it can start nothing before it is in the job.
     fn spawn(mut command: Command) -> io::Result<Self> {
         let (job, pipes) = (Job::new()?, Pipes::attach(&mut command)?);
@@ -64,7 +64,7 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.job.kill();
         let _ = self.engine.kill();
-        self.exit_status(REAPING_TIME);
+        self.exit_status(REAP_TIMEOUT);
     }
 }
 

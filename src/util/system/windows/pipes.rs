@@ -17,8 +17,8 @@ const CHUNK: usize = 16 << 10;
 struct Channel {
     bytes: VecDeque<u8>,
     /// By the program.
-    is_closed_there: bool,
-    is_closed_here: bool,
+    is_closed_by_child: bool,
+    is_closed_by_parent: bool,
 }
 
 /// The two outputs, and then the input.
@@ -43,7 +43,7 @@ impl Shared {
         ready: fn(&Channel) -> bool,
         change: impl FnOnce(&mut Channel) -> T,
     ) -> T {
-        let must_wait = |all: &mut Channels| !ready(&all[index]) && !all[index].is_closed_here;
+        let must_wait = |all: &mut Channels| !ready(&all[index]) && !all[index].is_closed_by_parent;
         let channels = self.changed.wait_while(self.lock(), must_wait);
         let outcome = change(&mut channels.unwrap_or_else(PoisonError::into_inner)[index]);
         self.changed.notify_all();
@@ -59,13 +59,13 @@ impl Shared {
         while let Ok(count @ 1..) = pipe.read(&mut chunk) {
             let add = |channel: &mut Channel| {
                 channel.bytes.extend(&chunk[..count]);
-                channel.is_closed_here
+                channel.is_closed_by_parent
             };
             if self.update(index, |channel| channel.bytes.len() < CHUNK, add) {
                 break;
             }
         }
-        self.change(index, |channel| channel.is_closed_there = true);
+        self.change(index, |channel| channel.is_closed_by_child = true);
     }
 
     fn feed(&self, mut pipe: PipeWriter) {
@@ -73,7 +73,7 @@ impl Shared {
             let take = |channel: &mut Channel| Vec::from(std::mem::take(&mut channel.bytes));
             let bytes = self.update(INPUT, |channel| !channel.bytes.is_empty(), take);
             if bytes.is_empty() || pipe.write_all(&bytes).is_err() {
-                return self.change(INPUT, |channel| channel.is_closed_there = true);
+                return self.change(INPUT, |channel| channel.is_closed_by_child = true);
             }
         }
     }
@@ -99,7 +99,7 @@ impl Pipes {
     pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         self.0
             .change(INPUT, |channel| match CHUNK - channel.bytes.len() {
-                _ if channel.is_closed_there || channel.is_closed_here => {
+                _ if channel.is_closed_by_child || channel.is_closed_by_parent => {
                     Err(ErrorKind::BrokenPipe.into())
                 }
                 0 => Err(ErrorKind::WouldBlock.into()),
@@ -110,25 +110,30 @@ impl Pipes {
     /// What has been written is still sent.
     pub fn close_input(&self) {
         self.0
-            .change(INPUT, |channel| channel.is_closed_here = true);
+            .change(INPUT, |channel| channel.is_closed_by_parent = true);
     }
 
     pub fn read(&self, output: Output, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.change(output as usize, |channel| {
-            if channel.bytes.is_empty() && !channel.is_closed_there {
+            if channel.bytes.is_empty() && !channel.is_closed_by_child {
                 return Err(ErrorKind::WouldBlock.into());
             }
-            channel.is_closed_here = channel.bytes.is_empty();
+            channel.is_closed_by_parent = channel.bytes.is_empty();
             channel.bytes.read(buffer)
         })
     }
 
     pub fn wait(&self, time: Duration, writing: bool) -> [bool; 3] {
         let ready = |[stdout, stderr, stdin]: &Channels| {
-            let has_news =
-                |it: &Channel| !it.is_closed_here && (it.is_closed_there || !it.bytes.is_empty());
-            let has_room = stdin.is_closed_there || stdin.bytes.len() < CHUNK;
-            [has_news(stdout), has_news(stderr), writing && has_room]
+            let is_readable = |it: &Channel| {
+                !it.is_closed_by_parent && (it.is_closed_by_child || !it.bytes.is_empty())
+            };
+            let has_room = stdin.is_closed_by_child || stdin.bytes.len() < CHUNK;
+            [
+                is_readable(stdout),
+                is_readable(stderr),
+                writing && has_room,
+            ]
         };
         let waited = (self.0.changed)
             .wait_timeout_while(self.0.lock(), time, |all| ready(all) == [false; 3]);
@@ -140,7 +145,7 @@ impl Drop for Pipes {
     fn drop(&mut self) {
         for index in 0..3 {
             self.0
-                .change(index, |channel| channel.is_closed_here = true);
+                .change(index, |channel| channel.is_closed_by_parent = true);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::notation::{Decimal, Record};
 use crate::tournament::store::merge::Origin;
 
 /// The earliest games, up to a limit.
-pub(crate) struct Collection {
+pub(crate) struct GameList {
     /// By match, in a pool, and by index.
     games: BTreeMap<(Option<usize>, u64), Entry>,
     files: Vec<PathBuf>,
@@ -37,13 +37,13 @@ struct Entry {
     cause: Option<String>,
     /// For each disc after the opening.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    notes: Vec<Figures>,
+    notes: Vec<MoveNote>,
 }
 
 /// The mover as 0 or 1, the milliseconds, the score, the depth and the nodes.
-type Figures = (u8, Option<f32>, Option<f32>, Option<u32>, Option<u64>);
+type MoveNote = (u8, Option<f32>, Option<f32>, Option<u32>, Option<u64>);
 
-impl Collection {
+impl GameList {
     pub fn new(limit: usize) -> Self {
         Self {
             games: BTreeMap::new(),
@@ -65,7 +65,7 @@ impl Collection {
             part,
             index,
             file: self.files.len() - 1,
-            notes: figures(&record),
+            notes: move_notes(&record),
             black: record.black,
             white: record.white,
             start: (start != Position::START).then(|| start.to_string()),
@@ -83,14 +83,14 @@ impl Collection {
     }
 }
 
-fn figures(record: &Record) -> Vec<Figures> {
+fn move_notes(record: &Record) -> Vec<MoveNote> {
     let discs = record
         .game
         .plies()
         .iter()
         .enumerate()
         .filter(|(_, ply)| ply.mv != Move::Pass);
-    let figures = discs.map(|(number, ply)| {
+    let move_notes = discs.map(|(number, ply)| {
         let note = record.note(number);
         let millis = note.time.map(|time| time.as_micros() as f32 / 1e3);
         let score = note.score.map(Decimal::value).map(|score| score as f32);
@@ -102,13 +102,13 @@ fn figures(record: &Record) -> Vec<Figures> {
             note.nodes,
         )
     });
-    figures
+    move_notes
         .skip_while(|(_, millis, ..)| millis.is_none())
         .collect()
 }
 
 /// The files are written as words of a shell's command.
-impl Serialize for Collection {
+impl Serialize for GameList {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let word = |file: &PathBuf| {
             let path = file.to_string_lossy();

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::notation::Record;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Effort {
+pub(crate) struct MoveTotals {
     moves: u64,
     time: Duration,
     longest: Duration,
@@ -16,12 +16,12 @@ pub(crate) struct Effort {
     depths: [u64; 2],
     nodes: f64,
     /// Of the moves whose nodes were told.
-    counted_time: Duration,
+    time_with_nodes: Duration,
 }
 
 /// As a summary gives it.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct EffortFigures {
+pub(crate) struct MoveStats {
     pub moves: u64,
     pub ms_per_move: f64,
     pub longest_ms: f64,
@@ -29,44 +29,44 @@ pub(crate) struct EffortFigures {
     pub nodes_per_second: Option<f64>,
 }
 
-impl Effort {
+impl MoveTotals {
     /// Black's and White's, if the game has notes.
     pub fn of(record: &Record) -> Option<[Self; 2]> {
-        let mut efforts = [Self::default(); 2];
+        let mut move_totals = [Self::default(); 2];
         for (note, ply) in record.notes.as_ref()?.iter().zip(record.game.plies()) {
             let Some(time) = note.time else { continue };
-            efforts[ply.before.turn() as usize] += Self {
+            move_totals[ply.before.turn() as usize] += Self {
                 moves: 1,
                 time,
                 longest: time,
                 depths: note.depth.map_or([0, 0], |depth| [depth.into(), 1]),
                 nodes: note.nodes.unwrap_or(0) as f64,
-                counted_time: note.nodes.map_or(Duration::ZERO, |_| time),
+                time_with_nodes: note.nodes.map_or(Duration::ZERO, |_| time),
             };
         }
-        Some(efforts)
+        Some(move_totals)
     }
 
-    pub fn figures(&self) -> Option<EffortFigures> {
+    pub fn stats(&self) -> Option<MoveStats> {
         let millis = |time: Duration| time.as_micros() as f64 / 1e3;
         let ratio = |sum: f64, count: f64| (count > 0.0).then(|| sum / count);
-        Some(EffortFigures {
+        Some(MoveStats {
             moves: self.moves,
             ms_per_move: ratio(millis(self.time), self.moves as f64)?,
             longest_ms: millis(self.longest),
             mean_depth: ratio(self.depths[0] as f64, self.depths[1] as f64),
-            nodes_per_second: ratio(self.nodes, self.counted_time.as_secs_f64()),
+            nodes_per_second: ratio(self.nodes, self.time_with_nodes.as_secs_f64()),
         })
     }
 }
 
-impl AddAssign for Effort {
+impl AddAssign for MoveTotals {
     fn add_assign(&mut self, other: Self) {
         self.moves += other.moves;
         self.time = self.time.saturating_add(other.time);
         self.longest = self.longest.max(other.longest);
         self.depths = [0, 1].map(|n| self.depths[n] + other.depths[n]);
         self.nodes += other.nodes;
-        self.counted_time = self.counted_time.saturating_add(other.counted_time);
+        self.time_with_nodes = self.time_with_nodes.saturating_add(other.time_with_nodes);
     }
 }

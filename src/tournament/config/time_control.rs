@@ -18,16 +18,16 @@ pub(crate) struct Seconds(pub Duration);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TimeControl(pub Clock);
 
-fn read_seconds(text: &str, least: f64) -> Option<Duration> {
+fn parse_seconds(text: &str, min: f64) -> Option<Duration> {
     let seconds = text.trim().parse().ok()?;
-    ((least..=MAX_SECONDS).contains(&seconds)).then(|| Duration::from_secs_f64(f64::abs(seconds)))
+    ((min..=MAX_SECONDS).contains(&seconds)).then(|| Duration::from_secs_f64(f64::abs(seconds)))
 }
 
 impl FromStr for Seconds {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let time = read_seconds(text, 0.001).map(Self);
+        let time = parse_seconds(text, 0.001).map(Self);
         time.ok_or_else(|| ParseError::new(text, "a number of seconds from 0.001 to 1000000"))
     }
 }
@@ -37,7 +37,7 @@ impl FromStr for TimeControl {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
-        let times = read_seconds(main, 0.001).zip(read_seconds(increment, 0.0));
+        let times = parse_seconds(main, 0.001).zip(parse_seconds(increment, 0.0));
         let expected = "SECONDS or SECONDS+INCREMENT, such as 10+0.1, with SECONDS above 0";
         let (main, increment) = times.ok_or_else(|| ParseError::new(text, expected))?;
         Ok(Self(Clock::new(main, increment)))
@@ -60,8 +60,8 @@ mod tests {
         let read = |text: &str| text.parse::<TimeControl>().ok().map(|tc| tc.to_string());
         assert_eq!(read("10").as_deref(), Some("10+0"));
         assert_eq!(read(" 1.5 + 0.01").as_deref(), Some("1.5+0.01"));
-        for wrong in ["", "0", "-1", "1+", "1+-1", "nan", "inf", "1e99", "40/60"] {
-            assert_eq!(read(wrong), None, "{wrong}");
+        for invalid in ["", "0", "-1", "1+", "1+-1", "nan", "inf", "1e99", "40/60"] {
+            assert_eq!(read(invalid), None, "{invalid}");
         }
     }
 }

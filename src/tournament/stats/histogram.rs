@@ -6,9 +6,9 @@ use super::{Z_95, interval};
 
 /// How often each whole number came up.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Counts(BTreeMap<i32, u64>);
+pub(crate) struct Histogram(BTreeMap<i32, u64>);
 
-impl Counts {
+impl Histogram {
     pub fn add(&mut self, value: i32) {
         *self.0.entry(value).or_default() += 1;
     }
@@ -57,10 +57,10 @@ impl Counts {
 }
 
 /// Wilson's 95% interval for a share, which stays sound near 0 and 1.
-pub(crate) fn wilson_interval(hits: u64, trials: u64) -> Option<[f64; 2]> {
-    let (hits, trials, z2) = (hits as f64, trials as f64, Z_95 * Z_95);
-    let centre = (hits + z2 / 2.0) / (trials + z2);
-    let error = (hits * (trials - hits) / trials + z2 / 4.0).sqrt() / (trials + z2);
+pub(crate) fn wilson_interval(successes: u64, trials: u64) -> Option<[f64; 2]> {
+    let (successes, trials, z2) = (successes as f64, trials as f64, Z_95 * Z_95);
+    let centre = (successes + z2 / 2.0) / (trials + z2);
+    let error = (successes * (trials - successes) / trials + z2 / 4.0).sqrt() / (trials + z2);
     (trials > 0.0).then(|| interval(centre, error).map(|end| end.clamp(0.0, 1.0)))
 }
 
@@ -69,26 +69,28 @@ mod tests {
     use super::*;
     use crate::tournament::stats::assert_near;
 
-    fn counts(values: &[i32]) -> Counts {
-        let mut counts = Counts::default();
-        values.iter().for_each(|&value| counts.add(value));
-        counts
+    fn histogram(values: &[i32]) -> Histogram {
+        let mut histogram = Histogram::default();
+        values.iter().for_each(|&value| histogram.add(value));
+        histogram
     }
 
     #[test]
     fn the_median_of_an_even_count_lies_between_the_middle_two() {
-        assert_eq!(counts(&[64, -2, 4, 10]).median(), Some(7.0));
-        assert_eq!(counts(&[4, 4, 64]).median(), Some(4.0));
-        assert_eq!(counts(&[]).median(), None);
+        assert_eq!(histogram(&[64, -2, 4, 10]).median(), Some(7.0));
+        assert_eq!(histogram(&[4, 4, 64]).median(), Some(4.0));
+        assert_eq!(histogram(&[]).median(), None);
     }
 
     /// The mean is 5 and the sample variance 32/7, so the standard error is 0.7559.
     #[test]
     fn the_interval_of_a_mean_matches_a_worked_example() {
-        let [low, high] = counts(&[2, 4, 4, 4, 5, 5, 7, 9]).mean_interval().unwrap();
+        let [low, high] = histogram(&[2, 4, 4, 4, 5, 5, 7, 9])
+            .mean_interval()
+            .unwrap();
         assert_near(low, 3.5184);
         assert_near(high, 6.4816);
-        assert_eq!(counts(&[3]).mean_interval(), None);
+        assert_eq!(histogram(&[3]).mean_interval(), None);
     }
 
     #[test]

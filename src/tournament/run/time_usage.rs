@@ -3,50 +3,52 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
-use crate::tournament::external::clients::{Pace, TimeAdvice};
+use crate::tournament::external::clients::{PlayerLimits, TimeAdvice};
 
 /// With a book and an endgame that it solves at once, an engine still uses several times this.
-const SMALL_SHARE: f64 = 0.15;
+const MIN_SHARE: f64 = 0.15;
 
 /// One player's time in some games.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct TimeUse {
+pub(crate) struct TimeUsage {
     pub games: u64,
     /// The games in which it took too long over a move.
-    pub oversteps: u64,
+    pub time_losses: u64,
     pub used: Duration,
     pub offered: Duration,
 }
 
-impl AddAssign for TimeUse {
+impl AddAssign for TimeUsage {
     fn add_assign(&mut self, other: Self) {
         self.games += other.games;
-        self.oversteps += other.oversteps;
+        self.time_losses += other.time_losses;
         self.used = self.used.saturating_add(other.used);
         self.offered = self.offered.saturating_add(other.offered);
     }
 }
 
-impl TimeUse {
+impl TimeUsage {
     /// Of the time that was offered, if that says anything.
     pub fn share(&self) -> Option<f64> {
         (!self.offered.is_zero()).then(|| self.used.div_duration_f64(self.offered))
     }
 
     /// What is wrong and its likely cause, to follow the engine's name.
-    pub fn complaint(&self, pace: &Pace, advice: TimeAdvice) -> Option<String> {
+    pub fn warning(&self, limits: &PlayerLimits, advice: TimeAdvice) -> Option<String> {
         let Self {
-            games, oversteps, ..
+            games, time_losses, ..
         } = self;
-        let has_other_limit = pace.depth.is_some() || pace.nodes.is_some();
+        let has_other_limit = limits.depth.is_some() || limits.nodes.is_some();
         match self.share() {
-            _ if !pace.is_timed() => None,
-            _ if 10 * oversteps >= *games && *oversteps > 0 => Some(format!(
-                "ignores its clock or misjudges it, and lost {oversteps} of {games} on time: {}",
+            _ if !limits.is_timed() => None,
+            _ if 10 * time_losses >= *games && *time_losses > 0 => Some(format!(
+                "ignores its clock or misjudges it, and lost {time_losses} of {games} on time: {}",
                 advice.too_slow
             )),
-            _ if advice.is_untold => Some(format!("ignores its clock: {}", advice.too_slow)),
-            Some(share) if share < SMALL_SHARE && !has_other_limit => Some(format!(
+            _ if advice.refuses_time_commands => {
+                Some(format!("ignores its clock: {}", advice.too_slow))
+            }
+            Some(share) if share < MIN_SHARE && !has_other_limit => Some(format!(
                 "uses only {:.0}% of its time: {}",
                 100.0 * share,
                 advice.too_fast

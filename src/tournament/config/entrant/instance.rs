@@ -1,0 +1,50 @@
+//! An entrant at a board.
+
+use super::{Entrant, Source};
+use crate::engine::player::Player;
+use crate::protocol::Transcript;
+use crate::search::Stop;
+use crate::tournament::external::clients::TimeAdvice;
+use crate::tournament::external::{ExternalEngine, LaunchOptions};
+
+/// A player at one board. It is kept from game to game, until it fails.
+pub(crate) enum PlayerInstance {
+    InProcess(Box<dyn Player>),
+    External(Box<ExternalEngine>),
+}
+
+impl PlayerInstance {
+    pub fn player(&mut self) -> &mut dyn Player {
+        match self {
+            Self::InProcess(player) => player.as_mut(),
+            Self::External(engine) => engine.as_mut(),
+        }
+    }
+
+    /// Only an outside engine's use of time is in doubt.
+    pub fn time_advice(&self) -> Option<TimeAdvice> {
+        match self {
+            Self::InProcess(_) => None,
+            Self::External(engine) => Some(engine.time_advice()),
+        }
+    }
+}
+
+impl Entrant {
+    pub(crate) fn instantiate(&self, stop: &Stop, log: Option<Transcript>) -> PlayerInstance {
+        match &self.source {
+            Source::Level(level, settings) => PlayerInstance::InProcess(level.player(settings)),
+            Source::Custom(make) => PlayerInstance::InProcess(make()),
+            Source::Engine(launch) => {
+                let (timeouts, limits) = (self.timeouts, self.limits);
+                let launch = LaunchOptions {
+                    timeouts,
+                    limits,
+                    log,
+                    ..LaunchOptions::clone(launch)
+                };
+                PlayerInstance::External(Box::new(ExternalEngine::new(launch, stop.clone())))
+            }
+        }
+    }
+}
