@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
@@ -59,6 +59,13 @@ describe("the installed package", () => {
     await assert.rejects(engine.send("eval"), { code: "fetch" });
     assert.equal((await engine.send("go")).depth, "7");
     await engine.close();
+  });
+
+  test("prints what the guide shows", () => {
+    const guide = readFileSync(new URL("../../docs/guide/build-a-front-end.md", import.meta.url), "utf8");
+    const [, name, program, shown] = guide.match(/Save this as `(.+?)`:\s+```js\n(.+?)```\s+```console\n\$ node \1\n(.+?)```/s);
+    writeFileSync(join(folder, name), program);
+    assert.equal(execFileSync(process.execPath, [name], { cwd: folder, encoding: "utf8" }), shown);
   });
 
   test("runs the example front end", async () => {
