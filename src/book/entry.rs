@@ -1,14 +1,7 @@
 //! The one kind of record that a book is made of.
 
 use crate::board::kernel::Scalar;
-use crate::board::{Discs, Move, Score, Square};
-use crate::eval::DISC;
-use crate::search::Choice;
-
-/// A search's score, as a book holds it.
-pub(crate) fn sixteenths(choice: &Choice) -> i32 {
-    (choice.score.map_or(0.0, Score::value) * DISC as f32) as i32
-}
+use crate::board::{Discs, Move, Square};
 
 /// A move in a position, as a file holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]

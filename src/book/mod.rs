@@ -8,7 +8,7 @@ mod names;
 mod receipt;
 mod table;
 
-pub(crate) use self::entry::{Entry, NO_MOVE, sixteenths};
+pub(crate) use self::entry::{Entry, NO_MOVE};
 pub use self::error::BookError;
 pub(crate) use self::error::BookProblem;
 pub use self::names::opening_name;

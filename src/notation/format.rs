@@ -39,30 +39,6 @@ impl Format {
         names.find_map(|(known, format)| known.eq_ignore_ascii_case(name).then_some(format))
     }
 
-    /// What the format has no place for, of all that a record holds.
-    pub(crate) fn leaves_out(self, record: &Record) -> impl Iterator<Item = &'static str> {
-        let has_notes = record.notes.as_ref().is_some_and(|notes| !notes.is_empty());
-        let has_names = !record.black.is_empty() || !record.white.is_empty();
-        let losses = [
-            (
-                has_notes && matches!(self, Self::Csv | Self::Text),
-                "a note on a move",
-            ),
-            (has_names && self == Self::Text, "a player's name"),
-            (
-                record.margin != record.game.margin() && self == Self::Text,
-                "the result of a game that is not played out",
-            ),
-            (
-                !record.scores.is_empty() && self != Self::Text,
-                "the score of a position's move",
-            ),
-        ];
-        losses
-            .into_iter()
-            .filter_map(|(is_lost, what)| is_lost.then_some(what))
-    }
-
     /// What a file begins with, before its first record. It is empty for all but CSV.
     pub fn header(self) -> &'static str {
         match self {

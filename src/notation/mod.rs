@@ -4,15 +4,13 @@
 //! gets a warning or an error.
 
 pub(crate) mod clock;
-pub(crate) mod data_set;
 mod error;
 mod format;
 pub(crate) mod formats;
 pub(crate) mod input;
 mod note;
 mod reader;
-mod record;
-mod selection;
+pub(crate) mod record;
 pub(crate) mod syntax;
 
 pub use self::error::{Place, ReadError};
@@ -21,9 +19,8 @@ pub use self::format::Format;
 pub use self::input::encoding::Encoding;
 pub(crate) use self::note::{Decimal, Note};
 pub use self::reader::Reader;
-pub(crate) use self::reader::{files_read_for, parse_game};
+pub(crate) use self::reader::parse_game;
 pub use self::record::{Record, Termination};
-pub(crate) use self::selection::{Selection, Verdict};
 pub(crate) use self::syntax::fen::{parse_fen, write_fen};
 pub(crate) use self::syntax::moves::parse_moves;
 pub(crate) use self::syntax::position::parse_position;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::formats::plain::position_line::PositionLine;
@@ -108,16 +108,6 @@ impl Reader {
     pub fn warnings(&self) -> &[ReadError] {
         &self.warnings
     }
-}
-
-/// A file of games, and the WTHOR name files beside it that may be read with it.
-pub(crate) fn files_read_for(path: &Path) -> Vec<PathBuf> {
-    let names = ["jou", "trn"].map(|extension| wthor::name_file(path.parent()?, extension));
-    names
-        .into_iter()
-        .flatten()
-        .chain([path.to_owned()])
-        .collect()
 }
 
 fn file_error(name: &str, problem: Problem) -> ReadError {

@@ -8,7 +8,7 @@ use super::{Note, Place, Problem};
 use crate::board::{Color, Game, Move, MoveListError, ParseError};
 
 /// The margin of a game that was forfeited or resigned with no score given: every square.
-pub(super) const FORFEIT_MARGIN: i32 = 64;
+pub(crate) const FORFEIT_MARGIN: i32 = 64;
 
 /// A game with its players and its result. A position is a record without moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -101,16 +101,8 @@ impl Record {
         }
     }
 
-    /// Black's margin as a label for the game's positions. A forfeit gives none, since its margin says
-    /// nothing of them. WTHOR records a forfeit as an unfinished game that was won by 64.
-    pub(crate) fn label(&self) -> Option<i32> {
-        let is_forfeit = match self.termination {
-            Termination::Unfinished => {
-                self.margin.map(i32::abs) == Some(FORFEIT_MARGIN) && !self.game.plies().is_empty()
-            }
-            other => other.is_forfeit(),
-        };
-        self.game.margin().or(self.margin.filter(|_| !is_forfeit))
+    pub(crate) fn name(&self, side: Color) -> &str {
+        [&self.black, &self.white][side as usize]
     }
 
     /// Black's and White's clocks as they stand after the last move.

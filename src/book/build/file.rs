@@ -9,7 +9,7 @@ use crate::util::output::{IfExists, Output, follow_links};
 
 /// No other process may change the file meanwhile.
 pub(crate) struct BookFile {
-    output: Output,
+    pub output: Output,
     _lock: Lock,
 }
 
@@ -42,10 +42,6 @@ impl BookFile {
             false => Table::default(),
         };
         Ok((file, table))
-    }
-
-    pub fn output(&self) -> &Output {
-        &self.output
     }
 
     pub fn save(&self, table: &Table) -> Result<(), BookError> {

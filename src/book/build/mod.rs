@@ -3,11 +3,10 @@
 mod counted_games;
 mod file;
 mod games;
-mod merge;
+pub(crate) mod merge;
 
 pub(crate) use self::file::BookFile;
 pub(crate) use self::games::GameCounter;
-pub(crate) use self::merge::{Overlap, merge};
 
 /// The plies of a game that go into a book, unless the user says otherwise.
 pub(crate) const DEFAULT_PLIES: u32 = 30;

@@ -1,4 +1,4 @@
-use super::Review;
+use super::review::Review;
 
 /// How well one player played, in one game or in many.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,6 +1,6 @@
 //! Judges one move, for `analyze` and the protocol's `review` alike.
 
-use super::{Best, Review, as_shown};
+use super::review::{Best, Review, as_shown};
 use crate::board::{Move, Score};
 use crate::book::BookMove;
 use crate::engine::player::{Level, MAX_MOVETIME};

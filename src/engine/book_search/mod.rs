@@ -1,7 +1,7 @@
 //! The jobs on opening books that need a search: scoring and growing a book, and listing balanced openings.
 
-mod grow;
-mod openings;
+mod frontier;
+pub(crate) mod openings;
+mod searcher;
 
-pub(crate) use self::grow::{BookSearcher, Searched};
-pub(crate) use self::openings::OpeningRequest;
+pub(crate) use self::searcher::{BookSearcher, Searched};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use indicatif::ProgressBar;
 
-use super::{level_parser, use_threads};
+use super::search::{level_parser, use_threads};
 use crate::board::Discs;
 use crate::book::Table;
 use crate::book::build::{BookFile, DEFAULT_LEVEL, DEFAULT_PLIES, GameCounter};

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 
-use crate::book::build::{BookFile, Overlap, merge};
+use crate::book::build::BookFile;
+use crate::book::build::merge::{Overlap, merge};
 use crate::book::formats::edax;
 use crate::book::{Table, is_edax};
 use crate::ui::cli::warn;
@@ -71,9 +72,9 @@ impl ConvertArgs {
                 self.book.display()
             );
         }
-        let mut left_out = edax::LeftOut::default();
-        file.output()
-            .write(|out| edax::write(&table, out).map(|it| left_out = it))?;
+        let mut left_out = edax::writer::LeftOut::default();
+        file.output
+            .write(|out| edax::writer::write(&table, out).map(|it| left_out = it))?;
         for (count, what) in [
             (left_out.unscored_positions, "positions with no score"),
             (

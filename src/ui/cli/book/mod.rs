@@ -3,6 +3,7 @@
 mod build;
 mod copy;
 mod openings;
+mod search;
 mod show;
 
 use std::process::ExitCode;
@@ -39,15 +40,4 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Command::Merge(args) => args.run(),
         Command::Openings(args) => args.run(),
     }
-}
-
-fn level_parser() -> clap::builder::RangedI64ValueParser<u8> {
-    clap::value_parser!(u8).range(1..=60)
-}
-
-/// Has the searches of a wave share this many threads.
-fn use_threads(threads: usize) -> anyhow::Result<()> {
-    Ok(rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build_global()?)
 }

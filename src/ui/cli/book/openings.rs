@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use anyhow::bail;
 use indicatif::ProgressBar;
 
-use super::{level_parser, use_threads};
+use super::search::{level_parser, use_threads};
 use crate::book::Table;
-use crate::engine::book_search::OpeningRequest;
+use crate::engine::book_search::openings::OpeningRequest;
 use crate::engine::player::discs;
 use crate::ui::cli::settings::{SettingsArgs, up_to};
 use crate::ui::cli::warn;

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::notation::{Selection, Verdict, parse_game};
+use super::selection::{Selection, Verdict};
+use crate::notation::parse_game;
 use crate::ui::cli::{UsageError, warn};
 use crate::util::output::{is_file, is_stdout};
 use crate::{Color, Encoding, Position, ReadError, Reader, Record};

@@ -2,4 +2,6 @@
 
 pub(crate) mod analyze;
 pub(crate) mod convert;
+mod data_set;
 pub(crate) mod input;
+mod selection;

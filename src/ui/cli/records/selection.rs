@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Record, to_ascii};
 use crate::board::{Color, Discs, Position};
+use crate::notation::{Record, to_ascii};
 
 /// The default keeps every game.
 #[derive(Clone, Debug, Default)]

@@ -3,13 +3,13 @@
 //! After a header, each line has the moves that lead to a position (`-` for the start), then that
 //! position's best moves with their scores in sixteenths of a disc.
 
-use std::fmt::Write;
+mod writer;
 
+pub(crate) use self::writer::line;
 use crate::board::{Game, Move};
-use crate::book::entry::{Entry, sixteenths};
+use crate::book::entry::Entry;
 use crate::book::error::BookProblem;
 use crate::book::table::Table;
-use crate::search::Choice;
 
 pub(crate) const HEADER: &str = "reversi book 1";
 /// A comment that starts so names the level.
@@ -75,16 +75,4 @@ fn read_line(line: &str, level: u8) -> Option<Vec<Entry>> {
             .push(Entry::of(position.discs(), mv).scored(score.parse::<i16>().ok()?.into(), level));
     }
     Some(entries)
-}
-
-/// The line for a game's last position and its scored moves.
-pub(crate) fn line(game: &Game, choices: &[Choice]) -> String {
-    let mut line = game.transcript();
-    if line.is_empty() {
-        line.push('-');
-    }
-    for choice in choices {
-        let _ = write!(line, " {}:{}", choice.mv, sixteenths(choice));
-    }
-    line
 }

@@ -1,21 +1,17 @@
 //! Scores a book's positions, and finds the next ones: always those that good play is likeliest to reach.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::board::{Bitboard, Color, Discs, Game, Move, Position};
+use crate::board::{Bitboard, Color, Discs, Game, Move, Position, Score};
 use crate::book::build::{BookFile, DEFAULT_PLIES, GameCounter};
-use crate::book::{BookError, BookMove, Entry, NO_MOVE, SCORED_MOVES, Table, sixteenths};
+use crate::book::{BookError, BookMove, Entry, NO_MOVE, SCORED_MOVES, Table};
 use crate::engine::player::{Level, Settings};
+use crate::eval::DISC;
 use crate::notation::Record;
 use crate::search::{Choice, Limits, Stop};
-use crate::util::random::derive_seed;
-
-/// A move that gives away so many discs is taken to be played 1/e times as often as the best.
-const TEMPERATURE: f32 = 1.0;
 
 pub(crate) struct BookSearcher {
     pub level: u8,
@@ -30,7 +26,7 @@ pub(crate) struct BookSearcher {
 /// A position with its scored moves, best first.
 pub(crate) struct Searched {
     pub game: Game,
-    pub choices: Vec<Choice>,
+    pub choices: Vec<(Move, i32)>,
 }
 
 impl BookSearcher {
@@ -80,65 +76,22 @@ impl BookSearcher {
         entry.code != NO_MOVE && entry.search_level() < Some(self.least_level)
     }
 
-    /// Up to `count` positions of fewer than `plies` discs that lack scores, the likeliest to be
-    /// reached first. The seed decides between equals.
-    pub fn frontier(&self, table: &Table, count: usize, plies: u32, seed: u64) -> Vec<Game> {
-        let (mut games, mut found, mut seen) = (vec![Game::new()], Vec::new(), HashSet::new());
-        let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
-        while let Some(Reverse((cost, _, index))) = queue.pop().filter(|_| found.len() < count) {
-            let game = std::mem::take(&mut games[index]);
-            let position = game.position();
-            if position.is_over()
-                || game.squares().count() >= plies as usize
-                || !seen.insert(position.discs().canonical())
-            {
-                continue;
-            }
-            let moves = surprises(&table.moves(position));
-            if moves.is_empty() {
-                found.push(game);
-                continue;
-            }
-            for (mv, surprise) in moves {
-                let mut next = game.clone();
-                if next.play(mv).is_ok() {
-                    let Discs { own, opp } = next.position().discs().canonical();
-                    queue.push(Reverse((
-                        cost + surprise,
-                        derive_seed(derive_seed(seed, own), opp),
-                        games.len(),
-                    )));
-                    games.push(next);
-                }
-            }
-        }
-        found
-    }
-
     /// Searches each game's last position, after any forced pass, and enters the scores. If it is
     /// stopped, it enters none. They are not backed up yet.
     pub fn score(&self, table: &mut Table, games: &[Game], stop: &Stop) -> Vec<Searched> {
-        let searched: Vec<_> = games
-            .par_iter()
-            .map(|game| self.search(table, game.clone(), stop))
-            .collect();
+        let search = |game: &Game| self.search(table, game.clone(), stop);
+        let searched: Vec<_> = games.par_iter().map(search).collect();
         if stop.is_stopped() {
             return Vec::new();
         }
         let mut entries = Vec::new();
+        let entry = |discs, mv, score| Entry::of(discs, mv).scored(score, self.level);
         for Searched { game, choices } in &searched {
             let discs = game.position().discs();
-            entries.extend(
-                choices
-                    .iter()
-                    .map(|it| Entry::of(discs, it.mv).scored(sixteenths(it), self.level)),
-            );
-            if let (Some(Move::Pass), Some(best)) =
-                (game.plies().last().map(|ply| ply.mv), choices.first())
-            {
-                entries.push(
-                    Entry::of(discs.passed(), Move::Pass).scored(-sixteenths(best), self.level),
-                );
+            entries.extend(choices.iter().map(|&(mv, score)| entry(discs, mv, score)));
+            let follows_pass = game.plies().last().is_some_and(|ply| ply.mv == Move::Pass);
+            if follows_pass && let Some(&(_, best_score)) = choices.first() {
+                entries.push(entry(discs.passed(), Move::Pass, -best_score));
             }
         }
         table.add(&entries, u32::saturating_add);
@@ -175,19 +128,12 @@ impl BookSearcher {
             limits.moves = Some(others);
             choices.extend(player.rank(&game, others.len(), &limits, &mut |_| {}));
         }
+        let choices = choices.iter().map(|it| (it.mv, sixteenths(it))).collect();
         Searched { game, choices }
     }
 }
 
-/// How unlikely each scored move is to be played: the logarithm of its chance, negated, in 256ths. An only
-/// good move costs next to nothing, so a line stays in the book until it has branched as often as any other.
-fn surprises(moves: &[BookMove]) -> Vec<(Move, u32)> {
-    let Some(best) = moves.first().and_then(|it| it.score) else {
-        return Vec::new();
-    };
-    let losses = (moves.iter()).filter_map(|it| Some((it.mv, (best - it.score?) / TEMPERATURE)));
-    let all = libm::logf(losses.clone().map(|(_, loss)| libm::expf(-loss)).sum());
-    losses
-        .map(|(mv, loss)| (mv, (256.0 * (loss + all)) as u32))
-        .collect()
+/// Converts a search's score to a book's unit, a sixteenth of a disc.
+fn sixteenths(choice: &Choice) -> i32 {
+    (choice.score.map_or(0.0, Score::value) * DISC as f32) as i32
 }

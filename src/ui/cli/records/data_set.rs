@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use super::formats::ggf;
-use super::{Format, Record};
 use crate::board::{Discs, Move, Position};
+use crate::notation::formats::ggf;
+use crate::notation::record::FORFEIT_MARGIN;
+use crate::notation::{Format, Record, Termination};
 
 pub(crate) struct Positions {
     /// JSONL, CSV, or text for OBF.
@@ -92,5 +93,19 @@ impl Positions {
                 writeln!(out, "{position}; {}:{score};", ggf::spell(mv))
             }
         }
+    }
+}
+
+impl Record {
+    /// Black's margin as a label for the game's positions. A forfeit gives none, since its margin says
+    /// nothing of them. WTHOR records a forfeit as an unfinished game that was won by 64.
+    pub(crate) fn label(&self) -> Option<i32> {
+        let is_forfeit = match self.termination {
+            Termination::Unfinished => {
+                self.margin.map(i32::abs) == Some(FORFEIT_MARGIN) && !self.game.plies().is_empty()
+            }
+            other => other.is_forfeit(),
+        };
+        self.game.margin().or(self.margin.filter(|_| !is_forfeit))
     }
 }

@@ -1,0 +1,106 @@
+//! The verdict on one move: its score, the best move's score, and the loss between them.
+
+use crate::board::{Color, Move, Score};
+
+/// Losses from this many discs stand clear of the noise in a midgame search.
+const MISTAKE: f32 = 4.0;
+
+/// Losses from this many discs decide most games between equals.
+const BLUNDER: f32 = 10.0;
+
+/// The best move in a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Best {
+    /// The side to move.
+    pub color: Color,
+    /// The move.
+    pub mv: Move,
+    /// For the side that would play it.
+    pub score: Score,
+    /// The expected play, from the move on.
+    pub line: Vec<Move>,
+    /// Every legal move, best first, if that was asked for.
+    pub scores: Vec<(Move, Score)>,
+}
+
+/// A move beside the best one, both scored for the mover by one search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// The move that was played.
+    pub mv: Move,
+    /// Its worth to the side that played it.
+    pub score: Score,
+    /// The move itself, if nothing scores higher.
+    pub best: Best,
+    /// Whether the opening book has the move. One that it scores within a disc of its best counts as best.
+    pub in_book: bool,
+}
+
+impl Review {
+    /// Whether no move scores higher.
+    pub fn is_best(&self) -> bool {
+        self.mv == self.best.mv
+    }
+
+    /// The discs that the move gave away, unless it was scored in points.
+    pub fn loss(&self) -> Option<f32> {
+        Some(as_shown(self.best.score.discs()? - self.score.discs()?))
+    }
+
+    /// Whether both scores are proven.
+    pub fn is_exact(&self) -> bool {
+        self.score.is_exact() && self.best.score.is_exact()
+    }
+
+    /// `?` for a mistake and `??` for a blunder.
+    pub fn mark(&self) -> &'static str {
+        match self.loss() {
+            Some(BLUNDER..) => "??",
+            Some(MISTAKE..) => "?",
+            _ => "",
+        }
+    }
+}
+
+/// Rounds to two decimals, so that losses, marks and sums agree with the figures beside them.
+/// Adding zero turns -0 into 0.
+pub(super) fn as_shown(discs: f32) -> f32 {
+    (discs * 100.0).round() / 100.0 + 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn review(score: Score, best: Score) -> Review {
+        let mv = "a1".parse().unwrap();
+        let best = Best {
+            color: Color::Black,
+            mv: "b1".parse().unwrap(),
+            score: best,
+            line: Vec::new(),
+            scores: Vec::new(),
+        };
+        Review {
+            mv,
+            score,
+            best,
+            in_book: false,
+        }
+    }
+
+    #[test]
+    fn marks_begin_at_4_and_10_discs() {
+        let mark = |loss: f32| review(Score::Discs(1.1 - loss), Score::Discs(1.1)).mark();
+        assert_eq!([3.99, 4.0, 9.99, 10.0].map(mark), ["", "?", "?", "??"]);
+    }
+
+    #[test]
+    fn points_are_never_taken_for_discs() {
+        assert_eq!(review(Score::Points(1), Score::Points(90)).loss(), None);
+        assert_eq!(review(Score::Points(1), Score::Exact(64)).loss(), None);
+        assert_eq!(review(Score::Discs(1.5), Score::Exact(4)).loss(), Some(2.5));
+    }
+}

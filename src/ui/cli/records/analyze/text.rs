@@ -1,0 +1,118 @@
+//! Prints an analysis as tables of text.
+
+use std::io::{self, Write};
+
+use crate::engine::analysis::{Accuracy, Analysis, Review};
+use crate::{Color, Record, Termination};
+
+pub(super) const SIDES: [Color; 2] = [Color::Black, Color::White];
+
+/// A name that is safe to print on a terminal, or the side's if the record has none.
+pub(super) fn player(analysis: &Analysis, color: Color) -> String {
+    match (analysis.record.name(color), color) {
+        ("", Color::Black) => "Black".into(),
+        ("", Color::White) => "White".into(),
+        (name, _) => name.replace(char::is_control, "\u{fffd}"),
+    }
+}
+
+pub(super) fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Result<()> {
+    let [black, white] = SIDES.map(|color| player(analysis, color));
+    let record = &analysis.record;
+    let (number, level) = (record.place.game.unwrap_or_default(), analysis.level);
+    let gap = if first { "" } else { "\n" };
+    writeln!(
+        out,
+        "{gap}Game {number}: {black} against {white}, {} (level {level})",
+        result(record)
+    )?;
+    if let Some(name) = analysis.opening() {
+        writeln!(out, "Opening: {name}")?;
+    }
+    if !analysis.moves.is_empty() {
+        print_moves(out, &analysis.moves)?;
+        let rows = SIDES.map(|color| (player(analysis, color), analysis.accuracy(color)));
+        print_summaries(out, rows.into())?;
+    }
+    if let Some(next) = &analysis.next {
+        writeln!(
+            out,
+            "\nBest for {} now: {} ({})",
+            next.color, next.mv, next.score
+        )?;
+    }
+    Ok(())
+}
+
+fn result(record: &Record) -> String {
+    let outcome = match (record.winner(), record.margin) {
+        (Some(winner), Some(margin)) => Some(format!("{winner} won by {}", margin.abs())),
+        (Some(winner), None) => Some(format!("{winner} won")),
+        (None, margin) => margin.map(|_| "drawn".into()),
+    };
+    let unusual = Some(record.termination).filter(|&how| how != Termination::Normal);
+    let notes = outcome
+        .into_iter()
+        .chain(unusual.map(|how| how.to_string()));
+    notes.collect::<Vec<_>>().join(", ")
+}
+
+fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
+    let scores = moves.iter().flat_map(|mv| [mv.score, mv.best.score]);
+    let width = scores.map(|s| s.to_string().len()).fold(6, usize::max);
+    writeln!(
+        out,
+        "\nNo.  Side   Move  {0:>width$}  Best  {0:>width$}    Lost",
+        "Score"
+    )?;
+    for (number, review) in (1..).zip(moves) {
+        let Review {
+            mv,
+            score,
+            best,
+            in_book,
+        } = review;
+        let note = if *in_book { "  book" } else { "" };
+        let played = format!("{mv}{}", review.mark());
+        let decimals = if review.is_exact() { 0 } else { 2 };
+        let loss = review
+            .loss()
+            .map_or("-".into(), |loss| format!("{loss:.decimals$}"));
+        writeln!(
+            out,
+            "{number:3}  {}  {played:4}  {score:>width$}  {:4}  {:>width$}  {loss:>6}{note}",
+            best.color, best.mv, best.score
+        )?;
+    }
+    Ok(())
+}
+
+pub(super) fn print_summaries(
+    out: &mut impl Write,
+    rows: Vec<(String, Accuracy)>,
+) -> io::Result<()> {
+    writeln!(
+        out,
+        "\nMoves   Best  Discs lost  Per move  Mistakes  Blunders  Player"
+    )?;
+    for (name, summary) in &rows {
+        let losses = [
+            summary.mean_loss().map(|_| summary.discs_lost),
+            summary.mean_loss(),
+        ];
+        let [lost, mean] = losses.map(|loss| loss.map_or("-".into(), |loss| format!("{loss:.2}")));
+        writeln!(
+            out,
+            "{:5}  {:5}  {lost:>10}  {mean:>8}  {:8}  {:8}  {name}",
+            summary.moves, summary.best_moves, summary.mistakes, summary.blunders
+        )?;
+    }
+    let unmeasured: u64 = rows.iter().map(|(_, s)| s.moves - s.measured_moves).sum();
+    if unmeasured > 0 {
+        writeln!(
+            out,
+            "Losses leave out {unmeasured} moves scored in points; levels 1 to 60 score all in discs."
+        )?;
+    }
+    Ok(())
+}
