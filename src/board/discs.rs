@@ -1,5 +1,4 @@
 use super::Square;
-use super::kernel::Kernel;
 
 /// A board without colours, seen by the side to move: what the search works on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,12 +34,6 @@ impl Discs {
             own: self.opp ^ flips,
             opp: self.own ^ flips ^ square.bit(),
         }
-    }
-
-    /// The board after a legal move.
-    #[inline(always)]
-    pub fn play(self, kernel: impl Kernel, square: Square) -> Self {
-        self.after(square, kernel.flips(self, square))
     }
 
     /// The score if the game ended here, with the empty squares going to the winner.

@@ -43,6 +43,17 @@ pub(crate) const fn odd_quadrants(squares: u64) -> u64 {
     (folded & 0x0000_0011_0000_0011).wrapping_mul(0x0f0f_0f0f)
 }
 
+/// Those of the squares that are in `wanted`, or all of them if none is.
+#[inline(always)]
+pub(crate) fn prefer(squares: u64, wanted: u64) -> u64 {
+    std::hint::select_unpredictable(squares & wanted != 0, squares & wanted, squares)
+}
+
+#[inline(always)]
+pub(crate) fn first(squares: u64) -> Square {
+    Square::wrapping(squares.trailing_zeros() as usize)
+}
+
 /// One column as a byte, with the top row in bit 0.
 #[inline(always)]
 pub(super) const fn column_byte(squares: u64, column: usize) -> u8 {

@@ -2,6 +2,7 @@
 
 mod classic;
 pub(crate) mod features;
+mod header;
 mod layer;
 pub(crate) mod mobility_patterns;
 mod patterns;
@@ -14,13 +15,16 @@ pub(crate) mod v2;
 mod weights;
 
 pub(crate) use self::classic::Classic;
-pub(crate) use self::patterns::{DISC, Patterns};
+use self::header::Header;
+pub(crate) use self::patterns::Patterns;
 pub(crate) use self::probcut_model::ProbCutModel;
-use self::weights::Header;
 pub use self::weights::{Weights, WeightsError};
 
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Score, Square};
+
+/// Values are in sixteenths of a disc.
+pub(crate) const DISC: i32 = 16;
 
 /// An evaluation as the search uses it. Values are for the side to move, and fit in an `i16`.
 pub(crate) trait Evaluation: Copy + Send + Sync {

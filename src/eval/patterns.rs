@@ -1,12 +1,9 @@
 //! The trained evaluation as the search uses it, of whichever version the weights are.
 
 use super::features::Indexes;
-use super::{Evaluation, v1, v2};
+use super::{DISC, Evaluation, v1, v2};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Score, Square};
-
-/// Values are in sixteenths of a disc.
-pub(crate) const DISC: i32 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Patterns<'a> {

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{DISC, Patterns, ProbCutModel, v1, v2};
+use super::{DISC, Header, Patterns, ProbCutModel, v1, v2};
 use crate::board::Position;
 use crate::board::kernel::Pages;
 
@@ -16,16 +16,6 @@ compile_error!("the weights are little-endian, and are used in place");
 const MAGIC: [u8; 8] = *b"RVWEIGHT";
 /// The length of a file of each version, from 1.
 const LENGTHS: [usize; 2] = [size_of::<v1::Tables>(), size_of::<v2::File>()];
-
-/// How a file of any version begins.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Header {
-    magic: [u8; 8],
-    version: u32,
-    /// Of all that follows.
-    checksum: u32,
-}
 
 #[repr(align(64))]
 struct Aligned<T: ?Sized>(T);

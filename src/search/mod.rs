@@ -1,18 +1,18 @@
 //! Looks ahead: one search, generic over the kernels and the evaluations.
 
 mod choice;
-pub(crate) mod endgame;
+mod endgame;
 mod limits;
-pub(crate) mod midgame;
-pub(crate) mod ordering;
-pub(crate) mod parallel;
+mod midgame;
+mod ordering;
+mod parallel;
 mod plan;
-pub(crate) mod root;
+mod root;
 mod searcher;
 mod table;
 #[cfg(test)]
 mod tests;
-pub(crate) mod time;
+mod time;
 mod tuning;
 mod window;
 
@@ -21,29 +21,23 @@ pub use self::limits::{Clock, Clocks, Limits, Proof, Stop};
 pub(crate) use self::midgame::margins::{Comparison, dot};
 #[cfg(feature = "cli")]
 pub(crate) use self::midgame::quick::{QuickResult, QuickSearch};
+pub(crate) use self::parallel::thread_pool::HAS_THREADS;
 pub(crate) use self::plan::selectivity::Selectivity;
 pub(crate) use self::plan::{Goal, Plan, Variations};
 pub(crate) use self::tuning::{Tuned, Tuning};
 
-use std::sync::Mutex;
-
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
+use self::parallel::resources::{Resources, helpers, locals};
 use self::parallel::thread_pool::lock;
 use self::root::deepening::Deepening;
-use self::searcher::Local;
 use self::table::TableMemory;
 use self::time::control::Control;
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
-use crate::eval::{ProbCutModel, Weights};
+use crate::eval::Weights;
 
 /// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
 /// holds it to that.
 pub(crate) const SIGNATURE: u64 = 1_503_611;
-
-/// WebAssembly has none, so it searches on one and does not ponder.
-pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {
@@ -54,17 +48,6 @@ pub(crate) struct Search {
     tuning: Tuning,
     /// Made when first needed.
     resources: Option<Resources>,
-}
-
-/// The threads and tables that searches run on.
-pub(crate) struct Resources {
-    /// The helpers. The caller's own thread leads.
-    pool: Option<ThreadPool>,
-    /// One for each thread.
-    locals: Vec<Mutex<Local>>,
-    table: TableMemory,
-    /// The furthest [horizon](Goal::horizon) of the searches whose entries the table holds.
-    horizon: Option<i32>,
 }
 
 impl Search {
@@ -176,32 +159,4 @@ impl Search {
             deepening.run(gradual, progress)
         })
     }
-}
-
-impl Resources {
-    /// It makes do with fewer threads and a smaller table if the system refuses more.
-    fn new(threads: usize, hash: usize, model: ProbCutModel) -> Self {
-        let pool = helpers(threads);
-        Self {
-            locals: locals(pool.as_ref(), model),
-            pool,
-            table: TableMemory::new(hash),
-            horizon: None,
-        }
-    }
-}
-
-fn helpers(threads: usize) -> Option<ThreadPool> {
-    let start = || {
-        let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
-        pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
-    };
-    (HAS_THREADS && threads > 1).then(start)?.ok()
-}
-
-fn locals(pool: Option<&ThreadPool>, model: ProbCutModel) -> Vec<Mutex<Local>> {
-    let helpers = pool.map_or(0, ThreadPool::current_num_threads);
-    (0..=helpers)
-        .map(|_| Mutex::new(Local::new(model)))
-        .collect()
 }

@@ -53,7 +53,7 @@ impl Neg for Window {
 
 /// The best move so far at a node.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Best {
+pub(crate) struct Best {
     pub value: i32,
     pub square: Option<Square>,
 }

@@ -17,7 +17,8 @@ mod simd128;
 #[cfg(test)]
 mod tests;
 mod vector;
-pub(crate) mod x86;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub(crate) use self::bits::Bits;
 pub(crate) use self::children::{Child, Children, Cost};
@@ -84,5 +85,13 @@ pub(crate) trait Kernel: Vectors + Send + Sync + 'static {
                 index,
             );
         }
+    }
+}
+
+impl Discs {
+    /// The board after a legal move.
+    #[inline(always)]
+    pub fn play(self, kernel: impl Kernel, square: Square) -> Self {
+        self.after(square, kernel.flips(self, square))
     }
 }

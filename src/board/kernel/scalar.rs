@@ -1,11 +1,13 @@
 //! The kernel for any CPU: plain 64-bit arithmetic, one direction at a time.
 
-use super::Kernel;
 use super::rays::{INNER, RAYS, STEPS};
+use super::{Kernel, Vectors};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scalar;
+
+impl Vectors for Scalar {}
 
 impl Kernel for Scalar {
     #[inline(never)]

@@ -103,5 +103,3 @@ pub(crate) trait Vectors: Copy {
         self.add(sum, self.mul([factor; LANES], vector))
     }
 }
-
-impl Vectors for super::Scalar {}

@@ -4,8 +4,9 @@
 use crate::board::Discs;
 use crate::board::kernel::Kernel;
 use crate::eval::{DISC, Evaluation};
-use crate::search::ordering::heuristics::{Candidate, MoveList, PRIORITY_SCALE};
-use crate::search::parallel::split::Task;
+use crate::search::ordering::heuristics::PRIORITY_SCALE;
+use crate::search::ordering::move_list::{Candidate, MoveList};
+use crate::search::parallel::split_point::Task;
 use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Entry, Key, SOLVED};
 use crate::search::window::{Best, NodeType, Window};
@@ -143,10 +144,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             true => NodeType::Cut,
             false => NodeType::All,
         };
-        let task = Task::Endgame {
-            empties,
-            node: kind,
-        };
+        let task = Task::Endgame(empties, kind);
         let searched = u32::from(best.square.is_some());
         best = self.search_moves(node, task, list, Window::above(alpha), (best, searched));
         best.value = best.value.max(ceiling);

@@ -6,9 +6,10 @@ use std::hint::select_unpredictable;
 
 use super::near_end::{EndgameSolver, NO_SCORE};
 use crate::board::kernel::Kernel;
-use crate::board::lines::{beside_empty_corners, last_flip_count, sideways, vertically};
+use crate::board::lines::{
+    beside_empty_corners, first, last_flip_count, prefer, sideways, vertically,
+};
 use crate::board::{Bitboard, Discs, Square};
-use crate::search::ordering::heuristics::{first, prefer};
 
 /// The squares with no empty one above, below or beside them.
 #[inline(always)]

@@ -10,7 +10,7 @@ use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Discs, Square, Squares};
 use crate::eval::{DISC, Evaluation};
 use crate::search::midgame::selective::WIPE_OUT;
-use crate::search::ordering::heuristics::MoveList;
+use crate::search::ordering::move_list::MoveList;
 use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Key, SOLVED};
 use crate::search::window::{Best, Window};

@@ -2,10 +2,9 @@
 //! short to need interrupting or sharing out.
 
 use crate::board::kernel::{Bits, Children, Cost, Kernel};
-use crate::board::lines::beside_empty_corners;
+use crate::board::lines::{beside_empty_corners, first};
 use crate::board::{Bitboard, Discs, Stability};
 use crate::eval::DISC;
-use crate::search::ordering::heuristics::first;
 use crate::search::table::NearTable;
 use crate::search::window::Window;
 

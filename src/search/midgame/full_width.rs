@@ -5,10 +5,10 @@
 
 use crate::board::Bitboard;
 use crate::board::kernel::Kernel;
-use crate::board::lines::BESIDE_CORNERS;
+use crate::board::lines::{BESIDE_CORNERS, first, prefer};
 use crate::eval::Evaluation;
-use crate::search::ordering::heuristics::{Candidate, MoveList, first, prefer};
-use crate::search::parallel::split::Task;
+use crate::search::ordering::move_list::{Candidate, MoveList};
+use crate::search::parallel::split_point::Task;
 use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Entry, Key};
 use crate::search::window::{Best, INFINITY, Window};
@@ -122,7 +122,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
         self.order_full_width(node, &mut list, depth, window.alpha);
         let searched = u32::from(best.square.is_some());
-        let task = Task::FullWidth { depth };
+        let task = Task::FullWidth(depth);
         self.search_moves(node, task, &mut list, window, (best, searched))
     }
 

@@ -4,8 +4,8 @@
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square, Squares};
 use crate::eval::{DISC, Evaluation};
-use crate::search::ordering::heuristics::{Candidate, MoveList};
-use crate::search::parallel::split::Task;
+use crate::search::ordering::move_list::{Candidate, MoveList};
+use crate::search::parallel::split_point::Task;
 use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Entry, Key};
 use crate::search::tuning::{WHOLE, by_stage};
@@ -302,7 +302,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             list.add(candidate);
         }
         self.order_selective(node, &mut list);
-        let task = Task::Selective { depth, node: kind };
+        let task = Task::Selective(depth, kind);
         best = self.search_moves(node, task, &mut list, window, (best, searched));
         best.value = best.value.max(ceiling);
         best

@@ -1,11 +1,10 @@
 //! Guesses which moves to search first. The weights here were tuned for the fewest nodes, on
 //! positions from self-play.
 
-use arrayvec::ArrayVec;
-
+use super::move_list::{Candidate, MoveList};
 use crate::board::kernel::{Child, Kernel};
 use crate::board::lines::around;
-use crate::board::{Bitboard, Discs, Square, Squares};
+use crate::board::{Bitboard, Discs, Square};
 use crate::eval::{DISC, Evaluation};
 use crate::search::endgame::near_end;
 use crate::search::searcher::{Node, Searcher};
@@ -19,111 +18,6 @@ const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 const DOUBLINGS: [i32; 16] = [
     0, 16, 25, 32, 37, 41, 45, 48, 51, 53, 55, 57, 59, 61, 62, 64,
 ];
-
-#[derive(Clone, Copy)]
-pub(crate) struct Candidate {
-    pub flips: u64,
-    /// Higher is searched sooner.
-    pub priority: i32,
-    /// The mover's static value after it, where the search has looked.
-    pub value: i16,
-    pub square: Square,
-}
-
-impl Candidate {
-    #[inline(always)]
-    pub fn new(square: Square, flips: u64, priority: i32) -> Self {
-        Self {
-            flips,
-            priority,
-            value: 0,
-            square,
-        }
-    }
-
-    #[inline(always)]
-    fn child(&self, kernel: impl Kernel, parent: Discs) -> Child {
-        let discs = parent.after(self.square, self.flips);
-        let (bit, replies) = (self.square.bit(), kernel.moves(discs));
-        Child {
-            bit,
-            discs,
-            replies,
-        }
-    }
-}
-
-pub(crate) struct MoveList(ArrayVec<Candidate, 64>);
-
-impl MoveList {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self(ArrayVec::new())
-    }
-
-    #[inline(always)]
-    pub fn fill(&mut self, kernel: impl Kernel, discs: Discs, moves: u64) {
-        for square in Squares(moves) {
-            self.push(square, kernel.flips(discs, square), 0);
-        }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, square: Square, flips: u64, priority: i32) {
-        self.add(Candidate::new(square, flips, priority));
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, candidate: Candidate) {
-        self.0.push(candidate);
-    }
-
-    #[inline(always)]
-    pub fn take_any(&mut self) -> Option<Candidate> {
-        self.0.pop()
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    pub fn candidates(&mut self) -> &mut [Candidate] {
-        &mut self.0
-    }
-
-    #[inline(always)]
-    pub fn remove(&mut self, index: usize) -> Candidate {
-        self.0.swap_remove(index)
-    }
-
-    /// Most nodes need only their first move, so a full sort would be wasted.
-    #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Candidate> {
-        let mut top = i32::MIN;
-        for (index, candidate) in (0..).zip(&self.0) {
-            top = top.max(candidate.priority << 6 | index);
-        }
-        self.0.swap_pop(top as usize % 64)
-    }
-
-    pub fn sorted(&mut self) -> &[Candidate] {
-        self.0.sort_unstable_by_key(|candidate| -candidate.priority);
-        &self.0
-    }
-}
-
-/// Those of the squares that are in `wanted`, or all of them if none is.
-#[inline(always)]
-pub(crate) fn prefer(squares: u64, wanted: u64) -> u64 {
-    std::hint::select_unpredictable(squares & wanted != 0, squares & wanted, squares)
-}
-
-#[inline(always)]
-pub(crate) fn first(squares: u64) -> Square {
-    Square::wrapping(squares.trailing_zeros() as usize)
-}
 
 /// How good a square tends to be to play on, from 0 for an X-square to 17 for a corner.
 #[inline(always)]

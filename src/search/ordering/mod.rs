@@ -2,3 +2,4 @@
 
 pub(crate) mod heuristics;
 pub(crate) mod history;
+pub(crate) mod move_list;

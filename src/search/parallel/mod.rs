@@ -1,4 +1,6 @@
 //! Searching on several threads, with split points (Young Brothers Wait).
 
-pub(crate) mod split;
+pub(crate) mod resources;
+mod split;
+pub(crate) mod split_point;
 pub(crate) mod thread_pool;

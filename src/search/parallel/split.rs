@@ -3,87 +3,18 @@
 //! The first move is searched alone ("young brothers wait"). The node then becomes a split point,
 //! from which its owner and any helpers take the other moves in order.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
+use super::split_point::{Seat, SplitPoint, Task};
 use super::thread_pool::lock;
-use crate::board::Discs;
 use crate::board::kernel::Kernel;
 use crate::eval::Evaluation;
-use crate::search::ordering::heuristics::{Candidate, MoveList};
+use crate::search::ordering::move_list::{Candidate, MoveList};
 use crate::search::searcher::{Node, Searcher};
-use crate::search::window::{Best, NodeType, Window};
-
-/// The search that a node's moves get.
-#[derive(Clone, Copy)]
-pub(crate) enum Task {
-    FullWidth { depth: u32 },
-    Selective { depth: u32, node: NodeType },
-    Endgame { empties: u32, node: NodeType },
-    Root,
-}
-
-/// A node whose moves are being shared out.
-pub(crate) struct SplitPoint {
-    /// The split point whose move the owner was searching.
-    parent: Option<Arc<SplitPoint>>,
-    discs: Discs,
-    task: Task,
-    window: Window,
-    moves: Vec<Candidate>,
-    /// The moves that were searched before these.
-    searched: u32,
-    /// How much work each move is likely to be, less the risk that it is wasted.
-    size: i32,
-    seats: usize,
-    next: AtomicUsize,
-    helpers: AtomicUsize,
-    best: Mutex<Best>,
-    refuted: AtomicBool,
-}
-
-impl SplitPoint {
-    fn ancestry(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |split| split.parent.as_deref())
-    }
-
-    /// Whether a cut-off here or nearer the root has made this work useless.
-    pub fn cutoff_occurred(&self) -> bool {
-        self.ancestry().any(|split| split.refuted.load(SeqCst))
-    }
-
-    pub fn is_below(&self, other: &Self) -> bool {
-        self.ancestry().any(|split| std::ptr::eq(split, other))
-    }
-
-    pub fn is_deserted(&self) -> bool {
-        self.helpers.load(Acquire) == 0
-    }
-
-    /// How well another helper would be used here, if there is a move and a seat for one.
-    pub fn appeal(&self) -> Option<i32> {
-        let open =
-            self.next.load(Relaxed) < self.moves.len() && self.helpers.load(Relaxed) < self.seats;
-        (open && !self.cutoff_occurred()).then_some(self.size)
-    }
-}
-
-/// A helper's place at a split point, which it gives up however its work ends.
-pub(crate) struct Seat(Arc<SplitPoint>);
-
-impl Seat {
-    pub fn at(split: &Arc<SplitPoint>) -> Self {
-        split.helpers.fetch_add(1, Relaxed);
-        Self(Arc::clone(split))
-    }
-}
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        self.0.helpers.fetch_sub(1, Release);
-    }
-}
+use crate::search::window::NodeType::Cut;
+use crate::search::window::{Best, Window};
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// Improves on `best` with the moves of `list`, best first, until one reaches `window.beta`.
@@ -123,13 +54,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         window: Window,
     ) -> i32 {
         match task {
-            Task::FullWidth { depth } => {
+            Task::FullWidth(depth) => {
                 self.full_width_move(node, candidate, searched, window, depth)
             }
-            Task::Selective { depth, node: kind } => {
+            Task::Selective(depth, kind) => {
                 self.selective_move(node, kind, candidate, searched, window, depth)
             }
-            Task::Endgame { .. } => self.endgame_move(node, candidate, window.alpha),
+            Task::Endgame(..) => self.endgame_move(node, candidate, window.alpha),
             Task::Root => {
                 self.root_move(node, searched as usize);
                 window.alpha
@@ -142,9 +73,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     fn size(&self, task: Task) -> i32 {
         let tuning = self.context.tuning;
         match task {
-            Task::FullWidth { depth } => depth as i32 - tuning.split_full_width(),
-            Task::Selective { depth, .. } => depth as i32 - tuning.split_selective(),
-            Task::Endgame { empties, .. } => empties as i32 - tuning.split_endgame(),
+            Task::FullWidth(depth) => depth as i32 - tuning.split_full_width(),
+            Task::Selective(depth, _) => depth as i32 - tuning.split_selective(),
+            Task::Endgame(empties, _) => empties as i32 - tuning.split_endgame(),
             Task::Root => i32::MAX,
         }
     }
@@ -155,10 +86,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let (size, tuning) = (self.size(task), self.context.tuning);
         // In a solve, the second move of a cut node is still likely to end it.
         let wait = match task {
-            Task::Endgame {
-                node: NodeType::Cut,
-                ..
-            } => 2,
+            Task::Endgame(_, Cut) => 2,
             _ => 1,
         };
         size >= 0 && searched >= wait && (size >= tuning.split_always() || self.team.has_idle())
@@ -174,8 +102,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         (best, searched): (Best, u32),
     ) -> Best {
         let tuning = self.context.tuning;
-        let (seats, risk) = match task.node_type() {
-            NodeType::Cut => (tuning.split_cut_seats(), tuning.split_cut_risk()),
+        let (seats, risk) = match task {
+            Task::Selective(_, Cut) | Task::Endgame(_, Cut) => {
+                (tuning.split_cut_seats(), tuning.split_cut_risk())
+            }
             _ => (tuning.split_seats(), 0),
         };
         let split = Arc::new(SplitPoint {
@@ -245,15 +175,5 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             index = split.next.fetch_add(1, Relaxed);
         }
         self.split = outer;
-    }
-}
-
-impl Task {
-    #[inline(always)]
-    fn node_type(self) -> NodeType {
-        match self {
-            Self::Selective { node, .. } | Self::Endgame { node, .. } => node,
-            Self::FullWidth { .. } | Self::Root => NodeType::Pv,
-        }
     }
 }

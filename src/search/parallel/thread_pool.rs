@@ -11,7 +11,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::ThreadPool;
 
-use super::split::{Seat, SplitPoint};
+use super::split_point::{Seat, SplitPoint};
+
+/// WebAssembly has none, so it searches on one and does not ponder.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// Looks at the offers before a thread lets another have its core.
 const SPINS: u32 = 200;
@@ -51,7 +54,7 @@ impl Team {
         }
 
         let mut team = Self::default();
-        let Some(pool) = pool.filter(|_| crate::search::HAS_THREADS) else {
+        let Some(pool) = pool.filter(|_| HAS_THREADS) else {
             return lead(&team);
         };
         (team.offers).resize_with(pool.current_num_threads() + 1, Apart::default);

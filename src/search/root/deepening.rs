@@ -4,17 +4,18 @@ use std::cmp::Reverse;
 use std::sync::PoisonError;
 
 use super::moves::{ForcedResult, RootMove, RootMoves};
-use super::search::Root;
+use super::state::Root;
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Score, Squares};
 use crate::eval::{Classic, DISC, Evaluation, Weights};
 use crate::search::endgame::wipeout::WipeoutSearch;
+use crate::search::parallel::resources::Resources;
 use crate::search::parallel::thread_pool::{Team, lock};
 use crate::search::plan::{Pass, Plan, Variations};
 use crate::search::searcher::{Context, Searcher};
 use crate::search::time::control::Control;
 use crate::search::time::instability::Instability;
-use crate::search::{Choice, Goal, Resources, Tuning};
+use crate::search::{Choice, Goal, Tuning};
 
 /// A midgame pass that follows fewer nodes, or a solve of fewer empty squares, is over before other
 /// threads have woken.
@@ -24,7 +25,7 @@ const LONG_PASS_NODES: u64 = 100_000;
 /// With fewer empty squares, the solver soon proves a win by 64 itself.
 const ROUT_EMPTIES: u32 = 17;
 
-pub(crate) struct Deepening<'a, K> {
+pub(in crate::search) struct Deepening<'a, K> {
     pub kernel: K,
     pub resources: &'a mut Resources,
     pub weights: &'a Weights,

@@ -2,5 +2,6 @@
 
 pub(crate) mod deepening;
 pub(crate) mod moves;
-pub(crate) mod search;
-pub(crate) mod variation;
+mod search;
+pub(crate) mod state;
+mod variation;

@@ -1,43 +1,13 @@
 //! One pass over the root's moves.
 
-use std::sync::Mutex;
-
-use super::moves::{RootMove, RootMoves};
-use crate::board::Discs;
 use crate::board::kernel::{Kernel, Scalar};
 use crate::eval::Evaluation;
-use crate::search::ordering::heuristics::Candidate;
-use crate::search::parallel::split::Task;
+use crate::search::ordering::move_list::Candidate;
+use crate::search::parallel::split_point::Task;
 use crate::search::parallel::thread_pool::lock;
-use crate::search::plan::{Goal, Pass, Plan};
+use crate::search::plan::Pass;
 use crate::search::searcher::{Node, Searcher};
 use crate::search::window::{Best, INFINITY, NodeType, Window};
-
-pub(crate) struct Root<'a> {
-    pub discs: Discs,
-    pub goal: Goal,
-    pub pass: Pass,
-    /// The moves, in the order of the last pass.
-    pub order: &'a [RootMove],
-    /// How many of them are expected to lead.
-    pub lines: usize,
-    pub standings: Mutex<RootMoves>,
-}
-
-impl<'a> Root<'a> {
-    pub fn new(discs: Discs, plan: Plan, pass: Pass, order: &'a [RootMove]) -> Self {
-        let lines = plan.lines.min(order.len()).max(1);
-        let break_ties = plan.goal.breaks_ties(discs.empties());
-        Self {
-            discs,
-            goal: plan.goal,
-            pass,
-            order,
-            lines,
-            standings: Mutex::new(RootMoves::new(lines, break_ties)),
-        }
-    }
-}
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// Searches the moves that are expected to lead one at a time, then their siblings in parallel
@@ -68,16 +38,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
 
     /// Enters the move at `index` in the standings.
     pub fn root_move(&mut self, node: &Node<E>, index: usize) {
-        let Root {
-            pass,
-            order,
-            standings,
-            ..
-        } = self.context.root;
-        let mut line = order[index];
+        let root = self.context.root;
+        let (pass, standings) = (root.pass, &root.standings);
+        let mut line = root.order[index];
         if let Some(score) = line.fate.score() {
             line.value = match pass {
-                &Pass::Within([lower, upper]) => score.clamp(lower, upper),
+                Pass::Within([lower, upper]) => score.clamp(lower, upper),
                 Pass::Exact => score,
                 _ => E::final_value(score),
             };
@@ -97,7 +63,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             floor = line.value;
             lock(standings).challenger = Some(line);
         }
-        line.value = match *pass {
+        line.value = match pass {
             Pass::FullWidth(depth) | Pass::Selective(depth) => {
                 self.aspire(&child, line.value, depth)
             }

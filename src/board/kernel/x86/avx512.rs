@@ -5,9 +5,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::u64x8::U64x8;
 use crate::board::kernel::rays::{INNER, RAYS, STEPS};
-use crate::board::kernel::{Bits, Children, Cost, Kernel, QUADRANTS};
+use crate::board::kernel::{Children, Cost, Kernel, QUADRANTS};
 use crate::board::{Discs, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,35 +87,8 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn expand(self, discs: Discs, mut moves: u64, children: &mut Children, cost: impl Cost) {
-        for start in [0, 8] {
-            let batch = self.batch(discs, moves);
-            let bits = U64x8::new(self, batch.bits);
-            let flips = U64x8::new(self, batch.flips);
-            let (own, opp) = (bits.splat(discs.own), bits.splat(discs.opp));
-            let after = [opp & !flips, own | flips | bits];
-            let costs = cost.of(bits, after, U64x8::new(self, batch.replies));
-            let indexes = U64x8::new(self, std::array::from_fn(|lane| (start + lane) as u64));
-            let keys = costs.up::<4>() | indexes;
-            let count = moves.count_ones();
-            // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.
-            unsafe {
-                let used = _bzhi_u32(0xff, count) as u8;
-                let keys: [u16; 8] = cast(_mm512_mask_cvtepi64_epi16(
-                    _mm_set1_epi16(-1),
-                    used,
-                    keys.vector(),
-                ));
-                children.keys[start..start + 8].copy_from_slice(&keys);
-                moves = _pdep_u64(!0xff, moves);
-            }
-            children.bits[start..start + 8].copy_from_slice(&batch.bits);
-            children.flips[start..start + 8].copy_from_slice(&batch.flips);
-            children.replies[start..start + 8].copy_from_slice(&batch.replies);
-            if count <= 8 {
-                break;
-            }
-        }
+    fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Cost) {
+        self.expand_by_eights(discs, moves, children, cost);
     }
 
     #[inline(always)]

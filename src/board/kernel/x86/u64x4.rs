@@ -16,16 +16,6 @@ use crate::board::{Discs, Square};
 #[derive(Clone, Copy)]
 struct U64x4(__m256i);
 
-macro_rules! lanewise {
-    ($($method:ident => $instruction:ident),*) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            // SAFETY: `self` exists, so the CPU has AVX2.
-            Self(unsafe { $instruction(self.0, other.0) })
-        }
-    )*};
-}
-
 impl BitAnd for U64x4 {
     type Output = Self;
 

@@ -6,33 +6,12 @@ use std::ops::{BitAnd, BitOr, Not};
 use bytemuck::cast;
 
 use super::avx512::Avx512;
-use crate::board::kernel::Bits;
+use crate::board::Discs;
+use crate::board::kernel::{Bits, Children, Cost};
 
 /// One can be made only from an [`Avx512`] or from another, so it too proves that the CPU has AVX-512.
 #[derive(Clone, Copy)]
-pub(crate) struct U64x8(__m512i);
-
-impl U64x8 {
-    #[inline(always)]
-    pub fn new(_: Avx512, lanes: [u64; 8]) -> Self {
-        Self(cast(lanes))
-    }
-
-    #[inline(always)]
-    pub fn vector(self) -> __m512i {
-        self.0
-    }
-}
-
-macro_rules! lanewise {
-    ($($method:ident => $instruction:ident),*) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            // SAFETY: `self` exists, so the CPU has AVX-512 F.
-            Self(unsafe { $instruction(self.0, other.0) })
-        }
-    )*};
-}
+struct U64x8(__m512i);
 
 impl BitAnd for U64x8 {
     type Output = Self;
@@ -94,5 +73,40 @@ impl Bits for U64x8 {
         let amount = self.splat(amount).0;
         // SAFETY: `self` exists, so the CPU has AVX-512 F.
         Self(unsafe { _mm512_maskz_mov_epi64(_mm512_test_epi64_mask(self.0, self.0), amount) })
+    }
+}
+
+impl Avx512 {
+    #[inline(always)]
+    pub(super) fn expand_by_eights(
+        self,
+        discs: Discs,
+        mut moves: u64,
+        children: &mut Children,
+        cost: impl Cost,
+    ) {
+        for start in [0, 8] {
+            let batch = self.batch(discs, moves);
+            let (bits, flips) = (U64x8(cast(batch.bits)), U64x8(cast(batch.flips)));
+            let (own, opp) = (bits.splat(discs.own), bits.splat(discs.opp));
+            let after = [opp & !flips, own | flips | bits];
+            let costs = cost.of(bits, after, U64x8(cast(batch.replies)));
+            let indexes: [u64; 8] = std::array::from_fn(|lane| (start + lane) as u64);
+            let keys = costs.up::<4>() | U64x8(cast(indexes));
+            let count = moves.count_ones();
+            // SAFETY: `self` exists, so the CPU has AVX-512 F and BMI2.
+            unsafe {
+                let (used, no_child) = (_bzhi_u32(0xff, count) as u8, _mm_set1_epi16(-1));
+                let keys: [u16; 8] = cast(_mm512_mask_cvtepi64_epi16(no_child, used, keys.0));
+                children.keys[start..start + 8].copy_from_slice(&keys);
+                moves = _pdep_u64(!0xff, moves);
+            }
+            children.bits[start..start + 8].copy_from_slice(&batch.bits);
+            children.flips[start..start + 8].copy_from_slice(&batch.flips);
+            children.replies[start..start + 8].copy_from_slice(&batch.replies);
+            if count <= 8 {
+                break;
+            }
+        }
     }
 }

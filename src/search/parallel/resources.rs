@@ -1,0 +1,51 @@
+//! The helper threads and the tables, which are kept from one search to the next.
+
+use std::sync::Mutex;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::thread_pool::HAS_THREADS;
+use crate::eval::ProbCutModel;
+use crate::search::searcher::Local;
+use crate::search::table::TableMemory;
+
+pub(in crate::search) struct Resources {
+    /// The helpers. The caller's own thread leads.
+    pub pool: Option<ThreadPool>,
+    /// One for each thread.
+    pub locals: Vec<Mutex<Local>>,
+    pub table: TableMemory,
+    /// The furthest `Goal::horizon` of the searches whose entries the table holds.
+    pub horizon: Option<i32>,
+}
+
+impl Resources {
+    /// It makes do with fewer threads and a smaller table if the system refuses more.
+    pub fn new(threads: usize, hash: usize, model: ProbCutModel) -> Self {
+        let pool = helpers(threads);
+        Self {
+            locals: locals(pool.as_ref(), model),
+            pool,
+            table: TableMemory::new(hash),
+            horizon: None,
+        }
+    }
+}
+
+pub(crate) fn helpers(threads: usize) -> Option<ThreadPool> {
+    let start = || {
+        let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+        pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
+    };
+    (HAS_THREADS && threads > 1).then(start)?.ok()
+}
+
+pub(in crate::search) fn locals(
+    pool: Option<&ThreadPool>,
+    model: ProbCutModel,
+) -> Vec<Mutex<Local>> {
+    let helpers = pool.map_or(0, ThreadPool::current_num_threads);
+    (0..=helpers)
+        .map(|_| Mutex::new(Local::new(model)))
+        .collect()
+}

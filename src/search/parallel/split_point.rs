@@ -1,0 +1,82 @@
+//! The state that threads share while they search the moves of one node.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
+
+use crate::board::Discs;
+use crate::search::ordering::move_list::Candidate;
+use crate::search::window::{Best, NodeType, Window};
+
+/// The search that a node's moves get.
+#[derive(Clone, Copy)]
+pub(crate) enum Task {
+    /// A full-width search to this depth.
+    FullWidth(u32),
+    /// A selective search to this depth.
+    Selective(u32, NodeType),
+    /// A solve with this many empty squares.
+    Endgame(u32, NodeType),
+    Root,
+}
+
+/// A node whose moves are being shared out.
+pub(crate) struct SplitPoint {
+    /// The split point whose move the owner was searching.
+    pub parent: Option<Arc<SplitPoint>>,
+    pub discs: Discs,
+    pub task: Task,
+    pub window: Window,
+    pub moves: Vec<Candidate>,
+    /// The moves that were searched before these.
+    pub searched: u32,
+    /// How much work each move is likely to be, less the risk that it is wasted.
+    pub size: i32,
+    pub seats: usize,
+    pub next: AtomicUsize,
+    pub helpers: AtomicUsize,
+    pub best: Mutex<Best>,
+    pub refuted: AtomicBool,
+}
+
+impl SplitPoint {
+    fn ancestry(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
+    /// Whether a cut-off here or nearer the root has made this work useless.
+    pub fn cutoff_occurred(&self) -> bool {
+        self.ancestry().any(|split| split.refuted.load(SeqCst))
+    }
+
+    pub fn is_below(&self, other: &Self) -> bool {
+        self.ancestry().any(|split| std::ptr::eq(split, other))
+    }
+
+    pub fn is_deserted(&self) -> bool {
+        self.helpers.load(Acquire) == 0
+    }
+
+    /// How well another helper would be used here, if there is a move and a seat for one.
+    pub fn appeal(&self) -> Option<i32> {
+        let open =
+            self.next.load(Relaxed) < self.moves.len() && self.helpers.load(Relaxed) < self.seats;
+        (open && !self.cutoff_occurred()).then_some(self.size)
+    }
+}
+
+/// A helper's place at a split point, which it gives up however its work ends.
+pub(crate) struct Seat(pub Arc<SplitPoint>);
+
+impl Seat {
+    pub fn at(split: &Arc<SplitPoint>) -> Self {
+        split.helpers.fetch_add(1, Relaxed);
+        Self(Arc::clone(split))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.0.helpers.fetch_sub(1, Release);
+    }
+}
