@@ -228,7 +228,7 @@ impl Engine {
         if position.legal_moves().is_empty() {
             let mut limits = limits.clone();
             let timed = limits.clocks.take().is_some() || limits.movetime.is_some();
-            if timed || (self.level == Some(Level::Max) && limits.is_open()) {
+            if timed || (self.level == Some(Level::Max) && limits.is_unset()) {
                 limits.movetime = Some(PASS_TIME);
             }
             return Ok(self.hint(1, &limits, &mut |_| {})?.swap_remove(0));
@@ -274,7 +274,9 @@ impl Engine {
                     limits.depth.get_or_insert(depth.into())
                 }
                 _ => {
-                    limits.movetime = limits.movetime.or(limits.is_open().then_some(MAX_MOVETIME));
+                    limits.movetime = limits
+                        .movetime
+                        .or(limits.is_unset().then_some(MAX_MOVETIME));
                     limits.depth.get_or_insert(PERFECT)
                 }
             };

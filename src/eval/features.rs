@@ -55,7 +55,7 @@ const fn shape_of(pattern: usize) -> &'static str {
     SHAPES[(pattern % QUARTER_PATTERNS).saturating_sub(1)]
 }
 
-/// By pattern of a quarter: where its shape's table starts.
+/// For each pattern of a quarter, the row at which its shape's table starts.
 pub(crate) const OFFSETS: [usize; QUARTER_PATTERNS] = {
     let mut offsets = [0; QUARTER_PATTERNS];
     let mut pattern = 2;
@@ -69,11 +69,11 @@ pub(crate) const OFFSETS: [usize; QUARTER_PATTERNS] = {
 /// The rows of all the tables.
 pub(crate) const ROWS: usize =
     OFFSETS[QUARTER_PATTERNS - 1] + states(shape_of(QUARTER_PATTERNS - 1));
-/// Those, and enough after them that no 16-bit index needs a bounds check.
+/// The number of rows with enough padding that no 16-bit index needs a bounds check.
 pub(super) const ADDRESSABLE_ROWS: usize =
     (OFFSETS[QUARTER_PATTERNS - 1] + (1 << 16)).next_multiple_of(4);
 
-/// By square: its place value in each pattern, or 0.
+/// For each square, its place value in each pattern, or 0 if it is not in the pattern.
 static PLACES: [Indexes; 64] = {
     let mut places = [Indexes([0; PATTERNS]); 64];
     let mut pattern = 0;
@@ -95,7 +95,7 @@ static PLACES: [Indexes; 64] = {
     places
 };
 
-/// By pattern: its highest index, at which every square is the mover's.
+/// For each pattern, its highest index, at which every square is the mover's.
 const FULL: Indexes = {
     let mut full = Indexes([0; PATTERNS]);
     let mut pattern = 0;
@@ -192,10 +192,11 @@ const COUNT_RANGE: usize = 64;
 /// Each count has one table for an even number of empty squares, and one for an odd number.
 pub(crate) const COUNT_ROWS: usize = 2 * COUNTS * COUNT_RANGE;
 
-/// What no pattern can see, as rows of the counts' tables.
+/// Returns the rows for the features that no pattern can see: the empty squares, each side's
+/// mobility, parity, and isolated empty squares.
 #[inline(always)]
 pub(crate) fn counts(discs: Discs, [own_moves, opp_moves]: [u64; 2]) -> [usize; COUNTS] {
-    let count = |squares: u64, most: u32| squares.count_ones().min(most) as usize;
+    let count = |squares: u64, max: u32| squares.count_ones().min(max) as usize;
     let mobility = |moves: u64| count(moves, 20) * 3 + count(moves & Bitboard::CORNERS.bits(), 2);
     let empty = discs.empty();
     let odd = odd_quadrants(empty);

@@ -12,9 +12,9 @@ const FLOORS: Ints = {
     floors
 };
 
-/// A layer of `GROUPS` times 16 units, of which the first half count for and the others against. It has
-/// the weights of each pair of inputs, and last the units' biases as 32-bit numbers. Its sums have
-/// `BITS` bits more than a value.
+/// A layer of `GROUPS` times 16 units, of which the first half add to the output and the others
+/// subtract from it. It holds the weights of each pair of inputs, followed by the units' biases as
+/// 32-bit numbers. Its sums have `BITS` more fractional bits than a value.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Layer<const ROWS: usize, const GROUPS: usize, const BITS: u32>(
@@ -22,7 +22,7 @@ pub(crate) struct Layer<const ROWS: usize, const GROUPS: usize, const BITS: u32>
 );
 
 impl<const ROWS: usize, const GROUPS: usize, const BITS: u32> Layer<ROWS, GROUPS, BITS> {
-    /// The steps of its sums that make a disc.
+    /// The value of one disc in the layer's sums.
     pub const STEPS: f32 = (DISC << BITS) as f32;
 
     /// From each input's weight in each unit and each unit's bias, all in [`STEPS`](Self::STEPS).
@@ -34,7 +34,7 @@ impl<const ROWS: usize, const GROUPS: usize, const BITS: u32> Layer<ROWS, GROUPS
         });
         let mut biases: [Ints; GROUPS] =
             from_fn(|group| from_fn(|lane| bias(group * LANES + lane).round() as i32));
-        // The evaluation rounds down, so half a step makes that the nearest.
+        // The evaluation rounds down, so adding half a step makes it round to the nearest value.
         biases[0][0] += 1 << (BITS - 1);
         rows[ROWS - 1] = bytemuck::cast(biases);
         Self(rows)

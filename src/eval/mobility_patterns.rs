@@ -1,4 +1,4 @@
-//! What no pattern of discs can see: where each side may play, in each part of the board.
+//! Patterns of legal moves: where each side may play, in each part of the board.
 //!
 //! Any change to the parts changes the meaning of a weights file, and so needs a new architecture.
 
@@ -32,7 +32,7 @@ const PART_ROWS: usize = 1 << 12;
 const QUADRANT_ROWS: usize = 1 << 11;
 pub(crate) const ROWS: usize = 8 * PART_ROWS + QUADRANT_ROWS;
 
-/// Some squares of the first quarter, in each quarter.
+/// Rotates squares of the first quarter into each of the four quarters.
 const fn turned(squares: u64) -> [u64; 4] {
     let (mut all, mut quarter) = ([0; 4], 0);
     while quarter < 4 {

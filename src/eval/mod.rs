@@ -1,4 +1,4 @@
-//! What a position is worth: the classic terms, the table of squares and the trained patterns.
+//! The evaluation functions: the classic terms, the table of squares and the trained patterns.
 
 mod classic;
 pub(crate) mod features;
@@ -28,7 +28,7 @@ pub(crate) const DISC: i32 = 16;
 
 /// An evaluation as the search uses it. Values are for the side to move, and fit in an `i16`.
 pub(crate) trait Evaluation: Copy + Send + Sync {
-    /// What is kept up to date move by move, to spare the leaves the work.
+    /// The state that is updated incrementally with each move, so that a leaf need not compute it.
     type State: Copy + Send + Sync;
 
     /// Keeps this evaluation's entries in the transposition table apart from the others'.

@@ -17,8 +17,8 @@ impl Patterns<'_> {
         self.evaluate(Scalar, discs, &Indexes::new(discs))
     }
 
-    /// One copy for each kernel, which also has the indexes read from memory: that is faster than
-    /// picking them out of the vectors that they were computed in.
+    /// This is not inlined, so that there is one copy for each kernel and the indexes are read from
+    /// memory. That is faster than extracting them from the vectors in which they were computed.
     fn value(self, kernel: impl Kernel, discs: Discs, indexes: &Indexes) -> i32 {
         kernel.enter(
             #[inline(always)]

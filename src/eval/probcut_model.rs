@@ -1,5 +1,5 @@
-/// How far a deep search's value strays from a shallow one's, in discs, which ProbCut bets on: the
-/// mean and the logarithm of the standard deviation, as weights for the terms of a comparison.
+/// ProbCut's model of how a deep search's value differs from a shallow one's, in discs. It holds
+/// the regression coefficients for the mean, and for the logarithm of the standard deviation.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct ProbCutModel {
@@ -8,7 +8,7 @@ pub(crate) struct ProbCutModel {
 }
 
 impl ProbCutModel {
-    /// For weights that have none of their own. It was fitted to the default recipe of version 1.
+    /// The model for weights that have none of their own. It was fitted to version 1 weights.
     pub const DEFAULT: Self = Self {
         mean: [0.7401, -0.3672, 3.1987],
         spread: [

@@ -22,10 +22,10 @@ fn updated_indexes_equal_fresh_ones() {
     }
 }
 
-/// Of the present version, with every number drawn.
+/// Makes version 2 weights in which every number is random.
 fn random_weights() -> Weights {
     let mut random = Random::new(1);
-    let mut draw = |most: i8| random.below(2 * most as usize + 1) as i8 - most;
+    let mut draw = |max: i8| random.below(2 * max as usize + 1) as i8 - max;
     let drawn: Vec<_> = (0..=2 * v2::WIDTH * v2::UNITS)
         .map(|_| 2.0 * f32::from(draw(60)))
         .collect();
@@ -45,9 +45,22 @@ fn random_weights() -> Weights {
     })
 }
 
+/// Makes version 1 weights in which every number is small and random.
+fn random_version_1_weights() -> Weights {
+    let mut random = Random::new(1);
+    let mut body = vec![0; size_of::<super::v1::Tables>() - 16];
+    body[48..].fill_with(|| random.below(3) as u8);
+    let checksum = crc32fast::hash(&body).to_le_bytes();
+    Weights::from_bytes(&[b"RVWEIGHT\x01\0\0\0", &checksum[..], &body].concat()).unwrap()
+}
+
 #[test]
 fn every_kernel_gives_the_same_value() {
-    for weights in [Weights::default(), random_weights()] {
+    for weights in [
+        Weights::default(),
+        random_weights(),
+        random_version_1_weights(),
+    ] {
         let (patterns, mut values) = (weights.patterns(), HashSet::new());
         for discs in (1..60)
             .flat_map(|empties| positions(empties, 3).take(5))

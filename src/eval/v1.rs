@@ -77,9 +77,9 @@ impl Tables {
         }
     }
 
-    /// The usual model, widened by as much as these weights' searches were found to stray more.
+    /// The default ProbCut model, scaled by the spread that was measured for these weights.
     pub(super) fn model(&self) -> ProbCutModel {
-        /// That of the weights to which the usual model was fitted.
+        /// The spread of the weights to which the default model was fitted.
         const DEFAULT_SPREAD: f32 = 43.0;
         let mut model = ProbCutModel::DEFAULT;
         if self.midgame_spread != [0.0; 6] {

@@ -27,8 +27,8 @@ pub(crate) const PHASES: usize = 16;
 pub(crate) const QUARTER_ROWS: usize = QUARTER_PATTERNS + 3;
 pub(crate) const CORNER_ROWS: usize = CORNER_PATTERNS + 2;
 /// The patterns' rows come first, and then those of the moves.
-const ACCESS_OFFSET: usize = features::ROWS;
-const ROWS: usize = ACCESS_OFFSET + mobility_patterns::ROWS;
+const MOBILITY_OFFSET: usize = features::ROWS;
+const ROWS: usize = MOBILITY_OFFSET + mobility_patterns::ROWS;
 /// A file holds one row for each class of rows that are equal by symmetry.
 pub(crate) const CLASSES: usize = 274_171;
 
@@ -59,7 +59,7 @@ pub(crate) struct Head {
     pub counts: [Sums; COUNT_ROWS],
 }
 
-/// A file with each class spread out over its rows.
+/// A file's tables, unpacked so that each row has its own copy of its class's numbers.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Tables {
@@ -70,8 +70,9 @@ pub(crate) struct Tables {
 /// For each row, the number of its class. The classes are in the order of their first rows.
 pub(crate) fn classes() -> Vec<u32> {
     let mut classes = features::mirror_classes();
-    classes
-        .extend((mobility_patterns::mirror_classes().iter()).map(|row| row + ACCESS_OFFSET as u32));
+    classes.extend(
+        (mobility_patterns::mirror_classes().iter()).map(|row| row + MOBILITY_OFFSET as u32),
+    );
     let mut count = 0;
     for row in 0..classes.len() {
         let lowest = classes[row] as usize;
@@ -91,18 +92,19 @@ pub(crate) fn table_starts() -> impl Iterator<Item = usize> {
     OFFSETS
         .into_iter()
         .skip(1)
-        .chain(mobility_patterns::OFFSETS.map(|offset| ACCESS_OFFSET + offset))
+        .chain(mobility_patterns::OFFSETS.map(|offset| MOBILITY_OFFSET + offset))
 }
 
-/// Each as the start of a table, and its place from there.
+/// Returns the rows that one quarter of the board picks, each as the start of a table and an index
+/// into it.
 #[inline(always)]
 pub(crate) fn quarter_rows(
-    access: &[[usize; 3]; 4],
+    mobility: &[[usize; 3]; 4],
     indexes: &Indexes,
     quarter: usize,
 ) -> [[usize; 2]; QUARTER_ROWS] {
-    let [corner, edge, quadrant] = access[quarter];
-    let mut rows = [[ACCESS_OFFSET, edge]; QUARTER_ROWS];
+    let [corner, edge, quadrant] = mobility[quarter];
+    let mut rows = [[MOBILITY_OFFSET, edge]; QUARTER_ROWS];
     (rows[CORNER_PATTERNS][1], rows[CORNER_PATTERNS + 1][1]) = (corner, quadrant);
     for (n, offset) in OFFSETS.into_iter().enumerate() {
         let place = if n < CORNER_PATTERNS { n } else { n + 2 };
@@ -112,7 +114,7 @@ pub(crate) fn quarter_rows(
 }
 
 impl File {
-    /// The bytes of its [`Tables`].
+    /// Unpacks the file into the bytes of a [`Tables`].
     pub(super) fn unpack(&self) -> Pages<u8> {
         let mut bytes = Pages::essential(size_of::<Tables>());
         let tables: &mut Tables = bytemuck::from_bytes_mut(&mut bytes);
@@ -134,12 +136,12 @@ impl Tables {
         moves: [u64; 2],
         indexes: &Indexes,
     ) -> i32 {
-        let access = mobility_patterns::rows(kernel, discs, moves);
+        let mobility = mobility_patterns::rows(kernel, discs, moves);
         let quarters = [
-            self.quarter(kernel, quarter_rows(&access, indexes, 0)),
-            self.quarter(kernel, quarter_rows(&access, indexes, 1)),
-            self.quarter(kernel, quarter_rows(&access, indexes, 2)),
-            self.quarter(kernel, quarter_rows(&access, indexes, 3)),
+            self.quarter(kernel, quarter_rows(&mobility, indexes, 0)),
+            self.quarter(kernel, quarter_rows(&mobility, indexes, 1)),
+            self.quarter(kernel, quarter_rows(&mobility, indexes, 2)),
+            self.quarter(kernel, quarter_rows(&mobility, indexes, 3)),
         ];
         let [mut total, mut squares] = [[[0; LANES]; 2]; 2];
         for (quarter, [corner, edge]) in quarters.into_iter().enumerate() {
@@ -156,7 +158,8 @@ impl Tables {
             total = add(kernel, total, self.head.counts[index]);
         }
         let inputs: [[i16; 2]; WIDTH] = bytemuck::cast([total, squares]);
-        // Read from memory, each pair is spread over a vector for nothing.
+        // Forcing the inputs into memory lets each pair be broadcast to a vector by the load
+        // itself.
         let inputs = std::hint::black_box(&inputs);
         self.head.layers[phase(discs.empties())].value(kernel, inputs)
     }
@@ -179,7 +182,7 @@ impl Tables {
         ]
     }
 
-    /// Of up to four rows.
+    /// Adds up to four rows.
     #[inline(always)]
     fn sum(&self, kernel: impl Kernel, rows: &[[usize; 2]]) -> Sums {
         let mut sum = [0; WIDTH];

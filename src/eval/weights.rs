@@ -22,17 +22,19 @@ struct Aligned<T: ?Sized>(T);
 
 static BUILT_IN: &Aligned<[u8]> = &Aligned(*include_bytes!("weights.bin"));
 
-/// The tables of the trained evaluation. The default is the set inside the binary; clones share.
+/// The tables of the trained evaluation. The default is the set inside the binary. Clones share
+/// their memory.
 #[derive(Clone)]
 pub struct Weights(Arc<Shared>);
 
 struct Shared {
     file: Storage,
-    /// Made when they are first needed, which takes some milliseconds.
+    /// The unpacked tables. They are made when first needed, which takes some milliseconds.
     tables: OnceLock<Pages<u8>>,
 }
 
-/// Only [`Weights::default`] names the built-in file, so a program that never calls it is linked without.
+/// Only [`Weights::default`] refers to the built-in file, so the linker leaves it out of a program
+/// that never calls that.
 enum Storage {
     BuiltIn(&'static [u8]),
     Owned(Pages<u8>),
@@ -65,8 +67,10 @@ pub enum WeightsError {
 impl Weights {
     /// Reads a file that `reversi train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        let (mut bytes, most) = (Vec::new(), LENGTHS[0].max(LENGTHS[1]) as u64);
-        File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+        let (mut bytes, longest) = (Vec::new(), LENGTHS[0].max(LENGTHS[1]) as u64);
+        File::open(path)?
+            .take(longest + 1)
+            .read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 

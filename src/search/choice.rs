@@ -7,11 +7,12 @@ use crate::board::{Move, Outcome, Score, Square};
 pub struct Choice {
     /// The move.
     pub mv: Move,
-    /// Its worth to the side that plays it, if the player has an opinion.
+    /// The move's score for the side that plays it, if the player has an opinion.
     pub score: Option<Score>,
     /// Plies searched. A search to the end of the game gives the number of empty squares.
     pub depth: u32,
-    /// 100 for a proof: of the score, or of the winner if only that was asked. An estimate has none.
+    /// 100 if the score is proven, or if only the winner was asked for and that is proven. An
+    /// estimate has no confidence.
     pub confidence: Option<u8>,
     /// For a selective search to the end of the game: how much it left out, from 1 to 5.
     pub selectivity: Option<u8>,
@@ -45,7 +46,7 @@ impl Choice {
         self
     }
 
-    /// A forced pass, which is worth what the best of the replies to it is, negated.
+    /// Returns a forced pass, whose score is the negation of the best reply's.
     pub(crate) fn pass_before(replies: &[Self]) -> Self {
         let Some(mut choice) = replies.first().cloned() else {
             return Self::new(Move::Pass);

@@ -36,24 +36,24 @@ pub struct Limits {
     pub stop: Stop,
     /// The moves that a ranking may hold. The default is all of them.
     pub moves: Option<Bitboard>,
-    /// What a solve is to prove.
+    /// What a solve must prove.
     pub(crate) proof: Option<Proof>,
-    /// Solve, and leave out this much.
+    /// Search to the end of the game with this selectivity.
     pub(crate) selectivity: Option<Selectivity>,
-    /// For a solve: scores up to the first need not be told apart, nor those from the second.
+    /// For a solve, the lower and upper bounds outside which the exact score is not needed.
     pub(crate) window: Option<[i32; 2]>,
     /// Counts the nodes as the search goes.
     pub(crate) counter: Option<Arc<AtomicU64>>,
 }
 
 impl Limits {
-    /// Whether everything is left to the level.
-    pub(crate) fn is_open(&self) -> bool {
-        !self.is_rationed() && !self.infinite && self.depth.is_none()
+    /// Whether no limit is set, so that the level decides how far to search.
+    pub(crate) fn is_unset(&self) -> bool {
+        !self.limits_effort() && !self.infinite && self.depth.is_none()
     }
 
-    /// Whether time or nodes can end the search before its depth does.
-    pub(crate) fn is_rationed(&self) -> bool {
+    /// Whether a limit on time or nodes can end the search before it reaches its depth.
+    pub(crate) fn limits_effort(&self) -> bool {
         self.nodes.is_some() || self.movetime.is_some() || self.clocks.is_some()
     }
 }
@@ -73,9 +73,9 @@ pub enum Proof {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Clock {
-    /// What is left.
+    /// The time left on the clock.
     pub remaining: Duration,
-    /// What is added after each move.
+    /// The time added after each move.
     pub increment: Duration,
     /// The moves that `remaining` must last for, if not the rest of the game.
     pub moves_to_go: Option<u32>,
@@ -128,8 +128,8 @@ pub struct Stop {
 }
 
 impl Stop {
-    /// A signal that also gives itself once `condition` holds. A search asks that thousands of
-    /// times a second. It serves where there is no other thread to call [`stop`](Self::stop).
+    /// A signal that is also given as soon as `condition` returns true. A search calls it thousands
+    /// of times a second. Use this where there is no other thread to call [`stop`](Self::stop).
     pub fn when(condition: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
         Self {
             given: Arc::default(),
@@ -150,7 +150,8 @@ impl Stop {
         self.given.load(Ordering::Relaxed)
     }
 
-    /// A signal that this one gives, and that does not give this one.
+    /// Returns a signal that stops when this one does, and that can be stopped without stopping
+    /// this one.
     pub(crate) fn child(&self) -> Self {
         let parent = self.clone();
         Self::when(move || parent.is_stopped())

@@ -1,4 +1,4 @@
-//! Looks ahead: one search, generic over the kernels and the evaluations.
+//! The search. It is written once, and is generic over the CPU kernels and the evaluations.
 
 mod choice;
 mod endgame;
@@ -20,7 +20,7 @@ pub use self::choice::Choice;
 pub use self::limits::{Clock, Clocks, Limits, Proof, Stop};
 pub(crate) use self::midgame::margins::{Comparison, dot};
 #[cfg(feature = "cli")]
-pub(crate) use self::midgame::quick::{QuickResult, QuickSearch};
+pub(crate) use self::midgame::quick::{EvaluatedMove, QuickSearch};
 pub(crate) use self::parallel::thread_pool::HAS_THREADS;
 pub(crate) use self::plan::selectivity::Selectivity;
 pub(crate) use self::plan::{Goal, Plan, Variations};
@@ -30,13 +30,13 @@ use self::parallel::resources::{Resources, helpers, locals};
 use self::parallel::thread_pool::lock;
 use self::root::deepening::Deepening;
 use self::table::TableMemory;
-use self::time::control::Control;
+use self::time::control::SearchControl;
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
 use crate::eval::Weights;
 
-/// What `reversi bench` prints for the trained search, by which a match's folder knows it. A test
-/// holds it to that.
+/// The node count that `reversi bench` prints for the trained search. A match folder records it to
+/// tell builds apart, and a test checks that it is up to date.
 pub(crate) const SIGNATURE: u64 = 1_503_611;
 
 /// Searches positions, and remembers what it has learnt from one to the next.
@@ -72,14 +72,14 @@ impl Search {
         }
     }
 
-    /// Takes the other's settings, and keeps the threads and tables that those leave as they are.
+    /// Adopts the settings of `other`, and keeps the threads and tables that they do not affect.
     pub fn reconfigure(&mut self, other: Self) {
         let old = std::mem::replace(self, other);
         let Some(mut resources) = old.resources else {
             return;
         };
         if old.hash != self.hash {
-            // The old one goes first, so that the two never add up.
+            // The old table is freed first, so that both are never in memory together.
             drop(resources.table);
             resources.table = TableMemory::new(self.hash);
         }
@@ -110,8 +110,8 @@ impl Search {
         }
     }
 
-    /// The best moves, best first; none if the game is over. Of `limits`, the depth is
-    /// the plan's business. However soon it is stopped, it finishes a search of one ply.
+    /// Returns the best moves, best first, or none if the game is over. The depth comes from
+    /// `plan`, not from `limits`. However soon it is stopped, it finishes a search of one ply.
     pub fn run(
         &mut self,
         position: Position,
@@ -135,7 +135,7 @@ impl Search {
             );
             return vec![Choice::pass_before(&replies)];
         }
-        let control = Control::new(limits, position, &self.tuning);
+        let control = SearchControl::new(limits, position, &self.tuning);
         // Entries from a deeper search would make this one deeper than the depth that it reports.
         let horizon = plan.goal.horizon(position.discs().empties());
         if (self.resources.as_ref()).is_some_and(|it| horizon.is_some() && it.horizon > horizon) {
@@ -145,7 +145,7 @@ impl Search {
             .get_or_insert_with(|| Resources::new(self.threads, self.hash, self.weights.model()));
         resources.table.begin_search();
         resources.horizon = resources.horizon.max(horizon);
-        let gradual = limits.infinite || limits.is_rationed();
+        let gradual = limits.infinite || limits.limits_effort();
         with_kernel!(self.cpu, |kernel| {
             let deepening = Deepening {
                 kernel,

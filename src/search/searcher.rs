@@ -7,24 +7,24 @@ use super::endgame::near_end::EndgameSolver;
 use super::midgame::margins::Margins;
 use super::ordering::history::History;
 use super::parallel::split_point::SplitPoint;
-use super::parallel::thread_pool::Team;
+use super::parallel::thread_pool::ThreadPool;
 use super::root::state::Root;
 use super::table::{EvalCache, Key, NearTable, Table};
-use super::time::control::Control;
+use super::time::control::SearchControl;
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
 use crate::eval::{Evaluation, ProbCutModel};
 
-/// Nodes between looks at the limits: some tens of microseconds.
+/// The number of nodes between checks of the limits, which is some tens of microseconds.
 const POLL_INTERVAL: u64 = 2048;
 
-/// What all the threads of one pass over the tree share.
+/// The state that all threads share during one iteration.
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a, K, E> {
     pub kernel: K,
     pub eval: E,
     pub table: Table<'a>,
-    pub control: &'a Control,
+    pub control: &'a SearchControl,
     pub root: &'a Root<'a>,
     pub tuning: &'a Tuning,
 }
@@ -55,18 +55,18 @@ impl Local {
 
 pub(super) struct Searcher<'a, K, E> {
     pub context: Context<'a, K, E>,
-    pub finisher: EndgameSolver<'a, K>,
+    pub solver: EndgameSolver<'a, K>,
     pub evaluations: &'a mut EvalCache,
     pub history: &'a mut History,
     pub margins: &'a mut Margins,
-    pub team: &'a Team,
+    pub pool: &'a ThreadPool,
     pub thread: usize,
     /// The split point whose move this thread is working on.
     pub split: Option<Arc<SplitPoint>>,
     pub nodes: u64,
-    /// How many of `nodes` the control knows of.
+    /// How many of `nodes` have been added to the shared count.
     counted: u64,
-    /// How many of the team's cut-offs it has looked into.
+    /// How many of the pool's cut-offs this thread has checked its own work against.
     cutoffs: u64,
     /// Once set, results mean nothing: they are neither stored nor used.
     pub aborted: bool,
@@ -106,17 +106,17 @@ impl<E: Evaluation> Node<E> {
 impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
     pub fn new(
         context: Context<'a, K, E>,
-        team: &'a Team,
+        pool: &'a ThreadPool,
         thread: usize,
         local: &'a mut Local,
     ) -> Self {
         Self {
             context,
-            finisher: EndgameSolver::new(context.kernel, &mut local.near_table),
+            solver: EndgameSolver::new(context.kernel, &mut local.near_table),
             evaluations: &mut local.evaluations,
             history: &mut local.history,
             margins: &mut local.margins,
-            team,
+            pool,
             thread,
             split: None,
             nodes: 0,
@@ -126,10 +126,10 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
         }
     }
 
-    /// Whether to give up, which it checks now and then.
+    /// Whether to abandon the current search. The limits are checked only now and then.
     #[inline(always)]
     pub fn interrupted(&mut self) -> bool {
-        if self.nodes - self.counted >= POLL_INTERVAL || self.team.cutoffs() != self.cutoffs {
+        if self.nodes - self.counted >= POLL_INTERVAL || self.pool.cutoffs() != self.cutoffs {
             self.poll();
         }
         self.aborted
@@ -137,7 +137,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
 
     #[cold]
     pub fn poll(&mut self) {
-        self.cutoffs = self.team.cutoffs();
+        self.cutoffs = self.pool.cutoffs();
         if self.nodes - self.counted >= POLL_INTERVAL {
             self.report_nodes();
             self.context.control.check();
@@ -202,8 +202,8 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
     /// See [`EndgameSolver::solve`].
     #[inline(always)]
     pub fn near_end(&mut self, discs: Discs, alpha: i32) -> i32 {
-        let score = self.finisher.solve(discs, alpha);
-        self.nodes += std::mem::take(&mut self.finisher.nodes);
+        let score = self.solver.solve(discs, alpha);
+        self.nodes += std::mem::take(&mut self.solver.nodes);
         score
     }
 }

@@ -20,7 +20,7 @@ fn searches() -> Vec<Search> {
 fn run(search: &mut Search, position: Position, goal: Goal, lines: usize) -> Vec<Choice> {
     let plan = Plan {
         lines,
-        variations: Variations::EveryPass,
+        variations: Variations::EveryIteration,
         ..Plan::best(goal)
     };
     search.run(position, plan, &Limits::default(), &mut |_| {})
@@ -308,7 +308,7 @@ fn lopsided_endings_get_the_scores_that_the_plain_solver_finds() {
     let weights = Weights::default();
     let mut search = Search::new(Cpu::default(), 1, 4, weights.clone());
     let lopsided = positions(17, 8).filter(|&position| weights.evaluate(position).abs() > 60.0);
-    let mut routs = 0;
+    let mut max_scores = 0;
     for position in lopsided.take(64) {
         search.forget();
         let best = run(&mut search, position, Goal::EXACT, 1).remove(0);
@@ -319,9 +319,9 @@ fn lopsided_endings_get_the_scores_that_the_plain_solver_finds() {
             (reference.mv, reference.score),
             "{position}"
         );
-        routs += usize::from(best.score.unwrap().value().abs() == 64.0);
+        max_scores += usize::from(best.score.unwrap().value().abs() == 64.0);
     }
-    assert!(routs >= 3, "{routs}");
+    assert!(max_scores >= 3, "{max_scores}");
 }
 
 #[test]

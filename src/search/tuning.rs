@@ -1,9 +1,9 @@
-//! The values that were chosen by experiment. With the `tune` feature they can be set from outside,
+//! The search parameters, which were chosen by experiment. With the `tune` feature they can be set
 //! by name; without it they are constants.
 
 use std::ops::RangeInclusive;
 
-/// A new value for one of them.
+/// A new value for one search parameter.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuned {
     index: usize,
@@ -17,10 +17,10 @@ pub(crate) struct OutOfRange {
     range: RangeInclusive<i32>,
 }
 
-/// What [`by_stage`] gives for no change.
+/// The value of [`by_stage`] that stands for a factor of 1.
 pub(super) const WHOLE: i32 = 3200;
 
-/// A factor that is whole in the middle of the game, and grows by `percent` with 32 more empty squares.
+/// A factor that is 1 in the middle of the game, and grows by `percent` with 32 more empty squares.
 #[inline(always)]
 pub(super) const fn by_stage(percent: i32, empties: u32) -> i32 {
     WHOLE + percent * (empties as i32 - 28)
@@ -67,7 +67,7 @@ impl Tuning {
         let changed = self
             .values()
             .zip(DEFAULTS)
-            .filter(|((_, value), usual)| value != *usual);
+            .filter(|((_, value), default)| value != *default);
         let changed = changed.map(|((name, value), _)| format!("{name}={value}"));
         changed.reduce(|list, next| format!("{list},{next}"))
     }
@@ -134,8 +134,8 @@ tunables! {
     lmr_log = 54 in 0..=200;
     /// What each disc adds by which the move's static value falls short.
     lmr_deficit = 33 in 0..=100;
-    /// The most discs that count there.
-    lmr_most = 24 in 0..=128;
+    /// The largest shortfall that counts, in discs.
+    lmr_max_deficit = 24 in 0..=128;
     /// The percent by which they count more with 32 more empty squares.
     lmr_stage = -71 in -100..=200;
     /// What a PV node adds.
@@ -162,14 +162,14 @@ tunables! {
     wipe_out_discs = 4 in 0..=30;
     /// With at most this many empty squares, a selective search solves.
     solved_empties = 9 in 0..=12;
-    /// The plies between passes that go past the end of the game.
+    /// The plies between iterations that go past the end of the game.
     step_past_end = 2 in 1..=8;
 
     // The solver, tuned for the time that self-play positions take.
 
-    /// The selective passes before a solve go to twice the empty squares less this.
+    /// The selective iterations before a solve go to twice the empty squares less this.
     lead_in = 22 in 0..=60;
-    /// The same in a search that may be cut short.
+    /// The value of `lead_in` in a search that may be cut short.
     lead_in_gradual = 18 in 0..=60;
     /// The depth, in percent of the empty squares, from which the table's move goes first.
     hint_depth = 36 in 0..=200;
@@ -177,13 +177,13 @@ tunables! {
     far_base = 16 in 0..=99;
     /// The plies that each further square adds to them, in hundredths.
     far_step = 70 in 1..=99;
-    /// A node is foregone if its static value is more discs below the bound than this.
+    /// A node's result counts as clear if its static value is more discs below the bound than this.
     far_low = -7 in -99..=99;
-    /// Or more discs above it than this.
+    /// It also counts as clear if its static value is more discs above the bound than this.
     far_high = 22 in -99..=99;
-    /// With fewer empty squares, a foregone node is ordered with no evaluation.
+    /// With fewer empty squares than this, a clear node is ordered with no evaluation.
     far_always = 15 in 0..=99;
-    /// The plies by which its searches are shorter otherwise.
+    /// The plies by which a clear node's ordering searches are shorter otherwise.
     far_skip = 3 in 0..=99;
     /// What each ply of a selective search's verdict is worth, in sixteenths of a disc.
     far_verdict = 9 in 0..=99;
@@ -191,7 +191,7 @@ tunables! {
     lopsided = 56 in 0..=99;
     /// What each reply costs a move, in sixteenths of a disc.
     proof_reply = 37 in 0..=999;
-    /// The same after a search.
+    /// The value of `proof_reply` when the moves are ordered by a search.
     proof_reply_deep = 24 in 0..=999;
     /// What each doubling of the replies costs on top of that.
     proof_log = 3 in 0..=999;
@@ -206,24 +206,24 @@ tunables! {
 
     // Proofs of wins by 64.
 
-    /// The lead in discs from which one is sought.
-    rout_lead = 54 in 0..=99;
-    /// The nodes that it may take, for each node of the passes before it.
-    rout_nodes = 2 in 0..=1000;
+    /// The lead in discs from which a proof is attempted.
+    max_score_lead = 54 in 0..=99;
+    /// The nodes that it may take, for each node of the iterations before it.
+    max_score_nodes = 2 in 0..=1000;
     /// The width that each attempt adds.
-    rout_step = 2 in 1..=20;
+    max_score_step = 2 in 1..=20;
     /// The width that each move after the first costs.
-    rout_rank = 2 in 0..=20;
+    max_score_rank = 2 in 0..=20;
     /// The width that 16 discs short of a wipe-out cost.
-    rout_eval = 4 in 0..=64;
+    max_score_eval = 4 in 0..=64;
     /// What each disc that is left to the loser costs a move in the order.
-    rout_discs = 2 in -20..=20;
+    max_score_discs = 2 in -20..=20;
 
     // The clock. Times are in percent of a move's even share.
 
     /// The empty squares from which moves take no time to speak of.
     clock_solved = 16 in 0..=30;
-    /// No pass begins after this.
+    /// No iteration begins after this.
     clock_soft = 66 in 10..=300;
     /// The search is cut off here.
     clock_hard = 300 in 100..=800;
@@ -236,16 +236,16 @@ tunables! {
 
     /// The least depth at which a full-width node is shared.
     split_full_width = 5 in 2..=99;
-    /// The same for a selective node.
+    /// The least depth at which a selective node is shared.
     split_selective = 7 in 2..=99;
     /// The fewest empty squares at which the solver's node is shared.
     split_endgame = 14 in 13..=99;
     /// From this many plies more, it is offered even if no thread is idle.
     split_always = 2 in 0..=99;
     /// The most helpers at a split point.
-    split_seats = 3 in 1..=255;
-    /// The most at a cut node.
-    split_cut_seats = 1 in 1..=255;
+    split_helpers = 3 in 1..=255;
+    /// The most helpers at a cut node.
+    split_cut_helpers = 1 in 1..=255;
     /// The plies by which a cut node seems smaller to a helper.
     split_cut_risk = 4 in 0..=99;
 }

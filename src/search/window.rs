@@ -1,4 +1,4 @@
-//! The small values that alpha-beta passes around.
+//! Search windows, node types, and the best move at a node.
 
 use std::ops::Neg;
 
@@ -34,7 +34,7 @@ impl Window {
         self.beta == self.alpha + 1
     }
 
-    /// What is left once a move is known to be worth `value`.
+    /// Returns the window with `alpha` raised to at least `value`.
     #[inline(always)]
     pub fn raised(self, value: i32) -> Self {
         Self::new(self.alpha.max(value), self.beta)

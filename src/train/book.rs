@@ -3,7 +3,7 @@
 use super::folder::{Folder, invalid};
 use super::{Progress, TrainError};
 use crate::book::formats::text;
-use crate::book::formats::text::{HEADER, MAKER};
+use crate::book::formats::text::{HEADER, PROVENANCE_PREFIX};
 use crate::engine::book_search::{BookSearcher, Searched};
 use crate::engine::player::Settings;
 use crate::eval::Weights;
@@ -26,35 +26,36 @@ pub(crate) fn build_book(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<(), TrainError> {
     let path = folder.file(BOOK_FILE);
-    let maker_with = |checksum: u32| format!("{MAKER}{level}, weights {checksum:08x}");
-    let maker = maker_with(settings.weights.checksum());
+    let provenance_with =
+        |checksum: u32| format!("{PROVENANCE_PREFIX}{level}, weights {checksum:08x}");
+    let provenance = provenance_with(settings.weights.checksum());
     let mut text = folder
         .read_text(BOOK_FILE)?
-        .unwrap_or_else(|| format!("{HEADER}\n{maker}"));
+        .unwrap_or_else(|| format!("{HEADER}\n{provenance}"));
     let mut book = text::read_at_level(&text, level)
         .map_err(|flaw| invalid(&path, flaw.to_string().trim_start_matches([',', ':', ' '])))?;
     text = format!("{}\n", text.trim_end());
-    let latest_maker = text
+    let latest_provenance = text
         .lines()
         .map(str::trim)
-        .rfind(|line| line.starts_with(MAKER));
-    if let Some(other) = latest_maker.filter(|&other| other != maker) {
+        .rfind(|line| line.starts_with(PROVENANCE_PREFIX));
+    if let Some(other) = latest_provenance.filter(|&other| other != provenance) {
         let is_upgrade = settings.weights.checksum() == Weights::default().checksum()
             && FORMER_BUILT_IN_WEIGHTS
                 .iter()
-                .any(|&former| other == maker_with(former));
+                .any(|&former| other == provenance_with(former));
         if !is_upgrade {
             let cause = format!(
                 "this book was begun with{}, not{}",
                 &other[1..],
-                &maker[1..]
+                &provenance[1..]
             );
             return Err(invalid(&path, cause));
         }
-        text += &format!("{maker}\n");
+        text += &format!("{provenance}\n");
     }
     // One position at a time, so that any run to this size ends in the same book.
-    let grower = BookSearcher {
+    let searcher = BookSearcher {
         level,
         least_level: 0,
         settings: settings.clone(),
@@ -62,9 +63,9 @@ pub(crate) fn build_book(
     };
     while let size = book.positions().count()
         && size < positions
-        && let next @ [_, ..] = &grower.frontier(&book, grower.wave, u32::MAX, 0)[..]
+        && let next @ [_, ..] = &searcher.frontier(&book, searcher.wave, u32::MAX, 0)[..]
     {
-        for Searched { game, choices } in grower.score(&mut book, next, &Stop::default()) {
+        for Searched { game, choices } in searcher.score(&mut book, next, &Stop::default()) {
             text += &format!("{}\n", text::line(&game, &choices));
         }
         book.back_up();

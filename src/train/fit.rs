@@ -15,9 +15,9 @@ use crate::util::random::{Random, derive_seed};
 const CHUNK: usize = if cfg!(test) { 1 } else { 100 };
 /// Samples in one step.
 const BATCH: usize = 512;
-/// The steps grow to their full size over this many games.
+/// The learning rate rises to its full value over this many games.
 const WARM_UP: f32 = 4500.0;
-/// They shrink to nothing over this last share of the run.
+/// The learning rate falls to zero over this last share of the run.
 const COOL_DOWN: f32 = 0.4;
 /// Every position with this many empty squares is trained on, and a third of the others: openings
 /// repeat, and the last few moves are solved and not evaluated.
@@ -35,8 +35,8 @@ impl Training<'_> {
         self.play(round, None)?;
         let labelling = Labelling {
             exact_empties: self.recipe.effort_in(round).exact_empties,
-            hindsight: 0.6,
-            kinship: 0.4,
+            td_lambda: 0.6,
+            error_correlation: 0.4,
         };
         let mut fitted = with_kernel!(self.cpu, |kernel| Fit {
             training: self,
@@ -75,7 +75,7 @@ impl<K: Kernel> Fit<'_, K> {
             progress(Progress::step("fitting", chunk, chunks.len()));
             let samples = self.samples(chunks[chunk], chunk, false)?;
             let (start, end) = (games_before(chunk), games_before(chunk + 1));
-            network.survey(&samples);
+            network.update_rates(&samples);
             for (done, batch) in (0..).step_by(BATCH).zip(samples.chunks(BATCH)) {
                 let games =
                     start as f32 + (end - start) as f32 * done as f32 / samples.len() as f32;
@@ -96,7 +96,7 @@ impl<K: Kernel> Fit<'_, K> {
         })
     }
 
-    /// Takes up the checkpoint, and gives the chunks of this round that are done.
+    /// Loads the checkpoint, and returns how many of this round's chunks are done.
     fn resume(&self, network: &mut Network<K>) -> Result<usize, TrainError> {
         let file = self.training.checkpoint_file();
         if self.round == 1 && !self.training.folder.has(&file) {
@@ -117,7 +117,8 @@ impl<K: Kernel> Fit<'_, K> {
         })
     }
 
-    /// The samples of some files to train on, or those held out, in an order that `chunk` picks.
+    /// Reads either the training samples or the held-out samples of some files, shuffled with a
+    /// seed that depends on `chunk`.
     fn samples(
         &self,
         files: &[String],
@@ -169,7 +170,7 @@ mod tests {
         let recipe = Recipe {
             rounds: 2,
             effort,
-            ..Recipe::usual(1, 2800)
+            ..Recipe::new(1, 2800)
         };
         // Gives the chunks that were fitted, and the weights.
         let run = |path: &std::path::Path, fatal_chunk| {

@@ -26,7 +26,7 @@ pub(super) fn lane_sum(lanes: Floats) -> f32 {
     (fours[0] + fours[2]) + (fours[1] + fours[3])
 }
 
-/// A step of Adam (Kingma and Ba), which uses up the gradient.
+/// Takes a step of Adam (Kingma and Ba), and resets the gradient to zero.
 #[inline(always)]
 pub(super) fn adam(
     rate: f32,

@@ -71,8 +71,8 @@ impl Folder {
         matches!(self.begun, Some((1, _)))
     }
 
-    /// The name of a file that the run needs for a while and then deletes. A version 1 folder has
-    /// files of the usual names already, and keeps them.
+    /// The name of a file that the run needs for a while and then deletes. A version 1 folder
+    /// already has files with the normal names, and keeps them.
     pub(super) fn work_file(&self, name: &str) -> String {
         let prefix = if self.is_version_1() { "v2-" } else { "" };
         format!("{prefix}{name}")
@@ -143,9 +143,9 @@ impl Folder {
             .map_err(at(&self.path))?
             .flatten()
             .map(|entry| entry.path());
-        if let Some(stray) = names.find(|name| name.extension().is_some_and(|it| it == "bin")) {
-            let cause = "this is from no run of this folder; train in a folder without .bin files";
-            return Err(invalid(&stray, cause));
+        if let Some(unknown) = names.find(|name| name.extension().is_some_and(|it| it == "bin")) {
+            let cause = "this file is not from a training run in this folder; use a folder with no .bin files";
+            return Err(invalid(&unknown, cause));
         }
         let stored = Stored {
             version: VERSION,
@@ -191,7 +191,8 @@ impl Folder {
         )
     }
 
-    /// What `parse` makes of such a file. If it or the checksum fails, the error has this `advice`.
+    /// Reads a file that [`write_checked`](Self::write_checked) wrote. If the checksum is wrong or
+    /// `parse` fails, the error gives `advice`.
     pub(super) fn read_checked<T>(
         &self,
         name: &str,

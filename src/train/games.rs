@@ -8,20 +8,20 @@ use crate::eval::DISC;
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Step {
-    /// The square's index, with [`Step::STRAYED`] and [`Step::LAST`].
+    /// The square's index, with [`Step::EXPLORATORY`] and [`Step::LAST`].
     flagged_square: u8,
-    /// What the search made of the position before the move, in sixteenths of a disc.
+    /// The search's value for the position before the move, in sixteenths of a disc.
     value: [u8; 2],
 }
 
 impl Step {
-    const STRAYED: u8 = 64;
+    const EXPLORATORY: u8 = 64;
     const LAST: u8 = 128;
 
-    /// A move has `strayed` if it is not the search's.
-    pub fn new(square: Square, strayed: bool, value: i32) -> Self {
+    /// A move is `exploratory` if it is not the one that the search chose.
+    pub fn new(square: Square, exploratory: bool, value: i32) -> Self {
         Self {
-            flagged_square: square.index() as u8 | (u8::from(strayed) * Self::STRAYED),
+            flagged_square: square.index() as u8 | (u8::from(exploratory) * Self::EXPLORATORY),
             value: (value as i16).to_le_bytes(),
         }
     }
@@ -56,9 +56,10 @@ pub(super) struct Labelling {
     pub exact_empties: u32,
     /// How much of a label comes from later in the game, and not from the position's own search:
     /// the λ of temporal-difference learning. Less is less noisy, but pulls every label towards 0.
-    pub hindsight: f32,
-    /// After a move that strayed: how much of the next search's error is taken to be this one's too.
-    pub kinship: f32,
+    pub td_lambda: f32,
+    /// After an exploratory move, the game's result says little about the position. This share of
+    /// the next search's error is taken to be this search's error too.
+    pub error_correlation: f32,
 }
 
 impl Labelling {
@@ -83,9 +84,9 @@ impl Labelling {
             let sign = if passes >> n & 1 == 1 { 1.0 } else { -1.0 };
             let (later, sample) = (samples[n].label, &mut samples[n - 1]);
             if sample.discs.empties() > self.exact_empties {
-                sample.label += match game[n - 1].flagged_square & Step::STRAYED {
-                    0 => self.hindsight * (sign * later - sample.label),
-                    _ => self.kinship * sign * (later - value(&game[n])),
+                sample.label += match game[n - 1].flagged_square & Step::EXPLORATORY {
+                    0 => self.td_lambda * (sign * later - sample.label),
+                    _ => self.error_correlation * sign * (later - value(&game[n])),
                 };
             }
         }

@@ -13,7 +13,7 @@ pub(crate) struct HeldOutError {
     pub held_out_error: f32,
 }
 
-/// For every six numbers of empty squares.
+/// Measures the error for each range of six numbers of empty squares.
 pub(super) fn errors(weights: &Weights, samples: &[Sample]) -> Vec<HeldOutError> {
     let mut sums = [(0.0, 0.0); 10];
     for sample in samples {

@@ -60,7 +60,7 @@ impl Progress {
 
 struct Fitted {
     weights: Weights,
-    /// Those that they were fitted to.
+    /// The number of games that the weights were fitted to.
     games: usize,
     errors: Vec<HeldOutError>,
 }
@@ -77,7 +77,7 @@ impl Training<'_> {
     /// Does whatever the folder still lacks, up to [`WEIGHTS_FILE`].
     pub fn run(&self) -> Result<(), TrainError> {
         self.folder.begin(self.recipe)?;
-        while let Some(round) = self.open_round()? {
+        while let Some(round) = self.next_round()? {
             self.finish(round)?;
         }
         Ok(())
@@ -87,7 +87,7 @@ impl Training<'_> {
     /// that ends last also fits the weights.
     pub fn run_shard(&self, shard: Shard) -> Result<Option<u32>, TrainError> {
         self.folder.begin(self.recipe)?;
-        let Some(round) = self.open_round()? else {
+        let Some(round) = self.next_round()? else {
             return Ok(None);
         };
         self.play(round, Some(shard))?;
@@ -96,7 +96,7 @@ impl Training<'_> {
             .iter()
             .all(|file| self.folder.has(file))
             && let Some(_alone) = self.folder.lock_fit()?
-            && self.open_round()? == Some(round)
+            && self.next_round()? == Some(round)
         {
             self.finish(round)?;
         }
@@ -111,7 +111,7 @@ impl Training<'_> {
     }
 
     /// The round to work on, if any is left. The weights that it starts from must be sound.
-    fn open_round(&self) -> Result<Option<u32>, TrainError> {
+    fn next_round(&self) -> Result<Option<u32>, TrainError> {
         let rounds = 1..=self.recipe.rounds;
         let is_done = |round: &u32| self.folder.has(&self.weights_file(*round));
         let done = rounds.rev().find(is_done).unwrap_or(0);
@@ -119,7 +119,7 @@ impl Training<'_> {
         Ok(Some(done + 1).filter(|&round| round <= self.recipe.rounds))
     }
 
-    /// What a round has fitted, with which the next one plays.
+    /// Loads the weights that a round fitted, with which the next round plays.
     fn weights(&self, round: u32) -> Result<Weights, TrainError> {
         let path = self.folder.file(&self.weights_file(round));
         match round {
@@ -136,7 +136,7 @@ impl Training<'_> {
         } = self.fit(round)?;
         self.folder
             .write(&self.weights_file(round), weights.bytes())?;
-        self.tidy(round)?;
+        self.delete_used_files(round)?;
         (self.progress)(Progress::Round {
             round,
             games,
@@ -145,9 +145,9 @@ impl Training<'_> {
         Ok(())
     }
 
-    /// Deletes what has been learnt from. A slow shard may still want the last round's weights, and an
-    /// interruption may have left its games.
-    fn tidy(&self, round: u32) -> Result<(), TrainError> {
+    /// Deletes the files that are no longer needed. The previous round's weights stay, because a
+    /// slow shard may still want them. An interruption may have left that round's games behind.
+    fn delete_used_files(&self, round: u32) -> Result<(), TrainError> {
         let mut spent = self.games_files(round);
         if round > 1 {
             spent.extend(self.games_files(round - 1));

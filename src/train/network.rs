@@ -1,8 +1,8 @@
 //! The trained evaluation in floating point, and one step of learning on all cores.
 //!
-//! A step has two stages. First each phase works through its own samples, and notes how their rows
-//! should move. Then each table moves its own rows. No two tasks write the same numbers, and each
-//! keeps the samples' order, so the result does not depend on the threads.
+//! A step has two stages. First each phase computes the gradients of its own samples. Then each
+//! table applies them to its own rows. No two tasks write the same numbers, and each keeps the
+//! samples' order, so the result does not depend on the number of threads.
 
 use std::ops::Range;
 
@@ -25,18 +25,18 @@ use crate::util::random::Random;
 const ROW_RATE: f32 = 0.065;
 /// A row that is seen more often than this takes smaller steps.
 const COMMON: f32 = 3000.0;
-/// The share of itself that such a row forgets each time, which keeps it from learning the noise.
+/// The weight decay of a rare row on each update, which keeps it from learning noise.
 const DECAY: f32 = 0.002;
 /// The rates suit this many samples. After more, they fall with the cube root of the number.
 const HORIZON: f32 = 2e7;
 /// How often each row is seen is counted on one sample in this many.
-const COUNTED: usize = 16;
+const COUNT_EVERY: usize = 16;
 
 /// The classes of the four quarters' rows, and then the counts' rows.
 const ACTIVE: usize = 4 * QUARTER_ROWS + COUNTS;
 const ROWS: usize = CLASSES + COUNT_ROWS;
 
-/// What one sample teaches its rows.
+/// The updates that one sample makes to its rows.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Gradient {
@@ -48,7 +48,7 @@ struct Gradient {
 /// The rows that share a task.
 struct Table {
     rows: Range<usize>,
-    /// Each place in a lesson's rows that picks one of them, with the place of its step.
+    /// Each place in a gradient's rows that picks one of them, with the place of its step.
     places: Vec<(usize, usize)>,
     /// How far from 0 their numbers may go, and still fit in a file.
     limit: f32,
@@ -66,29 +66,29 @@ struct State {
 }
 
 pub(super) struct Network<K> {
-    picker: Picker<K>,
+    finder: RowFinder<K>,
     /// The bytes of a [`State`].
     state: Pages<u8>,
-    /// How far the rates have fallen.
-    calm: f32,
+    /// The factor by which the learning rates have fallen with the number of samples.
+    annealing: f32,
     /// The size of each row's steps.
     rates: Vec<f32>,
     tables: Vec<Table>,
-    /// Those of the step under way, by phase.
-    lessons: Vec<Vec<Gradient>>,
+    /// The gradients of the current step, by phase.
+    gradients: Vec<Vec<Gradient>>,
 }
 
 /// Finds the rows of a board.
-struct Picker<K> {
+struct RowFinder<K> {
     kernel: K,
     classes: Vec<u32>,
 }
 
-impl<K: Kernel> Picker<K> {
+impl<K: Kernel> RowFinder<K> {
     #[inline(always)]
     fn rows(&self, discs: Discs) -> [u32; ACTIVE] {
         let (indexes, moves) = (Indexes::new(discs), self.kernel.both_moves(discs));
-        let (access, mut active) = (
+        let (mobility, mut active) = (
             mobility_patterns::rows(self.kernel, discs, moves),
             [0; ACTIVE],
         );
@@ -96,7 +96,7 @@ impl<K: Kernel> Picker<K> {
         for (quarter, classes) in quarters.iter_mut().enumerate() {
             for (class, [start, place]) in classes
                 .iter_mut()
-                .zip(v2::quarter_rows(&access, &indexes, quarter))
+                .zip(v2::quarter_rows(&mobility, &indexes, quarter))
             {
                 *class = self.classes[start + place];
             }
@@ -137,7 +137,7 @@ impl<K: Kernel> Picker<K> {
 impl<K: Kernel> Network<K> {
     /// The rows start at 0, so that a pattern that is never seen says nothing.
     pub fn new(kernel: K, random: &mut Random) -> Self {
-        let picker = Picker {
+        let finder = RowFinder {
             kernel,
             classes: v2::classes(),
         };
@@ -147,68 +147,80 @@ impl<K: Kernel> Network<K> {
             .fill(Phase::new(random));
         Self {
             state,
-            calm: 1.0,
+            annealing: 1.0,
             rates: vec![1.0; ROWS],
-            tables: picker.tables(),
-            lessons: vec![Vec::new(); PHASES],
-            picker,
+            tables: finder.tables(),
+            gradients: vec![Vec::new(); PHASES],
+            finder,
         }
     }
 
-    /// Sets the rates for samples that it is about to learn. Rows that are seen often get smaller steps,
-    /// or they would never settle.
-    pub fn survey(&mut self, samples: &[Sample]) {
+    /// Sets each row's learning rate for the samples that come next. Rows that are seen often get
+    /// smaller steps, or they would never converge.
+    pub fn update_rates(&mut self, samples: &[Sample]) {
         let State { seen, counted, .. } = bytemuck::from_bytes_mut(&mut self.state);
-        self.picker.kernel.enter(
+        self.finder.kernel.enter(
             #[inline(always)]
             || {
-                for sample in samples.iter().step_by(COUNTED) {
+                for sample in samples.iter().step_by(COUNT_EVERY) {
                     *counted += 1;
-                    for row in self.picker.rows(sample.discs) {
+                    for row in self.finder.rows(sample.discs) {
                         seen[row as usize] += 1;
                     }
                 }
             },
         );
         let counted = (*counted).max(1) as f32;
-        self.calm = libm::cbrtf(HORIZON / (counted * COUNTED as f32)).min(1.0);
-        let weight = HORIZON / (self.calm * self.calm * counted);
+        self.annealing = libm::cbrtf(HORIZON / (counted * COUNT_EVERY as f32)).min(1.0);
+        let weight = HORIZON / (self.annealing * self.annealing * counted);
         for (rate, &seen) in self.rates.iter_mut().zip(&*seen) {
             *rate = (COMMON / (COMMON + seen as f32 * weight)).sqrt();
         }
     }
 
-    /// All that it has learnt, to save or to replace.
+    /// The learnt state as bytes, to save or to overwrite.
     pub fn state(&mut self) -> &mut [u8] {
         &mut self.state
     }
 
-    /// Moves the values of some boards towards their labels. `pace` scales the steps.
-    pub fn learn(&mut self, samples: &[Sample], pace: f32) {
+    /// Takes one step of gradient descent on a batch of samples.
+    pub fn learn(&mut self, samples: &[Sample], learning_rate: f32) {
         let State { rows, phases, .. } = bytemuck::from_bytes_mut(&mut self.state);
-        let (picker, kernel, paces) = (&self.picker, self.picker.kernel, [pace, pace * self.calm]);
-        let tasks = phases.par_iter_mut().zip(&mut self.lessons).enumerate();
+        let (finder, kernel, learning_rates) = (
+            &self.finder,
+            self.finder.kernel,
+            [learning_rate, learning_rate * self.annealing],
+        );
+        let tasks = phases.par_iter_mut().zip(&mut self.gradients).enumerate();
         tasks
             .with_max_len(1)
-            .for_each(|(number, (phase, lessons))| {
+            .for_each(|(number, (phase, gradients))| {
                 kernel.enter(
                     #[inline(always)]
                     || {
                         let own = samples
                             .iter()
                             .filter(|it| v2::phase(it.discs.empties()) == number);
-                        lessons.clear();
-                        // Each sample waits a turn, while its rows arrive in the cache.
+                        gradients.clear();
+                        // Each sample is processed one turn late, so that its rows have time to
+                        // reach the cache.
                         let mut waiting = None;
                         for sample in own.map(Some).chain([None]) {
                             let mut next = None;
                             if let Some(sample) = sample {
-                                let active = picker.rows(sample.discs);
+                                let active = finder.rows(sample.discs);
                                 active.iter().for_each(|&row| fetch(&rows[row as usize]));
                                 next = Some((active, sample.label));
                             }
                             if let Some((active, label)) = std::mem::replace(&mut waiting, next) {
-                                lessons.push(study(kernel, rows, phase, active, label, paces));
+                                gradients.push(backpropagate(
+                                    kernel,
+                                    rows,
+                                    phase,
+                                    active,
+                                    label,
+                                    learning_rates,
+                                ));
                             }
                         }
                     },
@@ -223,8 +235,14 @@ impl<K: Kernel> Network<K> {
             kernel.enter(
                 #[inline(always)]
                 || {
-                    for lessons in &self.lessons {
-                        table.learn(kernel, rows, &self.rates[table.rows.clone()], lessons, pace);
+                    for gradients in &self.gradients {
+                        table.learn(
+                            kernel,
+                            rows,
+                            &self.rates[table.rows.clone()],
+                            gradients,
+                            learning_rate,
+                        );
                     }
                 },
             );
@@ -263,16 +281,16 @@ fn sum(kernel: impl Kernel, rows: &[Row; ROWS], active: &[u32]) -> Row {
     sum
 }
 
-/// Has a phase learn from a sample, and works out the steps of its rows. They are normalised, so that
-/// they move the output by a known amount.
+/// Trains a phase's layer on a sample, and computes the updates of the sample's rows. They are
+/// normalised, so that they move the output by a known amount.
 #[inline(always)]
-fn study(
+fn backpropagate(
     kernel: impl Kernel,
     rows: &[Row; ROWS],
     phase: &mut Phase,
     active: [u32; ACTIVE],
     label: f32,
-    [pace, layer_pace]: [f32; 2],
+    [learning_rate, layer_learning_rate]: [f32; 2],
 ) -> Gradient {
     let (quarters, counts) = active.as_chunks::<QUARTER_ROWS>();
     let (mut corners, mut edges, mut around) = ([ZERO; 4], [ZERO; 4], [ZERO; 4]);
@@ -292,7 +310,8 @@ fn study(
             mul(kernel, around[quarter], around[quarter]),
         );
     }
-    let (error, [by_total, by_squares]) = phase.learn(kernel, &[total, squares], label, layer_pace);
+    let (error, [by_total, by_squares]) =
+        phase.learn(kernel, &[total, squares], label, layer_learning_rate);
 
     let by_squares = add(kernel, by_squares, by_squares);
     let (mut steps, mut size) = ([by_total; 9], ZERO);
@@ -310,7 +329,8 @@ fn study(
             add(kernel, mul(kernel, corner, corner), mul(kernel, edge, edge)),
         );
     }
-    let length = error * ROW_RATE * pace / (0.25 + lane_sum(kernel.add(size[0], size[1])) / 8.0);
+    let length =
+        error * ROW_RATE * learning_rate / (0.25 + lane_sum(kernel.add(size[0], size[1])) / 8.0);
     for step in &mut steps {
         *step = mul(kernel, *step, [[length; LANES]; 2]);
     }
@@ -327,22 +347,22 @@ impl Table {
         kernel: impl Kernel,
         rows: &mut [Row],
         rates: &[f32],
-        lessons: &[Gradient],
-        pace: f32,
+        gradients: &[Gradient],
+        learning_rate: f32,
     ) {
-        /// How many lessons ahead the rows are fetched.
+        /// How many gradients ahead the rows are fetched.
         const AHEAD: usize = 3;
-        for (number, lesson) in lessons.iter().enumerate() {
+        for (number, gradient) in gradients.iter().enumerate() {
             for &(place, step) in &self.places {
-                if let Some(later) = lessons.get(number + AHEAD) {
+                if let Some(later) = gradients.get(number + AHEAD) {
                     let index = later.rows[place] as usize - self.rows.start;
                     fetch(&rows[index]);
                     prefetch(&rates[index]);
                 }
-                let index = lesson.rows[place] as usize - self.rows.start;
+                let index = gradient.rows[place] as usize - self.rows.start;
                 let (row, rate) = (&mut rows[index], rates[index]);
-                let kept = [1.0 - DECAY * pace * rate * rate; LANES];
-                for (numbers, step) in row.iter_mut().zip(lesson.steps[step]) {
+                let kept = [1.0 - DECAY * learning_rate * rate * rate; LANES];
+                for (numbers, step) in row.iter_mut().zip(gradient.steps[step]) {
                     let moved = kernel.add_scaled(kernel.mul(*numbers, kept), rate, step);
                     *numbers =
                         kernel.max(kernel.min(moved, [self.limit; LANES]), [-self.limit; LANES]);

@@ -1,4 +1,4 @@
-//! One phase's layer in floating point: the way forward, the way back, and its own learning.
+//! One phase's layer in floating point, with its forward pass, its backward pass and its optimiser.
 
 use std::array::from_fn;
 
@@ -10,10 +10,10 @@ use crate::util::random::Random;
 /// The discs in one unit of output.
 const OUTPUT_DISCS: f32 = 4.0;
 /// The weights start at random, up to this far from 0.
-const FIRST_WEIGHTS: f32 = 0.2;
+const INITIAL_WEIGHTS: f32 = 0.2;
 const RATE: f32 = 0.0015;
 /// Errors count as at most this many discs, since a few labels are far off.
-const WORST_ERROR: f32 = 12.0;
+const MAX_ERROR: f32 = 12.0;
 /// Samples between steps.
 const BATCH: u32 = 128;
 
@@ -26,7 +26,7 @@ const FLOORS: Floats = {
     floors[0] = f32::MIN;
     floors
 };
-/// The first half of the units count for, and the others against.
+/// The first half of the units add to the output, and the others subtract from it.
 const SIGNS: Floats = bytemuck::must_cast([[1.0_f32; UNITS / 2], [-1.0; UNITS / 2]]);
 const INPUTS: usize = 2 * WIDTH;
 
@@ -37,13 +37,13 @@ type Matrix = [Floats; INPUTS + 1];
 #[repr(C)]
 pub(super) struct Phase {
     weights: Matrix,
-    /// The weights by half of the inputs and then by unit, for the way back.
+    /// The weights by half of the inputs and then by unit, for the backward pass.
     transposed: [[Row; UNITS]; 2],
     gradient: Matrix,
     mean: Matrix,
     mean_square: Matrix,
     samples: u32,
-    /// Up to a cache line.
+    /// Pads the struct to a whole number of cache lines.
     padding: [u32; 15],
 }
 
@@ -51,24 +51,24 @@ impl Phase {
     pub fn new(random: &mut Random) -> Self {
         let mut phase: Self = bytemuck::Zeroable::zeroed();
         for weight in phase.weights.as_flattened_mut() {
-            *weight = (random.below(2001) as f32 / 1000.0 - 1.0) * FIRST_WEIGHTS;
+            *weight = (random.below(2001) as f32 / 1000.0 - 1.0) * INITIAL_WEIGHTS;
         }
         phase.transpose();
         phase
     }
 
-    /// Learns from a sample, and gives its error and the slopes of the output by the inputs. `pace`
-    /// scales the steps.
+    /// Learns from a sample, and returns its error and the gradient of the output with respect to
+    /// the inputs.
     #[inline(always)]
     pub fn learn(
         &mut self,
         kernel: impl Kernel,
         inputs: &[Row; 2],
         label: f32,
-        pace: f32,
+        learning_rate: f32,
     ) -> (f32, [Row; 2]) {
         let inputs: &[f32] = bytemuck::cast_slice(inputs);
-        // In four parts, each sum waits for a quarter as many before it.
+        // Four partial sums make the chains of dependent additions a quarter as long.
         let mut parts = [self.weights[INPUTS], ZERO[0], ZERO[0], ZERO[0]];
         for (inputs, weights) in inputs
             .as_chunks::<4>()
@@ -85,10 +85,10 @@ impl Phase {
             kernel.add(parts[2], parts[3]),
         );
         let output = lane_sum(kernel.mul(kernel.max(units, FLOORS), SIGNS)) * OUTPUT_DISCS;
-        let error = (label - output).clamp(-WORST_ERROR, WORST_ERROR) / OUTPUT_DISCS;
+        let error = (label - output).clamp(-MAX_ERROR, MAX_ERROR) / OUTPUT_DISCS;
 
         let by_unit = kernel.where_above(units, FLOORS, SIGNS);
-        // Read from memory, each factor is spread over a vector for nothing.
+        // Forcing the factors into memory lets each be broadcast to a vector by the load itself.
         let factors = std::hint::black_box(&by_unit);
         let by_input = [
             product(kernel, ZERO, factors, &self.transposed[0]),
@@ -101,7 +101,7 @@ impl Phase {
         }
         self.samples += 1;
         if self.samples >= BATCH {
-            self.update(RATE * pace);
+            self.update(RATE * learning_rate);
         }
         (error, by_input)
     }
@@ -132,7 +132,7 @@ impl Phase {
         }
     }
 
-    /// In integers, for sums and squares that are so many times those here.
+    /// Quantizes the layer, for sums and squares that are `scales` times those here.
     pub fn layer(&self, scales: [f32; 2]) -> Layer {
         let scaled =
             |input: usize, unit: usize| self.weights[input][unit] * OUTPUT_DISCS * Layer::STEPS;

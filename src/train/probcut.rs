@@ -13,8 +13,8 @@ use crate::eval::{DISC, ProbCutModel, Weights};
 use crate::search::{Choice, Comparison, Goal, Limits, Plan, Search, Tuning, dot};
 use crate::util::random::Random;
 
-/// It measures a position for this many games of the run, within these bounds. Fewer would give a
-/// wilder model than the usual one.
+/// One position is measured for this many games of the run, within the bounds below. With fewer
+/// positions, the model would be worse than the default one.
 const GAMES_PER_POSITION: usize = 1000;
 const POSITIONS: RangeInclusive<usize> = 100..=6000;
 const NODES: u64 = 100_000;
@@ -63,11 +63,11 @@ fn draw_position(search: &mut Search, random: &mut Random) -> Option<Position> {
     let mut position = Position::START;
     for ply in 0..length + tail {
         position = position.play(Move::Pass).unwrap_or(position);
-        let strays = match ply < length {
+        let explores = match ply < length {
             true => ply < 4 || random.below(100) < errors,
             false => ply % 2 == side,
         };
-        let mv = match strays {
+        let mv = match explores {
             true => random.pick(position.legal_moves())?.into(),
             false => {
                 let plan = Plan::best(Goal::Selective(4));
@@ -117,7 +117,7 @@ fn measure(
     Some(Measurement { empties, by_depth })
 }
 
-/// Each two depths of each position, with the deep value less the shallow one.
+/// Lists every pair of depths for each position, with the deep value minus the shallow one.
 fn comparisons(measurements: &[Measurement]) -> Vec<(Comparison, f32)> {
     let mut all = Vec::new();
     for Measurement { empties, by_depth } in measurements {
@@ -138,8 +138,8 @@ fn comparisons(measurements: &[Measurement]) -> Vec<(Comparison, f32)> {
     all
 }
 
-/// The mean by least squares. The spread comes from the mean distance from it, which a few wild
-/// values sway less than the squares, by Fisher scoring with a logarithmic link.
+/// Fits the mean by least squares. The spread is fitted to the mean absolute deviation, which
+/// outliers sway less than the squares, by Fisher scoring with a logarithmic link.
 fn fit_differences(differences: &[(Comparison, f32)]) -> ProbCutModel {
     /// A normal distribution's standard deviation over its mean distance.
     const NORMAL: f32 = 1.2533;

@@ -6,12 +6,12 @@ use super::phase::{Phase, Row};
 use crate::eval::Weights;
 use crate::eval::v2::{CLASSES, ROW_LIMIT, SQUARE_DIVISOR, WIDTH};
 
-/// The steps of a file's rows that make 1.
+/// A file's rows hold their values multiplied by this.
 const SCALE: f32 = 64.0;
 /// The largest number that a pattern's row can hold.
 pub(super) const LIMIT: f32 = ROW_LIMIT as f32 / SCALE;
 
-/// From the classes' rows and then the counts'.
+/// `rows` holds the rows of the pattern classes, and then those of the counts.
 pub(super) fn weights(rows: &[Row], phases: &[Phase]) -> Weights {
     let (classes, counts) = rows.split_at(CLASSES);
     let rounded = |value: f32| (value * SCALE + 0.5_f32.copysign(value)) as i16;

@@ -1,4 +1,4 @@
-//! All that decides the weights.
+//! The settings of a training run. The same recipe always makes the same weights.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -9,9 +9,9 @@ use crate::util::random::{Random, derive_seed};
 /// Games in one file: a few seconds' work, which is the most that an interruption loses.
 const BATCH: usize = 2000;
 const FIRST_ROUND: usize = 250;
-/// Young weights learn more from many quick games than from fewer and better ones. Until so many games, or
-/// half of a shorter run, the effort is at most this.
-const YOUTH: (usize, Effort) = (
+/// Early in training, many quick games teach more than fewer and better ones. For this many games,
+/// or the first half of a shorter run, the effort is at most this.
+const EARLY_EFFORT: (usize, Effort) = (
     1_000_000,
     Effort {
         depth: 3,
@@ -22,7 +22,7 @@ const YOUTH: (usize, Effort) = (
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Recipe {
     pub seed: u64,
-    /// Over all rounds.
+    /// The number of games over all rounds.
     pub games: usize,
     pub rounds: u32,
     #[serde(flatten)]
@@ -40,9 +40,10 @@ impl Recipe {
         exact_empties: 13,
     };
 
-    /// Each round has about 500 games more than the last. Runs of 250 games times a square have the same
-    /// rounds, and so begin in the same way.
-    pub fn usual(seed: u64, games: usize) -> Self {
+    /// Makes the default recipe for a number of games. Each round has about 500 games more than the
+    /// last. Runs of 250 games times a square number have the same rounds, and so begin in the same
+    /// way.
+    pub fn new(seed: u64, games: usize) -> Self {
         Self {
             seed,
             games,
@@ -66,13 +67,13 @@ impl Recipe {
 
     /// How deeply a round's games are searched.
     pub(super) fn effort_in(self, round: u32) -> Effort {
-        let (games, most) = YOUTH;
+        let (games, early) = EARLY_EFFORT;
         if self.games_until(round) > games.min(self.games / 2) {
             return self.effort;
         }
         Effort {
-            depth: self.effort.depth.min(most.depth),
-            exact_empties: self.effort.exact_empties.min(most.exact_empties),
+            depth: self.effort.depth.min(early.depth),
+            exact_empties: self.effort.exact_empties.min(early.exact_empties),
         }
     }
 

@@ -2,7 +2,7 @@
 #![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 mod page;
 
 use common::{END, Outcome, PASS, WIPE, json_lines, run};

@@ -1,5 +1,4 @@
 //! Runs the real binary for the integration tests.
-#![allow(dead_code, reason = "each test crate uses a part of this module")]
 
 pub mod browser;
 #[cfg(feature = "cli")]
@@ -9,7 +8,9 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use std::thread;
 
+/// The path of the binary under test.
 pub const BINARY: &str = env!("CARGO_BIN_EXE_reversi");
+/// The command that starts Python 3, in which the mock engines are written.
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// After these moves Black must pass, and White then has e3 and f6.
@@ -22,8 +23,11 @@ pub const END: &str = "--XOOOOX-OOOOOX-XOXOOOX-XOOXXOXXOOOOXOX--OOXOXX---OXXXX--
 /// How a run of the binary ended.
 #[derive(Debug)]
 pub struct Outcome {
+    /// The exit code, unless a signal ended it.
     pub code: Option<i32>,
+    /// What it wrote to standard output.
     pub stdout: String,
+    /// What it wrote to standard error.
     pub stderr: String,
 }
 

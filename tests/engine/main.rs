@@ -5,7 +5,7 @@ mod book_counts;
 mod book_scores;
 mod books;
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 mod figures;
 mod levels;
 mod outputs;

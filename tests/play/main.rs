@@ -2,7 +2,7 @@
 #![cfg(feature = "cli")]
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 #[cfg(unix)]
 mod engines;
 mod lines;

@@ -73,7 +73,7 @@ impl Searching {
 
     fn with_default_time(&self, limits: &Limits) -> Limits {
         let mut limits = limits.clone();
-        if self.level == Level::Max && limits.is_open() {
+        if self.level == Level::Max && limits.is_unset() {
             limits.movetime = Some(MAX_MOVETIME);
         }
         limits
@@ -137,7 +137,12 @@ impl Player for Searching {
         limits: &Limits,
         progress: &mut (dyn FnMut(&[Choice]) + Send),
     ) -> Result<Choice, Fault> {
-        self.best_move(game.position(), limits, Variations::EveryPass, progress)
+        self.best_move(
+            game.position(),
+            limits,
+            Variations::EveryIteration,
+            progress,
+        )
     }
 
     fn rank(
@@ -153,7 +158,7 @@ impl Player for Searching {
             squares: limits.moves.map_or(u64::MAX, Bitboard::bits),
             variations: limits
                 .proof
-                .map_or(Variations::EveryPass, |_| Variations::LongPasses),
+                .map_or(Variations::EveryIteration, |_| Variations::LongIterations),
             ..self.plan(game.position(), &limits)
         };
         self.search().run(game.position(), plan, &limits, progress)

@@ -1,5 +1,5 @@
-//! The exact search to the end of the game, where the end is still far: with the shared table, the
-//! evaluation and other threads. Scores are in discs, and every window is null.
+//! The exact search while many squares are still empty. It uses the shared transposition table, the
+//! evaluation and other threads. Scores are in discs, and every window is a null window.
 
 use crate::board::Discs;
 use crate::board::kernel::Kernel;
@@ -11,7 +11,7 @@ use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Entry, Key, SOLVED};
 use crate::search::window::{Best, NodeType, Window};
 
-/// From this many empty squares down, the [`EndgameSolver`](super::near_end::Finisher) takes over.
+/// From this many empty squares down, the [`EndgameSolver`](super::near_end::EndgameSolver) takes over.
 pub(crate) const NEAR_END: u32 = 11;
 
 /// The lower and the upper bound in discs, if they are proven.
@@ -21,7 +21,8 @@ pub(crate) fn proven(entry: Entry) -> Option<[i32; 2]> {
 }
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    /// A lower bound on the score if that is above `alpha`, and otherwise an upper bound.
+    /// Returns a lower bound on the score if the score is above `alpha`, and otherwise an upper
+    /// bound.
     pub fn endgame(&mut self, node: &Node<E>, alpha: i32) -> i32 {
         if node.discs.empties() <= NEAR_END {
             return self.near_end(node.discs, alpha);
@@ -29,7 +30,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         self.far_from_end(node, alpha)
     }
 
-    /// The mover's score after a move.
+    /// Searches one move, and returns a bound on its score for the mover.
     #[inline(always)]
     pub fn endgame_move(&mut self, node: &Node<E>, candidate: Candidate, alpha: i32) -> i32 {
         let Candidate { square, flips, .. } = candidate;
@@ -54,7 +55,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 if self.interrupted() {
                     return 0;
                 }
-                if let Some(bound) = self.finisher.stability_cut(discs, alpha) {
+                if let Some(bound) = self.solver.stability_cut(discs, alpha) {
                     return bound;
                 }
                 let moves = kernel.moves(discs);
@@ -127,12 +128,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 return best;
             }
         }
-        let foregone = !(tuning.far_low()..=tuning.far_high()).contains(&(estimate / DISC - alpha));
-        if foregone && (empties as i32) < tuning.far_always() {
+        let is_clear = !(tuning.far_low()..=tuning.far_high()).contains(&(estimate / DISC - alpha));
+        if is_clear && (empties as i32) < tuning.far_always() {
             self.order_fastest_first(node.discs, list);
         } else {
             let depth = (empties as i32 - tuning.far_base()) * tuning.far_step() / 100;
-            let depth = depth - tuning.far_skip() * i32::from(foregone);
+            let depth = depth - tuning.far_skip() * i32::from(is_clear);
             let depth = if alpha.abs() >= tuning.lopsided() {
                 0
             } else {
@@ -151,8 +152,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         best
     }
 
-    /// Enhanced transposition cut-off: looks for a move that the table already knows to be good
-    /// enough. Those known not to be leave the list, and raise `ceiling` to their bound.
+    /// Enhanced transposition cut-off: looks for a move that the table already shows to be good
+    /// enough. Moves that it shows to fail low are removed from the list, and raise `ceiling` to
+    /// their bound.
     #[inline(always)]
     fn transposition_cut(
         &mut self,

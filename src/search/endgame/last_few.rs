@@ -1,6 +1,6 @@
-//! The last six empty squares: no table and no sorting. A move goes first if it is not beside an
-//! empty corner, and then if its square is cut off from the other empty ones, where it gets the
-//! last word.
+//! Solves the last six empty squares, with no table and no sorting. Moves that are not beside an
+//! empty corner go first. Among those, isolated squares are preferred, which is a cheap form of
+//! parity ordering.
 
 use std::hint::select_unpredictable;
 
@@ -18,7 +18,7 @@ fn alone(empty: u64) -> u64 {
 }
 
 impl<K: Kernel> EndgameSolver<'_, K> {
-    /// As [`EndgameSolver::solve`], given the side's moves.
+    /// Does the work of [`EndgameSolver::solve`] when the legal moves are already known.
     #[inline(always)]
     pub fn last_few(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         match discs.empties() {
@@ -67,8 +67,8 @@ impl<K: Kernel> EndgameSolver<'_, K> {
         )
     }
 
-    /// From here on it tries every empty square. Those tries run side by side in the CPU, and so end
-    /// sooner than finding the moves and then making one.
+    /// With four empty squares or fewer, each square is simply tried. The CPU overlaps those tries,
+    /// so they finish sooner than generating the moves and then playing one.
     fn last_four(&mut self, discs: Discs, alpha: i32) -> i32 {
         let kernel = self.kernel;
         kernel.enter(

@@ -15,21 +15,22 @@ use crate::search::searcher::{Node, Searcher};
 use crate::search::table::{Key, SOLVED};
 use crate::search::window::{Best, Window};
 
-/// Keeps the widths that have been tried in vain apart from the table's scores.
+/// Salts the keys under which failed attempts are stored, to keep them apart from the table's
+/// scores.
 const SALT: u64 = 0x8ebc_6af0_9c88_c6e3;
 
 /// What leaving this many replies adds to a proof's width: four times their logarithm.
 const WIDTH: [i32; 16] = [0, 1, 4, 6, 8, 9, 10, 11, 12, 13, 13, 14, 14, 15, 15, 16];
 /// Wider than any proof: the loser can take a corner, and keep it.
 const HOPELESS: i32 = 999;
-/// A static value that is as good as a wipe-out.
-const SURE: i32 = 62 * DISC;
+/// A static value from which a win by 64 is taken to be certain.
+const CERTAIN_WIN: i32 = 62 * DISC;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    /// A move that wins by 64, if a proof turns up within about so many `nodes`.
-    pub fn find_rout(&mut self, discs: Discs, nodes: u64) -> Option<Square> {
+    /// Returns a move that wins by 64, if a proof is found within about `nodes` nodes.
+    pub fn find_max_score_proof(&mut self, discs: Discs, nodes: u64) -> Option<Square> {
         let limit = self.nodes + nodes;
-        let mut widths = (0..SOLVED as i32).step_by(self.context.tuning.rout_step() as usize);
+        let mut widths = (0..SOLVED as i32).step_by(self.context.tuning.max_score_step() as usize);
         widths.find_map(|width| self.attack(discs, width, limit))
     }
 
@@ -61,12 +62,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 }
                 let (before, mut list) = (self.nodes, MoveList::new());
                 list.fill(kernel, discs, moves);
-                self.weigh_attacks(discs, &mut list, width);
+                self.order_by_width(discs, &mut list, width);
                 let mut left = width;
                 while let Some(candidate) = list.take_best() {
                     let rest = left - i32::from(candidate.value);
                     if rest >= 0
-                        && self.is_routed(
+                        && self.loses_by_max_score(
                             discs.after(candidate.square, candidate.flips),
                             rest,
                             limit,
@@ -85,7 +86,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                         );
                         return best.square;
                     }
-                    left -= tuning.rout_rank();
+                    left -= tuning.max_score_rank();
                 }
                 if self.nodes <= limit && !self.aborted {
                     table.store(
@@ -101,9 +102,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         )
     }
 
-    /// Gives each move the width that it adds to a proof as its value, and the narrowest priority.
+    /// Sets each move's value to the width that it adds to a proof, and gives the narrowest moves
+    /// the highest priority.
     #[inline(always)]
-    fn weigh_attacks(&mut self, discs: Discs, list: &mut MoveList, width: i32) {
+    fn order_by_width(&mut self, discs: Discs, list: &mut MoveList, width: i32) {
         let (node, tuning) = (Node::new(discs), self.context.tuning);
         for candidate in list.candidates() {
             let child = discs.after(candidate.square, candidate.flips);
@@ -114,25 +116,26 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             };
             if added <= width {
                 let value = -self.static_value_after(&node, candidate.square, candidate.flips);
-                added += (SURE - value).max(0) * tuning.rout_eval() / (16 * DISC);
+                added += (CERTAIN_WIN - value).max(0) * tuning.max_score_eval() / (16 * DISC);
             }
             candidate.value = added as i16;
-            candidate.priority = -8 * added - tuning.rout_discs() * child.own.count_ones() as i32;
+            candidate.priority =
+                -8 * added - tuning.max_score_discs() * child.own.count_ones() as i32;
         }
     }
 
-    /// After the winner has had to pass.
+    /// Continues [`loses_by_max_score`](Self::loses_by_max_score) after the winner has had to pass.
     #[cold]
-    fn is_routed_again(&mut self, discs: Discs, width: i32, limit: u64) -> bool {
+    fn loses_after_pass(&mut self, discs: Discs, width: i32, limit: u64) -> bool {
         self.context.kernel.enter(
             #[inline(always)]
-            || self.is_routed(discs, width, limit),
+            || self.loses_by_max_score(discs, width, limit),
         )
     }
 
     /// Whether the side to move can be shown to lose by 64.
     #[inline(always)]
-    fn is_routed(&mut self, mut discs: Discs, width: i32, limit: u64) -> bool {
+    fn loses_by_max_score(&mut self, mut discs: Discs, width: i32, limit: u64) -> bool {
         let kernel = self.context.kernel;
         self.nodes += 1;
         if discs.own == 0 {
@@ -141,7 +144,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         if discs.empties() <= NEAR_END + 1 {
             return self.near_end(discs, -64) <= -64;
         }
-        if self.finisher.ceiling(discs.passed()) < 64 {
+        if self.solver.ceiling(discs.passed()) < 64 {
             return false;
         }
         let moves = kernel.moves(discs);
@@ -154,7 +157,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             let holds = match kernel.moves(child) {
                 0 => {
                     kernel.moves(child.passed()) == 0
-                        || !self.is_routed_again(child.passed(), width, limit)
+                        || !self.loses_after_pass(child.passed(), width, limit)
                 }
                 _ => self.attack(child, width, limit).is_none(),
             };

@@ -1,5 +1,5 @@
-//! The exact search of the last eleven empty squares, where most of a solve's time goes. It is too
-//! short to need interrupting or sharing out.
+//! The exact search of the last eleven empty squares, where most of a solve's time goes. Each of
+//! these searches is so short that it is never interrupted or shared between threads.
 
 use crate::board::kernel::{Bits, Children, Cost, Kernel};
 use crate::board::lines::{beside_empty_corners, first};
@@ -10,7 +10,7 @@ use crate::search::window::Window;
 
 /// Below every score.
 pub(crate) const NO_SCORE: i32 = -65;
-/// From this many empty squares, it saves time to ask the table about every move first.
+/// From this many empty squares, enhanced transposition cut-offs save time.
 const TRANSPOSITION_EMPTIES: u32 = 10;
 
 /// One thread's solver for the end, which needs no evaluation.
@@ -31,8 +31,8 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
         }
     }
 
-    /// A lower bound on the score if that is above `alpha`, and otherwise an upper bound. There
-    /// may be up to 16 empty squares.
+    /// Returns a lower bound on the score if the score is above `alpha`, and otherwise an upper
+    /// bound. There may be up to 16 empty squares.
     pub fn solve(&mut self, discs: Discs, alpha: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
@@ -43,7 +43,7 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
     /// The value with perfect play, or a bound on it if that is outside the window. A good `guess` makes
     /// it faster.
     #[inline(always)]
-    pub fn settle(&mut self, discs: Discs, window: Window, guess: i32) -> i32 {
+    pub fn solve_window(&mut self, discs: Discs, window: Window, guess: i32) -> i32 {
         let (mut lower, mut upper, mut guess) = (-64, 64, guess / DISC);
         loop {
             if lower * DISC >= window.beta || lower == upper {
@@ -56,9 +56,9 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
                 window.alpha.div_euclid(DISC),
                 (window.beta - 1).div_euclid(DISC),
             );
-            let bar = within.clamp(lower, upper - 1) | 1;
-            guess = self.solve(discs, bar);
-            if guess > bar {
+            let bound = within.clamp(lower, upper - 1) | 1;
+            guess = self.solve(discs, bound);
+            if guess > bound {
                 lower = guess;
             } else {
                 (upper, guess) = (guess, guess - 1);
@@ -77,8 +77,8 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
     /// An upper bound no greater than `alpha`, if the opponent's stable discs give one.
     #[inline(always)]
     pub fn stability_cut(&self, discs: Discs, alpha: i32) -> Option<i32> {
-        // Most discs are not stable, so counting pays only when far fewer would do. Both margins
-        // were tuned for time.
+        // Most discs are not stable, so counting them pays only when a small share would give a
+        // cut-off. Both margins were tuned for time.
         let (at_best, empties) = (
             64 - 2 * discs.opp.count_ones() as i32,
             discs.empties() as i32,
@@ -163,8 +163,9 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
     }
 }
 
-/// How late to try a move: `hint` first, and then mostly by the replies that it leaves. The weights
-/// were fitted for the fewest nodes, on nodes drawn from solves of self-play positions.
+/// The ordering cost of a move; cheaper moves are tried first. The `hint` is cheapest, and the
+/// others cost mostly by the replies that they leave. The weights were fitted for the fewest nodes,
+/// on nodes drawn from solves of self-play positions.
 #[derive(Clone, Copy)]
 pub(crate) struct ProofCost {
     hint: u64,

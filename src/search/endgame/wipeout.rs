@@ -1,8 +1,8 @@
 //! Forced wipe-outs: lines in which one side takes the other's last disc, whatever that side plays.
 //!
-//! An evaluation learns from games that go the distance, in which having few discs is good, so it
-//! is blind to these. This search needs none, leaves nothing out, and is cheap: nearly any reply
-//! refutes a try.
+//! The evaluation learns from games that are played to a full board, in which having few discs is
+//! good, so it does not see wipe-outs coming. This search needs no evaluation and prunes nothing.
+//! It is cheap, because nearly any reply refutes an attempt.
 
 use std::cmp::Reverse;
 
@@ -47,12 +47,12 @@ impl<K: Kernel> WipeoutSearch<K> {
                 let moves = kernel.moves(discs);
                 if moves == 0 {
                     let can_reply = self.passes && kernel.moves(discs.passed()) != 0;
-                    return (can_reply && self.is_doomed(discs.passed(), plies))
+                    return (can_reply && self.is_wiped_out(discs.passed(), plies))
                         .then_some(Move::Pass);
                 }
                 for square in Squares(moves) {
                     let child = discs.play(kernel, square);
-                    if child.own == 0 || (plies > 1 && self.is_doomed(child, plies - 1)) {
+                    if child.own == 0 || (plies > 1 && self.is_wiped_out(child, plies - 1)) {
                         return Some(square.into());
                     }
                 }
@@ -62,7 +62,7 @@ impl<K: Kernel> WipeoutSearch<K> {
     }
 
     /// Whether the side to move has lost its last disc, or will with at most `plies` discs played.
-    fn is_doomed(&mut self, discs: Discs, plies: u32) -> bool {
+    fn is_wiped_out(&mut self, discs: Discs, plies: u32) -> bool {
         let kernel = self.kernel;
         kernel.enter(
             #[inline(always)]
@@ -90,16 +90,18 @@ impl<K: Kernel> WipeoutSearch<K> {
         )
     }
 
-    /// What comes of the move that led to `child`, as far as `plies` show, which count that move.
-    pub fn fate(&mut self, child: Discs, plies: u32) -> ForcedResult {
+    /// Finds whether the move that led to `child` forces or allows a wipe-out within `plies` plies,
+    /// counting the move itself.
+    pub fn forced_result(&mut self, child: Discs, plies: u32) -> ForcedResult {
         let Some(after) = plies.checked_sub(1) else {
             return ForcedResult::Open;
         };
-        if self.is_doomed(child, after) {
+        if self.is_wiped_out(child, after) {
             self.passes = false;
-            let direct = (0..=after).find(|&plies| self.is_doomed(child, plies));
+            let direct = (0..=after).find(|&plies| self.is_wiped_out(child, plies));
             self.passes = true;
-            let soonest = direct.or_else(|| (0..after).find(|&plies| self.is_doomed(child, plies)));
+            let soonest =
+                direct.or_else(|| (0..after).find(|&plies| self.is_wiped_out(child, plies)));
             return ForcedResult::Wins {
                 is_direct: direct.is_some(),
                 plies: Reverse(soonest.unwrap_or(after)),
@@ -115,9 +117,9 @@ impl<K: Kernel> WipeoutSearch<K> {
     pub fn line(&mut self, mut discs: Discs, mut attacks: bool, plies: u32, line: &mut Vec<Move>) {
         while discs.own != 0 {
             let kernel = self.kernel;
-            let resistance = |hunt: &mut Self, square: Square| {
+            let resistance = |wipeouts: &mut Self, square: Square| {
                 let child = discs.play(kernel, square);
-                (1..=plies).find(|&plies| hunt.winning_move(child, plies).is_some())
+                (1..=plies).find(|&plies| wipeouts.winning_move(child, plies).is_some())
             };
             let mv = match attacks {
                 true => (1..=plies).find_map(|plies| self.winning_move(discs, plies)),
@@ -141,17 +143,18 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         discs.count_ones() as i32 <= self.context.tuning.wipe_out_discs()
     }
 
-    /// The check inside the tree, which is made only where the opponent is down to a few discs.
+    /// Whether the side to move has a short forced wipe-out. Inside the tree, this is checked only
+    /// where the opponent is down to a few discs.
     #[inline(always)]
     pub fn sees_wipe_out(&mut self, discs: Discs, depth: u32) -> bool {
         if !self.is_nearly_wiped_out(discs.opp) {
             return false;
         }
-        let mut hunt = WipeoutSearch::new(self.context.kernel);
-        let found = hunt
+        let mut wipeouts = WipeoutSearch::new(self.context.kernel);
+        let found = wipeouts
             .winning_move(discs, if depth < 3 { 1 } else { 3 })
             .is_some();
-        self.nodes += hunt.nodes - 1;
+        self.nodes += wipeouts.nodes - 1;
         found
     }
 }

@@ -1,7 +1,8 @@
 //! Principal variation search to a fixed depth, leaving nothing out. A pass is not a ply.
 //!
-//! It takes only table entries of its own depth, so its value is the true minimax one whatever the
-//! table holds. That is what makes the named levels play the same on any number of threads.
+//! It uses only table entries of exactly its own depth, so its result is the true minimax value
+//! whatever the table holds. That is why the named levels play the same moves on any number of
+//! threads.
 
 use crate::board::Bitboard;
 use crate::board::kernel::Kernel;
@@ -78,7 +79,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 let entry = table.probe(key);
                 if let Some(entry) = entry
                     && entry.depth() == depth
-                    && let Some(value) = entry.settles(window)
+                    && let Some(value) = entry.cutoff(window)
                 {
                     return value;
                 }
@@ -126,7 +127,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         self.search_moves(node, task, &mut list, window, (best, searched))
     }
 
-    /// The mover's value after a move that `searched` others went before.
+    /// Searches one move, and returns its value for the mover. `searched` counts the moves before
+    /// it.
     #[inline(always)]
     pub fn full_width_move(
         &mut self,

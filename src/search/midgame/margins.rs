@@ -1,5 +1,5 @@
-//! How far a deep search's value strays from a shallow one's, and the margins and reductions that
-//! the selective search takes from that. The arithmetic gives the same bits on every machine.
+//! ProbCut's statistical model of how a deep search's value differs from a shallow one's, and the
+//! pruning margins that follow from it. The arithmetic gives the same bits on every machine.
 
 use std::array::from_fn;
 
@@ -19,15 +19,22 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    /// The side that moves last is flattered, and a lead tends to grow.
+    /// The regression terms for the mean difference. A search favours the side that moves last, and
+    /// a lead tends to grow.
     pub fn mean_terms(self) -> [f32; 3] {
         let odd = |depth: u32| (depth % 2) as f32;
         let parity = if self.ends { 0.5 } else { odd(self.deep) } - odd(self.shallow);
-        let news = (1.0 - 1.0 / (1.0 + self.gap()).sqrt()) / (1.0 + self.shallow as f32).sqrt();
-        [parity, parity * self.stage(), news * self.value / 32.0]
+        let information =
+            (1.0 - 1.0 / (1.0 + self.gap()).sqrt()) / (1.0 + self.shallow as f32).sqrt();
+        [
+            parity,
+            parity * self.stage(),
+            information * self.value / 32.0,
+        ]
     }
 
-    /// Each further ply tells less than the one before. The terms of the value come last.
+    /// The regression terms for the logarithm of the standard deviation. Each further ply changes
+    /// the value less than the one before. The two terms that depend on the value come last.
     pub fn spread_terms(self) -> [f32; 9] {
         let (stage, gap, lead) = (self.stage(), self.gap(), self.value.abs() / 32.0);
         [
@@ -63,7 +70,7 @@ pub(crate) struct Margin {
     pub low: i32,
 }
 
-/// The margins of one comparison, for a bound of 0.
+/// The cached margins for one pair of depths and number of empty squares, for a bound of 0.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Cell {
     /// The empty squares and the two depths.
@@ -82,7 +89,7 @@ const RANKS: usize = 32;
 pub(crate) struct Margins {
     model: ProbCutModel,
     cells: Box<[Cell; 1 << CELL_BITS]>,
-    /// By a bound's size in discs: what it multiplies the spread by, in 256ths.
+    /// The factor on the standard deviation, in 256ths, for each size of bound in discs.
     by_lead: [i32; 65],
     logarithms: [i32; RANKS],
 }
@@ -137,8 +144,9 @@ impl Cell {
         empties << 16 | shallow << 8 | deep
     }
 
-    /// The confidence rises with the plies that a cut would save. A wrong cut is then put right by
-    /// some later pass, so a search grows surer with its level or its time.
+    /// The confidence rises with the number of plies that a cut would save. A wrong cut is
+    /// therefore corrected by some later iteration, and a search becomes more reliable with its
+    /// level or its time.
     #[cold]
     fn new(model: &ProbCutModel, tuning: &Tuning, empties: u32, [shallow, deep]: [u32; 2]) -> Self {
         let to_end = tuning.depth_to_end(empties);

@@ -1,7 +1,8 @@
-//! Multi-ProbCut (Buro): a shallow search that lands far outside the window stands for a deep one.
+//! Multi-ProbCut (Buro): if a shallow search lands far outside the window, the deep search is
+//! skipped.
 //!
-//! The shallow value may be the static one, one that the table has kept, or one that is searched
-//! for. Every window here is null.
+//! The shallow value may be the static evaluation, a table entry, or the result of a new search.
+//! Every window here is a null window.
 
 use super::margins::Margin;
 use super::selective::WIPE_OUT;
@@ -50,7 +51,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     ) -> Option<i32> {
         let shallow = entry.depth();
         if shallow >= depth {
-            return entry.settles(window);
+            return entry.cutoff(window);
         }
         let margin = self.margins.at(
             self.context.tuning,
@@ -93,8 +94,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         self.beyond(margin, [value; 2], window)
     }
 
-    /// A bound on the value at depth `shallow` that clears the margin, if there is one. It searches
-    /// only where `guess` has covered `slack` percent of the way.
+    /// Returns a bound on the value at depth `shallow` that clears the margin, if there is one. It
+    /// searches only if `guess` already clears `slack` percent of the margin.
     #[inline(always)]
     fn shallow_test(
         &mut self,

@@ -1,7 +1,8 @@
-//! The search of training games: a few plies, with none of the main search's tables and tuning.
+//! The search that plays training games. It looks a few plies ahead, and uses none of the main
+//! search's tables or tuned values.
 //!
-//! It starts at no cost, and its results depend on the weights alone. Any change to them changes what a
-//! training recipe gives.
+//! It costs nothing to start, and its results depend on the weights alone. If you change its
+//! results, the same training command will no longer make the same weights.
 
 use arrayvec::ArrayVec;
 
@@ -13,14 +14,14 @@ use crate::search::endgame::near_end::EndgameSolver;
 use crate::search::table::{EvalCache, Key, NearTable};
 use crate::search::window::{INFINITY, Window};
 
-/// A move whose static value is this far outside the window is taken at its word.
+/// A move whose static value is this far outside the window is not searched.
 const MARGIN: i32 = 7 * DISC;
 /// With this many empty squares, solving costs less than searching.
 const SOLVED_EMPTIES: u32 = 5;
 
 /// A move, and the mover's static value after it.
 #[derive(Clone, Copy)]
-pub(crate) struct QuickResult {
+pub(crate) struct EvaluatedMove {
     pub square: Square,
     pub value: i32,
     flips: u64,
@@ -31,7 +32,8 @@ pub(crate) struct QuickSearch<'a, K> {
     eval: Patterns<'a>,
     evaluations: EvalCache,
     near_table: NearTable,
-    /// By the number of empty squares: the bit of the move that was last best with one ply to go.
+    /// Killer moves: for each number of empty squares, the bit of the move that was last best with
+    /// one ply to go.
     killers: [u64; 64],
 }
 
@@ -46,37 +48,37 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         }
     }
 
-    /// The moves, with those that look best first.
+    /// Evaluates the position after each move, and returns the moves best first.
     #[inline(always)]
-    pub fn glances(
+    pub fn evaluated_moves(
         &mut self,
         discs: Discs,
         indexes: &Indexes,
         moves: u64,
-    ) -> ArrayVec<QuickResult, 64> {
-        let mut glances = ArrayVec::<QuickResult, 64>::new();
+    ) -> ArrayVec<EvaluatedMove, 64> {
+        let mut evaluated_moves = ArrayVec::<EvaluatedMove, 64>::new();
         for square in Squares(moves) {
-            glances.push(self.glance(discs, indexes, square));
+            evaluated_moves.push(self.evaluated_move(discs, indexes, square));
         }
-        glances.sort_unstable_by_key(|it| -64 * it.value + it.square.index() as i32);
-        glances
+        evaluated_moves.sort_unstable_by_key(|it| -64 * it.value + it.square.index() as i32);
+        evaluated_moves
     }
 
-    /// The best of some [`glances`](Self::glances), with its value after `depth` plies.
+    /// The best of some [`evaluated_moves`](Self::evaluated_moves), with its value after `depth` plies.
     #[inline(always)]
     pub fn best(
         &mut self,
         discs: Discs,
         indexes: &Indexes,
-        glances: &[QuickResult],
+        evaluated_moves: &[EvaluatedMove],
         depth: u32,
-    ) -> QuickResult {
+    ) -> EvaluatedMove {
         match depth {
-            1 => glances[0],
+            1 => evaluated_moves[0],
             _ => self.best_within(
                 discs,
                 indexes,
-                glances,
+                evaluated_moves,
                 Window::new(-INFINITY, INFINITY),
                 depth,
             ),
@@ -85,11 +87,15 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
 
     /// The value with perfect play, for up to 16 empty squares. A good `guess` makes it faster.
     pub fn solve(&mut self, discs: Discs, guess: i32) -> i32 {
-        EndgameSolver::new(self.kernel, &mut self.near_table).settle(discs, Window::ALL, guess)
+        EndgameSolver::new(self.kernel, &mut self.near_table).solve_window(
+            discs,
+            Window::ALL,
+            guess,
+        )
     }
 
     #[inline(always)]
-    fn glance(&mut self, discs: Discs, indexes: &Indexes, square: Square) -> QuickResult {
+    fn evaluated_move(&mut self, discs: Discs, indexes: &Indexes, square: Square) -> EvaluatedMove {
         let flips = self.kernel.flips(discs, square);
         let child = discs.after(square, flips);
         let key = Key::trained(child);
@@ -102,7 +108,7 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
                 value
             }
         };
-        QuickResult {
+        EvaluatedMove {
             square,
             value,
             flips,
@@ -114,24 +120,27 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         &mut self,
         discs: Discs,
         indexes: &Indexes,
-        glances: &[QuickResult],
+        evaluated_moves: &[EvaluatedMove],
         window: Window,
         depth: u32,
-    ) -> QuickResult {
-        let mut best = QuickResult {
+    ) -> EvaluatedMove {
+        let mut best = EvaluatedMove {
             value: -INFINITY,
-            ..glances[0]
+            ..evaluated_moves[0]
         };
-        for (searched, &glance) in glances.iter().enumerate() {
+        for (searched, &evaluated_move) in evaluated_moves.iter().enumerate() {
             let alpha = window.alpha.max(best.value);
-            if alpha >= window.beta || (searched > 0 && glance.value + MARGIN < alpha) {
+            if alpha >= window.beta || (searched > 0 && evaluated_move.value + MARGIN < alpha) {
                 break;
             }
-            let QuickResult { square, flips, .. } = glance;
+            let EvaluatedMove { square, flips, .. } = evaluated_move;
             let (child, indexes) = (discs.after(square, flips), indexes.after(square, flips));
             let value = -self.value(child, &indexes, -Window::new(alpha, window.beta), depth - 1);
             if value > best.value {
-                best = QuickResult { value, ..glance };
+                best = EvaluatedMove {
+                    value,
+                    ..evaluated_move
+                };
             }
         }
         best
@@ -148,10 +157,10 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
                 }
                 0 => -self.value(discs.passed(), &indexes.passed(), -window, depth),
                 moves if depth == 1 => self.frontier(discs, indexes, moves, window.beta),
-                moves => match &self.glances(discs, indexes, moves)[..] {
+                moves => match &self.evaluated_moves(discs, indexes, moves)[..] {
                     [first, ..] if first.value - MARGIN > window.beta => first.value,
-                    glances => {
-                        self.best_within(discs, indexes, glances, window, depth)
+                    evaluated_moves => {
+                        self.best_within(discs, indexes, evaluated_moves, window, depth)
                             .value
                     }
                 },
@@ -164,7 +173,7 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         let stage = discs.empties() as usize % 64;
         let (killer, mut best) = (self.killers[stage] & moves, -INFINITY);
         for square in Squares(killer).chain(Squares(moves ^ killer)) {
-            let value = self.glance(discs, indexes, square).value;
+            let value = self.evaluated_move(discs, indexes, square).value;
             if value > best {
                 (best, self.killers[stage]) = (value, square.bit());
             }

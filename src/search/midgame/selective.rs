@@ -1,5 +1,5 @@
-//! The trained levels' midgame: a principal variation search that spends its depth where the result
-//! is in doubt. A pass is not a ply.
+//! The midgame search of the trained levels: a principal variation search with ProbCut, futility
+//! pruning and late-move reductions. A pass does not count as a ply.
 
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square, Squares};
@@ -14,9 +14,9 @@ use crate::search::window::{Best, INFINITY, NodeType, Window};
 /// The value of taking every disc.
 pub(crate) const WIPE_OUT: i32 = 64 * DISC;
 
-/// What is asked of a node, and its static value.
+/// The parameters of one node's search, and its static value.
 #[derive(Clone, Copy)]
-struct Question {
+struct NodeQuery {
     kind: NodeType,
     window: Window,
     depth: u32,
@@ -33,7 +33,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             unreachable!("only the trained evaluation is searched selectively");
         }
         if node.discs.empties() as i32 <= self.context.tuning.solved_empties() {
-            return self.settle(node.discs, window);
+            return self.solve_window(node.discs, window);
         }
         match depth {
             0 => {
@@ -45,17 +45,18 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
-    /// As [`selective`](Self::selective), where solving is cheaper than searching.
-    pub fn settle(&mut self, discs: Discs, window: Window) -> i32 {
+    /// Does the work of [`selective`](Self::selective) so near the end that solving is cheaper than
+    /// searching.
+    pub fn solve_window(&mut self, discs: Discs, window: Window) -> i32 {
         let middle = (window.alpha.max(-WIPE_OUT)).midpoint(window.beta.min(WIPE_OUT));
-        let value = self.finisher.settle(discs, window, middle);
-        self.nodes += std::mem::take(&mut self.finisher.nodes);
+        let value = self.solver.solve_window(discs, window, middle);
+        self.nodes += std::mem::take(&mut self.solver.nodes);
         value
     }
 
-    /// The static value, with a bonus for having the move. A search flatters the side that moves
-    /// last, which picks the luckiest of the evaluation's errors; the bonus evens that out, so that
-    /// odd and even depths can be compared.
+    /// The static value plus a tempo bonus for having the move. A search favours the side that
+    /// moves last, which picks the luckiest of the evaluation's errors. The bonus evens that out,
+    /// so that odd and even depths can be compared.
     #[inline(always)]
     pub fn estimate(&mut self, node: &Node<E>) -> i32 {
         let value = self.static_value(node);
@@ -77,9 +78,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
-    /// As [`estimate_after`](Self::estimate_after), and the history learns from it.
+    /// Returns [`estimate_after`](Self::estimate_after), and records it in the history table.
     #[inline(always)]
-    fn appraise(&mut self, node: &Node<E>, estimate: i32, candidate: Candidate) -> i32 {
+    fn estimate_and_learn(&mut self, node: &Node<E>, estimate: i32, candidate: Candidate) -> i32 {
         let Candidate { square, flips, .. } = candidate;
         let value = self.estimate_after(node, square, flips);
         let rate = self.context.tuning.history_rate();
@@ -113,7 +114,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 while best < window.beta
                     && let Some(candidate) = list.take_best()
                 {
-                    best = best.max(self.appraise(node, estimate, candidate));
+                    best = best.max(self.estimate_and_learn(node, estimate, candidate));
                 }
                 best
             },
@@ -129,7 +130,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             list.push(
                 square,
                 flips,
-                self.history.forecast(node.discs, square, flips),
+                self.history.expected_gain(node.discs, square, flips),
             );
         }
     }
@@ -175,7 +176,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 if self.sees_wipe_out(node.discs, depth) {
                     return WIPE_OUT;
                 }
-                // The table's line is still on its way.
+                // Evaluating first gives the prefetch of the table entry time to finish.
                 let estimate = self.estimate(node);
                 let mut entry = table.probe(key);
                 if kind != NodeType::Pv {
@@ -198,13 +199,13 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 }
                 let before = self.nodes;
                 let hint = entry.and_then(|entry: Entry| entry.best_among(moves));
-                let question = Question {
+                let query = NodeQuery {
                     kind,
                     window,
                     depth,
                     estimate,
                 };
-                let best = self.selective_moves(node, moves, hint, question);
+                let best = self.selective_moves(node, moves, hint, query);
                 if !self.aborted {
                     table.store(key, depth, window, best, self.nodes - before);
                 }
@@ -221,7 +222,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         {
             return None;
         }
-        Some(self.finisher.ceiling(discs) * DISC).filter(|&bound| bound <= alpha)
+        Some(self.solver.ceiling(discs) * DISC).filter(|&bound| bound <= alpha)
     }
 
     #[inline(always)]
@@ -230,14 +231,14 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         node: &Node<E>,
         mut moves: u64,
         hint: Option<Square>,
-        question: Question,
+        query: NodeQuery,
     ) -> Best {
-        let Question {
+        let NodeQuery {
             kind,
             window,
             depth,
             estimate,
-        } = question;
+        } = query;
         let (kernel, tuning) = (self.context.kernel, self.context.tuning);
         let (mut best, mut searched) = (Best::NONE, 0);
         if kind != NodeType::Pv
@@ -279,9 +280,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             if depth > 2 {
                 self.context.table.prefetch(Key::trained(child));
             }
-            let value = self.appraise(node, estimate, candidate);
+            let value = self.estimate_and_learn(node, estimate, candidate);
             candidate.value = value as i16;
-            // The child's own static cut, without the visit.
+            // Futility pruning: the child's static cut is made here, without visiting it.
             if let Some(margin) = futile
                 && value + margin <= window.alpha
                 && !self.is_nearly_wiped_out(child.own)
@@ -336,7 +337,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         None
     }
 
-    /// The mover's value after a move that `searched` others went before.
+    /// Searches one move, and returns its value for the mover. `searched` counts the moves before
+    /// it.
     #[inline(always)]
     pub fn selective_move(
         &mut self,
@@ -393,16 +395,16 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         if searched == 0 || (depth as i32) < tuning.lmr_depth() {
             return 0;
         }
-        let usual = tuning.lmr_base()
+        let base = tuning.lmr_base()
             + ((tuning.lmr_log() * self.margins.log_product(depth, searched + 1)) >> 8);
         let deficit =
-            (alpha - i32::from(candidate.value)).clamp(-8 * DISC, tuning.lmr_most() * DISC);
+            (alpha - i32::from(candidate.value)).clamp(-8 * DISC, tuning.lmr_max_deficit() * DISC);
         let by_kind = match kind {
             NodeType::Pv => tuning.lmr_pv(),
             NodeType::Cut => tuning.lmr_cut(),
             NodeType::All => 0,
         };
-        let hundredths = usual
+        let hundredths = base
             + by_kind
             + deficit * tuning.lmr_deficit() * by_stage(tuning.lmr_stage(), empties)
                 / (WHOLE * DISC);

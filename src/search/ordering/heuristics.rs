@@ -14,7 +14,7 @@ use crate::search::window::{INFINITY, NodeType, Window};
 /// Priorities are this much finer than values.
 pub(crate) const PRIORITY_SCALE: i32 = 16;
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
-/// By a number of replies: the binary logarithm of one more, in sixteenths.
+/// The binary logarithm of one more than the number of replies, in sixteenths.
 const DOUBLINGS: [i32; 16] = [
     0, 16, 25, 32, 37, 41, 45, 48, 51, 53, 55, 57, 59, 61, 62, 64,
 ];
@@ -43,8 +43,8 @@ fn weighted_mobility(moves: u64) -> i32 {
 }
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    /// For a full-width node with `depth` plies to go. Near the leaves, evaluating every move would
-    /// cost more than it saves, so those that leave the fewest replies go first.
+    /// Orders the moves of a full-width node with `depth` plies to go. Near the leaves, evaluating
+    /// every move would cost more than it saves, so those that leave the fewest replies go first.
     #[inline(always)]
     pub fn order_full_width(
         &mut self,
@@ -73,7 +73,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
-    /// For a selective node whose moves have their static values.
+    /// Orders the moves of a selective node, which must already have their static values.
     #[inline(always)]
     pub fn order_selective(&mut self, node: &Node<E>, list: &mut MoveList) {
         let tuning = self.context.tuning;
@@ -90,8 +90,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
-    /// For an endgame node, by a search of `depth` after each move. Any move that beats `alpha` will
-    /// do, so a small tree counts for much, and a lead of over ten discs for less.
+    /// Orders the moves of an endgame node by a search of `depth` plies after each. Any move that
+    /// beats `alpha` will do, so a small subtree counts for much, and a lead of over ten discs
+    /// counts for less.
     #[inline(always)]
     pub fn order_for_proof(&mut self, node: &Node<E>, list: &mut MoveList, depth: u32, alpha: i32) {
         let boundary = (alpha | 1) * E::UNIT;
@@ -125,7 +126,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         );
     }
 
-    /// As the last few squares are ordered, with no evaluation.
+    /// Orders moves as the search near the end does, with no evaluation.
     #[inline(always)]
     pub fn order_fastest_first(&mut self, discs: Discs, list: &mut MoveList) {
         let cost = near_end::ProofCost::new(discs, 0);

@@ -1,12 +1,13 @@
-//! What moves have lately been worth. The same move, turning the same discs, changes the static
-//! value by much the same amount all over the tree, so that can be foretold without evaluating.
+//! The history heuristic. The same move, turning the same discs, changes the static value by about
+//! the same amount all over the tree, so that change can be predicted without evaluating.
 
 use crate::board::{Discs, Square};
 
 const BITS: u32 = 12;
 
 pub(crate) struct History {
-    /// By a hash of the move: 16 more bits of it, and the move's gain.
+    /// Indexed by a hash of the move. Each slot holds 16 more bits of the hash, and the move's
+    /// gain.
     by_move: Box<[[i16; 2]; 1 << BITS]>,
     /// By side and square, for moves that have not been seen.
     by_square: [[i16; 64]; 2],
@@ -29,7 +30,8 @@ impl History {
         }
     }
 
-    /// The side, the slot and its tag. Passes are so rare that the empty squares tell the side.
+    /// Returns the side, the slot and its tag. Passes are so rare that the number of empty squares
+    /// stands for the side.
     #[inline(always)]
     fn place(discs: Discs, square: Square, flips: u64) -> (usize, usize, i16) {
         let side = discs.empties() as usize % 2;
@@ -44,11 +46,11 @@ impl History {
 
     /// A move's gain, in the evaluation's units.
     #[inline(always)]
-    pub fn forecast(&self, discs: Discs, square: Square, flips: u64) -> i32 {
+    pub fn expected_gain(&self, discs: Discs, square: Square, flips: u64) -> i32 {
         let (side, slot, tag) = Self::place(discs, square, flips);
         let [stored, gain] = self.by_move[slot];
-        let usual = self.by_square[side][square.index()];
-        std::hint::select_unpredictable(stored == tag, gain, usual).into()
+        let average = self.by_square[side][square.index()];
+        std::hint::select_unpredictable(stored == tag, gain, average).into()
     }
 
     /// Moves the averages towards `gain`.
@@ -59,8 +61,8 @@ impl History {
         let [stored, old] = self.by_move[slot];
         let new = std::hint::select_unpredictable(stored == tag, towards(old, rate), gain as i16);
         self.by_move[slot] = [tag, new];
-        let usual = &mut self.by_square[side][square.index()];
-        *usual = towards(*usual, 8);
+        let average = &mut self.by_square[side][square.index()];
+        *average = towards(*average, 8);
         self.used = true;
     }
 }

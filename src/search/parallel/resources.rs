@@ -10,7 +10,7 @@ use crate::search::searcher::Local;
 use crate::search::table::TableMemory;
 
 pub(in crate::search) struct Resources {
-    /// The helpers. The caller's own thread leads.
+    /// The helper threads. The caller's own thread is the main one.
     pub pool: Option<ThreadPool>,
     /// One for each thread.
     pub locals: Vec<Mutex<Local>>,
@@ -20,7 +20,7 @@ pub(in crate::search) struct Resources {
 }
 
 impl Resources {
-    /// It makes do with fewer threads and a smaller table if the system refuses more.
+    /// Uses fewer threads and a smaller table if the system refuses what was asked for.
     pub fn new(threads: usize, hash: usize, model: ProbCutModel) -> Self {
         let pool = helpers(threads);
         Self {

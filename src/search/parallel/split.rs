@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
-use super::split_point::{Seat, SplitPoint, Task};
+use super::split_point::{Membership, SplitPoint, Task};
 use super::thread_pool::lock;
 use crate::board::kernel::Kernel;
 use crate::eval::Evaluation;
@@ -29,7 +29,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         (mut best, mut searched): (Best, u32),
     ) -> Best {
         while best.value < window.beta && !self.aborted {
-            if self.team.has_helpers() && list.len() > 1 && self.should_split(task, searched) {
+            if self.pool.has_helpers() && list.len() > 1 && self.should_split(task, searched) {
                 return self.search_together(node, task, list.sorted(), window, (best, searched));
             }
             let Some(candidate) = list.take_best() else {
@@ -43,7 +43,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         best
     }
 
-    /// The mover's value after a move that `searched` others went before.
+    /// Searches one move, and returns its value for the mover. `searched` counts the moves before
+    /// it.
     #[inline(always)]
     fn search_move(
         &mut self,
@@ -68,7 +69,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
-    /// The size of a task, in plies above the least that is worth another thread's while.
+    /// The size of a task, in plies above the smallest that is worth handing to another thread.
     #[inline(always)]
     fn size(&self, task: Task) -> i32 {
         let tuning = self.context.tuning;
@@ -89,7 +90,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             Task::Endgame(_, Cut) => 2,
             _ => 1,
         };
-        size >= 0 && searched >= wait && (size >= tuning.split_always() || self.team.has_idle())
+        size >= 0 && searched >= wait && (size >= tuning.split_always() || self.pool.has_idle())
     }
 
     #[inline(never)]
@@ -102,11 +103,11 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         (best, searched): (Best, u32),
     ) -> Best {
         let tuning = self.context.tuning;
-        let (seats, risk) = match task {
+        let (max_helpers, risk) = match task {
             Task::Selective(_, Cut) | Task::Endgame(_, Cut) => {
-                (tuning.split_cut_seats(), tuning.split_cut_risk())
+                (tuning.split_cut_helpers(), tuning.split_cut_risk())
             }
-            _ => (tuning.split_seats(), 0),
+            _ => (tuning.split_helpers(), 0),
         };
         let split = Arc::new(SplitPoint {
             parent: self.split.clone(),
@@ -116,16 +117,16 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             moves: moves.to_vec(),
             searched,
             size: self.size(task) - risk,
-            seats: seats as usize,
-            // The owner has the first.
+            max_helpers: max_helpers as usize,
+            // The owner searches the first move.
             next: AtomicUsize::new(1),
             helpers: AtomicUsize::new(0),
             best: Mutex::new(best),
             refuted: AtomicBool::new(false),
         });
-        self.team.offer(self.thread, &split);
+        self.pool.offer(self.thread, &split);
         self.work_at(&split, node, 0);
-        self.team.withdraw(self.thread);
+        self.pool.withdraw(self.thread);
         self.help(Some(&split));
         // Whatever ended a move early, other than a cut-off here, ends this search too.
         self.aborted = false;
@@ -133,9 +134,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         *lock(&split.best)
     }
 
-    /// Works for others until the pass is over, or the split point that it is `waiting` at is.
+    /// Helps other threads until the iteration is over or, if this thread is `waiting` at a split
+    /// point, until that one is finished.
     pub fn help(&mut self, waiting: Option<&SplitPoint>) {
-        while let Some(Seat(split)) = &self.team.next_job(waiting) {
+        while let Some(Membership(split)) = &self.pool.next_job(waiting) {
             let node = self.context.kernel.enter(
                 #[inline(always)]
                 || Node::new(split.discs),
@@ -167,8 +169,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             lock(&split.best).offer(candidate.square, value);
             if value >= window.beta {
                 split.refuted.store(true, SeqCst);
-                if !split.is_deserted() {
-                    self.team.announce_cutoff();
+                if !split.has_no_helpers() {
+                    self.pool.announce_cutoff();
                 }
                 break;
             }

@@ -8,7 +8,7 @@ use crate::board::Discs;
 use crate::search::ordering::move_list::Candidate;
 use crate::search::window::{Best, NodeType, Window};
 
-/// The search that a node's moves get.
+/// The kind of search to run on each of a node's moves.
 #[derive(Clone, Copy)]
 pub(crate) enum Task {
     /// A full-width search to this depth.
@@ -32,7 +32,7 @@ pub(crate) struct SplitPoint {
     pub searched: u32,
     /// How much work each move is likely to be, less the risk that it is wasted.
     pub size: i32,
-    pub seats: usize,
+    pub max_helpers: usize,
     pub next: AtomicUsize,
     pub helpers: AtomicUsize,
     pub best: Mutex<Best>,
@@ -53,29 +53,29 @@ impl SplitPoint {
         self.ancestry().any(|split| std::ptr::eq(split, other))
     }
 
-    pub fn is_deserted(&self) -> bool {
+    pub fn has_no_helpers(&self) -> bool {
         self.helpers.load(Acquire) == 0
     }
 
-    /// How well another helper would be used here, if there is a move and a seat for one.
-    pub fn appeal(&self) -> Option<i32> {
-        let open =
-            self.next.load(Relaxed) < self.moves.len() && self.helpers.load(Relaxed) < self.seats;
+    /// How useful another helper would be here, or `None` if there is no move or no room for one.
+    pub fn priority(&self) -> Option<i32> {
+        let open = self.next.load(Relaxed) < self.moves.len()
+            && self.helpers.load(Relaxed) < self.max_helpers;
         (open && !self.cutoff_occurred()).then_some(self.size)
     }
 }
 
-/// A helper's place at a split point, which it gives up however its work ends.
-pub(crate) struct Seat(pub Arc<SplitPoint>);
+/// Counts a helper as working at a split point, until this is dropped.
+pub(crate) struct Membership(pub Arc<SplitPoint>);
 
-impl Seat {
+impl Membership {
     pub fn at(split: &Arc<SplitPoint>) -> Self {
         split.helpers.fetch_add(1, Relaxed);
         Self(Arc::clone(split))
     }
 }
 
-impl Drop for Seat {
+impl Drop for Membership {
     fn drop(&mut self) {
         self.0.helpers.fetch_sub(1, Release);
     }

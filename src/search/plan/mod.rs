@@ -1,4 +1,4 @@
-//! What a search is to find out, and the passes that lead up to it.
+//! What a search is to find out, and the iterations that lead up to it.
 
 pub(crate) mod selectivity;
 
@@ -19,14 +19,14 @@ pub(crate) enum Goal {
     Within([i32; 2]),
 }
 
-/// When to follow each move's line as far as can be known, for someone who will read it.
+/// When to extract the principal variations in full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variations {
     Never,
     AtEnd,
-    /// And after the passes that are long enough for it to cost next to nothing.
-    LongPasses,
-    EveryPass,
+    /// At the end, and after each iteration that is so long that the cost is negligible.
+    LongIterations,
+    EveryIteration,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,23 +54,23 @@ impl Plan {
     }
 }
 
-/// One pass over the tree.
+/// One iteration of iterative deepening.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pass {
+pub(crate) enum Iteration {
     FullWidth(u32),
     Selective(u32),
     Exact,
     Within([i32; 2]),
 }
 
-impl Pass {
+impl Iteration {
     /// Whether its values are whole discs, and not in the evaluation's units.
     pub fn is_endgame(self) -> bool {
         matches!(self, Self::Exact | Self::Within(_))
     }
 
-    /// The table that it can use, in bytes, after passes of so many `nodes`. A smaller one stays in
-    /// the cache, and is sooner made.
+    /// The size of table that it can make use of, in bytes, after iterations that took `nodes`
+    /// nodes. A smaller table stays in the cache, and is quicker to set up.
     pub fn table_bytes(self, empties: u32, nodes: u64) -> u64 {
         match self {
             Self::FullWidth(depth) => 1 << (9 + depth * 3 / 2).min(60),
@@ -99,28 +99,32 @@ impl Goal {
         Some(depth.map_or(i32::MAX, |depth| depth as i32 - empties as i32))
     }
 
-    /// The passes, each of which orders the moves for the next. A search that may be cut short
+    /// The iterations, each of which orders the moves for the next. A search that may be cut short
     /// (`gradual`) takes smaller steps, to have more to show when it is.
-    pub(super) fn passes(self, empties: u32, gradual: bool, tuning: &Tuning) -> Vec<Pass> {
-        // Before a solve, the selective passes go to where they cost about a tenth as much.
+    pub(super) fn iterations(self, empties: u32, gradual: bool, tuning: &Tuning) -> Vec<Iteration> {
+        // Before a solve, the selective iterations go to where they cost about a tenth as much.
         let lag = if gradual {
             tuning.lead_in_gradual()
         } else {
             tuning.lead_in()
         };
         let lead_in = (2 * empties).saturating_sub(lag as u32);
-        let (midgame, depth, last): (fn(u32) -> Pass, _, _) = match self {
-            Self::Classic(depth) | Self::Minimax(depth) => (Pass::FullWidth, depth, None),
-            Self::Selective(depth) => (Pass::Selective, depth, None),
+        let (midgame, depth, last): (fn(u32) -> Iteration, _, _) = match self {
+            Self::Classic(depth) | Self::Minimax(depth) => (Iteration::FullWidth, depth, None),
+            Self::Selective(depth) => (Iteration::Selective, depth, None),
             Self::Solve(selectivity) => match selectivity.depth(empties) {
-                Some(depth) => (Pass::Selective, depth, None),
-                None => (Pass::Selective, lead_in, Some(Pass::Exact)),
+                Some(depth) => (Iteration::Selective, depth, None),
+                None => (Iteration::Selective, lead_in, Some(Iteration::Exact)),
             },
-            Self::Within(window) => (Pass::Selective, lead_in, Some(Pass::Within(window))),
+            Self::Within(window) => (
+                Iteration::Selective,
+                lead_in,
+                Some(Iteration::Within(window)),
+            ),
         };
         // Past the end of the game, a ply adds less.
         let past_end =
-            |d: u32| midgame(d) == Pass::Selective(d) && d > tuning.depth_to_end(empties);
+            |d: u32| midgame(d) == Iteration::Selective(d) && d > tuning.depth_to_end(empties);
         let step = |d: u32| match (gradual, past_end(d)) {
             (true, false) => 1,
             (true, true) => tuning.step_past_end() as u32,
@@ -130,10 +134,10 @@ impl Goal {
         let depths = std::iter::successors(Some(depth.max(1)), |&d| {
             (d > 1).then(|| d.saturating_sub(step(d)).max(1))
         });
-        let mut passes: Vec<_> = depths.map(midgame).collect();
-        passes.reverse();
-        passes.extend(last);
-        passes
+        let mut iterations: Vec<_> = depths.map(midgame).collect();
+        iterations.reverse();
+        iterations.extend(last);
+        iterations
     }
 
     /// Whether equal moves are told apart by their squares, so that the choice does not depend on

@@ -1,18 +1,18 @@
-//! One pass over the root's moves.
+//! One iteration over the root's moves.
 
 use crate::board::kernel::{Kernel, Scalar};
 use crate::eval::Evaluation;
 use crate::search::ordering::move_list::Candidate;
 use crate::search::parallel::split_point::Task;
 use crate::search::parallel::thread_pool::lock;
-use crate::search::plan::Pass;
+use crate::search::plan::Iteration;
 use crate::search::searcher::{Node, Searcher};
 use crate::search::window::{Best, INFINITY, NodeType, Window};
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// Searches the moves that are expected to lead one at a time, then their siblings in parallel
     /// against a shared bound.
-    pub fn root_pass(&mut self) {
+    pub fn search_root(&mut self) {
         let root = self.context.root;
         let node = self.context.kernel.enter(
             #[inline(always)]
@@ -25,9 +25,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             if index == root.lines {
                 self.report_nodes();
             }
-            if index >= root.lines && self.team.has_helpers() {
+            if index >= root.lines && self.pool.has_helpers() {
                 let rest = root.order[index..].iter();
-                let rest: Vec<_> = rest.map(|line| Candidate::new(line.square, 0, 0)).collect();
+                let rest: Vec<_> = rest.map(|it| Candidate::new(it.square, 0, 0)).collect();
                 let so_far = (Best::NONE, index as u32);
                 self.search_together(&node, Task::Root, &rest, Window::ALL, so_far);
                 break;
@@ -36,77 +36,79 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
     }
 
-    /// Enters the move at `index` in the standings.
+    /// Searches the root move at `index`, and adds it to the ranking.
     pub fn root_move(&mut self, node: &Node<E>, index: usize) {
         let root = self.context.root;
-        let (pass, standings) = (root.pass, &root.standings);
-        let mut line = root.order[index];
-        if let Some(score) = line.fate.score() {
-            line.value = match pass {
-                Pass::Within([lower, upper]) => score.clamp(lower, upper),
-                Pass::Exact => score,
+        let (iteration, root_moves) = (root.iteration, &root.root_moves);
+        let mut entry = root.order[index];
+        if let Some(score) = entry.forced.score() {
+            entry.value = match iteration {
+                Iteration::Within([lower, upper]) => score.clamp(lower, upper),
+                Iteration::Exact => score,
                 _ => E::final_value(score),
             };
-            return lock(standings).admit(line);
+            return lock(root_moves).admit(entry);
         }
-        let child = node.after(line.square, Scalar.flips(node.discs, line.square));
-        let bar = lock(standings).bar(&line);
+        let child = node.after(entry.square, Scalar.flips(node.discs, entry.square));
+        let bound = lock(root_moves).bound(&entry);
         let mut floor = -INFINITY;
-        if bar > -INFINITY {
-            line.value = self.root_test(&child, bar);
+        if bound > -INFINITY {
+            entry.value = self.root_test(&child, bound);
             if self.aborted {
                 return;
             }
-            if line.value <= bar {
-                return lock(standings).rest.push(line);
+            if entry.value <= bound {
+                return lock(root_moves).rest.push(entry);
             }
-            floor = line.value;
-            lock(standings).challenger = Some(line);
+            floor = entry.value;
+            lock(root_moves).challenger = Some(entry);
         }
-        line.value = match pass {
-            Pass::FullWidth(depth) | Pass::Selective(depth) => {
-                self.aspire(&child, line.value, depth)
+        entry.value = match iteration {
+            Iteration::FullWidth(depth) | Iteration::Selective(depth) => {
+                self.aspiration_search(&child, entry.value, depth)
             }
-            Pass::Exact => self.mtdf(&child, line.value, floor.max(-64), 64),
-            Pass::Within([lower, upper]) => self.mtdf(
+            Iteration::Exact => self.mtdf(&child, entry.value, floor.max(-64), 64),
+            Iteration::Within([lower, upper]) => self.mtdf(
                 &child,
-                line.value.clamp(lower, upper),
+                entry.value.clamp(lower, upper),
                 floor.max(lower),
                 upper,
             ),
         };
         if !self.aborted {
-            lock(standings).admit(line);
+            lock(root_moves).admit(entry);
         }
     }
 
-    /// The value of the move that led to `child` in a midgame pass, or a bound on it.
+    /// The value of the move that led to `child` in a midgame iteration, or a bound on it.
     fn root_midgame(&mut self, child: &Node<E>, kind: NodeType, window: Window) -> i32 {
         self.context.kernel.enter(
             #[inline(always)]
-            || match self.context.root.pass {
-                Pass::FullWidth(depth) => -self.full_width(child, -window, depth - 1),
-                Pass::Selective(depth) => -self.selective(child, kind, -window, depth - 1),
-                Pass::Exact | Pass::Within(_) => unreachable!("not a midgame pass"),
+            || match self.context.root.iteration {
+                Iteration::FullWidth(depth) => -self.full_width(child, -window, depth - 1),
+                Iteration::Selective(depth) => -self.selective(child, kind, -window, depth - 1),
+                Iteration::Exact | Iteration::Within(_) => unreachable!("not a midgame iteration"),
             },
         )
     }
 
-    /// A bound on the value of the move that led to `child`: lower if above `bar`, otherwise upper.
-    fn root_test(&mut self, child: &Node<E>, bar: i32) -> i32 {
-        match self.context.root.pass {
-            Pass::Exact if bar >= 64 => 64,
-            Pass::Exact => -self.endgame(child, -bar - 1),
-            Pass::Within([_, upper]) if bar >= upper => upper,
-            Pass::Within([lower, upper]) => (-self.endgame(child, -bar - 1)).clamp(lower, upper),
-            _ => self.root_midgame(child, NodeType::Cut, Window::above(bar)),
+    /// A bound on the value of the move that led to `child`: lower if above `bound`, otherwise upper.
+    fn root_test(&mut self, child: &Node<E>, bound: i32) -> i32 {
+        match self.context.root.iteration {
+            Iteration::Exact if bound >= 64 => 64,
+            Iteration::Exact => -self.endgame(child, -bound - 1),
+            Iteration::Within([_, upper]) if bound >= upper => upper,
+            Iteration::Within([lower, upper]) => {
+                (-self.endgame(child, -bound - 1)).clamp(lower, upper)
+            }
+            _ => self.root_midgame(child, NodeType::Cut, Window::above(bound)),
         }
     }
 
     /// The value of the move that led to `child`, from a window round `guess` that widens as needed.
-    fn aspire(&mut self, child: &Node<E>, guess: i32, depth: u32) -> i32 {
-        let mut width = match self.context.root.pass {
-            Pass::Selective(_) => self.context.tuning.aspiration(),
+    fn aspiration_search(&mut self, child: &Node<E>, guess: i32, depth: u32) -> i32 {
+        let mut width = match self.context.root.iteration {
+            Iteration::Selective(_) => self.context.tuning.aspiration(),
             _ => E::UNIT,
         };
         let mut window = if depth < 5 {
@@ -131,9 +133,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// step from `guess` towards it (Plaat's MTD(f)).
     fn mtdf(&mut self, child: &Node<E>, mut guess: i32, mut lower: i32, mut upper: i32) -> i32 {
         while lower < upper && !self.aborted {
-            let bar = guess.clamp(lower + 2, upper) - 1;
-            guess = -self.endgame(child, -bar - 1);
-            if guess > bar {
+            let bound = guess.clamp(lower + 2, upper) - 1;
+            guess = -self.endgame(child, -bound - 1);
+            if guess > bound {
                 lower = guess.min(upper);
             } else {
                 upper = guess.max(lower);

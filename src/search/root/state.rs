@@ -4,30 +4,30 @@ use std::sync::Mutex;
 
 use super::moves::{RootMove, RootMoves};
 use crate::board::Discs;
-use crate::search::plan::{Goal, Pass, Plan};
+use crate::search::plan::{Goal, Iteration, Plan};
 
 pub(crate) struct Root<'a> {
     pub discs: Discs,
     pub goal: Goal,
-    pub pass: Pass,
-    /// The moves, in the order of the last pass.
+    pub iteration: Iteration,
+    /// The moves, in the order of the last iteration.
     pub order: &'a [RootMove],
-    /// How many of them are expected to lead.
+    /// How many of the best moves need an exact value (multi-PV).
     pub lines: usize,
-    pub standings: Mutex<RootMoves>,
+    pub root_moves: Mutex<RootMoves>,
 }
 
 impl<'a> Root<'a> {
-    pub fn new(discs: Discs, plan: Plan, pass: Pass, order: &'a [RootMove]) -> Self {
+    pub fn new(discs: Discs, plan: Plan, iteration: Iteration, order: &'a [RootMove]) -> Self {
         let lines = plan.lines.min(order.len()).max(1);
         let break_ties = plan.goal.breaks_ties(discs.empties());
         Self {
             discs,
             goal: plan.goal,
-            pass,
+            iteration,
             order,
             lines,
-            standings: Mutex::new(RootMoves::new(lines, break_ties)),
+            root_moves: Mutex::new(RootMoves::new(lines, break_ties)),
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Turns a root move's result into a [`Choice`], with the expected line of play. That comes mostly
-//! from the table.
+//! Turns a root move's result into a [`Choice`], with its principal variation. The variation is
+//! read from the transposition table where possible.
 
 use super::moves::{ForcedResult, RootMove};
 use crate::board::kernel::{Kernel, Scalar};
@@ -8,18 +8,19 @@ use crate::eval::{DISC, Evaluation};
 use crate::search::endgame::far_from_end::{NEAR_END, proven};
 use crate::search::endgame::wipeout::WipeoutSearch;
 use crate::search::midgame::selective::WIPE_OUT;
-use crate::search::plan::{Goal, Pass};
+use crate::search::plan::{Goal, Iteration};
 use crate::search::searcher::{Node, Searcher};
 use crate::search::table::Key;
 use crate::search::window::Window;
 use crate::search::{Choice, Selectivity};
 
-/// A perfect move that the table has lost is searched for again with up to this many empty squares.
-const REFOUND_EMPTIES: u32 = 18;
+/// If the table no longer holds a perfect move, it is searched for again, with up to this many
+/// empty squares.
+const RESEARCH_EMPTIES: u32 = 18;
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    pub fn describe(&mut self, line: &RootMove, in_full: bool) -> Choice {
-        let (score, depth, selectivity) = self.finding(line);
+    pub fn describe(&mut self, root_move: &RootMove, in_full: bool) -> Choice {
+        let (score, depth, selectivity) = self.reported_score(root_move);
         let mut choice = Choice {
             score: Some(score),
             depth,
@@ -27,45 +28,47 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             selectivity: selectivity
                 .map(Selectivity::steps)
                 .filter(|&steps| steps > 0),
-            ..Choice::from(line.square)
+            ..Choice::from(root_move.square)
         };
         if in_full {
-            let child = self.context.root.discs.play(Scalar, line.square);
-            let (mut hunt, pv) = (WipeoutSearch::new(self.context.kernel), &mut choice.pv);
-            match (line.fate, self.context.root.pass) {
-                (ForcedResult::Wins { plies, .. }, _) => hunt.line(child, false, plies.0, pv),
-                (ForcedResult::Loses(plies), _) => hunt.line(child, true, plies, pv),
-                (_, Pass::FullWidth(depth)) => self.full_width_line(child, depth - 1, pv),
-                (_, Pass::Selective(depth)) => self.selective_line(child, depth - 1, pv),
-                (_, Pass::Exact) => self.exact_line(child, -line.value, pv),
-                (_, Pass::Within([lower, upper])) if lower < line.value && line.value < upper => {
-                    self.exact_line(child, -line.value, pv)
+            let child = self.context.root.discs.play(Scalar, root_move.square);
+            let (mut wipeouts, pv) = (WipeoutSearch::new(self.context.kernel), &mut choice.pv);
+            match (root_move.forced, self.context.root.iteration) {
+                (ForcedResult::Wins { plies, .. }, _) => wipeouts.line(child, false, plies.0, pv),
+                (ForcedResult::Loses(plies), _) => wipeouts.line(child, true, plies, pv),
+                (_, Iteration::FullWidth(depth)) => self.full_width_line(child, depth - 1, pv),
+                (_, Iteration::Selective(depth)) => self.selective_line(child, depth - 1, pv),
+                (_, Iteration::Exact) => self.exact_line(child, -root_move.value, pv),
+                (_, Iteration::Within([lower, upper]))
+                    if lower < root_move.value && root_move.value < upper =>
+                {
+                    self.exact_line(child, -root_move.value, pv)
                 }
-                (_, Pass::Within(_)) => {}
+                (_, Iteration::Within(_)) => {}
             }
         }
         choice
     }
 
-    /// The score, the depth and the selectivity.
-    fn finding(&self, line: &RootMove) -> (Score, u32, Option<Selectivity>) {
+    /// Returns the score, the depth and the selectivity to report for a move.
+    fn reported_score(&self, root_move: &RootMove) -> (Score, u32, Option<Selectivity>) {
         let (empties, tuning) = (self.context.root.discs.empties(), self.context.tuning);
         let certain = |score| (score, empties, Some(Selectivity::NONE));
-        match (line.fate.score(), self.context.root.pass) {
+        match (root_move.forced.score(), self.context.root.iteration) {
             (Some(score), _) => certain(Score::Exact(score)),
-            (_, Pass::Exact) => certain(Score::Exact(line.value)),
-            (_, Pass::Within(_)) => certain(Score::Discs(line.value as f32)),
-            (_, Pass::FullWidth(depth)) => (E::score(line.value), depth, None),
-            (_, Pass::Selective(depth)) if depth >= tuning.depth_to_end(empties) => {
+            (_, Iteration::Exact) => certain(Score::Exact(root_move.value)),
+            (_, Iteration::Within(_)) => certain(Score::Discs(root_move.value as f32)),
+            (_, Iteration::FullWidth(depth)) => (E::score(root_move.value), depth, None),
+            (_, Iteration::Selective(depth)) if depth >= tuning.depth_to_end(empties) => {
                 let solves = !matches!(self.context.root.goal, Goal::Selective(_));
                 let selectivity = Selectivity::at_depth(depth, empties).filter(|_| solves);
                 let depth = selectivity.map_or(depth.min(empties), |_| empties);
-                (E::score(line.value), depth, selectivity)
+                (E::score(root_move.value), depth, selectivity)
             }
-            (_, Pass::Selective(depth)) => {
-                let value = match line.value.abs() {
-                    WIPE_OUT => line.value,
-                    _ => (line.value - tuning.tempo()).max(1 - WIPE_OUT),
+            (_, Iteration::Selective(depth)) => {
+                let value = match root_move.value.abs() {
+                    WIPE_OUT => root_move.value,
+                    _ => (root_move.value - tuning.tempo()).max(1 - WIPE_OUT),
                 };
                 (E::score(value), depth, None)
             }
@@ -84,7 +87,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     fn selective_line(&mut self, discs: Discs, mut depth: u32, line: &mut Vec<Move>) {
         follow(discs, line, |discs, moves, _| {
             if depth > 0 && discs.empties() as i32 <= self.context.tuning.solved_empties() {
-                let score = self.settle(discs, Window::ALL) / DISC;
+                let score = self.solve_window(discs, Window::ALL) / DISC;
                 return self.perfect_move(discs, moves, score);
             }
             depth = depth.checked_sub(1)?;
@@ -92,7 +95,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         });
     }
 
-    /// The best move where `depth` more plies follow it.
+    /// Returns the best move in a position that was searched `depth` plies beyond that move.
     fn midgame_move(&mut self, discs: Discs, moves: u64, key: Key, depth: u32) -> Option<Square> {
         if depth > 0 {
             return self.context.table.probe(key)?.best_among(moves);
@@ -118,7 +121,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         {
             return entry.best_among(moves);
         }
-        let mut candidates = Squares(moves).filter(|_| discs.empties() <= REFOUND_EMPTIES);
+        let mut candidates = Squares(moves).filter(|_| discs.empties() <= RESEARCH_EMPTIES);
         let found = candidates
             .find(|&square| -self.endgame(&Node::new(discs.play(Scalar, square)), -score) >= score);
         found.filter(|_| !self.aborted)

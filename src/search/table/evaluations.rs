@@ -1,5 +1,5 @@
 //! Recent static values. A search evaluates most positions several times: to order them, to cut
-//! them, and again in the next pass.
+//! them, and again in the next iteration.
 
 use super::Key;
 use crate::board::kernel::prefetch;

@@ -11,7 +11,7 @@ use crate::board::kernel::Pages;
 const SEGMENT_WORDS: usize = size_of::<Segment>() / size_of::<AtomicU64>();
 const SEGMENTS_PER_MEBIBYTE: usize = (1 << 20) / size_of::<Segment>();
 
-/// Owns a [`Table`] between passes and searches.
+/// Owns a [`Table`] between iterations and searches.
 pub(in crate::search) struct TableMemory {
     words: Pages<AtomicU64>,
     /// The segments in use. The others may hold anything.
@@ -20,7 +20,7 @@ pub(in crate::search) struct TableMemory {
 }
 
 impl TableMemory {
-    /// With room for this much, or for as much of it as the system grants.
+    /// Reserves this much memory, or as much of it as the system grants.
     pub fn new(mebibytes: usize) -> Self {
         let wanted = mebibytes.saturating_mul(SEGMENTS_PER_MEBIBYTE);
         let mut sizes = std::iter::successors(Some(wanted), |size| (*size > 1).then_some(size / 2));
@@ -48,12 +48,12 @@ impl TableMemory {
         }
     }
 
-    /// Makes what is stored so far the first to be replaced.
+    /// Ages the stored entries, so that they are the first to be replaced.
     pub fn begin_search(&mut self) {
         self.age = self.age.wrapping_add(1);
     }
 
-    /// Leaves it as it was when new.
+    /// Empties the table, and shrinks it to its first segment.
     pub fn clear(&mut self) {
         self.wipe(0);
         (self.used, self.age) = (1, 0);
@@ -79,7 +79,8 @@ impl TableMemory {
             self.wipe(segment);
         }
         let old = std::mem::replace(&mut self.used, wanted);
-        // From the top down, so that an entry moves only to where the old ones have left.
+        // Segments are moved from the top down, so that an entry moves only to a segment that has
+        // already been emptied.
         for segment in (0..old).rev().take_while(|_| !must_end()) {
             self.move_out(segment);
         }

@@ -1,7 +1,7 @@
 //! The transposition table that all threads share, without locks.
 //!
-//! An entry is two words: its data, and its key XORed with its data. One torn by two writers then
-//! matches no key, so it reads as absent (the method of Hyatt and Mann).
+//! An entry is two words: its data, and its key XORed with its data. An entry that two writers have
+//! torn matches no key, so it reads as absent (the method of Hyatt and Mann).
 
 mod evaluations;
 mod memory;
@@ -28,8 +28,9 @@ const SEGMENT_BITS: u32 = 10;
 const OWN_FACTOR: u64 = 0xd6e8_feb8_6659_fd93;
 const OPP_FACTOR: u64 = 0xe703_7ed1_a0b4_28db;
 
-/// A board's identity. `check` is stored, and picks the segment, so that an entry can move when the
-/// table grows. `place` is mixed apart from it and picks the bucket, which makes 74 bits in all.
+/// A board's hash key. `check` is stored in the entry and picks the segment, so that an entry can
+/// move when the table grows. `place` is mixed separately and picks the bucket, which makes 74 bits
+/// in all.
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     check: u64,
@@ -50,8 +51,8 @@ impl Key {
         }
     }
 
-    /// For the selective search and the solver, which learn from each other's entries. A full-width
-    /// search has its evaluation's salt, and so entries of its own.
+    /// The key for the selective search and the solver, which use each other's entries. A
+    /// full-width search has a salt for each evaluation, and so has entries of its own.
     #[inline(always)]
     pub fn trained(discs: Discs) -> Self {
         Self::new(discs, 0xa076_1d64_78bd_642f)
@@ -123,7 +124,7 @@ impl Entry {
 
     /// The value, if the bounds answer a search of this window.
     #[inline(always)]
-    pub fn settles(self, window: Window) -> Option<i32> {
+    pub fn cutoff(self, window: Window) -> Option<i32> {
         if self.lower() >= window.beta || self.lower == self.upper {
             return Some(self.lower());
         }
@@ -159,8 +160,8 @@ impl Table<'_> {
         (found != 0).then(|| bytemuck::cast(found))
     }
 
-    /// Records what a search of `window` found at a cost of `nodes`. It takes the place of the same
-    /// board, or else of the entry that is oldest and then cheapest to search again.
+    /// Records the result of a search of `window` that took `nodes` nodes. It replaces an entry for
+    /// the same board, or else the entry that is oldest and then cheapest to search again.
     #[inline(always)]
     pub fn store(&self, key: Key, depth: u32, window: Window, best: Best, nodes: u64) {
         let failed_low = best.value <= window.alpha;
@@ -199,7 +200,7 @@ impl Table<'_> {
     }
 }
 
-/// What is known after two searches of one board.
+/// Combines the entries from two searches of the same board.
 #[inline(always)]
 fn merged(old: Entry, mut new: Entry) -> Entry {
     if old.depth > new.depth && old.age == new.age {

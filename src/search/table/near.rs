@@ -6,7 +6,7 @@ use crate::board::kernel::prefetch;
 
 const BITS: u32 = 14;
 
-/// It holds only exact bounds, so it never goes stale.
+/// The table holds only proven bounds, so its entries never go stale.
 pub(crate) struct NearTable {
     /// The mover's discs, the opponent's, and what is known of them. With the whole board stored, no
     /// other can be mistaken for it. An unused slot holds the empty board, which is never looked up.

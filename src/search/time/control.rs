@@ -9,17 +9,19 @@ use crate::board::Position;
 use crate::search::{Clock, Limits, Stop, Tuning};
 use crate::util::time::Instant;
 
-/// Left on the clock for delays outside the search: pipes, a GUI, a busy machine.
+/// Time that is left on the clock for delays outside the search, such as pipes, a GUI or a busy
+/// machine.
 const RESERVE: Duration = Duration::from_millis(200);
 /// The most that is kept back from a time per move, for the same reason.
 const MOVETIME_RESERVE: Duration = Duration::from_millis(20);
-/// A twentieth or less of the speed at which a virtual machine hands out fresh pages.
+/// How much new memory the search may touch for each microsecond of its time. A virtual machine
+/// hands out fresh pages at least twenty times as fast.
 const BYTES_PER_MICROSECOND: u64 = 100;
 
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// No new pass is begun after this, unless the search is in doubt.
+    /// No new iteration is begun after this, unless the search is unstable.
     soft: Duration,
     /// The search is cut off here.
     hard: Duration,
@@ -67,7 +69,7 @@ impl Budget {
 }
 
 /// The limits of one search, shared by its threads.
-pub(crate) struct Control {
+pub(crate) struct SearchControl {
     started: Instant,
     budget: Budget,
     node_limit: u64,
@@ -76,7 +78,7 @@ pub(crate) struct Control {
     ended: AtomicBool,
 }
 
-impl Control {
+impl SearchControl {
     pub fn new(limits: &Limits, position: Position, tuning: &Tuning) -> Self {
         let clock = limits.clocks.map(|clocks| clocks.of(position.turn()));
         let by_clock =
@@ -119,7 +121,7 @@ impl Control {
         self.has_ended()
     }
 
-    /// Whether another pass is worth beginning. On a clock, the move gets `percent` of its usual time.
+    /// Whether another iteration is worth beginning. On a clock, the move gets `percent` of its usual time.
     pub fn may_deepen(&self, percent: u32) -> bool {
         let soft = self.budget.soft.checked_mul(percent);
         !self.check() && !soft.is_some_and(|soft| self.is_past(soft / 100))

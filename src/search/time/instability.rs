@@ -1,12 +1,13 @@
-//! How unsettled a search is from one pass to the next, which decides how long it goes on.
+//! Measures how much the best move and the score change between iterations. An unstable search gets
+//! more time.
 
 use crate::board::{Move, Score};
 use crate::search::{Choice, Tuning};
 
-/// The share of a change that still counts one pass later.
-const FADING: f32 = 0.6;
+/// The share of a change that still counts one iteration later.
+const DECAY: f32 = 0.6;
 /// A drop counts as at most this many discs.
-const WORST_DROP: f32 = 4.0;
+const MAX_DROP: f32 = 4.0;
 
 #[derive(Default)]
 pub(crate) struct Instability {
@@ -24,15 +25,15 @@ impl Instability {
             return;
         };
         if let Some((mv, before)) = self.last.replace((best.mv, score)) {
-            self.changes = self.changes * FADING + f32::from(mv != best.mv);
-            self.drop = self.drop * FADING + before - score;
+            self.changes = self.changes * DECAY + f32::from(mv != best.mv);
+            self.drop = self.drop * DECAY + before - score;
         }
     }
 
     /// The share of its usual time that the move deserves.
     pub fn percent(&self, tuning: &Tuning) -> u32 {
         let extra = self.changes * tuning.clock_change() as f32
-            + self.drop.clamp(0.0, WORST_DROP) * tuning.clock_drop() as f32;
+            + self.drop.clamp(0.0, MAX_DROP) * tuning.clock_drop() as f32;
         100 + extra as u32
     }
 }
@@ -41,12 +42,12 @@ impl Instability {
 mod tests {
     use super::*;
 
-    fn percent(passes: &[(&str, f32)]) -> u32 {
-        let mut doubt = Instability::default();
-        for &(mv, score) in passes {
-            doubt.observe(&Choice::new(mv.parse().unwrap()).with_score(Score::Discs(score)));
+    fn percent(iterations: &[(&str, f32)]) -> u32 {
+        let mut instability = Instability::default();
+        for &(mv, score) in iterations {
+            instability.observe(&Choice::new(mv.parse().unwrap()).with_score(Score::Discs(score)));
         }
-        doubt.percent(&Tuning::DEFAULT)
+        instability.percent(&Tuning::DEFAULT)
     }
 
     #[test]

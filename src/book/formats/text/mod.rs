@@ -13,7 +13,7 @@ use crate::book::table::Table;
 
 pub(crate) const HEADER: &str = "reversi book 1";
 /// A comment that starts so names the level.
-pub(crate) const MAKER: &str = "# level ";
+pub(crate) const PROVENANCE_PREFIX: &str = "# level ";
 
 pub(crate) fn read(text: &str) -> Result<Table, BookProblem> {
     read_at_level(text, 0)
@@ -27,7 +27,7 @@ pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, BookProb
         .flat_map(|line| line.trim_end().split('\r'));
     let (mut entries, mut has_begun) = (Vec::new(), false);
     for (number, line) in (1..).zip(lines.map(str::trim)) {
-        if let Some(maker) = line.strip_prefix(MAKER) {
+        if let Some(maker) = line.strip_prefix(PROVENANCE_PREFIX) {
             level = maker
                 .split(',')
                 .next()

@@ -97,7 +97,7 @@ fn position(game: &Game) -> String {
 fn go(limits: &Limits) -> String {
     let depth = limits
         .depth
-        .or(Some(UNLIMITED_DEPTH).filter(|_| limits.is_open()));
+        .or(Some(UNLIMITED_DEPTH).filter(|_| limits.is_unset()));
     let clocks = limits.clocks;
     let given = [
         ("p1time", clocks.map(|it| it.black.remaining.as_millis())),

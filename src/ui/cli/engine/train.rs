@@ -115,7 +115,7 @@ fn train(
     if args.shard.is_some() && args.seed.is_none() && begun.is_none() {
         return Err(UsageError("--shard needs --seed, so that the shards agree".into()).into());
     }
-    let usual = begun.unwrap_or(Recipe::usual(
+    let usual = begun.unwrap_or(Recipe::new(
         fresh_seed(),
         args.games.unwrap_or(Recipe::DEFAULT_GAMES),
     ));
