@@ -92,9 +92,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The default build finds what is unused; a smaller one leaves parts of the core without a caller.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod board;
 mod book;
 mod engine;

@@ -13,6 +13,7 @@ mod symmetry;
 mod tests;
 mod types;
 
+#[cfg(feature = "cli")]
 pub(crate) use self::centre::ImpossibleCentre;
 pub(crate) use self::discs::Discs;
 pub use self::game::{Game, MoveListError, NothingToUndo, Ply};

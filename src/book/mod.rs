@@ -13,7 +13,7 @@ pub use self::error::BookError;
 pub(crate) use self::error::BookProblem;
 pub use self::names::opening_name;
 pub(crate) use self::receipt::Receipt;
-pub(crate) use self::table::{SCORED_MOVES, Table, Tally};
+pub(crate) use self::table::{SCORED_MOVES, Table};
 
 use std::fmt;
 use std::fs::File;
@@ -149,10 +149,12 @@ impl Book {
     }
 
     /// Tells one book from another, whatever its format.
+    #[cfg(feature = "matches")]
     pub(crate) fn fingerprint(&self) -> u32 {
         self.0.header.contents
     }
 
+    #[cfg(feature = "matches")]
     pub(crate) fn built_in_checksum() -> u32 {
         crc32fast::hash(BUILT_IN.as_bytes())
     }

@@ -64,6 +64,7 @@ impl Table {
     }
 
     /// Those in which some move has a score from this level or a higher one.
+    #[cfg(feature = "cli")]
     pub fn scored_positions(&self, level: u8) -> impl Iterator<Item = &[Entry]> {
         self.positions()
             .filter(move |entries| entries.iter().any(|it| it.search_level() >= Some(level)))

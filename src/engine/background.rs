@@ -83,6 +83,7 @@ pub struct Pending<T> {
 
 impl<T> Pending<T> {
     /// A result that takes no work.
+    #[cfg(feature = "cli")]
     pub(crate) fn ready(result: T) -> Self {
         let (reply, answer) = mpsc::channel();
         reply.send(Ok(result)).ok();

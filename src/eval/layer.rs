@@ -23,9 +23,11 @@ pub(crate) struct Layer<const ROWS: usize, const GROUPS: usize, const BITS: u32>
 
 impl<const ROWS: usize, const GROUPS: usize, const BITS: u32> Layer<ROWS, GROUPS, BITS> {
     /// The value of one disc in the layer's sums.
+    #[cfg(feature = "cli")]
     pub const STEPS: f32 = (DISC << BITS) as f32;
 
     /// From each input's weight in each unit and each unit's bias, all in [`STEPS`](Self::STEPS).
+    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code))]
     pub fn new(weight: impl Fn(usize, usize) -> f32, bias: impl Fn(usize) -> f32) -> Self {
         let pair = |pair: usize, unit| from_fn(|n| weight(2 * pair + n, unit).round() as i16);
         let mut rows = from_fn(|row| match row + 1 < ROWS {

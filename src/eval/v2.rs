@@ -16,9 +16,12 @@ pub(crate) const ARCHITECTURE: &str = "patterns64-access12-w32-squared-u16-p16";
 /// The numbers in a row.
 pub(crate) const WIDTH: usize = 32;
 /// No number in a row is further from 0, so that four of them add up within a byte.
+#[cfg(any(test, feature = "cli"))]
 pub(crate) const ROW_LIMIT: i8 = 31;
 /// What the squares round the corners are divided by.
+#[cfg(feature = "cli")]
 pub(crate) const SQUARE_DIVISOR: f32 = 32.0;
+#[cfg(any(test, feature = "cli"))]
 pub(crate) const UNITS: usize = LANES;
 /// There is a layer for each eight moves of the game, with the empty squares odd and even.
 pub(crate) const PHASES: usize = 16;
@@ -87,6 +90,7 @@ pub(crate) fn classes() -> Vec<u32> {
 }
 
 /// The first row of each table, in order.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn table_starts() -> impl Iterator<Item = usize> {
     // The first two patterns share theirs.
     OFFSETS

@@ -133,6 +133,7 @@ impl Weights {
     }
 
     /// A copy of version 2 weights with another ProbCut model.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) fn with_model(&self, model: ProbCutModel) -> Self {
         Self::build(|file| {
             bytemuck::bytes_of_mut(file).copy_from_slice(self.bytes());

@@ -21,7 +21,7 @@ pub(crate) use self::note::{Decimal, Note};
 pub use self::reader::Reader;
 pub(crate) use self::reader::parse_game;
 pub use self::record::{Record, Termination};
-pub(crate) use self::syntax::fen::{parse_fen, write_fen};
+pub(crate) use self::syntax::fen::parse_fen;
 pub(crate) use self::syntax::moves::parse_moves;
 pub(crate) use self::syntax::position::parse_position;
 pub(crate) use self::syntax::spelling::to_ascii;

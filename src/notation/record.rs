@@ -101,6 +101,7 @@ impl Record {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn name(&self, side: Color) -> &str {
         [&self.black, &self.white][side as usize]
     }

@@ -100,16 +100,19 @@ impl Session {
         out.close().map(|()| goes_on)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn log_to(&mut self, transcript: Transcript) {
         self.transcript = Some(transcript);
     }
 
     /// For a user who chose no level: NBoard's depth setting then does.
+    #[cfg(feature = "cli")]
     pub(crate) fn let_gui_pick_level(&mut self) {
         self.nboard = nboard::server::Server::new(true);
     }
 
     /// For a guest, who may not raise the engine's threads or memory, and may leave at any time.
+    #[cfg(feature = "cli")]
     pub(crate) fn for_guest(engine: Engine, hang_up: Stop) -> Self {
         Self {
             native: native::server::Server::capped_at(engine.settings()),

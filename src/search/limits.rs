@@ -158,6 +158,7 @@ impl Stop {
     }
 
     /// The flag itself, which a signal handler can set.
+    #[cfg(feature = "cli")]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.given)
     }

@@ -18,9 +18,11 @@ mod window;
 
 pub use self::choice::Choice;
 pub use self::limits::{Clock, Clocks, Limits, Proof, Stop};
-pub(crate) use self::midgame::margins::{Comparison, dot};
 #[cfg(feature = "cli")]
-pub(crate) use self::midgame::quick::{EvaluatedMove, QuickSearch};
+pub(crate) use self::midgame::{
+    margins::{Comparison, dot},
+    quick::{EvaluatedMove, QuickSearch},
+};
 pub(crate) use self::parallel::thread_pool::HAS_THREADS;
 pub(crate) use self::plan::selectivity::Selectivity;
 pub(crate) use self::plan::{Goal, Plan, Variations};
@@ -37,6 +39,7 @@ use crate::eval::Weights;
 
 /// The node count that `reversi bench` prints for the trained search. A match folder records it to
 /// tell builds apart, and a test checks that it is up to date.
+#[cfg(feature = "matches")]
 pub(crate) const SIGNATURE: u64 = 1_503_611;
 
 /// Searches positions, and remembers what it has learnt from one to the next.

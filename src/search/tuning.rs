@@ -63,6 +63,7 @@ impl Tuning {
     }
 
     /// Those that differ from their defaults, as `name=value` with commas between.
+    #[cfg(feature = "matches")]
     pub fn changes(&self) -> Option<String> {
         let changed = self
             .values()

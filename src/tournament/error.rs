@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::config::openings::OpeningsError;
 use super::config::schedule::Schedule;
 use super::external::StartError;
-use super::store::folder::FolderError;
+use super::store::files::FolderError;
 
 /// Why a match could not be played. A player's own faults are forfeits, and never this.
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +11,7 @@ use super::store::folder::FolderError;
 pub struct MatchError(Box<Cause>);
 
 #[derive(Debug, thiserror::Error)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) enum Cause {
     #[error(
         "a match takes 2 to {} players, and 1 to {} games in all",
@@ -50,6 +51,7 @@ impl From<Cause> for MatchError {
 
 impl MatchError {
     /// Whether the match was asked for wrongly, as opposed to failing.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_usage_error(&self) -> bool {
         matches!(*self.0, Cause::Size | Cause::SameName(_) | Cause::Value(_))
     }

@@ -4,7 +4,7 @@ use super::folder::{Folder, invalid};
 use super::{Progress, TrainError};
 use crate::book::formats::text;
 use crate::book::formats::text::{HEADER, PROVENANCE_PREFIX};
-use crate::engine::book_search::{BookSearcher, Searched};
+use crate::engine::book_search::BookSearcher;
 use crate::engine::player::Settings;
 use crate::eval::Weights;
 use crate::search::Stop;
@@ -65,8 +65,11 @@ pub(crate) fn build_book(
         && size < positions
         && let next @ [_, ..] = &searcher.frontier(&book, searcher.wave, u32::MAX, 0)[..]
     {
-        for Searched { game, choices } in searcher.score(&mut book, next, &Stop::default()) {
-            text += &format!("{}\n", text::line(&game, &choices));
+        for searched in searcher.score(&mut book, next, &Stop::default()) {
+            text += &format!(
+                "{}\n",
+                text::writer::line(&searched.game, &searched.choices)
+            );
         }
         book.back_up();
         if (size + 1) % SAVE_EVERY == 0 {

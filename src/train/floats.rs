@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::board::kernel::{Floats, Kernel};
+use crate::board::kernel::{Kernel, vector::Floats};
 
 /// `sums` plus each of the matrix's rows times its factor.
 #[inline(always)]

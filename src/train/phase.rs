@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::floats::{adam, lane_sum, product};
-use crate::board::kernel::{Floats, Kernel, LANES};
+use crate::board::kernel::{Kernel, LANES, vector::Floats};
 use crate::eval::v2::{Layer, UNITS, WIDTH};
 use crate::util::random::Random;
 

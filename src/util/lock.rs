@@ -14,11 +14,13 @@ impl Lock {
     }
 
     /// `None` if another has it alone.
+    #[cfg(feature = "cli")]
     pub fn shared(path: &Path) -> io::Result<Option<Self>> {
         Self::try_with(path, File::try_lock_shared)
     }
 
     /// Waits to have it alone.
+    #[cfg(feature = "cli")]
     pub fn wait(path: &Path) -> io::Result<Self> {
         let lock = Self::open(path)?;
         lock.0

@@ -1,6 +1,6 @@
 //! Helpers that know nothing of the game.
 
-#[cfg(feature = "matches")]
+#[cfg(feature = "cli")]
 pub(crate) mod html;
 pub(crate) mod lock;
 pub(crate) mod output;

@@ -5,8 +5,6 @@ use std::hash::{BuildHasher, RandomState};
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-use crate::board::{Bitboard, Square};
-
 /// ChaCha8, whose output is fixed for a seed. Ranges are derived here and not by `rand`, which is
 /// free to change its methods between releases.
 #[derive(Debug)]
@@ -22,11 +20,16 @@ impl Random {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
-    /// One of the squares, uniformly.
-    pub fn pick(&mut self, squares: Bitboard) -> Option<Square> {
-        squares.iter().nth(self.below(squares.len()))
+    /// Picks one of the items, each with the same probability.
+    pub fn pick<I: IntoIterator<IntoIter: ExactSizeIterator>>(
+        &mut self,
+        items: I,
+    ) -> Option<I::Item> {
+        let mut items = items.into_iter();
+        items.nth(self.below(items.len()))
     }
 
+    #[cfg(feature = "matches")]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

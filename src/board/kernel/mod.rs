@@ -16,7 +16,7 @@ mod scalar;
 mod simd128;
 #[cfg(test)]
 mod tests;
-mod vector;
+pub(crate) mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -26,7 +26,7 @@ pub use self::cpu::{Cpu, CpuError};
 pub(crate) use self::cpu::{Token, with_kernel};
 pub(crate) use self::memory::{Pages, prefetch};
 pub(crate) use self::scalar::Scalar;
-pub(crate) use self::vector::{Bytes, Floats, Ints, LANES, Pairs, Vectors, Words};
+pub(crate) use self::vector::{Bytes, Ints, LANES, Pairs, Vectors, Words};
 
 use super::{Discs, Square, Squares};
 

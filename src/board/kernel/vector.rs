@@ -21,6 +21,7 @@ pub(crate) trait Terms<'a>: Iterator<Item = (&'a [i16; 2], &'a Pairs)> {}
 
 impl<'a, T: Iterator<Item = (&'a [i16; 2], &'a Pairs)>> Terms<'a> for T {}
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) trait Vectors: Copy {
     /// The same table. Where a load cannot hold a large offset, a kernel has its address worked out once.
     #[inline(always)]

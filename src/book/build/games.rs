@@ -32,6 +32,7 @@ impl GameCounter {
     }
 
     /// Begins another file. Two alike in one file are two games, and in two files one.
+    #[cfg(feature = "cli")]
     pub fn next_file(&mut self) {
         self.ledger.next_source();
     }

@@ -3,6 +3,7 @@
 mod counted_games;
 mod file;
 mod games;
+#[cfg(feature = "cli")]
 pub(crate) mod merge;
 
 pub(crate) use self::file::BookFile;

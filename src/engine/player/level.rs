@@ -80,11 +80,13 @@ impl Level {
         matches!(self, Self::Trained(_) | Self::Max)
     }
 
+    #[cfg(feature = "matches")]
     pub(crate) fn uses_weights(self) -> bool {
         self.is_trained() || matches!(self, Self::Skill(_))
     }
 
     /// Whether chance is part of its play, so that its games from one position differ.
+    #[cfg(feature = "matches")]
     pub(crate) fn is_random(self) -> bool {
         matches!(
             self,

@@ -5,7 +5,7 @@ mod casual;
 mod depth;
 mod level;
 mod searching;
-mod setting;
+pub(crate) mod setting;
 mod settings;
 mod skill;
 mod table;
@@ -13,7 +13,7 @@ mod table;
 pub(crate) use self::depth::PERFECT;
 pub use self::level::Level;
 pub(crate) use self::searching::MAX_MOVETIME;
-pub(crate) use self::setting::{Setting, ValueError, discs, switch, whole_number};
+pub(crate) use self::setting::{Setting, ValueError, switch, whole_number};
 pub use self::settings::{Settings, SettingsError};
 
 use crate::board::{Game, Move, Position};
@@ -116,6 +116,7 @@ pub enum Fault {
 }
 
 /// Holds a player to the rules.
+#[cfg_attr(not(feature = "matches"), expect(dead_code))]
 pub(crate) fn check_move(position: Position, mv: Move) -> Result<(), Fault> {
     let played = position.play(mv).map(drop);
     played.map_err(|cause| Fault::Illegal(format!("played {mv}, but {cause}")))

@@ -23,6 +23,7 @@ struct Log {
 impl Transcript {
     /// Appends, since a GUI may start the engine many times, or twice at once, with the same flags.
     /// If a line cannot be written, `warn` is told, once.
+    #[cfg_attr(not(feature = "matches"), expect(dead_code))]
     pub fn open(path: &Path, warn: fn(&str)) -> io::Result<Self> {
         let file = File::options().create(true).append(true).open(path)?;
         let (path, warned) = (path.to_owned(), Once::new());
@@ -35,6 +36,7 @@ impl Transcript {
     }
 
     /// Whether a file starts as one of these logs does.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn is_log(path: &Path) -> bool {
         let mut start = [0; "2000-01-01T00:00:00.000Z".len()];
         File::open(path)

@@ -4,6 +4,7 @@ pub(crate) mod balanced;
 pub(crate) mod entrant;
 pub(crate) mod openings;
 pub(crate) mod plan;
+#[cfg(feature = "cli")]
 pub(crate) mod players_file;
 pub(crate) mod schedule;
 pub(crate) mod time_control;

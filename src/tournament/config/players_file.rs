@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::entrant::{Entrant, normalize_key};
+use super::entrant::{Entrant, options::normalize_key};
 use crate::tournament::external::PlayerSpec;
-use crate::tournament::read_small_file;
+use crate::tournament::store::files::read_small_file;
 
 /// A file without a `version` is of this one.
 const VERSION: u32 = 1;

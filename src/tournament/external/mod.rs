@@ -1,7 +1,7 @@
 //! An engine in another process, as a [`Player`].
 
 pub(crate) mod clients;
-mod launch;
+pub(crate) mod launch;
 mod process;
 mod spec;
 mod timeouts;
@@ -9,7 +9,7 @@ mod traffic;
 
 use std::time::Duration;
 
-pub(crate) use self::launch::{LaunchOptions, StartError, indented_tail};
+pub(crate) use self::launch::{LaunchOptions, StartError};
 use self::process::Process;
 pub(crate) use self::spec::{PlayerSpec, Protocol};
 pub(crate) use self::timeouts::Timeouts;
@@ -89,10 +89,6 @@ impl ExternalEngine {
         })
     }
 
-    pub fn identity(&self) -> Option<&str> {
-        self.session.as_ref()?.identity.as_deref()
-    }
-
     /// Whether games may start from any position, as far as is known.
     pub fn supports_positions(&self) -> bool {
         (self.session.as_ref()).is_none_or(|session| session.client.supports_positions())
@@ -102,30 +98,6 @@ impl ExternalEngine {
     pub fn time_advice(&self) -> TimeAdvice {
         let session = self.session.as_ref();
         session.map_or(self.time_advice, |session| session.client.time_advice())
-    }
-
-    /// Sets the limits of its next games.
-    pub fn set_limits(&mut self, limits: PlayerLimits) {
-        self.launch.limits = limits;
-    }
-
-    pub fn protocol(&self) -> Protocol {
-        self.launch.command.protocol
-    }
-
-    /// Has the next game inherit a fault from between games.
-    pub fn fail_next(&mut self, fault: Fault) {
-        self.pending_fault = Some(fault);
-    }
-
-    /// Sends a command in its own dialect.
-    pub fn command(&mut self, line: &str) -> Result<Reply, Fault> {
-        self.exchange(None, |client, link| client.command(link, line))
-    }
-
-    /// Black's margin in a finished game by the engine's own count, if it can give one.
-    pub fn final_margin(&mut self, game: &Game) -> Result<Option<i32>, Fault> {
-        self.exchange(None, |client, link| client.final_margin(link, game))
     }
 
     /// Kills the engine, and gives the last lines to and from it.
@@ -188,6 +160,38 @@ impl ExternalEngine {
             client.require(process, line)?;
         }
         Ok(session)
+    }
+}
+
+/// What `reversi check` and `reversi tune` need beyond playing games.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+impl ExternalEngine {
+    pub fn identity(&self) -> Option<&str> {
+        self.session.as_ref()?.identity.as_deref()
+    }
+
+    /// Sets the limits of its next games.
+    pub fn set_limits(&mut self, limits: PlayerLimits) {
+        self.launch.limits = limits;
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.launch.command.protocol
+    }
+
+    /// Has the next game inherit a fault from between games.
+    pub fn fail_next(&mut self, fault: Fault) {
+        self.pending_fault = Some(fault);
+    }
+
+    /// Sends a command in its own dialect.
+    pub fn command(&mut self, line: &str) -> Result<Reply, Fault> {
+        self.exchange(None, |client, link| client.command(link, line))
+    }
+
+    /// Black's margin in a finished game by the engine's own count, if it can give one.
+    pub fn final_margin(&mut self, game: &Game) -> Result<Option<i32>, Fault> {
+        self.exchange(None, |client, link| client.final_margin(link, game))
     }
 }
 

@@ -59,6 +59,7 @@ pub(crate) enum SpecError {
 
 impl PlayerSpec {
     /// The player, ready for a game. The settings apply to a level.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn player(&self, settings: &Settings) -> Result<Box<dyn Player>, StartError> {
         match self {
             Self::Level(level) => Ok(level.player(settings)),

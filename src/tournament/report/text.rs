@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::tournament::stats::summary::{BIG_WIN_MARGIN, Forfeits, Pairing, Summary};
+use crate::tournament::stats::pairing::{BIG_WIN_MARGIN, Forfeits, Pairing};
+use crate::tournament::stats::summary::{Summary, games_text};
 use crate::tournament::stats::{Decision, SprtModel};
 use crate::tournament::store::build::Build;
 
@@ -286,55 +287,6 @@ pub(crate) fn bar_label([low, high]: [i32; 2]) -> String {
     }
 }
 
-/// What the reader should know before trusting the figures.
-pub(crate) fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for pairing in &summary.pairings {
-        // Forfeits may well repeat the opening alone, and are reported as what they are.
-        let played_out: u64 = pairing.histogram.iter().map(|(_, games)| games).sum();
-        if 10 * pairing.distinct_games < 9 * played_out {
-            let (title, distinct, games) = (pairing.title(), pairing.distinct_games, pairing.games);
-            warnings.push(format!(
-                "{title}: games repeat ({distinct} distinct of {games}), so the intervals are too \
-                 narrow; try other --openings"
-            ));
-        }
-    }
-    if summary.builds.len() > 1 {
-        warnings.push(
-            "another release or build began this match or played a part of it, so the levels 1 to \
-             60 and max may not have played alike in every game"
-                .into(),
-        );
-    }
-    if summary.is_undecided {
-        warnings.push("the test has not decided yet; the same match command plays on".into());
-    }
-    if summary.missing > 0 {
-        let listed = ranges(&summary.missing_ranges);
-        warnings.push(format!("{} missing: {listed}", games_text(summary.missing)));
-    }
-    if summary.duplicates > 0 {
-        let listed = ranges(&summary.duplicate_ranges);
-        warnings.push(format!(
-            "{} found in duplicate ({conflicts} with differences) and counted once: {listed}",
-            games_text(summary.duplicates)
-        ));
-    }
-    warnings
-}
-
-/// `0-3, 8, ...`
-fn ranges(runs: &[[u64; 2]]) -> String {
-    const MAX: usize = 10;
-    let listed = runs.iter().take(MAX).map(|run| match run {
-        [first, last] if first < last => format!("{first}-{last}"),
-        [only, _] => only.to_string(),
-    });
-    let more = (runs.len() > MAX).then(|| "...".to_owned());
-    listed.chain(more).collect::<Vec<_>>().join(", ")
-}
-
 fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
     writeln!(f, "\n{}", pairing.title())?;
     for (label, text) in pairing.facts() {
@@ -370,10 +322,6 @@ fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
         }
     }
     writeln!(f)
-}
-
-fn games_text(games: u64) -> String {
-    format!("{games} game{}", if games == 1 { "" } else { "s" })
 }
 
 fn signed(number: Option<f64>) -> String {

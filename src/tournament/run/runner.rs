@@ -13,7 +13,7 @@ use crate::tournament::config::plan::Plan;
 use crate::tournament::config::schedule::ScheduledGame;
 use crate::tournament::error::{Cause, MatchError};
 use crate::tournament::store::build::Build;
-use crate::tournament::store::folder::Journal;
+use crate::tournament::store::journal::Journal;
 use crate::tournament::store::results::Results;
 
 /// The most play that a power cut can lose.

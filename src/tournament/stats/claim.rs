@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::summary::{BIG_WIN_MARGIN, Pairing};
+use super::pairing::{BIG_WIN_MARGIN, Pairing};
 use super::wilson_interval;
 use crate::tournament::store::results::Results;
 

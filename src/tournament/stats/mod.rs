@@ -3,6 +3,7 @@
 pub(crate) mod claim;
 mod elo;
 mod histogram;
+pub(crate) mod pairing;
 mod ratings;
 mod sprt;
 pub(crate) mod summary;

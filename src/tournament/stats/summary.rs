@@ -1,19 +1,16 @@
 //! The figures of a match, as `--json` prints them.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::claim::Claim;
-use super::{Decision, HeadToHead, Histogram, Pentanomial, Sprt};
+use super::pairing::{BIG_WIN_MARGIN, Forfeits, Pairing, TestResult};
+use super::{HeadToHead, Histogram, Pentanomial, Sprt};
 use crate::tournament::stats;
 use crate::tournament::store::build::Build;
 use crate::tournament::store::move_stats::{MoveStats, MoveTotals};
 use crate::tournament::store::results::{Outcome, PairingResults, Results};
 use crate::util::shard::Shard;
 
-/// A win by more than this many discs is a big one.
-pub(crate) const BIG_WIN_MARGIN: i32 = 40;
 /// How many runs of missing or duplicate games are listed.
 const MAX_RANGES: usize = 100;
 /// A test that is stopped leaves out the games that were under way. They lie about this near its end.
@@ -53,74 +50,6 @@ pub struct Summary {
     /// Whether it is a test that was to run until it decides, and has not.
     #[serde(skip)]
     pub(crate) is_undecided: bool,
-}
-
-/// The games between two players, as the first sees them.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Pairing {
-    /// The first player's name.
-    pub first: String,
-    /// The second player's name.
-    pub second: String,
-    /// Games played.
-    pub games: u64,
-    /// Games won, forfeits included.
-    pub wins: u64,
-    /// Games drawn.
-    pub draws: u64,
-    /// Games lost, forfeits included.
-    pub losses: u64,
-    /// The mean margin in discs of the games that were played out.
-    pub mean_margin: Option<f64>,
-    /// Their median margin.
-    pub median_margin: Option<f64>,
-    /// Games won by more than 40 discs.
-    pub wins_over_40: u64,
-    /// The difference in Elo; `None` when one side took every point.
-    pub elo: Option<f64>,
-    pub(crate) score: Option<f64>,
-    pub(crate) elo_interval: Option<[Option<f64>; 2]>,
-    pub(crate) los: Option<f64>,
-    pub(crate) pentanomial: [u64; 5],
-    pub(crate) pair_margin: Option<f64>,
-    pub(crate) pair_margin_interval: Option<[f64; 2]>,
-    pub(crate) share_over_40: Option<f64>,
-    pub(crate) share_over_40_interval: Option<[f64; 2]>,
-    pub(crate) distinct_games: u64,
-    pub(crate) first_forfeits: Forfeits,
-    pub(crate) second_forfeits: Forfeits,
-    /// Each margin that occurred, with its number of games.
-    pub(crate) histogram: Vec<(i32, u64)>,
-    #[serde(flatten)]
-    pub(crate) test: Option<TestResult>,
-    /// The two players' places in the list.
-    #[serde(skip)]
-    pub(crate) players: [usize; 2],
-}
-
-impl Pairing {
-    /// What the match's [test](crate::tournament::Match::sprt) has decided, if it has.
-    pub fn decision(&self) -> Option<Decision> {
-        self.test.as_ref()?.decision
-    }
-
-    /// That test's log-likelihood ratio.
-    pub fn llr(&self) -> Option<f64> {
-        self.test.as_ref().map(|test| test.llr)
-    }
-}
-
-/// How many games were forfeited in each way.
-pub(crate) type Forfeits = BTreeMap<&'static str, u64>;
-
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct TestResult {
-    pub llr: f64,
-    pub llr_bounds: [f64; 2],
-    pub decision: Option<Decision>,
-    /// The pairs behind `llr`.
-    pub llr_pairs: u64,
 }
 
 /// One player's results against all of the others.
@@ -192,7 +121,7 @@ impl Results {
             is_undecided,
         };
         let conflicts = self.duplicates.values().filter(|&&differs| differs).count();
-        summary.warnings = crate::tournament::report::text::warnings(&summary, conflicts);
+        summary.warnings = warnings(&summary, conflicts);
         if let Some(pooled) = self.pooled {
             (summary.missing, summary.duplicates) = (pooled.missing, pooled.duplicates);
             summary.warnings.extend(pooled.warnings);
@@ -343,13 +272,6 @@ impl Results {
     }
 }
 
-impl Pairing {
-    /// The first and the second player's.
-    pub(crate) fn points(&self) -> [f64; 2] {
-        [self.wins, self.losses].map(|won| won as f64 + self.draws as f64 / 2.0)
-    }
-}
-
 /// How many rising indexes there are, and the first and the last of each of their earliest runs.
 fn count_ranges(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
     let (mut count, mut ranges) = (0, Vec::<[u64; 2]>::new());
@@ -411,4 +333,57 @@ impl Tally {
         }
         tally
     }
+}
+
+/// What the reader should know before trusting the figures.
+fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for pairing in &summary.pairings {
+        // Forfeits may well repeat the opening alone, and are reported as what they are.
+        let played_out: u64 = pairing.histogram.iter().map(|(_, games)| games).sum();
+        if 10 * pairing.distinct_games < 9 * played_out {
+            let (title, distinct, games) = (pairing.title(), pairing.distinct_games, pairing.games);
+            warnings.push(format!(
+                "{title}: games repeat ({distinct} distinct of {games}), so the intervals are too \
+                 narrow; try other --openings"
+            ));
+        }
+    }
+    if summary.builds.len() > 1 {
+        warnings.push(
+            "another release or build began this match or played a part of it, so the levels 1 to \
+             60 and max may not have played alike in every game"
+                .into(),
+        );
+    }
+    if summary.is_undecided {
+        warnings.push("the test has not decided yet; the same match command plays on".into());
+    }
+    if summary.missing > 0 {
+        let listed = ranges(&summary.missing_ranges);
+        warnings.push(format!("{} missing: {listed}", games_text(summary.missing)));
+    }
+    if summary.duplicates > 0 {
+        let listed = ranges(&summary.duplicate_ranges);
+        warnings.push(format!(
+            "{} found in duplicate ({conflicts} with differences) and counted once: {listed}",
+            games_text(summary.duplicates)
+        ));
+    }
+    warnings
+}
+
+/// Lists runs of game numbers, as in `0-3, 8, ...`.
+fn ranges(runs: &[[u64; 2]]) -> String {
+    const MAX: usize = 10;
+    let listed = runs.iter().take(MAX).map(|run| match run {
+        [first, last] if first < last => format!("{first}-{last}"),
+        [only, _] => only.to_string(),
+    });
+    let more = (runs.len() > MAX).then(|| "...".to_owned());
+    listed.chain(more).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn games_text(games: u64) -> String {
+    format!("{games} game{}", if games == 1 { "" } else { "s" })
 }

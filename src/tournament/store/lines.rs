@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde::de::IgnoredAny;
 
-use super::folder::{FolderError, error, length};
+use super::files::{FolderError, error, length};
 use crate::notation::Record;
 use crate::notation::formats::json::jsonl;
 

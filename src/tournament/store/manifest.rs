@@ -94,6 +94,7 @@ impl Manifest {
     }
 
     /// Whether it is longer than `other`, and gives the games that they share the same indexes.
+    #[cfg(feature = "cli")]
     pub fn extends(&self, other: &Self) -> bool {
         let shared = self
             .split_rounds

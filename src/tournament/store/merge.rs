@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::{FolderError, GAMES, SETTINGS, error, read_manifest};
+use super::files::{FolderError, error};
+use super::folder::read_manifest;
+use super::journal::{GAMES, SETTINGS};
 use super::lines::LineReader;
 use super::manifest::Manifest;
 use super::results::Results;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::folder::{FolderError, error, read_manifest};
+use super::files::{FolderError, error};
+use super::folder::read_manifest;
 use super::manifest::Manifest;
 use super::merge::{Origin, merge, merge_manifests};
 use super::results::{Pooled, Results};

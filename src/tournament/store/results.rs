@@ -236,6 +236,7 @@ impl PairingResults {
     }
 
     /// Adds the games of another match, in which the players may have come in the other order.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn append(&mut self, mut other: Self, swapped: bool) {
         let mut move_totals = other.move_totals();
         if swapped {

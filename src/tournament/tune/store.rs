@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::tournament::read_small_file;
-use crate::tournament::store::folder;
-use crate::tournament::store::folder::{FolderError, cannot_save, error, replace};
+use crate::tournament::store::files::{
+    self, FolderError, cannot_save, error, read_small_file, replace,
+};
 use crate::tournament::store::lines::LineReader;
 use crate::util::lock::Lock;
 use crate::util::output;
@@ -48,10 +48,10 @@ pub(crate) struct TuneFolder {
 
 impl TuneFolder {
     pub fn lock(path: &Path) -> Result<Self, FolderError> {
-        let (lock, settings) = (folder::lock(path)?, path.join(SETTINGS));
+        let (lock, settings) = (files::lock(path)?, path.join(SETTINGS));
         if !settings.exists() {
-            folder::refuse_foreign_file(path, PAIRS, SETTINGS)?;
-            folder::refuse_foreign_file(path, PAGE, SETTINGS)?;
+            files::refuse_foreign_file(path, PAIRS, SETTINGS)?;
+            files::refuse_foreign_file(path, PAGE, SETTINGS)?;
         }
         let stored = settings.exists().then(|| read_settings(&settings));
         Ok(Self {

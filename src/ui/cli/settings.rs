@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 
-use crate::engine::player::discs;
+use crate::engine::player::setting::discs;
 use crate::{Book, Cpu, Settings, Weights};
 
 #[derive(clap::Args)]

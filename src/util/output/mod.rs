@@ -3,7 +3,7 @@
 
 mod write;
 
-pub(crate) use self::write::{append, follow_links, replace, truncate};
+pub(crate) use self::write::*;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read};
@@ -23,6 +23,7 @@ const DATA_FOLDERS: [(&str, &str, &[&str]); 3] = [
 
 /// What may happen to a file that exists already, and is not empty.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) enum IfExists {
     Refuse,
     /// The user has asked for it, or the command keeps all that the file holds.
@@ -36,6 +37,7 @@ pub(crate) enum IfExists {
 impl IfExists {
     /// For a command that has the flag `--force`.
     #[must_use]
+    #[cfg(feature = "cli")]
     pub fn unless_forced(self, force: bool) -> Self {
         if force { Self::Replace } else { self }
     }
@@ -50,6 +52,7 @@ pub(crate) struct OutputError {
 
 impl OutputError {
     /// Whether the file is one that must not be written, as opposed to one that cannot be.
+    #[cfg(feature = "cli")]
     pub fn is_refusal(&self) -> bool {
         !matches!(self.cause, Cause::Io(_))
     }
@@ -138,11 +141,13 @@ pub(crate) fn is_same_file(first: &Path, second: &Path) -> bool {
 }
 
 /// Whether standard output has been redirected to this file.
+#[cfg(feature = "cli")]
 pub(crate) fn is_stdout(path: &Path) -> bool {
     file_at(path).is_some_and(|file| Handle::stdout().is_ok_and(|stdout| stdout == file))
 }
 
 /// Whether it is a regular file, as opposed to a pipe or a terminal. `-` is standard input.
+#[cfg(feature = "cli")]
 pub(crate) fn is_file(path: &Path) -> bool {
     file_at(path).is_some()
 }

@@ -11,6 +11,7 @@ pub(crate) fn split(command: &str) -> Option<Vec<String>> {
 }
 
 /// One word, as [`split`] and the system's shell read it.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn quote(word: &str) -> String {
     match cfg!(windows) {
         true => quote_as_windows(word),

@@ -7,9 +7,9 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub(crate) use self::unix::{Child, Orphans, wait_for_stdout_to_close};
+pub(crate) use self::unix::*;
 #[cfg(windows)]
-pub(crate) use self::windows::{Child, Orphans, wait_for_stdout_to_close};
+pub(crate) use self::windows::*;
 
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};

@@ -1,6 +1,7 @@
 //! Edax's `book.dat`. A position there has *links*, the moves to other positions of the book, and
 //! one *leaf*, the best of the other moves.
 
+#[cfg(feature = "cli")]
 pub(crate) mod writer;
 
 use std::io::{BufRead, ErrorKind};

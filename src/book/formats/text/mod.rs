@@ -3,9 +3,9 @@
 //! After a header, each line has the moves that lead to a position (`-` for the start), then that
 //! position's best moves with their scores in sixteenths of a disc.
 
-mod writer;
+#[cfg(feature = "cli")]
+pub(crate) mod writer;
 
-pub(crate) use self::writer::line;
 use crate::board::{Game, Move};
 use crate::book::entry::Entry;
 use crate::book::error::BookProblem;

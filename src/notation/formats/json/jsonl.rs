@@ -74,6 +74,7 @@ pub(crate) fn write(record: &Record) -> String {
 }
 
 /// Reads a line that this program wrote, and replays its game.
+#[cfg(feature = "matches")]
 pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
     read(
         serde_json::from_str(text).map_err(not_a_game)?,

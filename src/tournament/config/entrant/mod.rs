@@ -1,10 +1,9 @@
 //! A player in a match, and its name there.
 
 mod instance;
-mod options;
+pub(crate) mod options;
 
 pub(crate) use self::instance::PlayerInstance;
-pub(crate) use self::options::{MOVETIMES, OptionError, normalize_key};
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -58,6 +57,7 @@ impl Entrant {
     }
 
     /// Runs an outside engine in this folder, unless it is given another.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn set_default_folder(&mut self, folder: &Path) {
         if let Source::Engine(launch) = &mut self.source {
             launch.folder.get_or_insert_with(|| folder.to_owned());

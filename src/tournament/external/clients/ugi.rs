@@ -3,7 +3,7 @@
 use super::{Client, Link, PlayerLimits, Reply, SearchInfo};
 use crate::board::{Game, Position};
 use crate::engine::player::Fault;
-use crate::notation::write_fen;
+use crate::notation::syntax::fen::write_fen;
 use crate::protocol::ugi::{respell, spell};
 use crate::search::{Choice, Limits};
 

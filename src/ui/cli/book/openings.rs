@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use super::search::{level_parser, use_threads};
 use crate::book::Table;
 use crate::engine::book_search::openings::OpeningRequest;
-use crate::engine::player::discs;
+use crate::engine::player::setting::discs;
 use crate::ui::cli::settings::{SettingsArgs, up_to};
 use crate::ui::cli::warn;
 use crate::util::output::{IfExists, Output};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::players::PlayersArgs;
 use crate::Settings;
-use crate::tournament::external::indented_tail;
+use crate::tournament::external::launch::indented_tail;
 use crate::tournament::{EngineChecker, Entrant, Finding, Verdict};
 use crate::ui::cli::UsageError;
 use crate::ui::cli::interrupt::Interrupt;

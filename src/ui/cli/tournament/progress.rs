@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::Record;
-use crate::tournament::external::indented_tail;
+use crate::tournament::external::launch::indented_tail;
 use crate::tournament::{Observer, describe_forfeit};
 use crate::ui::cli::warn;
 

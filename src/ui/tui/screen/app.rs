@@ -3,12 +3,35 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use super::input::Action;
 use crate::board::{Bitboard, Color, Square};
 use crate::engine::Pending;
 use crate::engine::player::Level;
 use crate::search::Choice;
 use crate::ui::tui::{Mode, Seat, Session};
+
+/// What a key or a click asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    /// Move the cursor by columns and rows.
+    Step(isize, isize),
+    /// Move the cursor to the next legal move, or to the one before.
+    Jump {
+        forward: bool,
+    },
+    Click(Square),
+    /// Place a disc at the cursor, or start the next game.
+    Confirm,
+    ToggleDots,
+    Hint,
+    Undo,
+    NewGame,
+    NextMode,
+    SwapColors,
+    Export,
+    Quit,
+    /// Any other key, which answers no to a question.
+    Dismiss,
+}
 
 /// How long turned discs are shown on edge.
 const FLIP_TIME: Duration = Duration::from_millis(130);

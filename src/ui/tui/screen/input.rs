@@ -4,31 +4,8 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
 
+use super::app::Action;
 use super::board::Geometry;
-use crate::board::Square;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
-    /// Move the cursor by columns and rows.
-    Step(isize, isize),
-    /// Move the cursor to the next legal move, or to the one before.
-    Jump {
-        forward: bool,
-    },
-    Click(Square),
-    /// Place a disc at the cursor, or start the next game.
-    Confirm,
-    ToggleDots,
-    Hint,
-    Undo,
-    NewGame,
-    NextMode,
-    SwapColors,
-    Export,
-    Quit,
-    /// Any other key, which answers no to a question.
-    Dismiss,
-}
 
 /// The keys as the screen lists them.
 pub(super) const KEYS: [[(&str, &str); 2]; 4] = [

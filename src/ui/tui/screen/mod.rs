@@ -10,8 +10,8 @@ mod view;
 use std::io;
 use std::time::Duration;
 
+use self::app::Action;
 use self::app::App;
-use self::input::Action;
 use self::terminal::Screen;
 use self::theme::Theme;
 use super::{Look, PlayError, Session};

@@ -3,6 +3,7 @@
 mod listing;
 mod process_tree;
 
+#[cfg(feature = "cli")]
 pub(crate) use self::process_tree::Orphans;
 
 use std::fs::File;
@@ -100,6 +101,7 @@ fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
 }
 
 /// `false` if there is no telling.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn wait_for_stdout_to_close() -> bool {
     let stdout = io::stdout();
     let mut watched = [PollFd::from_borrowed_fd(stdout.as_fd(), PollFlags::empty())];

@@ -110,6 +110,7 @@ pub(crate) struct Orphans {
     inherited: Vec<Pid>,
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 impl Orphans {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]

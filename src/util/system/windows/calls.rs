@@ -95,6 +95,7 @@ pub(super) fn resume(child: &Child) -> io::Result<()> {
 }
 
 /// `false` if there is no telling, as when it is no pipe.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn wait_for_stdout_to_close() -> bool {
     loop {
         let (mut status, mut pipe) = (

@@ -3,6 +3,7 @@
 mod calls;
 mod pipes;
 
+#[cfg(feature = "cli")]
 pub(crate) use self::calls::wait_for_stdout_to_close;
 
 use std::io;
@@ -72,6 +73,7 @@ impl Drop for Child {
 /// concerns the whole process, so only the command line may use it.
 pub(crate) struct Orphans;
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 impl Orphans {
     pub fn adopt() -> Self {
         if let Err(error) = Job::new().and_then(Job::enter) {
