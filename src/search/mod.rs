@@ -40,7 +40,7 @@ use crate::eval::Weights;
 /// The node count that `reversi bench` prints for the trained search. A match folder records it to
 /// tell builds apart, and a test checks that it is up to date.
 #[cfg(feature = "matches")]
-pub(crate) const SIGNATURE: u64 = 1_503_611;
+pub(crate) const SIGNATURE: u64 = 1_073_818;
 
 /// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {

@@ -98,23 +98,23 @@ tunables! {
     // deviation. These were tuned together by SPSA, on self-play positions, and then held to matches.
 
     /// What having the move adds to the static value.
-    tempo = 9 in 0..=32;
+    tempo = 3 in 0..=32;
     /// ProbCut's margin above the window, for a shallow search.
-    high_base = 61 in 0..=2000;
+    high_base = 58 in 0..=2000;
     /// What each ply that the cut saves adds to it.
     high_gap = 33 in 0..=100;
     /// The margin below the window.
-    low_base = 161 in 0..=2000;
+    low_base = 150 in 0..=2000;
     /// What each ply adds to that.
     low_gap = 17 in 0..=100;
     /// The percent by which those margins grow with 32 more empty squares.
     probcut_stage = 16 in -100..=200;
     /// The margin above the window, for the static value.
-    static_high_base = 146 in 0..=2000;
+    static_high_base = 139 in 0..=2000;
     /// What each ply adds to it.
     static_high_gap = 29 in 0..=100;
     /// The margin below the window.
-    static_low_base = 150 in 0..=2000;
+    static_low_base = 155 in 0..=2000;
     /// What each ply adds to that.
     static_low_gap = 35 in 0..=100;
     /// The percent by which those margins grow with 32 more empty squares.
@@ -130,11 +130,11 @@ tunables! {
     /// The least depth at which late moves are reduced.
     lmr_depth = 3 in 2..=99;
     /// The reduction of any late move, in hundredths of a ply.
-    lmr_base = -21 in -1000..=300;
+    lmr_base = -20 in -1000..=300;
     /// What the logarithm of the depth times that of the move's rank adds.
     lmr_log = 54 in 0..=200;
     /// What each disc adds by which the move's static value falls short.
-    lmr_deficit = 33 in 0..=100;
+    lmr_deficit = 32 in 0..=100;
     /// The largest shortfall that counts, in discs.
     lmr_max_deficit = 24 in 0..=128;
     /// The percent by which they count more with 32 more empty squares.
@@ -152,7 +152,7 @@ tunables! {
     /// How fast the history follows new values, in 64ths.
     history_rate = 32 in 1..=64;
     /// What each reply that a move leaves costs it in the order.
-    reply_cost = 20 in 0..=64;
+    reply_cost = 18 in 0..=64;
     /// The percent by which that grows with 32 more empty squares.
     reply_stage = -39 in -300..=300;
     /// Half of the root's first window.
