@@ -49,7 +49,10 @@ fn random_weights() -> Weights {
 fn random_version_1_weights() -> Weights {
     let mut random = Random::new(1);
     let mut body = vec![0; size_of::<super::v1::Tables>() - 16];
-    body[48..].fill_with(|| random.below(3) as u8);
+    // Only the low byte of each 32 bits is set, so that the layers' sums stay in range.
+    for word in body[48..].chunks_mut(4) {
+        word[0] = random.below(24) as u8;
+    }
     let checksum = crc32fast::hash(&body).to_le_bytes();
     Weights::from_bytes(&[b"RVWEIGHT\x01\0\0\0", &checksum[..], &body].concat()).unwrap()
 }

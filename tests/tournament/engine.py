@@ -75,7 +75,7 @@ class Engine:
                 return self.genmove(color)
             case ["final_score"]:
                 return self.final_score()
-            case ["name"]:
+            case ["name", *_]:
                 return "= " + FLAW
             case ["write", path]:
                 note(path, "written")

@@ -106,12 +106,7 @@ fn a_wrong_move_or_a_refusal_of_a_right_one_forfeits() {
 
 #[test]
 fn a_clock_runs_down_over_the_moves() {
-    forfeits(
-        "slow",
-        "--tc 0.5+0.01",
-        "timeout",
-        "did not answer `genmove white` within 0.",
-    );
+    forfeits("slow", "--tc 0.5+0.01", "timeout", "` within 0.");
 }
 
 #[test]

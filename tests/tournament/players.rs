@@ -65,7 +65,7 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
     for (contents, message) in [
         (b"version = 2\n[engines]".to_vec(), "version 2"),
         (vec![], "no [[player]]"),
-        (vec![0xc3; 9], "not in UTF-8"),
+        (vec![0xc3; 9], "not UTF-8 text"),
         (vec![b' '; 2 << 20], "larger than 1 MiB"),
     ] {
         sandbox.write("p.toml", contents);

@@ -97,7 +97,7 @@ fn what_cannot_be_tuned_is_refused_before_the_folder_is_begun() {
 fn forfeits_are_counted_in_the_result_and_the_page_and_after_resuming() {
     let sandbox = Sandbox::new();
     let line = format!(
-        "tune {} --param x=8,7,9 --send 'boardsize {{value}}' --games 4 --openings start --out out",
+        "tune {} --param x=8,7,9 --send 'name {{value}}' --games 4 --openings start --out out",
         crate::mock("illegal")
     );
     for _ in 0..2 {

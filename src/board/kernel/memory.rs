@@ -34,7 +34,7 @@ impl<T: bytemuck::Zeroable> Pages<T> {
     /// the start may ever be used, so that stays on small pages: clearing a huge one takes longer than
     /// a short search.
     pub fn sparse(len: usize) -> Option<Self> {
-        Self::allocate(len, HUGE_PAGE).filter(|_| has_memory_to_spare())
+        Self::allocate(len, HUGE_PAGE).filter(|_| has_memory_to_spare(0))
     }
 
     /// The first `small` bytes, 0 or a huge page's worth, stay on small pages.
@@ -71,12 +71,13 @@ impl<T: bytemuck::Zeroable> Pages<T> {
     }
 }
 
-/// Under a limit on memory, a table must leave enough for the weights, threads and buffers,
-/// whose failure would end the process.
-fn has_memory_to_spare() -> bool {
+/// Whether `bytes` could be allocated with a margin left over. Under a limit on memory, the table
+/// and the threads must leave enough for the weights and buffers, whose failure would end the
+/// process.
+pub(crate) fn has_memory_to_spare(bytes: usize) -> bool {
     const SPARE: usize = 32 << 20;
     let mut probe = Vec::<u8>::new();
-    let granted = probe.try_reserve_exact(SPARE).is_ok();
+    let granted = probe.try_reserve_exact(SPARE + bytes).is_ok();
     std::hint::black_box(&probe);
     granted
 }

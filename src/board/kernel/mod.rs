@@ -24,7 +24,7 @@ pub(crate) use self::bits::Bits;
 pub(crate) use self::children::{Child, Children, Cost};
 pub use self::cpu::{Cpu, CpuError};
 pub(crate) use self::cpu::{Token, with_kernel};
-pub(crate) use self::memory::{Pages, prefetch};
+pub(crate) use self::memory::{Pages, has_memory_to_spare, prefetch};
 pub(crate) use self::scalar::Scalar;
 pub(crate) use self::vector::{Bytes, Ints, LANES, Pairs, Vectors, Words};
 

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::thread_pool::HAS_THREADS;
+use crate::board::kernel::has_memory_to_spare;
 use crate::eval::ProbCutModel;
 use crate::search::searcher::Local;
 use crate::search::table::TableMemory;
@@ -33,11 +34,18 @@ impl Resources {
 }
 
 pub(crate) fn helpers(threads: usize) -> Option<ThreadPool> {
+    /// The memory for a thread's stack and its own tables.
+    const THREAD_BYTES: usize = 4 << 20;
     let start = || {
+        if !has_memory_to_spare(threads * THREAD_BYTES) {
+            log::warn!("searching on one thread, because memory is short");
+            return None;
+        }
         let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
         pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
+            .ok()
     };
-    (HAS_THREADS && threads > 1).then(start)?.ok()
+    (HAS_THREADS && threads > 1).then(start)?
 }
 
 pub(in crate::search) fn locals(
