@@ -12,9 +12,9 @@ pub(crate) struct Entry {
     opp: u64,
     /// A square's index, [`PASS`] or [`NO_MOVE`].
     pub code: u8,
-    /// Of the search that scored it, plus [`LEAF`].
+    /// The level of the search that scored the move, plus [`LEAF`] if it is one.
     pub level: u8,
-    /// For the mover, in sixteenths of a disc.
+    /// The score for the mover, in sixteenths of a disc.
     score: i16,
     pub games: u32,
     pub wins: u32,
@@ -46,7 +46,8 @@ impl Entry {
         }
     }
 
-    /// For a legal move on any board. Of moves that are mirror images, the first stands for all.
+    /// Makes the entry for a legal move on any board. Of moves that are mirror images, the first
+    /// stands for all.
     pub fn of(discs: Discs, mv: Move) -> Self {
         let canonical = discs.canonical();
         let ways = (0..8).filter(|&way| discs.transformed(way) == canonical);

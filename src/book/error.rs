@@ -4,10 +4,10 @@ use crate::util::output::OutputError;
 
 /// A book that cannot be read or written. It names the file, and the place in it.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}{flaw}")]
+#[error("{file}{problem}")]
 pub struct BookError {
     file: String,
-    flaw: BookProblem,
+    problem: BookProblem,
 }
 
 /// What is wrong with a file, whatever its name.
@@ -26,7 +26,7 @@ impl BookProblem {
     pub fn of(self, file: impl ToString) -> BookError {
         BookError {
             file: file.to_string(),
-            flaw: self,
+            problem: self,
         }
     }
 }

@@ -29,7 +29,7 @@ use crate::eval::DISC;
 const BUILT_IN: &str = include_str!("book.txt");
 /// A file of ours up to this size is read and checked whole, in a few tens of milliseconds.
 const MAX_BYTES_IN_MEMORY: u64 = 16 << 20;
-/// A book of version 1 takes a twentieth of this at most.
+/// The limit for a book in the text format. Real ones are at most a twentieth of this.
 const MAX_TEXT_BYTES: u64 = 256 << 20;
 
 /// An opening book: ours of any version, or Edax's. The default is the built-in one; clones share.
@@ -51,7 +51,7 @@ struct Shared {
 }
 
 enum Entries {
-    Held(Table),
+    InMemory(Table),
     OnDisk(Mutex<Blocks<File>>),
 }
 
@@ -61,7 +61,7 @@ enum Entries {
 pub struct BookMove {
     /// The move.
     pub mv: Move,
-    /// Its worth in discs, if it has been searched.
+    /// The move's score in discs, if it has been searched.
     pub score: Option<f32>,
     /// The games in which it, or a mirror image of it, was played.
     pub games: u32,
@@ -80,12 +80,12 @@ impl Book {
             if file.get_ref().metadata()?.len() <= MAX_BYTES_IN_MEMORY
                 || !file.fill_buf()?.starts_with(&blocks::MAGIC)
             {
-                return read(file).map(held);
+                return read(file).map(in_memory);
             }
             let blocks = Blocks::open(file.into_inner())?;
             Ok((blocks.header, Entries::OnDisk(Mutex::new(blocks))))
         };
-        let (header, entries) = open().map_err(|flaw| flaw.of(path.display()))?;
+        let (header, entries) = open().map_err(|problem| problem.of(path.display()))?;
         let (name, path) = (path.display().to_string(), Some(path.to_owned()));
         Ok(Self(Arc::new(Shared {
             name,
@@ -99,12 +99,12 @@ impl Book {
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, BookError> {
         Ok(Self::of(
             name,
-            read(Cursor::new(bytes)).map_err(|flaw| flaw.of(name))?,
+            read(Cursor::new(bytes)).map_err(|problem| problem.of(name))?,
         ))
     }
 
     fn of(name: &str, table: Table) -> Self {
-        let ((header, entries), name) = (held(table), name.to_owned());
+        let ((header, entries), name) = (in_memory(table), name.to_owned());
         Self(Arc::new(Shared {
             name,
             path: None,
@@ -133,13 +133,16 @@ impl Book {
     fn stored_moves(&self, position: Position) -> Result<Vec<BookMove>, BookError> {
         let discs = position.discs().canonical();
         Ok(match &self.0.entries {
-            Entries::Held(table) => moves_among(table.at(discs), position),
+            Entries::InMemory(table) => moves_among(table.at(discs), position),
             Entries::OnDisk(blocks) => {
                 let found = blocks
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
                     .find(discs);
-                moves_among(&found.map_err(|flaw| flaw.of(&self.0.name))?, position)
+                moves_among(
+                    &found.map_err(|problem| problem.of(&self.0.name))?,
+                    position,
+                )
             }
         })
     }
@@ -160,8 +163,8 @@ impl Book {
     }
 }
 
-fn held(table: Table) -> (Header, Entries) {
-    (Header::of(&table), Entries::Held(table))
+fn in_memory(table: Table) -> (Header, Entries) {
+    (Header::of(&table), Entries::InMemory(table))
 }
 
 fn read(mut input: impl BufRead + Seek) -> Result<Table, BookProblem> {
@@ -194,7 +197,7 @@ impl Table {
         let loaded = File::open(path)
             .map_err(BookProblem::from)
             .and_then(|file| read(BufReader::with_capacity(1 << 16, file)));
-        loaded.map_err(|flaw| flaw.of(path.display()))
+        loaded.map_err(|problem| problem.of(path.display()))
     }
 
     pub fn moves(&self, position: Position) -> Vec<BookMove> {
@@ -249,8 +252,8 @@ fn moves_among(entries: &[Entry], position: Position) -> Vec<BookMove> {
         .filter(|_| !entries.is_empty())
         .filter_map(known)
         .collect();
-    let worth = |it: &BookMove| it.score.unwrap_or(f32::MIN);
-    moves.sort_by(|a, b| worth(b).total_cmp(&worth(a)).then(b.games.cmp(&a.games)));
+    let value = |it: &BookMove| it.score.unwrap_or(f32::MIN);
+    moves.sort_by(|a, b| value(b).total_cmp(&value(a)).then(b.games.cmp(&a.games)));
     moves
 }
 

@@ -8,8 +8,8 @@ use super::entry::{Entry, NO_MOVE};
 pub(crate) struct Receipt {
     /// All bits set, which leaves no room on a board for the discs in `digest`.
     marker: u64,
-    /// Of the game's players, start, moves, event and date. In a receipt from a version 2 book it
-    /// also covers the game's number and match, and how many such games came before it.
+    /// A digest of the game's players, start, moves, event and date. In a receipt from a version 2
+    /// book it also covers the game's number and match, and how many such games came before it.
     pub digest: u64,
     kind: u8,
     /// Black's margin plus 64, or a code from 129 up for a game that has none.

@@ -17,8 +17,8 @@ pub(crate) struct Table {
     receipts: Vec<Receipt>,
 }
 
-/// What to make of two counts of games for one move.
-pub(crate) type Tally = fn(u32, u32) -> u32;
+/// How to combine two counts of games for one move.
+pub(crate) type CombineCounts = fn(u32, u32) -> u32;
 
 impl Table {
     pub fn new(entries: Vec<Entry>) -> Self {
@@ -31,8 +31,8 @@ impl Table {
         table
     }
 
-    /// Of two entries for one move, the score of the deeper search stays.
-    pub fn add(&mut self, entries: &[Entry], tally: Tally) {
+    /// Adds entries. Where two are for the same move, the score of the deeper search is kept.
+    pub fn add(&mut self, entries: &[Entry], combine: CombineCounts) {
         self.entries.extend(entries);
         self.entries
             .sort_unstable_by_key(|entry| (entry.key(), entry.level, entry.score()));
@@ -43,9 +43,9 @@ impl Table {
             if later.search_level() > kept.search_level() {
                 std::mem::swap(later, kept);
             }
-            kept.games = tally(kept.games, later.games);
-            kept.wins = tally(kept.wins, later.wins);
-            kept.draws = tally(kept.draws, later.draws);
+            kept.games = combine(kept.games, later.games);
+            kept.wins = combine(kept.wins, later.wins);
+            kept.draws = combine(kept.draws, later.draws);
             true
         });
     }
@@ -63,7 +63,7 @@ impl Table {
         self.entries.chunk_by(|a, b| a.discs() == b.discs())
     }
 
-    /// Those in which some move has a score from this level or a higher one.
+    /// The positions in which some move has a score from this level or a higher one.
     #[cfg(feature = "cli")]
     pub fn scored_positions(&self, level: u8) -> impl Iterator<Item = &[Entry]> {
         self.positions()
@@ -79,14 +79,14 @@ impl Table {
         self.receipts = receipts;
     }
 
-    /// The entry that gives a position its worth: its best move, or else its own score.
+    /// The entry that gives a position its value: its best move, or else its own score.
     pub fn best(&self, discs: Discs) -> Option<&Entry> {
         let scored = self.at(discs).iter().filter(|it| it.score().is_some());
         scored.max_by_key(|it| (it.code != NO_MOVE, it.score(), it.search_level()))
     }
 
-    /// A pass is worth what the position after it is, negated, whatever a file says. Egaroucid writes
-    /// it with the wrong sign.
+    /// Gives each pass the negated score of the position after it, whatever the file says.
+    /// Egaroucid writes it with the wrong sign.
     fn score_passes(&mut self) {
         for at in 0..self.entries.len() {
             let pass = self.entries[at];

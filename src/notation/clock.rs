@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// A longer time means this one, a year, which any clock can add to the present.
+/// The longest time, a year. A longer one is cut to this, so that it can always be added to the
+/// present.
 pub(crate) const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// A side's clock.
@@ -15,7 +16,8 @@ pub(crate) struct TimeControl {
 }
 
 impl TimeControl {
-    /// From up to three times. A main time of zero is how GUIs write an untimed game.
+    /// Reads the main time, the increment and the grace time, of which the last two are optional.
+    /// GUIs write an untimed game with a main time of zero.
     pub(super) fn from_parts<'a>(parts: impl Iterator<Item = &'a str>) -> Option<Self> {
         let mut parts = parts.map(parse_time);
         Some(Self {
@@ -39,7 +41,8 @@ impl TimeControl {
         }
     }
 
-    /// The clock that both sides have, or else Black's and White's.
+    /// Formats the clocks as `[common, black, white]`: only the first if both sides have the same
+    /// clock, and otherwise only the other two.
     pub(super) fn spelled_for_both([black, white]: [Option<Self>; 2]) -> [Option<String>; 3] {
         let clocks = if black == white {
             [black, None, None]
@@ -60,14 +63,14 @@ impl TimeControl {
     }
 }
 
-/// `[[HOURS:]MINUTES:]SECONDS`, less any options after a comma.
+/// Parses `[[HOURS:]MINUTES:]SECONDS`, and ignores any options after a comma.
 pub(crate) fn parse_time(text: &str) -> Option<Duration> {
     let mut parts = text.split(',').next()?.split(':');
     let add = |total: f64, part: &str| Some(total * 60.0 + part.trim().parse::<f64>().ok()?);
     from_seconds(parts.try_fold(0.0, add)?)
 }
 
-/// To the microsecond, so that a time reads back as it was written.
+/// Rounds to the microsecond, so that a time reads back as it was written.
 pub(super) fn from_seconds(seconds: f64) -> Option<Duration> {
     (seconds >= 0.0).then(|| Duration::from_micros((seconds * 1e6).round() as u64).min(MAX_TIME))
 }

@@ -51,7 +51,8 @@ pub(crate) struct Warnings {
 }
 
 impl Warnings {
-    /// More for one record would only be noise, and a file could fill the memory with them.
+    /// The most warnings for one record. More would only be noise, and a file could fill the memory
+    /// with them.
     const MAX: usize = 20;
 
     pub(super) fn add(&mut self, message: impl Into<String>) {
@@ -126,7 +127,7 @@ impl Problem {
         Self::Syntax(message.into())
     }
 
-    /// The same problem, as that of the `number`th move of a list.
+    /// Adds the number of the move at which the problem occurred.
     pub fn at_move(self, number: usize) -> Self {
         Self::Syntax(format!("move {number}: {self}"))
     }

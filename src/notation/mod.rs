@@ -1,4 +1,5 @@
-//! Text and files to games and back: a file for each format, and one [`Reader`] for them all.
+//! Reads and writes games and positions. There is a module for each format, and one [`Reader`] for
+//! them all.
 //!
 //! Nothing that looks like a move, a name or a result is passed over in silence: it is read, or it
 //! gets a warning or an error.

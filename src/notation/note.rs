@@ -30,15 +30,16 @@ impl Decimal {
     }
 }
 
-/// It prints as a comment in the manner of fastchess: `+1.50/12 0.3s tl=59.7s n=4711; words`.
+/// What is known about one move. It prints as a comment in the style of fastchess: `+1.50/12 0.3s
+/// tl=59.7s n=4711; words`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Note {
-    /// For the side that moved.
+    /// The score for the side that moved.
     pub score: Option<Decimal>,
     pub depth: Option<u32>,
-    /// What the move took.
+    /// The time that the move took.
     pub time: Option<Duration>,
-    /// On the mover's clock after it.
+    /// The time left on the mover's clock afterwards.
     pub left: Option<Duration>,
     pub nodes: Option<u64>,
     pub comment: Option<String>,

@@ -11,7 +11,7 @@ use super::formats::wthor;
 use super::formats::wthor::Database;
 use super::input::encoding::Decoded;
 use super::input::source::{Input, Outcome, Source};
-use super::syntax::fields::Facts;
+use super::syntax::fields::RecordFields;
 use super::syntax::moves::{Movetext, holds_moves};
 use super::syntax::position::{after_word, starts_board, without_frame};
 use super::{Encoding, Place, Problem, ReadError, Record, Warnings};
@@ -201,7 +201,7 @@ pub(crate) fn parse_game(text: &str) -> Result<(Game, Vec<String>), Problem> {
     let mut warnings = Warnings::default();
     // The scores of an OBF line do not matter here, so they are not checked.
     let as_position = PositionLine::parse(&without_frame(text), &mut warnings).and_then(|line| {
-        let mut facts = Facts::default();
+        let mut facts = RecordFields::default();
         (facts.start, facts.moves) = (Some(line.record.game.start().to_string()), line.moves);
         facts.replay(&mut warnings)
     });

@@ -38,13 +38,13 @@ pub struct Record {
     pub place: Place,
     /// The winner of a game whose margin is not known.
     pub(crate) named_winner: Option<Color>,
-    /// Black's and White's, at the start.
+    /// Black's and White's clocks at the start.
     pub(crate) clocks: [Option<TimeControl>; 2],
-    /// On the game as a whole.
+    /// A comment on the game as a whole.
     pub(crate) comment: Option<String>,
-    /// For each ply, as far as there are any.
+    /// The note for each ply, up to the last ply that has one.
     pub(crate) notes: Option<Vec<Note>>,
-    /// In a position that was taken from a game: the move that was played there.
+    /// If this is a position from a game, the move that was played in it.
     pub(crate) played: Option<Move>,
     /// Tells the games of one match from those of any other.
     pub(crate) match_id: Option<String>,
@@ -83,7 +83,7 @@ impl Record {
         record.with_result(Termination::Normal, None)
     }
 
-    /// The same game, lost by one side for a reason other than the discs, with a margin of 64.
+    /// Marks the game as lost by one side, with a margin of 64, for a reason other than the discs.
     #[must_use]
     pub fn forfeited(mut self, loser: Color, termination: Termination) -> Self {
         self.margin = Some(-loser.sign() * FORFEIT_MARGIN);
@@ -128,7 +128,7 @@ impl Record {
     /// Adds to the note on the latest ply or, before the first, to the comment on the game.
     pub(super) fn annotate(&mut self, note: Note) {
         let Some(ply) = self.game.plies().len().checked_sub(1) else {
-            return self.remark(&note.to_string());
+            return self.add_comment(&note.to_string());
         };
         self.annotate_ply(ply, note);
     }
@@ -142,7 +142,7 @@ impl Record {
     }
 
     /// Adds to the comment on the game.
-    pub(super) fn remark(&mut self, text: &str) {
+    pub(super) fn add_comment(&mut self, text: &str) {
         super::note::append(&mut self.comment, text);
     }
 

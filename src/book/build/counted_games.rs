@@ -19,7 +19,7 @@ pub(super) struct CountedGames {
     last_source: Vec<u32>,
     /// The number of the file or book that is being read.
     source: u32,
-    /// By digest, result, and whether they are match games.
+    /// The receipts, grouped by digest, result, and whether they are match games.
     alike: HashMap<(u64, u8, bool), Alike>,
     /// By the digest that a version 2 book stores, or would have stored.
     by_version_2_digest: HashMap<u64, usize>,
@@ -35,7 +35,7 @@ struct Alike {
     used: (u32, usize),
 }
 
-/// A game that is offered to the ledger.
+/// A game that may or may not have been counted yet.
 pub(super) struct Offer<'a> {
     pub receipt: Receipt,
     /// Other digests that a version 2 book may have stored for it.
@@ -46,15 +46,15 @@ pub(super) struct Offer<'a> {
 
 impl CountedGames {
     pub fn new(receipts: &[Receipt]) -> Self {
-        let mut ledger = Self::default();
+        let mut counted_games = Self::default();
         // Version 2 receipts come first, to keep their digests, and then those counted furthest.
         let mut receipts = receipts.to_vec();
         receipts.sort_by_key(|it| (!it.is_from_version_2(), Reverse(it.plies)));
         receipts
             .into_iter()
-            .for_each(|receipt| ledger.push(receipt));
-        ledger.next_source();
-        ledger
+            .for_each(|receipt| counted_games.push(receipt));
+        counted_games.next_source();
+        counted_games
     }
 
     pub fn into_receipts(self) -> Vec<Receipt> {
@@ -66,7 +66,8 @@ impl CountedGames {
         self.source += 1;
     }
 
-    /// Enters a game, and gives the plies to which it had been counted; `None` if it is new.
+    /// Records a game, and returns the number of plies to which it had been counted, or `None` if
+    /// it is new.
     pub fn enter(&mut self, offer: &Offer) -> Option<u32> {
         let new = offer.receipt;
         let Some(at) = self.find(offer) else {

@@ -25,7 +25,7 @@ impl BookFile {
             .map_err(BookProblem::from)
             .and_then(|lock| lock.ok_or_else(busy));
         Ok(Self {
-            _lock: lock.map_err(|flaw| flaw.of(output.path().display()))?,
+            _lock: lock.map_err(|problem| problem.of(output.path().display()))?,
             output,
         })
     }

@@ -5,7 +5,7 @@ use crate::board::{Discs, Move};
 use crate::book::{Entry, Receipt, Table};
 use crate::notation::Record;
 
-/// The entries that may wait before those of one move are added up.
+/// How many entries may be queued before those for the same move are added up.
 const BACKLOG: usize = 1 << 22;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub(crate) struct GameCounter {
     plies: u32,
     waiting: Vec<Entry>,
     counted: Table,
-    ledger: CountedGames,
+    counted_games: CountedGames,
     has_version_2_receipts: bool,
     pub new_games: u64,
     pub known_games: u64,
@@ -21,20 +21,20 @@ pub(crate) struct GameCounter {
 }
 
 impl GameCounter {
-    /// It takes each game's first `plies` discs, and the passes among them.
+    /// Makes a counter that takes each game's first `plies` discs, and the passes among them.
     pub fn new(book: &Table, plies: u32) -> Self {
         Self {
             plies,
-            ledger: CountedGames::new(book.receipts()),
+            counted_games: CountedGames::new(book.receipts()),
             has_version_2_receipts: book.receipts().iter().any(Receipt::is_from_version_2),
             ..Self::default()
         }
     }
 
-    /// Begins another file. Two alike in one file are two games, and in two files one.
+    /// Begins another file. Two identical games in one file count as two, but in two files as one.
     #[cfg(feature = "cli")]
     pub fn next_file(&mut self) {
-        self.ledger.next_source();
+        self.counted_games.next_source();
     }
 
     pub fn count(&mut self, book: &Table, record: &Record) {
@@ -75,7 +75,7 @@ impl GameCounter {
             let mut counted = entries(record).take_while(|&(discs, _)| discs < old.plies);
             record.place.game.is_none() || counted.all(|(_, own)| may_hold(book, &own))
         };
-        self.ledger.enter(&Offer {
+        self.counted_games.enter(&Offer {
             receipt: receipt_for(record, self.plies),
             aliases: aliases.as_ref().map_or(&[], |it| it),
             may_be: &may_be,
@@ -87,7 +87,7 @@ impl GameCounter {
         let mut counted = std::mem::take(&mut self.counted);
         counted.add(&std::mem::take(&mut self.waiting), u32::saturating_add);
         book.add(counted.entries(), u32::saturating_add);
-        book.set_receipts(std::mem::take(&mut self.ledger).into_receipts());
+        book.set_receipts(std::mem::take(&mut self.counted_games).into_receipts());
         counted
             .positions()
             .map(|entries| entries[0].discs())

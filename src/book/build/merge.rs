@@ -1,7 +1,7 @@
 //! Joins two books.
 
 use super::counted_games::{CountedGames, Offer};
-use crate::book::{Receipt, Table, table::Tally};
+use crate::book::{Receipt, Table, table::CombineCounts};
 
 /// Two books have counted some of the same games, and each has also counted others. A book does not
 /// keep its games' moves, so the shared ones cannot be taken out of the sum.
@@ -12,7 +12,7 @@ pub(crate) struct Overlap {
 /// Adds one book to another. Their games must be different, or else all of one's among the other's.
 pub(crate) fn merge(table: &mut Table, other: &Table) -> Result<(), Overlap> {
     let forwards = Comparison::new(table.receipts(), other.receipts());
-    let (tally, receipts): (Tally, _) = match forwards.shared {
+    let (combine, receipts): (CombineCounts, _) = match forwards.shared {
         0 => (u32::saturating_add, forwards.all),
         _ if forwards.first_has_all => (u32::max, forwards.all),
         shared_games => match Comparison::new(other.receipts(), table.receipts()) {
@@ -20,7 +20,7 @@ pub(crate) fn merge(table: &mut Table, other: &Table) -> Result<(), Overlap> {
             _ => return Err(Overlap { shared_games }),
         },
     };
-    table.add(other.entries(), tally);
+    table.add(other.entries(), combine);
     table.set_receipts(receipts);
     Ok(())
 }
@@ -35,12 +35,13 @@ struct Comparison {
 
 impl Comparison {
     fn new(first: &[Receipt], second: &[Receipt]) -> Self {
-        let (mut ledger, mut shared, mut first_has_all) = (CountedGames::new(first), 0, true);
+        let (mut counted_games, mut shared, mut first_has_all) =
+            (CountedGames::new(first), 0, true);
         // Match games have one counterpart at most, so they choose first.
         let mut second = second.to_vec();
         second.sort_by_key(|it| (!it.is_match_game(), std::cmp::Reverse(it.plies)));
         for receipt in second {
-            let counted = ledger.enter(&Offer {
+            let counted = counted_games.enter(&Offer {
                 receipt,
                 aliases: &[],
                 may_be: &|_| true,
@@ -51,7 +52,7 @@ impl Comparison {
         Self {
             shared,
             first_has_all,
-            all: ledger.into_receipts(),
+            all: counted_games.into_receipts(),
         }
     }
 }

@@ -21,11 +21,11 @@ const HEADER_BYTES: u64 = size_of::<Header>() as u64;
 pub(crate) struct Header {
     magic: [u8; 8],
     version: u32,
-    /// Of all the entries, by which a match's folder knows the book.
+    /// The checksum of all the entries, by which a match's folder identifies the book.
     pub contents: u32,
     entries: u64,
     pub positions: u32,
-    /// Of the bytes before it.
+    /// The checksum of the header's other bytes.
     checksum: u32,
 }
 
@@ -115,7 +115,7 @@ impl<R: Read + Seek> Blocks<R> {
             )),
             _ if length > whole => Err(BookProblem::at(
                 whole,
-                "something follows the end of the book",
+                "there are extra bytes after the end of the book",
             )),
             _ => Ok(Self { input, header }),
         }

@@ -10,7 +10,7 @@ use super::tree::{Tree, letter, mover};
 use crate::board::{Game, Move, Position, Square};
 use crate::notation::clock::{TimeControl, parse_time, seconds};
 use crate::notation::record::replay;
-use crate::notation::syntax::result::{Stated, parse_margin};
+use crate::notation::syntax::result::{StatedResult, parse_margin};
 use crate::notation::{Decimal, Note, Problem, Record, Termination, Warnings, parse_position};
 
 /// GGF has no escapes, so what would end a value or a game is written as in a URL.
@@ -57,7 +57,7 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
             });
         } else if matches!(name, "CO" | "C") && !refine(&mut stated, value) {
             match number {
-                0 => record.remark(&unescape(value)),
+                0 => record.add_comment(&unescape(value)),
                 _ => record.annotate(Note::parse(&unescape(value), false)),
             }
         }
@@ -65,8 +65,8 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
     Ok(tree.refined(stated).conclude(record, warnings))
 }
 
-/// Takes one of our own comments on the result, if this is one.
-fn refine(stated: &mut Stated, comment: &str) -> bool {
+/// If this is one of the comments in which we write a result, applies it and returns true.
+fn refine(stated: &mut StatedResult, comment: &str) -> bool {
     match comment.to_ascii_lowercase().split_once('=') {
         Some(("termination", name)) => name.parse().map(|it| stated.termination = it).is_ok(),
         Some(("winner", side)) => side.parse().map(|it| stated.winner = Some(it)).is_ok(),
@@ -107,7 +107,7 @@ fn parse_board(text: &str) -> Result<Position, Problem> {
     parse_position(board)
 }
 
-fn parse_result(text: &str, warnings: &mut Warnings) -> Stated {
+fn parse_result(text: &str, warnings: &mut Warnings) -> StatedResult {
     let (margin, reason) = text.split_once(':').unwrap_or((text, ""));
     let termination = match reason.trim() {
         "r" | "R" => Termination::Resign,
@@ -115,8 +115,8 @@ fn parse_result(text: &str, warnings: &mut Warnings) -> Stated {
         _ => Termination::Unfinished,
     };
     match parse_margin(margin) {
-        None if margin.trim() != "?" => Stated::read(text, warnings),
-        margin => Stated {
+        None if margin.trim() != "?" => StatedResult::read(text, warnings),
+        margin => StatedResult {
             termination,
             margin,
             winner: None,
@@ -179,7 +179,7 @@ pub(crate) fn write(record: &Record) -> String {
     text + ";)"
 }
 
-/// From after the move's square to the end of its comment.
+/// Writes the rest of a move after its square: its score, its time and any comment.
 fn write_note(text: &mut String, note: &Note) {
     if *note == Note::EMPTY {
         return text.push(']');
@@ -199,7 +199,7 @@ fn write_note(text: &mut String, note: &Note) {
 /// A comment that looks like one of ours on the result has its `=` escaped, so that it stays text.
 fn write_comment(text: &mut String, comment: &str) {
     let mut escaped = escape(comment);
-    if refine(&mut Stated::default(), &escaped) {
+    if refine(&mut StatedResult::default(), &escaped) {
         escaped = escaped.replace('=', "%3D");
     }
     let _ = write!(text, "CO[{escaped}]");
@@ -223,7 +223,7 @@ fn write_result(text: &mut String, record: &Record) {
     }
 }
 
-/// In whole seconds, since a point would separate days.
+/// Writes whole seconds, because in GGF a point would separate days.
 fn write_time(time: Duration) -> String {
     match time.as_secs() {
         whole @ ..3600 => format!("{:02}:{:02}", whole / 60, whole % 60),

@@ -10,7 +10,7 @@ use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
 use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
 use crate::notation::syntax::fen::write_fen;
-use crate::notation::syntax::fields::{Facts, Field, is_suspect};
+use crate::notation::syntax::fields::{Field, RecordFields, may_name_game_data};
 use crate::notation::syntax::moves::{Movetext, holds_moves};
 use crate::notation::syntax::spelling::narrow;
 use crate::notation::{Note, Problem, Record, Warnings};
@@ -65,8 +65,8 @@ fn split_value(text: &str) -> Option<(String, &str)> {
 }
 
 /// One game's text, gathered line by line.
-struct Gathered {
-    facts: Facts,
+struct GameText {
+    facts: RecordFields,
     /// The fields that a game has only once.
     seen: Vec<Field>,
     text: Movetext,
@@ -76,15 +76,15 @@ struct Gathered {
 
 /// Reads the game whose first tag is on the current line.
 pub(crate) fn read(source: &mut Source) -> Result<Record, Problem> {
-    let (facts, text) = (Facts::default(), Movetext::pgn());
-    let mut game = Gathered {
+    let (facts, text) = (RecordFields::default(), Movetext::pgn());
+    let mut game = GameText {
         facts,
         seen: Vec::new(),
         text,
         problem: None,
     };
     let (first_line, mut length) = (source.line(), 0);
-    while game.text.result.is_none() || game.text.is_in_aside() {
+    while game.text.result.is_none() || game.text.is_in_comment() {
         let Some(line) = source
             .peek_line()?
             .filter(|line| length == 0 || !game.ends_before(line))
@@ -107,7 +107,7 @@ pub(crate) fn read(source: &mut Source) -> Result<Record, Problem> {
     game.into_record(&mut source.warnings)
 }
 
-impl Gathered {
+impl GameText {
     /// Whether this line starts the next game, though this one had no closing result.
     fn ends_before(&self, line: &str) -> bool {
         let Some((name, value)) = opening(line) else {
@@ -115,21 +115,21 @@ impl Gathered {
                 || (line.starts_with("{\"")
                     && line.contains("\":")
                     && stream::opens_object(line.as_bytes()));
-            return starts_other && !self.text.is_in_aside();
+            return starts_other && !self.text.is_in_comment();
         };
         let is_repeated = Field::named(name).is_some_and(|field| self.seen.contains(&field));
-        let is_comment = self.text.is_in_aside() && !value.starts_with('"');
+        let is_comment = self.text.is_in_comment() && !value.starts_with('"');
         !is_comment && (is_repeated || !self.text.moves.is_empty())
     }
 
     fn take(&mut self, mut line: &str, warnings: &mut Warnings) -> Result<(), Problem> {
-        while let Some((name, text)) = opening(line).filter(|_| !self.text.is_in_aside()) {
+        while let Some((name, text)) = opening(line).filter(|_| !self.text.is_in_comment()) {
             let (value, rest) = split_value(text)
                 .ok_or_else(|| Problem::not(line, "a tag such as [Black \"name\"]"))?;
             self.take_tag(name, &value, warnings);
             line = rest.trim_start();
         }
-        if labels::is_filler(line) && !line.starts_with(';') && !self.text.is_in_aside() {
+        if labels::is_filler(line) && !line.starts_with(';') && !self.text.is_in_comment() {
             return Ok(());
         }
         self.text.line = warnings.line;
@@ -144,14 +144,15 @@ impl Gathered {
                 self.seen.extend(is_once.then_some(field));
                 self.facts.set(field, value, warnings);
             }
-            None if matches!(value, "" | "?") || !(is_suspect(name) || holds_moves(value)) => {}
+            None if matches!(value, "" | "?")
+                || !(may_name_game_data(name) || holds_moves(value)) => {}
             None => warnings.add(format!("the tag {} is left out", quoted(name))),
         }
     }
 
     fn into_record(mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
         self.problem.map_or(Ok(()), Err)?;
-        self.text.pass_on_doubts(warnings);
+        self.text.report_warnings(warnings);
         self.facts
             .state(self.text.result.unwrap_or_default(), warnings);
         let played = match self.text.moves.is_empty() && self.facts.moves.is_some() {

@@ -7,7 +7,7 @@ use super::tree::{Tree, letter, mover, write_refinements};
 use crate::board::{Bitboard, Color, Game, Move, Position, Square};
 use crate::notation::clock::{TimeControl, parse_time, seconds};
 use crate::notation::record::replay;
-use crate::notation::syntax::result::Stated;
+use crate::notation::syntax::result::StatedResult;
 use crate::notation::{Decimal, Note, Problem, Record, Termination, Warnings};
 
 /// The symmetry that mirrors the rows.
@@ -48,7 +48,7 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         node.iter()
             .for_each(|(name, value)| annotate(&mut record, name, value));
     }
-    let stated = Stated::read(tree.get("RE").unwrap_or("?"), warnings);
+    let stated = StatedResult::read(tree.get("RE").unwrap_or("?"), warnings);
     Ok(tree.refined(stated).conclude(record, warnings))
 }
 
@@ -57,7 +57,7 @@ fn annotate(record: &mut Record, name: &str, value: &str) {
     let last_mover = record.game.plies().last().map(|ply| ply.before.turn());
     let mut note = Note::EMPTY;
     match (name, last_mover) {
-        ("GC", _) | ("C", None) => return record.remark(value),
+        ("GC", _) | ("C", None) => return record.add_comment(value),
         ("C", _) => note = Note::parse(value, false),
         ("V", Some(side)) => note.score = Decimal::parse(value).map(|it| it.times(side.sign())),
         ("BL", Some(Color::Black)) | ("WL", Some(Color::White)) => note.left = parse_time(value),
@@ -192,7 +192,7 @@ pub(crate) fn write(record: &Record) -> String {
     write_refinements(
         &mut text,
         record,
-        Stated::parse(&result).unwrap_or_default(),
+        StatedResult::parse(&result).unwrap_or_default(),
     );
     write_clocks(&mut text, record.clocks);
     write_start(&mut text, record.game.start());

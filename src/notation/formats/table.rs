@@ -8,7 +8,7 @@ use crate::board::Position;
 use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
 use crate::notation::input::source::Source;
-use crate::notation::syntax::fields::{Facts, Field, is_harmless, is_suspect};
+use crate::notation::syntax::fields::{Field, RecordFields, is_harmless, may_name_game_data};
 use crate::notation::syntax::moves::{Movetext, holds_moves};
 use crate::notation::syntax::position::starts_board;
 use crate::notation::{Problem, Record, Warnings, to_ascii};
@@ -32,12 +32,12 @@ struct Column {
     is_reported: bool,
 }
 
-/// What the current line is to a table.
+/// The result of reading the current line as a row.
 pub(crate) enum Row {
     Game(Box<Record>),
     /// A row without a game, such as one of totals.
     Skipped,
-    ExternalEngine,
+    NotARow,
 }
 
 /// Parses one row at a time, since other records may stand between a table's rows.
@@ -77,7 +77,7 @@ impl Splitter {
     }
 }
 
-/// The line's cells by each separator that it has.
+/// Splits a line by each of the separators that it contains.
 fn splits(line: &str) -> impl Iterator<Item = (Splitter, Vec<String>)> {
     let present = SEPARATORS
         .into_iter()
@@ -217,7 +217,7 @@ impl Table {
                 && !line.trim().contains(self.splitter.separator)
                 && !line.contains(['"', '\t'])
             {
-                return Ok(Row::ExternalEngine);
+                return Ok(Row::NotARow);
             }
             lines.push((source.line(), line));
             source.finish_piece();
@@ -226,13 +226,13 @@ impl Table {
         }
         let Some(cells) = cells.and_then(|cells| self.fitted(cells)) else {
             source.put_back(lines);
-            return Ok(Row::ExternalEngine);
+            return Ok(Row::NotARow);
         };
         source.warnings.line = number;
         self.record(&cells, &mut source.warnings)
     }
 
-    /// The cells, if they are a row of this table.
+    /// Aligns cells with the columns, or returns `None` if they are not a row of this table.
     fn fitted(&mut self, mut cells: Vec<String>) -> Option<Vec<String>> {
         let is_free = |column: &Column| matches!(column.field, None | Some(Field::Played));
         let is_loose_move =
@@ -297,7 +297,7 @@ impl Table {
                 "the row has {extra} after the table's {width} columns"
             )));
         }
-        let mut facts = Facts::default();
+        let mut facts = RecordFields::default();
         for (cell, column) in cells
             .iter()
             .zip(&mut self.columns)
@@ -306,7 +306,7 @@ impl Table {
             let is_words = cell.contains(char::is_alphabetic) && !is_harmless(&column.name);
             match column.field {
                 Some(field) => facts.set(field, unguarded(cell), warnings),
-                None if column.is_reported || !(is_words || is_suspect(&column.name)) => {}
+                None if column.is_reported || !(is_words || may_name_game_data(&column.name)) => {}
                 None => {
                     column.is_reported = true;
                     warnings.add(format!(
@@ -347,7 +347,8 @@ fn unguarded(cell: &str) -> &str {
         .unwrap_or(cell)
 }
 
-/// A cell for users' text. It is quoted for any usual separator, since a spreadsheet may split on any.
+/// Formats users' text as a cell. It is quoted if it holds any common separator, since a
+/// spreadsheet may split on any of them.
 fn cell(text: &str) -> Cow<'_, str> {
     let guard = if needs_guard(text) { "'" } else { "" };
     match text.contains(SEPARATORS) || text.contains(['"', '\r', '\n', '，']) {

@@ -15,9 +15,10 @@ pub(crate) struct TextFile {
     pub line: u64,
     lines: Lines,
     objects: Objects,
-    /// The one whose rows are being read.
+    /// The table whose rows are being read.
     table: Option<Table>,
-    /// After a game that was refused before its end: how to know the line that starts the next.
+    /// Set after a game that was refused before its end. It recognises the line that starts the
+    /// next game.
     resumes_at: Option<fn(&[u8]) -> bool>,
 }
 
@@ -77,7 +78,7 @@ impl TextFile {
         match self.read_row()? {
             Row::Game(record) => return Ok(Some(*record)),
             Row::Skipped => return Ok(None),
-            Row::ExternalEngine => {}
+            Row::NotARow => {}
         }
         let piece = self.source.peek()?.unwrap_or_default();
         if let Some(length) = self.objects.punctuation(piece) {
@@ -108,9 +109,7 @@ impl TextFile {
     fn read_row(&mut self) -> Result<Row, Problem> {
         self.table
             .as_mut()
-            .map_or(Ok(Row::ExternalEngine), |table| {
-                table.read(&mut self.source)
-            })
+            .map_or(Ok(Row::NotARow), |table| table.read(&mut self.source))
     }
 
     fn read_tree(&mut self) -> Result<Record, Problem> {

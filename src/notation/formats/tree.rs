@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::board::Color;
 use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
-use crate::notation::syntax::result::{Stated, parse_margin};
+use crate::notation::syntax::result::{StatedResult, parse_margin};
 use crate::notation::{Problem, Record, Warnings};
 
 /// The deepest nesting of variations. A branch at every turn of a game nests about 120 deep.
@@ -97,7 +97,7 @@ impl Tree {
             .map(|(start, end)| &self.properties[start..end])
     }
 
-    /// Says what the main line's properties leave out.
+    /// Warns of variations and stray text, which are not read.
     pub fn warn(&self, warnings: &mut Warnings) {
         match self.variations {
             0 => {}
@@ -135,15 +135,15 @@ impl Tree {
         Some(value.trim()).filter(|value| !value.is_empty())
     }
 
-    /// The same on one line, for a name.
+    /// A property's first value on one line, as a name needs it.
     pub fn text(&self, name: &str) -> Option<String> {
         self.get(name).map(|value| value.replace('\n', " "))
     }
 
     /// The result that its format states, with what our own properties add.
-    pub fn refined(&self, stated: Stated) -> Stated {
+    pub fn refined(&self, stated: StatedResult) -> StatedResult {
         let termination = self.get(TERMINATION).and_then(|name| name.parse().ok());
-        Stated {
+        StatedResult {
             termination: termination.unwrap_or(stated.termination),
             margin: self.get(MARGIN).and_then(parse_margin).or(stated.margin),
             ..stated
@@ -169,7 +169,7 @@ pub(crate) fn letter(side: Color) -> char {
 }
 
 /// Adds our own properties where the result as `stated` would not read back as the record's.
-pub(crate) fn write_refinements(text: &mut String, record: &Record, stated: Stated) {
+pub(crate) fn write_refinements(text: &mut String, record: &Record, stated: StatedResult) {
     if record.termination.is_declared() && record.termination != stated.termination {
         let _ = write!(text, "{TERMINATION}[{}]", record.termination);
     }
@@ -202,7 +202,7 @@ struct Scanner {
 }
 
 impl Scanner {
-    /// Takes more text. Once the tree closes, says how much of the text was part of it.
+    /// Scans more text. Once the tree closes, returns how many of the bytes were part of it.
     fn feed(&mut self, text: &[u8]) -> Result<Option<usize>, Problem> {
         for (used, &byte) in (1..).zip(text) {
             self.length += 1;

@@ -76,7 +76,8 @@ impl Decoded {
             self.line = Cursor::new(bytes);
             return Ok(());
         }
-        // The detector takes any valid UTF-8 for that, and needs to see no more of it.
+        // The detector always chooses UTF-8 for valid UTF-8, so it needs more of the file only
+        // otherwise.
         if str::from_utf8(&bytes).is_err() {
             self.input
                 .by_ref()

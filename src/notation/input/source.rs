@@ -38,7 +38,8 @@ pub(crate) struct Source {
     spent: bool,
     /// Whether the line goes on after the piece.
     cut: bool,
-    /// Whether the rest of the line is to be dropped, which waits so that its error does not.
+    /// Whether the rest of an overlong line must be skipped. That is put off, so that the error is
+    /// reported at once.
     skipping: bool,
     after_carriage_return: bool,
     line: u64,
@@ -136,7 +137,7 @@ impl Source {
         Ok(text.trim_matches(['\u{feff}', '\u{1a}']).to_owned())
     }
 
-    /// Has these lines, which have been used, come again before the current one.
+    /// Puts back lines that have been consumed, so that they are read again before the current one.
     pub fn put_back(&mut self, lines: Vec<Line>) {
         if lines.is_empty() {
             return;
@@ -150,15 +151,15 @@ impl Source {
         }
     }
 
-    /// Uses the first bytes of what [`peek`](Self::peek) showed.
+    /// Consumes the first bytes of what [`peek`](Self::peek) showed.
     pub fn advance(&mut self, bytes: usize) {
         self.used += bytes;
-        // What parts two games must not be taken for the start of an overlong line.
+        // The text between two games must not be taken for the start of an overlong line.
         let parts_games = |byte: &u8| byte.is_ascii_whitespace() || byte.is_ascii_digit();
         self.spent = self.cut && self.piece[self.used..].iter().all(parts_games);
     }
 
-    /// Uses all that [`peek`](Self::peek) showed.
+    /// Consumes all that [`peek`](Self::peek) showed.
     pub fn finish_piece(&mut self) {
         self.spent = true;
     }

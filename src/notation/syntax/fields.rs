@@ -1,8 +1,9 @@
-//! What stands beside a game's moves, under whatever name a tag, a column, a key or a label has.
+//! The fields that accompany a game's moves, under whatever name a tag, a column, a key or a label
+//! gives them.
 
 use super::fen::parse_fen;
 use super::moves::{Movetext, holds_moves};
-use super::result::{Stated, parse_margin, parse_side, parse_termination};
+use super::result::{StatedResult, parse_margin, parse_side, parse_termination};
 use crate::board::{Color, Position};
 use crate::notation::clock::TimeControl;
 use crate::notation::{Problem, Record, Warnings, to_ascii};
@@ -28,9 +29,9 @@ pub(crate) enum Field {
     Event,
     Date,
     Comment,
-    /// One side's, or both.
+    /// One side's clock, or both sides' if it is `None`.
     Clock(Option<Color>),
-    /// One that files often have, and a record has no place for.
+    /// A field that files often have, and that a record has no place for.
     Unused,
 }
 
@@ -61,7 +62,7 @@ impl Field {
             | "tournoi" => Self::Event,
             "date" | "year" | "日付" | "日時" | "datum" => Self::Date,
             "round" | "site" => Self::Unused,
-            "comment" | "comments" | "note" | "notes" | "remark" | "コメント" | "備考"
+            "comment" | "comments" | "note" | "notes" | "add_comment" | "コメント" | "備考"
             | "kommentar" => Self::Comment,
             "timecontrol" | "clock" | "tc" => Self::Clock(None),
             _ => return Self::of_a_side(&name),
@@ -94,7 +95,7 @@ fn plain(name: &str) -> String {
 }
 
 /// Whether a name that is no [`Field`]'s may yet stand for players, moves or a result.
-pub(crate) fn is_suspect(name: &str) -> bool {
+pub(crate) fn may_name_game_data(name: &str) -> bool {
     let name = plain(name);
     let telling = [
         "black", "white", "player", "name", "result", "winner", "opponent", "moves",
@@ -111,19 +112,19 @@ pub(crate) fn is_harmless(name: &str) -> bool {
 
 /// The fields of one record.
 #[derive(Default)]
-pub(crate) struct Facts {
+pub(crate) struct RecordFields {
     pub record: Record,
     pub start: Option<String>,
     turn: Option<String>,
     pub moves: Option<String>,
-    pub stated: Stated,
+    pub stated: StatedResult,
     winner: Option<String>,
     discs: [Option<i32>; 2],
     /// The line of the first field, once there is one.
     pub line: Option<u64>,
 }
 
-impl Facts {
+impl RecordFields {
     pub fn set(&mut self, field: Field, value: &str, warnings: &mut Warnings) {
         let (record, text) = (&mut self.record, value.trim());
         self.line.get_or_insert(warnings.line);
@@ -142,7 +143,7 @@ impl Facts {
             Field::Event => fill(record.event.get_or_insert_default(), value),
             Field::Date => fill(record.date.get_or_insert_default(), value),
             Field::Winner => fill(self.winner.get_or_insert_default(), text),
-            Field::Comment => return record.remark(text),
+            Field::Comment => return record.add_comment(text),
             Field::Unused => return,
             Field::Cause => fill(record.cause.get_or_insert_default(), value),
             Field::Turn => fill(self.turn.get_or_insert_default(), text),
@@ -163,11 +164,10 @@ impl Facts {
                 fill(self.winner.get_or_insert_default(), text)
             }
             Field::Result | Field::Score => {
-                return self.state(Stated::read(text, warnings), warnings);
+                return self.state(StatedResult::read(text, warnings), warnings);
             }
-            Field::Margin => {
-                parse_margin(&to_ascii(text)).map(|margin| self.state(Stated::by(margin), warnings))
-            }
+            Field::Margin => parse_margin(&to_ascii(text))
+                .map(|margin| self.state(StatedResult::by(margin), warnings)),
             Field::Discs(side) => {
                 parse_margin(text).map(|discs| self.discs[side as usize] = Some(discs))
             }
@@ -187,7 +187,7 @@ impl Facts {
     }
 
     /// Takes a result, of which a record may state several.
-    pub fn state(&mut self, stated: Stated, warnings: &mut Warnings) {
+    pub fn state(&mut self, stated: StatedResult, warnings: &mut Warnings) {
         if let (Some(first), Some(second)) = (self.stated.margin, stated.margin)
             && first != second
         {
@@ -198,8 +198,8 @@ impl Facts {
         self.stated = self.stated.or(stated);
     }
 
-    /// Takes a result that counts for more than any other.
-    pub fn overrule(&mut self, stated: Stated, warnings: &mut Warnings) {
+    /// Sets a result that takes precedence over any other.
+    pub fn overrule(&mut self, stated: StatedResult, warnings: &mut Warnings) {
         let other = std::mem::replace(&mut self.stated, stated);
         self.state(other, warnings);
     }
@@ -237,30 +237,30 @@ impl Facts {
             let rest = text.feed(line);
             text.take_words(line, &rest)?;
         }
-        text.pass_on_doubts(warnings);
+        text.report_warnings(warnings);
         self.state(text.result.unwrap_or_default(), warnings);
         text.replay(self.start()?)
     }
 
-    /// Adds them to a record that has its moves and notes.
+    /// Adds the fields to a record that already has its moves and notes.
     pub fn complete(mut self, played: Record, warnings: &mut Warnings) -> Record {
         match self.discs {
-            [Some(black), Some(white)] => self.state(Stated::by(black - white), warnings),
-            [Some(black @ 0..), None] => self.state(Stated::by(2 * black - 64), warnings),
-            [None, Some(white @ 0..)] => self.state(Stated::by(64 - 2 * white), warnings),
+            [Some(black), Some(white)] => self.state(StatedResult::by(black - white), warnings),
+            [Some(black @ 0..), None] => self.state(StatedResult::by(2 * black - 64), warnings),
+            [None, Some(white @ 0..)] => self.state(StatedResult::by(64 - 2 * white), warnings),
             _ => {}
         }
         if let Some(winner) = self.winner.take() {
-            let won = |side| Stated::won(side, Default::default());
+            let won = |side| StatedResult::won(side, Default::default());
             let stated = match winner.as_str() {
                 "black" => won(Color::Black),
                 "white" => won(Color::White),
-                "draw" => Stated::by(0),
+                "draw" => StatedResult::by(0),
                 name if name == self.record.black => won(Color::Black),
                 name if name == self.record.white => won(Color::White),
                 "1" | "X" => won(Color::Black),
                 "-1" | "2" | "O" => won(Color::White),
-                other => Stated::read(other, warnings),
+                other => StatedResult::read(other, warnings),
             };
             self.state(stated, warnings);
         }
@@ -271,12 +271,12 @@ impl Facts {
             played: self.record.played.or(played.played),
             ..self.record
         };
-        record.remark(&played.comment.unwrap_or_default());
+        record.add_comment(&played.comment.unwrap_or_default());
         self.stated.conclude(record, warnings)
     }
 }
 
-/// `None` if the place holds something else.
+/// Stores a value, or returns `None` if a different one is already there.
 fn fill(place: &mut String, value: &str) -> Option<()> {
     (place.is_empty() || place == value).then(|| value.clone_into(place))
 }

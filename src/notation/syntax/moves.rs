@@ -1,7 +1,7 @@
 //! Lists of moves, as people type and paste them, with all that stands between the moves.
 
-use super::result::{Stated, parse_counts, parse_side};
-use super::spelling::Both;
+use super::result::{StatedResult, parse_counts, parse_side};
+use super::spelling::DualText;
 use crate::board::{Game, Move, Position, Square};
 use crate::notation::error::quoted;
 use crate::notation::record::replay;
@@ -14,13 +14,13 @@ const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 #[derive(Clone, Default)]
 pub(crate) struct Movetext {
     pub moves: Vec<Move>,
-    /// Each with the number of moves before it.
+    /// The comments, each with the number of moves before it.
     comments: Vec<(usize, String)>,
-    pub result: Option<Stated>,
+    pub result: Option<StatedResult>,
     /// The first and the last move number.
     pub numbers: Option<[u32; 2]>,
     /// A comment or a variation that is not closed yet.
-    aside: Option<Aside>,
+    open_comment: Option<OpenComment>,
     /// Whether the squares are written as `F 5`.
     spaced: bool,
     /// In PGN a semicolon starts a comment, and a star is a result.
@@ -28,11 +28,11 @@ pub(crate) struct Movetext {
     /// The line that is being read.
     pub line: u64,
     /// What the caller should warn of, each with its line.
-    doubts: Vec<(u64, String)>,
+    pending_warnings: Vec<(u64, String)>,
 }
 
 #[derive(Clone, Default)]
-struct Aside {
+struct OpenComment {
     text: String,
     /// The round brackets that are open; none in a plain comment.
     depth: usize,
@@ -54,36 +54,36 @@ impl Movetext {
         (text, rest)
     }
 
-    pub fn is_in_aside(&self) -> bool {
-        self.aside.is_some()
+    pub fn is_in_comment(&self) -> bool {
+        self.open_comment.is_some()
     }
 
     /// Takes a line up to the first word that belongs in no list of moves, and gives the rest.
     pub fn feed(&mut self, line: &str) -> String {
-        Both::with(line, |mut text| {
+        DualText::with(line, |mut text| {
             // Most lines are nothing but squares.
             let (mut rest, before) = (text.ascii, self.moves.len());
-            while let Some((mv, after)) = square_at(rest).filter(|_| self.aside.is_none()) {
+            while let Some((mv, after)) = square_at(rest).filter(|_| self.open_comment.is_none()) {
                 self.moves.push(mv);
                 rest = after;
             }
             text.take_until(rest);
             let mut after_space = self.moves.len() == before;
             while !text.ascii.is_empty() && self.step(&mut text, &mut after_space) {}
-            if let Some(aside) = &mut self.aside {
-                aside.text.push(' ');
+            if let Some(open_comment) = &mut self.open_comment {
+                open_comment.text.push(' ');
             }
             text.written.to_owned()
         })
     }
 
-    /// Takes one thing from the start of the text, if it can.
-    fn step(&mut self, text: &mut Both, after_space: &mut bool) -> bool {
+    /// Consumes one token from the start of the text, and returns false if there is none.
+    fn step(&mut self, text: &mut DualText, after_space: &mut bool) -> bool {
         let ascii = text.ascii;
         let spaced = std::mem::replace(after_space, ascii.starts_with([' ', '\t', ',', ';']));
         let mut marks = COMMENT_MARKS.into_iter().chain(self.is_pgn.then_some(";"));
-        if self.aside.is_some() {
-            self.take_aside(text);
+        if self.open_comment.is_some() {
+            self.continue_comment(text);
         } else if let Some((mv, rest)) = self.move_at(ascii) {
             self.moves.push(mv);
             text.take_until(rest);
@@ -93,10 +93,10 @@ impl Movetext {
         } else if ascii.starts_with(['{', '(']) {
             let in_braces = ascii.starts_with('{');
             let depth = usize::from(!in_braces);
-            self.aside = Some(Aside {
+            self.open_comment = Some(OpenComment {
                 depth,
                 in_braces,
-                ..Aside::default()
+                ..OpenComment::default()
             });
             text.take(1);
         } else if let Some((result, rest)) = self.result_at(ascii) {
@@ -129,7 +129,7 @@ impl Movetext {
             || holds_moves(words)
             || (words.contains(['{', '#']) && names_square(words))
         {
-            self.doubt(format!(
+            self.warn(format!(
                 "{} looks like moves, but is marked as a comment",
                 quoted(comment)
             ));
@@ -137,39 +137,42 @@ impl Movetext {
         self.comment(comment);
     }
 
-    fn take_aside(&mut self, text: &mut Both) {
-        let Some(aside) = &mut self.aside else { return };
-        let is_variation = aside.depth > 0;
+    fn continue_comment(&mut self, text: &mut DualText) {
+        let Some(open_comment) = &mut self.open_comment else {
+            return;
+        };
+        let is_variation = open_comment.depth > 0;
         let end = text.ascii.char_indices().find(|&(_, c)| {
             match c {
-                '}' => aside.in_braces = false,
-                _ if aside.in_braces => {}
-                '{' => aside.in_braces = true,
-                '(' => aside.depth += 1,
-                ')' => aside.depth -= 1,
+                '}' => open_comment.in_braces = false,
+                _ if open_comment.in_braces => {}
+                '{' => open_comment.in_braces = true,
+                '(' => open_comment.depth += 1,
+                ')' => open_comment.depth -= 1,
                 _ => {}
             }
-            aside.depth == 0 && !aside.in_braces
+            open_comment.depth == 0 && !open_comment.in_braces
         });
-        aside.text += text.take(end.map_or(text.ascii.len(), |(at, _)| at));
-        let Some(Aside { text: inside, .. }) = self.aside.take_if(|_| end.is_some()) else {
+        open_comment.text += text.take(end.map_or(text.ascii.len(), |(at, _)| at));
+        let Some(OpenComment { text: inside, .. }) = self.open_comment.take_if(|_| end.is_some())
+        else {
             return;
         };
         text.take(1);
         if !is_variation {
             if inside.contains('{') && names_square(&inside) {
-                self.doubt(format!(
+                self.warn(format!(
                     "{} is all one comment; is a }} missing?",
                     quoted(&inside)
                 ));
             }
             return self.comment(&inside);
         }
-        if let Some(result) = parse_counts(&inside).and(Stated::parse(&inside)) {
+        if let Some(result) = parse_counts(&inside).and(StatedResult::parse(&inside)) {
             return self.take_result(result, &inside);
         }
         if names_square(&inside) {
-            self.doubt(format!(
+            self.warn(format!(
                 "the moves in ({}) are kept only as a comment",
                 quoted(&inside)
             ));
@@ -177,7 +180,7 @@ impl Movetext {
         self.comment(&format!("({inside})"));
     }
 
-    fn result_at<'a>(&self, text: &'a str) -> Option<(Stated, &'a str)> {
+    fn result_at<'a>(&self, text: &'a str) -> Option<(StatedResult, &'a str)> {
         let mut spelled = ["1/2-1/2", "½-½"]
             .into_iter()
             .chain(self.is_pgn.then_some("*"));
@@ -190,13 +193,13 @@ impl Movetext {
             parse_counts(written).is_none_or(|[black, white]| matches!(black + white, 1 | 64));
         let is_plausible =
             is_whole || (!written.contains(':') && (self.is_pgn || !self.moves.is_empty()));
-        Some((Stated::parse(written).filter(|_| is_plausible)?, rest))
+        Some((StatedResult::parse(written).filter(|_| is_plausible)?, rest))
     }
 
-    pub fn take_result(&mut self, result: Stated, written: &str) {
+    pub fn take_result(&mut self, result: StatedResult, written: &str) {
         match self.result {
             Some(first) if first.or(result) != result.or(first) => {
-                self.doubt(format!(
+                self.warn(format!(
                     "{} is left out: the game has a result already",
                     quoted(written)
                 ));
@@ -221,7 +224,7 @@ impl Movetext {
     }
 
     /// Takes the words that follow a line's moves. They are a result or a comment, unless they look
-    /// like a slip in the middle of the list.
+    /// like a typo in the middle of the list.
     pub fn take_words(&mut self, line: &str, rest: &str) -> Result<(), Problem> {
         if rest.is_empty() {
             return Ok(());
@@ -231,15 +234,17 @@ impl Movetext {
         let attached =
             crate::notation::to_ascii(before).ends_with(|c: char| c.is_ascii_alphanumeric());
         let unlabelled = ascii.split_once(':').map_or(&*ascii, |(_, value)| value);
-        if let Some(result) = Stated::parse(unlabelled).filter(|_| !attached && ascii.len() > 2) {
+        if let Some(result) =
+            StatedResult::parse(unlabelled).filter(|_| !attached && ascii.len() > 2)
+        {
             self.take_result(result, rest);
             return Ok(());
         }
-        if attached || self.moves.is_empty() || is_slip(&ascii) {
+        if attached || self.moves.is_empty() || is_typo(&ascii) {
             return Err(self.not_a_move(rest));
         }
         if names_square(&ascii) {
-            self.doubt(format!(
+            self.warn(format!(
                 "{} is left out of the moves: it follows other words",
                 quoted(rest)
             ));
@@ -258,14 +263,14 @@ impl Movetext {
             .at_move(self.moves.len() + 1)
     }
 
-    pub fn pass_on_doubts(&mut self, warnings: &mut Warnings) {
-        self.doubts
+    pub fn report_warnings(&mut self, warnings: &mut Warnings) {
+        self.pending_warnings
             .drain(..)
-            .for_each(|(line, doubt)| warnings.add_at(line, doubt));
+            .for_each(|(line, warn)| warnings.add_at(line, warn));
     }
 
-    pub fn doubt(&mut self, doubt: String) {
-        self.doubts.push((self.line, doubt));
+    pub fn warn(&mut self, warn: String) {
+        self.pending_warnings.push((self.line, warn));
     }
 
     /// Adds words on the latest move.
@@ -274,7 +279,7 @@ impl Movetext {
     }
 
     pub fn check_closed(&self) -> Result<(), Problem> {
-        match self.aside {
+        match self.open_comment {
             Some(_) => Err(Problem::syntax("a comment or a variation is never closed")),
             None => Ok(()),
         }
@@ -292,7 +297,7 @@ impl Movetext {
             }
             while let Some((_, comment)) = comments.next_if(|&(after, _)| after == number) {
                 match number {
-                    0 => record.remark(&comment),
+                    0 => record.add_comment(&comment),
                     _ => record.annotate(Note::parse(&comment, self.is_pgn)),
                 }
             }
@@ -352,7 +357,7 @@ fn square_at(text: &str) -> Option<(Move, &str)> {
     else {
         return None;
     };
-    // `a10` is a slip, not a1 and a move number.
+    // `a10` is a typo, not a1 and a move number.
     if after.first().is_some_and(u8::is_ascii_digit) {
         return None;
     }
@@ -419,7 +424,7 @@ fn after_score(text: &str) -> Option<&str> {
 }
 
 /// Whether the words after a list look like a mistyped or cut move, or have more moves behind them.
-fn is_slip(rest: &str) -> bool {
+fn is_typo(rest: &str) -> bool {
     let (word, after) = rest.split_once(is_separator).unwrap_or((rest, ""));
     // A letter with a full stop and more letters after it is an abbreviation, as in "F.A.T. Draw".
     let is_initial =
@@ -482,12 +487,12 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_never_taken_for_a_comment() {
-        for slip in [
+    fn a_typo_is_never_taken_for_a_comment() {
+        for typo in [
             "z9", " z9 c3", " a10", "c", " c", " 3c", " oops c3", " xc3d3",
         ] {
-            let message = spelled(parse_move_line(&format!("f5d6{slip}")));
-            assert!(message.starts_with("move 3: "), "{slip}: {message}");
+            let message = spelled(parse_move_line(&format!("f5d6{typo}")));
+            assert!(message.starts_with("move 3: "), "{typo}: {message}");
         }
     }
 }

@@ -6,13 +6,13 @@ use crate::notation::{Record, Termination, Warnings, to_ascii};
 
 /// What a file says about how a game ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Stated {
+pub(crate) struct StatedResult {
     pub termination: Termination,
     pub margin: Option<i32>,
     pub winner: Option<Color>,
 }
 
-impl Stated {
+impl StatedResult {
     pub fn by(margin: i32) -> Self {
         Self {
             margin: Some(margin),

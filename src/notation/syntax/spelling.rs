@@ -38,27 +38,27 @@ pub(crate) fn narrow(c: char) -> char {
 /// The same text as it was written and in ASCII, character for character. A reader goes by the
 /// ASCII, and keeps names and comments as they were written.
 #[derive(Clone, Copy)]
-pub(crate) struct Both<'a> {
+pub(crate) struct DualText<'a> {
     pub written: &'a str,
     pub ascii: &'a str,
 }
 
-impl<'a> Both<'a> {
-    pub fn with<R>(text: &str, read: impl FnOnce(Both<'_>) -> R) -> R {
+impl<'a> DualText<'a> {
+    pub fn with<R>(text: &str, read: impl FnOnce(DualText<'_>) -> R) -> R {
         if text.is_ascii() {
-            return read(Both {
+            return read(DualText {
                 written: text,
                 ascii: text,
             });
         }
         let written: String = text.chars().filter(|&c| is_visible(c)).collect();
-        read(Both {
+        read(DualText {
             written: &written,
             ascii: &to_ascii(text),
         })
     }
 
-    /// Passes this many bytes of the ASCII, and gives them as they were written.
+    /// Consumes this many bytes of the ASCII, and returns them as they were written.
     pub fn take(&mut self, bytes: usize) -> &'a str {
         let (passed, rest) = self.ascii.split_at(bytes);
         let length = match std::ptr::eq(self.written, self.ascii) {
@@ -75,7 +75,7 @@ impl<'a> Both<'a> {
         taken
     }
 
-    /// Passes all before `rest`, which is the end of the ASCII.
+    /// Consumes everything before `rest`, which must be a suffix of the ASCII.
     pub fn take_until(&mut self, rest: &str) -> &'a str {
         self.take(self.ascii.len() - rest.len())
     }

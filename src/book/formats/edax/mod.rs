@@ -54,7 +54,7 @@ pub(crate) fn read(mut input: impl BufRead) -> Result<Table, BookProblem> {
     match take(&mut [0], &String::new) {
         Ok(end) => Err(BookProblem::at(
             end,
-            format!("more follows the {count} positions that the header tells of"),
+            format!("more follows the {count} positions that the header announces"),
         )),
         Err(_) => Ok(Table::new(entries)),
     }

@@ -91,14 +91,14 @@ fn write_position(table: &Table, entries: &[Entry], out: &mut impl Write) -> io:
     Ok(others.len().saturating_sub(1) + unscored)
 }
 
-/// 0 if none is known.
+/// The highest known level among the entries, or 0.
 fn highest_level(entries: &[Entry]) -> u8 {
     let levels = entries.iter().filter_map(Entry::search_level);
     let known = levels.filter(|&level| level != UNKNOWN_LEVEL);
     known.max().unwrap_or(0)
 }
 
-/// An entry that stands for mirror images of its move, as one for each.
+/// Expands an entry into one for each mirror image of its move.
 fn with_mirror_images(entry: &Entry, legal: Squares) -> Vec<Entry> {
     if entry.code == PASS {
         return vec![*entry];

@@ -12,7 +12,7 @@ use crate::book::error::BookProblem;
 use crate::book::table::Table;
 
 pub(crate) const HEADER: &str = "reversi book 1";
-/// A comment that starts so names the level.
+/// A comment that starts with this names the level and the weights behind the scores that follow.
 pub(crate) const PROVENANCE_PREFIX: &str = "# level ";
 
 pub(crate) fn read(text: &str) -> Result<Table, BookProblem> {
@@ -27,8 +27,8 @@ pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, BookProb
         .flat_map(|line| line.trim_end().split('\r'));
     let (mut entries, mut has_begun) = (Vec::new(), false);
     for (number, line) in (1..).zip(lines.map(str::trim)) {
-        if let Some(maker) = line.strip_prefix(PROVENANCE_PREFIX) {
-            level = maker
+        if let Some(provenance) = line.strip_prefix(PROVENANCE_PREFIX) {
+            level = provenance
                 .split(',')
                 .next()
                 .and_then(|it| it.parse().ok())
@@ -49,7 +49,7 @@ pub(crate) fn read_at_level(text: &str, mut level: u8) -> Result<Table, BookProb
     if !has_begun {
         return Err(BookProblem::at(
             0,
-            "this is no book of ours, and none of Edax's",
+            "this is not an opening book in our format or in Edax's",
         ));
     }
     let mut table = Table::new(entries);

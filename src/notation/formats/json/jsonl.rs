@@ -8,9 +8,9 @@ use super::quest;
 use crate::board::{Color, Position};
 use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
-use crate::notation::syntax::fields::{Facts, Field, is_suspect};
+use crate::notation::syntax::fields::{Field, RecordFields, may_name_game_data};
 use crate::notation::syntax::moves::holds_moves;
-use crate::notation::syntax::result::{Stated, parse_termination};
+use crate::notation::syntax::result::{StatedResult, parse_termination};
 use crate::notation::{Problem, Record, Warnings, printable};
 
 /// A line without a `version` field is of this version.
@@ -106,10 +106,11 @@ pub(crate) fn not_a_game(error: impl ToString) -> Problem {
     Problem::Syntax(format!("not a game in JSON: {}", printable(&message)))
 }
 
-/// An object's fields. Ours must be right; others are read as far as they can be.
+/// The fields of an object. Our own fields must be valid; other programs' fields are read as far as
+/// possible.
 #[derive(Default)]
 struct Fields {
-    facts: Facts,
+    facts: RecordFields,
     margin: Option<i32>,
     opening: usize,
     notes: Option<Vec<DiscNote>>,
@@ -158,14 +159,14 @@ impl Fields {
             _ if key.eq_ignore_ascii_case("players")
                 && self.take_players(value, warnings).is_some() => {}
             (None, text)
-                if !is_suspect(key)
+                if !may_name_game_data(key)
                     && !text.as_deref().is_some_and(holds_moves)
-                    && !is_nest(value) => {}
+                    && !has_nested_game_data(value) => {}
             _ => warnings.add(format!("the field {} is left out", quoted(key))),
         }
     }
 
-    /// Black and White, in a list or by their colours.
+    /// Reads both players from a list, or from an object with their colours as keys.
     fn take_players(&mut self, players: &Value, warnings: &mut Warnings) -> Option<()> {
         let name = |side: Color| {
             plain(
@@ -210,7 +211,7 @@ impl Fields {
                     format!("the margin is given as {stated}, but the moves end in {real}");
                 return Err(Problem::Syntax(message));
             }
-            (Some(stated), _) => self.facts.overrule(Stated::by(stated), warnings),
+            (Some(stated), _) => self.facts.overrule(StatedResult::by(stated), warnings),
             (None, _) => {}
         }
         Ok(self.facts.complete(played, warnings))
@@ -231,12 +232,12 @@ fn plain(value: &Value) -> Option<String> {
 }
 
 /// Whether names, moves or a result may lie further in.
-fn is_nest(value: &Value) -> bool {
+fn has_nested_game_data(value: &Value) -> bool {
     match value {
-        Value::Array(items) => items.iter().any(is_nest),
+        Value::Array(items) => items.iter().any(has_nested_game_data),
         Value::Object(fields) => fields
             .iter()
-            .any(|(key, value)| is_suspect(key) || is_nest(value)),
+            .any(|(key, value)| may_name_game_data(key) || has_nested_game_data(value)),
         _ => false,
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct DiscNote {
     ms_left: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comment: Option<String>,
-    /// On the pass before this disc.
+    /// The note on the pass before this disc.
     #[serde(skip_serializing_if = "Option::is_none")]
     pass: Option<Box<DiscNote>>,
 }
@@ -56,7 +56,7 @@ impl Notes {
         Self { opening, notes }
     }
 
-    /// Adds them to a record that has its moves.
+    /// Adds the notes to a record that already has its moves.
     pub fn annotate(self, record: &mut Record) -> Result<(), Problem> {
         record.notes.get_or_insert_default();
         let plies = record.game.plies().iter().enumerate();

@@ -7,12 +7,13 @@ use serde_json::{Map, Value};
 use crate::board::{Color, Move};
 use crate::notation::clock::{TimeControl, from_seconds};
 use crate::notation::record::replay;
-use crate::notation::syntax::fields::{Facts, Field};
+use crate::notation::syntax::fields::{Field, RecordFields};
 use crate::notation::syntax::moves::{names_square, parse_moves};
-use crate::notation::syntax::result::{Stated, parse_termination};
+use crate::notation::syntax::result::{StatedResult, parse_termination};
 use crate::notation::{Note, Problem, Record, Termination, Warnings};
 
-/// The game that an object is or, as the site sends it, has as its first argument.
+/// Finds a game in an object. It is either the object itself or, as the site sends it, the object's
+/// first argument.
 pub(crate) fn game_in(object: &Map<String, Value>) -> Option<&Map<String, Value>> {
     let game = field(object, "args")[0].as_object().unwrap_or(object);
     field(game, "position")["moves"].is_array().then_some(game)
@@ -34,7 +35,7 @@ pub(crate) fn record(
     if let Some(size) = position["size"].as_u64() {
         crate::notation::formats::ggf::check_size(&size.to_string())?;
     }
-    let (mut facts, mut played) = (Facts::default(), Record::default());
+    let (mut facts, mut played) = (RecordFields::default(), Record::default());
     for side in [Color::Black, Color::White] {
         let name = &field(object, "players")[side as usize]["name"];
         facts.set(
@@ -88,15 +89,15 @@ pub(crate) fn record(
 }
 
 /// `SCORE...` for a game that was played out, or `WIN:HOW` or `LOSE:HOW` for the side to move.
-fn parse_status(status: &str, turn: Color, warnings: &mut Warnings) -> Stated {
+fn parse_status(status: &str, turn: Color, warnings: &mut Warnings) -> StatedResult {
     let capitals = status.to_ascii_uppercase();
     let (verdict, how) = capitals.split_once(':').unwrap_or((&capitals, ""));
     let how = parse_termination(how).unwrap_or(Termination::Unfinished);
     match verdict {
-        "WIN" => Stated::won(turn, how),
-        "LOSE" => Stated::won(!turn, how),
-        "DRAW" => Stated::by(0),
-        _ if verdict.starts_with("SCORE") => Stated::default(),
-        _ => Stated::read(status, warnings),
+        "WIN" => StatedResult::won(turn, how),
+        "LOSE" => StatedResult::won(!turn, how),
+        "DRAW" => StatedResult::by(0),
+        _ if verdict.starts_with("SCORE") => StatedResult::default(),
+        _ => StatedResult::read(status, warnings),
     }
 }

@@ -73,7 +73,7 @@ pub(crate) fn read_object(source: &mut Source) -> Result<Map<String, Value>, Pro
     }
 }
 
-/// Whether a line cannot be the inside of the object before it, where an inner object would be indented.
+/// Whether a line cannot belong to the object before it. An inner object would be indented.
 pub(crate) fn is_outside(line: &[u8]) -> bool {
     line.first()
         .is_some_and(|first| !b" \t\"}],".contains(first))

@@ -4,12 +4,12 @@ use crate::board::Color;
 use crate::notation::syntax::fields::Field;
 use crate::notation::syntax::moves::{Movetext, holds_moves, names_square};
 use crate::notation::syntax::position::{starts_board, starts_with_row};
-use crate::notation::syntax::result::{Stated, parse_counts};
-use crate::notation::syntax::spelling::Both;
+use crate::notation::syntax::result::{StatedResult, parse_counts};
+use crate::notation::syntax::spelling::DualText;
 use crate::notation::to_ascii;
 
-/// The start of a line that is enough to tell words from a record.
-const TELLING_CHARS: usize = 256;
+/// This many characters of a line are enough to tell words from a record.
+const SAMPLE_CHARS: usize = 256;
 const MAX_LABEL_LENGTH: usize = 160;
 
 /// Whether a line is blank, a comment, a rule, a Markdown fence, the letters over a diagram, or what
@@ -40,7 +40,7 @@ fn is_rule(line: &str) -> bool {
 
 /// Whether a line is words, as opposed to a record, however faulty.
 pub(crate) fn is_words(line: &str) -> bool {
-    let line: String = to_ascii(line).chars().take(TELLING_CHARS).collect();
+    let line: String = to_ascii(line).chars().take(SAMPLE_CHARS).collect();
     let (list, rest) = Movetext::scan(&line);
     let mut tails = line.char_indices().map(|(index, _)| &line[index..]);
     let holds_row = tails.any(|tail| starts_with_row(tail) && tail.contains(['X', 'x', 'O', 'o']));
@@ -48,7 +48,8 @@ pub(crate) fn is_words(line: &str) -> bool {
     !(is_one_move || holds_moves(&line) || holds_row || starts_board(&line) || is_garbled(&line))
 }
 
-/// Letters and digits by turns, with no word among them.
+/// Whether a line alternates letters and digits with no word among them, as a damaged move list
+/// does.
 fn is_garbled(line: &str) -> bool {
     let marks: Vec<_> = line.chars().filter(|c| c.is_alphanumeric()).collect();
     let pairs = marks
@@ -61,7 +62,7 @@ fn is_garbled(line: &str) -> bool {
 }
 
 /// Whether a title has something in it that may belong to a game.
-pub(crate) fn is_telling(title: &str) -> bool {
+pub(crate) fn may_hold_game_data(title: &str) -> bool {
     let title = to_ascii(title).to_lowercase();
     let words: Vec<_> = title
         .split(|c: char| c.is_whitespace() || "(),".contains(c))
@@ -80,11 +81,11 @@ pub(crate) fn is_telling(title: &str) -> bool {
     may_hold_move(&title) || words.iter().any(|word| is_score(word) || is_hint(word)) || numbers > 2
 }
 
-/// Whether some words have a square among them, or a slip for one such as `c45`.
+/// Whether some words have a square among them, or a typo for one such as `c45`.
 pub(crate) fn may_hold_move(text: &str) -> bool {
     let text = to_ascii(text).to_lowercase();
-    let is_slip = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'0'..=b'9', ..]);
-    names_square(&text) || text.split(|c: char| !c.is_alphanumeric()).any(is_slip)
+    let is_typo = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h', b'0'..=b'9', ..]);
+    names_square(&text) || text.split(|c: char| !c.is_alphanumeric()).any(is_typo)
 }
 
 /// Whether a line only introduces the next game, as `Game 2` or `Round 3:` does.
@@ -109,7 +110,7 @@ fn starts_record(text: &str) -> bool {
 
 /// A label and the record after it: `Zugfolge: f5d6`, or `Ann vs Bob f5d6`.
 pub(crate) fn split_label(line: &str) -> Option<(String, String)> {
-    Both::with(line, |mut text| {
+    DualText::with(line, |mut text| {
         let ascii = text.ascii;
         let mut marks = ascii
             .char_indices()
@@ -141,13 +142,15 @@ pub(crate) fn after_moves_label(text: &str) -> Option<&str> {
     (Field::named(label) == Some(Field::Moves)).then_some(moves)
 }
 
-/// What a line of words says about a game: `Black: Ann, White: Bob`, `Ann vs Bob`, or a result.
+/// Reads what a line of words says about a game, such as `Black: Ann, White: Bob`, `Ann vs Bob`, or
+/// a result.
 pub(crate) fn facts(line: &str) -> Option<Vec<(Field, String)>> {
     let is_result = || {
         line.contains(|c: char| !c.is_numeric() && !".- *?".contains(c))
             || parse_counts(line).is_some()
     };
-    let result = || Stated::parse(line).filter(|_| is_result() && Field::named(line).is_none());
+    let result =
+        || StatedResult::parse(line).filter(|_| is_result() && Field::named(line).is_none());
     labelled(line)
         .or_else(|| result().map(|_| vec![(Field::Result, line.to_owned())]))
         .or_else(|| pairing(line))

@@ -5,7 +5,7 @@ use super::{labels, move_list, trailer};
 use crate::board::Position;
 use crate::notation::error::quoted;
 use crate::notation::input::source::Source;
-use crate::notation::syntax::fields::{Facts, Field};
+use crate::notation::syntax::fields::{Field, RecordFields};
 use crate::notation::syntax::moves::Movetext;
 use crate::notation::syntax::position::{
     after_word, count_squares, split_position, starts_board, starts_with_row, without_frame,
@@ -15,23 +15,25 @@ use crate::notation::{Problem, Record, Warnings, to_ascii};
 /// A file with more lines than this before its first record is not a file of games.
 pub(crate) const MAX_TITLE_LINES: u32 = 20;
 
-/// What has come since the last record.
+/// The titles and labels that have been read since the last record.
 #[derive(Default)]
 pub(crate) struct Lines {
     pub has_records: bool,
-    /// Lines of words.
+    /// The number of lines of words.
     pub titles: u32,
     /// The latest of them, which may turn out to be a table's header.
     pub title: Option<(u64, String)>,
-    facts: Facts,
-    /// If the last record was given without a look at the line after it: whether it had labels.
+    facts: RecordFields,
+    /// Set if the last record was returned before the line after it was read. It says whether that
+    /// record had labels.
     unchecked: Option<bool>,
     /// The line of the last position that was complete on its line.
     position_line: Option<u64>,
 }
 
 impl Lines {
-    /// Takes a line that has been taken from the source, and gives the record that starts on it.
+    /// Reads a line that has been consumed from the source, and returns the record that starts on
+    /// it, if any.
     pub fn read(&mut self, line: &str, source: &mut Source) -> Result<Option<Record>, Problem> {
         let ascii = to_ascii(line);
         if starts_board(&ascii)
@@ -60,7 +62,7 @@ impl Lines {
             return self.read_record(&record, source);
         }
         if labels::is_heading(line)
-            || (!self.has_records && labels::is_words(line) && !list.is_in_aside())
+            || (!self.has_records && labels::is_words(line) && !list.is_in_comment())
         {
             self.pass_title(&mut source.warnings);
             (self.title, self.titles) = (Some((source.line(), line.to_owned())), self.titles + 1);
@@ -69,7 +71,8 @@ impl Lines {
         self.read_record(line, source)
     }
 
-    /// `Black: f5` is a move, and `Black: A1 Club` a name.
+    /// Whether a labelled line holds names or a result, and not moves. `Black: f5` is a move, but
+    /// `Black: A1 Club` is a name.
     fn are_facts(&self, facts: &[(Field, String)], is_list: bool, rest: &str) -> bool {
         let hides_moves = |(field, value): &(Field, String)| {
             !matches!(
@@ -146,10 +149,12 @@ impl Lines {
         Ok(facts.complete(played, &mut source.warnings))
     }
 
-    /// Passes the labels of a record that has been given already, so that the next does not get them.
+    /// Skips the labels that follow a record which has already been returned, so that the next
+    /// record does not get them.
     pub fn pass_late_labels(&mut self, source: &mut Source) -> Result<(), Problem> {
         if let Some(had_labels @ false) = self.unchecked.take()
-            && let Some((line, ..)) = trailer::read(&Facts::default(), had_labels, source)?.first()
+            && let Some((line, ..)) =
+                trailer::read(&RecordFields::default(), had_labels, source)?.first()
         {
             let cause = "the labels here are left out, since the record above them was complete; put them before it";
             source.warnings.add_at(*line, cause);
@@ -157,7 +162,8 @@ impl Lines {
         Ok(())
     }
 
-    /// A board that `starts_line` and ends on it is a whole record, which is not kept waiting for more.
+    /// Reads a board and any moves after it. A board that `starts_line` and ends on that line is a
+    /// whole record, so no further line is awaited.
     fn read_position(
         &mut self,
         first: &str,
@@ -185,12 +191,12 @@ impl Lines {
                 std::mem::take(&mut self.facts).complete(record, &mut source.warnings),
             ));
         }
-        (record.comment.iter()).for_each(|it| self.facts.record.remark(it));
+        (record.comment.iter()).for_each(|it| self.facts.record.add_comment(it));
         self.read_moves(record.game.start(), &moves.unwrap_or_default(), source)
             .map(Some)
     }
 
-    /// Says what the lines since the last record held that no record has taken.
+    /// Warns of titles and labels that no record has used.
     pub fn close(&mut self, warnings: &mut Warnings) {
         self.pass_title(warnings);
         self.drop_facts(warnings);
@@ -200,7 +206,7 @@ impl Lines {
         if let Some((line, title)) = self
             .title
             .take()
-            .filter(|(_, title)| labels::is_telling(title))
+            .filter(|(_, title)| labels::may_hold_game_data(title))
         {
             warnings.add_at(
                 line,

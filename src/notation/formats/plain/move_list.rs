@@ -13,12 +13,12 @@ use crate::notation::input::source::{Line, Source};
 use crate::notation::syntax::fields::Field;
 use crate::notation::syntax::moves::{Movetext, holds_moves};
 use crate::notation::syntax::position::starts_board;
-use crate::notation::syntax::result::Stated;
+use crate::notation::syntax::result::StatedResult;
 use crate::notation::{Problem, to_ascii};
 
 /// The most lines that are read ahead in the hope that they belong to the game.
 const MAX_AHEAD: usize = 200;
-/// And the most that one game takes.
+/// The most lines that one game may take.
 const MAX_LINES: usize = 1000;
 
 /// The lines of a game so far.
@@ -28,15 +28,15 @@ struct Draft {
     start: Position,
     /// Half a square at the end of the last line.
     letter: Option<char>,
-    /// The first slip, and its line.
+    /// The first typo, and its line.
     problem: Option<(u64, String)>,
 }
 
-/// What the next line is to a game.
+/// How the next line relates to the game so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fit {
-    Sequel,
-    /// Legal as a sequel, and as a game of its own.
+    Continuation,
+    /// The moves are legal both as a continuation and as a game of their own.
     Either,
     /// A comment, a result or a move number, which stays with the game before it.
     Tail,
@@ -53,55 +53,59 @@ pub(crate) fn read(
     source: &mut Source,
 ) -> Result<Movetext, Problem> {
     let text = Movetext::default();
-    let mut sure = Draft {
+    let mut confirmed = Draft {
         text,
         start,
         letter: None,
         problem: None,
     };
     let first_line = source.line();
-    sure.feed(first, first_line);
-    // The game with the lines in `ahead`, which are put back unless a sequel follows them.
+    confirmed.feed(first, first_line);
+    // `draft` is the game extended by the lines in `ahead`. Those are put back unless a
+    // continuation follows them.
     let (mut draft, mut ahead) = (None::<Draft>, Vec::<Line>::new());
-    let is_numbered = sure.text.numbers.is_some_and(|[first, last]| last > first);
+    let is_numbered = confirmed
+        .text
+        .numbers
+        .is_some_and(|[first, last]| last > first);
     let (mut is_wrapped, mut ambiguous) = (false, None);
     for _ in 0..MAX_LINES {
-        let latest = draft.as_ref().unwrap_or(&sure);
-        if source.is_interactive && draft.is_none() && sure.is_over() {
+        let latest = draft.as_ref().unwrap_or(&confirmed);
+        if source.is_interactive && draft.is_none() && confirmed.is_over() {
             break;
         }
         let Some((number, line)) = source.look_ahead()?.filter(|_| ahead.len() < MAX_AHEAD) else {
             break;
         };
         let fit = match latest.fit(&line, is_wrapped, has_result) {
-            Fit::Either if is_wrapped || is_numbered => Fit::Sequel,
-            Fit::Tail if !ahead.is_empty() && !latest.text.is_in_aside() => Fit::Between,
+            Fit::Either if is_wrapped || is_numbered => Fit::Continuation,
+            Fit::Tail if !ahead.is_empty() && !latest.text.is_in_comment() => Fit::Between,
             Fit::Other => break,
             fit => fit,
         };
         source.finish_piece();
         draft
-            .get_or_insert_with(|| sure.clone())
+            .get_or_insert_with(|| confirmed.clone())
             .feed_later(&line, number);
         ahead.push((number, line));
-        if matches!(fit, Fit::Sequel | Fit::Either) {
+        if matches!(fit, Fit::Continuation | Fit::Either) {
             ambiguous = ambiguous.or(Some(number)).filter(|_| fit == Fit::Either);
-            is_wrapped |= fit == Fit::Sequel;
+            is_wrapped |= fit == Fit::Continuation;
         }
-        let is_settled = fit == Fit::Sequel || (fit == Fit::Tail && ambiguous.is_none());
-        if let Some(whole) = draft.take_if(|it| is_settled && !it.text.is_in_aside()) {
-            (sure, ahead) = (whole, Vec::new());
+        let is_settled = fit == Fit::Continuation || (fit == Fit::Tail && ambiguous.is_none());
+        if let Some(whole) = draft.take_if(|it| is_settled && !it.text.is_in_comment()) {
+            (confirmed, ahead) = (whole, Vec::new());
         }
     }
     source.put_back(ahead);
     source.warnings.line = first_line;
     if let Some(line) = ambiguous {
-        let doubt = format!(
-            "line {line} is read as a new game, but could also go on with this one; a blank line would part them"
+        let warn = format!(
+            "line {line} is read as a new game, but could also continue this one; put a blank line between games"
         );
-        source.warnings.add(doubt);
+        source.warnings.add(warn);
     }
-    sure.finish(first_line, source)
+    confirmed.finish(first_line, source)
 }
 
 /// The position after some moves, if they are legal.
@@ -120,7 +124,7 @@ fn after(start: Position, moves: &[Move]) -> Option<Position> {
 
 impl Draft {
     fn is_over(&self) -> bool {
-        !self.text.is_in_aside()
+        !self.text.is_in_comment()
             && after(self.start, &self.text.moves).is_some_and(|end| end.is_over())
     }
 
@@ -138,20 +142,20 @@ impl Draft {
                 self.letter = Some(letter.into())
             }
             _ => {
-                let slip = self.text.take_words(&line, &rest).err();
+                let typo = self.text.take_words(&line, &rest).err();
                 self.problem = self
                     .problem
                     .take()
-                    .or(slip.map(|slip| (number, slip.to_string())));
+                    .or(typo.map(|typo| (number, typo.to_string())));
             }
         }
     }
 
-    /// A line after the first, which may have a label or be nothing but words.
+    /// Adds a line after the first, which may have a label or be nothing but words.
     fn feed_later(&mut self, line: &str, number: u64) {
         self.text.line = number;
         let (list, rest) = Movetext::scan(line);
-        if self.text.is_in_aside()
+        if self.text.is_in_comment()
             || self.letter.is_some()
             || !list.moves.is_empty()
             || rest.is_empty()
@@ -171,7 +175,7 @@ impl Draft {
             None => {
                 if labels::may_hold_move(line) {
                     self.text
-                        .doubt(format!("{} is kept only as a comment", quoted(line)));
+                        .warn(format!("{} is kept only as a comment", quoted(line)));
                 }
                 self.text.comment(line);
             }
@@ -185,16 +189,16 @@ impl Draft {
         }
         if self.letter.is_some() {
             return if ascii.starts_with(|c: char| c.is_ascii_digit()) {
-                Fit::Sequel
+                Fit::Continuation
             } else {
                 Fit::Other
             };
         }
-        if self.text.is_in_aside() {
+        if self.text.is_in_comment() {
             let mut text = self.text.clone();
             text.feed(line);
             return if text.moves.len() > self.text.moves.len() {
-                Fit::Sequel
+                Fit::Continuation
             } else {
                 Fit::Tail
             };
@@ -255,38 +259,38 @@ impl Draft {
         };
         match (follows(&list.moves), opens(&list.moves)) {
             (true, true) if !is_numbered_on => Fit::Either,
-            (true, _) => Fit::Sequel,
-            // A slip spoils the game that it is in, and no other.
+            (true, _) => Fit::Continuation,
+            // A typo spoils the game that it is in, and no other.
             (false, false)
                 if (is_wrapped || is_numbered_on) && (follows(first) || !opens(first)) =>
             {
-                Fit::Sequel
+                Fit::Continuation
             }
             (false, _) => Fit::Other,
         }
     }
 
     fn finish(mut self, first_line: u64, source: &mut Source) -> Result<Movetext, Problem> {
-        if let Some((line, slip)) = self.problem {
+        if let Some((line, typo)) = self.problem {
             let place = if line == first_line {
                 String::new()
             } else {
                 format!(", in line {line}")
             };
-            return Err(Problem::Syntax(slip + &place));
+            return Err(Problem::Syntax(typo + &place));
         }
         if let Some(letter) = self.letter {
             return Err(self.text.not_a_move(&letter.to_string()));
         }
-        self.text.pass_on_doubts(&mut source.warnings);
+        self.text.report_warnings(&mut source.warnings);
         Ok(self.text)
     }
 }
 
 /// The result on a line that has nothing else.
-fn result_in(line: &str) -> Option<Stated> {
+fn result_in(line: &str) -> Option<StatedResult> {
     match &labels::facts(line)?[..] {
-        [(Field::Result | Field::Score | Field::Winner, result)] => Stated::parse(result),
+        [(Field::Result | Field::Score | Field::Winner, result)] => StatedResult::parse(result),
         _ => None,
     }
 }

@@ -8,20 +8,20 @@ use crate::notation::error::quoted;
 use crate::notation::syntax::moves::{Movetext, names_square, parse_moves};
 use crate::notation::syntax::position::{after_word, split_position};
 use crate::notation::syntax::result::parse_margin;
-use crate::notation::syntax::spelling::Both;
+use crate::notation::syntax::spelling::DualText;
 use crate::notation::{Problem, Record, Warnings};
 
 /// A position, and the rest of its line.
 pub(crate) struct PositionLine {
-    /// With no moves yet.
+    /// The position and its scores, with no moves yet.
     pub record: Record,
-    /// The start of a list of them.
+    /// The text of the moves that start on this line.
     pub moves: Option<String>,
 }
 
 impl PositionLine {
     pub fn parse(line: &str, warnings: &mut Warnings) -> Result<Self, Problem> {
-        let (position, rest, is_cell) = Both::with(line, |mut text| {
+        let (position, rest, is_cell) = DualText::with(line, |mut text| {
             let (position, rest) = match after_word(text.ascii, "start") {
                 Some(rest) => (Position::START, rest),
                 None => split_position(text.ascii)?,
@@ -45,7 +45,8 @@ impl PositionLine {
         let labelled = after_word(others, "moves").or_else(|| labels::after_moves_label(others));
         let is_list = record.scores.is_empty()
             && match rest.strip_prefix(';') {
-                // Edax saves a game so. With spaces in it, it may as well be the best line.
+                // This is how Edax saves a game. If the moves have spaces, they may instead be the
+                // best line.
                 Some(moves) => {
                     moves.chars().all(char::is_alphanumeric)
                         && parse_moves(moves).is_ok_and(|it| !it.is_empty())
@@ -72,8 +73,8 @@ impl PositionLine {
                 quoted(others)
             ));
         }
-        record.remark(others);
-        record.remark(comment.trim_start_matches(['#', '%']));
+        record.add_comment(others);
+        record.add_comment(comment.trim_start_matches(['#', '%']));
         Ok(Self {
             record,
             moves: None,

@@ -2,17 +2,18 @@
 
 use super::labels;
 use crate::notation::input::source::{Line, Source};
-use crate::notation::syntax::fields::{Facts, Field};
+use crate::notation::syntax::fields::{Field, RecordFields};
 use crate::notation::syntax::moves::holds_moves;
 use crate::notation::{Problem, to_ascii};
 
 /// The most lines that are read ahead to see whose the labels are.
 const MAX_LINES: usize = 100;
 
-/// Takes the labels at the current line, each with its line, if they belong to the game before them
-/// and not to the next. That game has `facts` so far, from labels before it if it `had_labels`.
+/// Reads the labels at the current line, with their line numbers, if they belong to the game before
+/// them and not to the next. `facts` is what is known of that game, and `had_labels` says whether
+/// labels came before it.
 pub(crate) fn read(
-    facts: &Facts,
+    facts: &RecordFields,
     had_labels: bool,
     source: &mut Source,
 ) -> Result<Vec<(u64, Field, String)>, Problem> {
