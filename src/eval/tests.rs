@@ -51,7 +51,7 @@ fn random_version_1_weights() -> Weights {
     let mut body = vec![0; size_of::<super::v1::Tables>() - 16];
     // Only the low byte of each 32 bits is set, so that the layers' sums stay in range.
     for word in body[48..].chunks_mut(4) {
-        word[0] = random.below(24) as u8;
+        word[0] = random.below(256) as u8;
     }
     let checksum = crc32fast::hash(&body).to_le_bytes();
     Weights::from_bytes(&[b"RVWEIGHT\x01\0\0\0", &checksum[..], &body].concat()).unwrap()

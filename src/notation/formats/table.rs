@@ -37,7 +37,7 @@ pub(crate) enum Row {
     Game(Box<Record>),
     /// A row without a game, such as one of totals.
     Skipped,
-    NotARow,
+    Other,
 }
 
 /// Parses one row at a time, since other records may stand between a table's rows.
@@ -217,7 +217,7 @@ impl Table {
                 && !line.trim().contains(self.splitter.separator)
                 && !line.contains(['"', '\t'])
             {
-                return Ok(Row::NotARow);
+                return Ok(Row::Other);
             }
             lines.push((source.line(), line));
             source.finish_piece();
@@ -226,7 +226,7 @@ impl Table {
         }
         let Some(cells) = cells.and_then(|cells| self.fitted(cells)) else {
             source.put_back(lines);
-            return Ok(Row::NotARow);
+            return Ok(Row::Other);
         };
         source.warnings.line = number;
         self.record(&cells, &mut source.warnings)

@@ -78,7 +78,7 @@ impl TextFile {
         match self.read_row()? {
             Row::Game(record) => return Ok(Some(*record)),
             Row::Skipped => return Ok(None),
-            Row::NotARow => {}
+            Row::Other => {}
         }
         let piece = self.source.peek()?.unwrap_or_default();
         if let Some(length) = self.objects.punctuation(piece) {
@@ -109,7 +109,7 @@ impl TextFile {
     fn read_row(&mut self) -> Result<Row, Problem> {
         self.table
             .as_mut()
-            .map_or(Ok(Row::NotARow), |table| table.read(&mut self.source))
+            .map_or(Ok(Row::Other), |table| table.read(&mut self.source))
     }
 
     fn read_tree(&mut self) -> Result<Record, Problem> {
