@@ -80,7 +80,7 @@ impl Level {
         matches!(self, Self::Trained(_) | Self::Max)
     }
 
-    #[cfg(feature = "matches")]
+    #[cfg(any(feature = "matches", feature = "worker"))]
     pub(crate) fn uses_weights(self) -> bool {
         self.is_trained() || matches!(self, Self::Skill(_))
     }

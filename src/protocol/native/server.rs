@@ -37,7 +37,7 @@ pub(in crate::protocol) struct Server {
 }
 
 impl Server {
-    #[cfg(feature = "cli")]
+    #[cfg(any(feature = "cli", feature = "worker"))]
     pub fn capped_at(settings: &Settings) -> Self {
         Self {
             caps: Some([settings.threads, settings.hash]),

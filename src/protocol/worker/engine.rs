@@ -47,7 +47,7 @@ extern "C" fn start(seed: u32) {
     set_clock(|| Duration::from_secs_f64(now().max(0.0) / 1000.0));
     let settings = Settings {
         seed: seed.into(),
-        ..Settings::with_weights(Weights::build_v2(|_| {}))
+        ..Settings::with_weights(Weights::build(|_| {}))
     };
     WORKER.set(Some(Worker {
         server: Server::capped_at(&Settings {

@@ -1,7 +1,7 @@
 // The list of games beside the board. The address keeps the game, as in report.html#12.
 
 import { byId } from "../../../web/drawing/elements.js";
-import { boardViewer, isFreeKey, pageData } from "../../html/viewer.js";
+import { boardViewer, isFreeKey, pageData } from "../../util/html/viewer.js";
 import { drawNotes } from "./graph.js";
 
 /**

@@ -1,8 +1,8 @@
 // A board on which to step through a game, with Left, Right, Home and End or the mouse. A page
 // holds only the moves of its games, which may be thousands, so they are replayed here.
 
-import { drawBoard, SQUARES } from "../../web/drawing/board.js";
-import { add, byId } from "../../web/drawing/elements.js";
+import { drawBoard, SQUARES } from "../../../web/drawing/board.js";
+import { add, byId } from "../../../web/drawing/elements.js";
 
 /** @typedef {{ cells: string[], turn: string, passed: boolean, last?: string, legal: string[] }} Frame */
 /** @typedef {{ better?: string, played?: string }} Outlines */

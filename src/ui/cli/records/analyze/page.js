@@ -1,8 +1,8 @@
 // The page of `analyze --html`. The address keeps the game and the move, as in analysis.html#2.31.
 
-import { byId } from "../../web/drawing/elements.js";
-import { drawLeads } from "../../web/drawing/graph.js";
-import { boardViewer, pageData } from "../html/viewer.js";
+import { byId } from "../../../../../web/drawing/elements.js";
+import { drawLeads } from "../../../../../web/drawing/graph.js";
+import { boardViewer, pageData } from "../../../../util/html/viewer.js";
 
 /**
  * As `analyze --json` prints them.
