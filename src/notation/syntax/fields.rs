@@ -62,7 +62,7 @@ impl Field {
             | "tournoi" => Self::Event,
             "date" | "year" | "日付" | "日時" | "datum" => Self::Date,
             "round" | "site" => Self::Unused,
-            "comment" | "comments" | "note" | "notes" | "add_comment" | "コメント" | "備考"
+            "comment" | "comments" | "note" | "notes" | "remark" | "コメント" | "備考"
             | "kommentar" => Self::Comment,
             "timecontrol" | "clock" | "tc" => Self::Clock(None),
             _ => return Self::of_a_side(&name),
@@ -279,4 +279,16 @@ impl RecordFields {
 /// Stores a value, or returns `None` if a different one is already there.
 fn fill(place: &mut String, value: &str) -> Option<()> {
     (place.is_empty() || place == value).then(|| value.clone_into(place))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_common_names_for_a_comment_are_known() {
+        for name in ["Comment", "comments", "Note", "notes", "Remark"] {
+            assert!(Field::named(name) == Some(Field::Comment), "{name}");
+        }
+    }
 }
