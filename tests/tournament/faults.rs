@@ -106,7 +106,12 @@ fn a_wrong_move_or_a_refusal_of_a_right_one_forfeits() {
 
 #[test]
 fn a_clock_runs_down_over_the_moves() {
-    forfeits("slow", "--tc 0.5+0.01", "timeout", "` within 0.");
+    let sandbox = forfeits("slow", "--tc 0.5+0.01", "timeout", "` within 0.");
+    let games = sandbox.read("out/games.jsonl");
+    for side in ["black", "white"] {
+        let cause = format!("did not answer `genmove {side}` within 0.");
+        assert!(games.contains(&cause), "{games}");
+    }
 }
 
 #[test]
