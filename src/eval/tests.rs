@@ -45,7 +45,7 @@ fn random_weights() -> Weights {
     })
 }
 
-/// Makes version 1 weights in which every number is small and random.
+/// Makes version 1 weights with random tables and layers.
 fn random_version_1_weights() -> Weights {
     let mut random = Random::new(1);
     let mut body = vec![0; size_of::<super::v1::Tables>() - 16];

@@ -266,11 +266,11 @@ impl Movetext {
     pub fn report_warnings(&mut self, warnings: &mut Warnings) {
         self.pending_warnings
             .drain(..)
-            .for_each(|(line, warn)| warnings.add_at(line, warn));
+            .for_each(|(line, message)| warnings.add_at(line, message));
     }
 
-    pub fn warn(&mut self, warn: String) {
-        self.pending_warnings.push((self.line, warn));
+    pub fn warn(&mut self, message: String) {
+        self.pending_warnings.push((self.line, message));
     }
 
     /// Adds words on the latest move.

@@ -36,16 +36,16 @@ impl Resources {
 pub(crate) fn helpers(threads: usize) -> Option<ThreadPool> {
     /// The memory for a thread's stack and its own tables.
     const THREAD_BYTES: usize = 4 << 20;
-    let start = || {
-        if !has_memory_to_spare(threads * THREAD_BYTES) {
-            log::warn!("searching on one thread, because memory is short");
-            return None;
-        }
-        let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
-        pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
-            .ok()
-    };
-    (HAS_THREADS && threads > 1).then(start)?
+    if !HAS_THREADS || threads <= 1 {
+        return None;
+    }
+    if !has_memory_to_spare(threads * THREAD_BYTES) {
+        log::warn!("searching on one thread, because memory is short");
+        return None;
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads - 1).build();
+    pool.inspect_err(|error| log::warn!("searching on one thread: {error}"))
+        .ok()
 }
 
 pub(in crate::search) fn locals(

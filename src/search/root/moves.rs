@@ -28,7 +28,7 @@ pub(crate) enum ForcedResult {
     /// It allows a wipe-out with this many more discs played.
     Loses(u32),
     Open,
-    /// It forces one. A line that needs no iteration is the plainer one to show.
+    /// It forces one. A line that needs no pass is the plainer one to show.
     Wins {
         is_direct: bool,
         plies: Reverse<u32>,

@@ -63,6 +63,11 @@ impl Pairing {
     pub fn llr(&self) -> Option<f64> {
         self.test.as_ref().map(|test| test.llr)
     }
+
+    /// The points of the first and of the second player.
+    pub(crate) fn points(&self) -> [f64; 2] {
+        [self.wins, self.losses].map(|won| won as f64 + self.draws as f64 / 2.0)
+    }
 }
 
 /// How many games were forfeited in each way.
@@ -75,11 +80,4 @@ pub(crate) struct TestResult {
     pub decision: Option<Decision>,
     /// The pairs behind `llr`.
     pub llr_pairs: u64,
-}
-
-impl Pairing {
-    /// The first and the second player's.
-    pub(crate) fn points(&self) -> [f64; 2] {
-        [self.wins, self.losses].map(|won| won as f64 + self.draws as f64 / 2.0)
-    }
 }

@@ -18,6 +18,7 @@ pub(crate) const SETTINGS: &str = "match.json";
 pub(crate) const GAMES: &str = "games.jsonl";
 const FORFEITS: &str = "forfeits";
 
+/// Appends games to a match's folder, and holds the folder's lock meanwhile.
 pub(crate) struct Journal {
     pub(super) path: PathBuf,
     pub(super) _lock: Lock,

@@ -100,10 +100,10 @@ pub(crate) fn read(
     source.put_back(ahead);
     source.warnings.line = first_line;
     if let Some(line) = ambiguous {
-        let warn = format!(
+        let message = format!(
             "line {line} is read as a new game, but could also continue this one; put a blank line between games"
         );
-        source.warnings.add(warn);
+        source.warnings.add(message);
     }
     confirmed.finish(first_line, source)
 }
