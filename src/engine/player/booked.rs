@@ -40,15 +40,18 @@ impl Booked {
         Ok(self.pick(&moves).map(choice))
     }
 
-    /// Any move that gives away little enough or, where none has a score, each as often as it was played.
+    /// Draws a move that scores within `book_variety` of the best. The more it gives away, the rarer
+    /// it is: one at the limit has a sixteenth of the best one's chance. If no move has a score, each
+    /// is drawn as often as it was played.
     fn pick<'a>(&mut self, moves: &'a [BookMove]) -> Option<&'a BookMove> {
-        let least = moves
-            .first()?
-            .score
-            .map(|best| best - self.settings.book_variety.max(0.0));
-        let weight = |known: &BookMove| match least {
-            Some(_) => usize::from(known.score >= least),
-            None => known.games as usize,
+        let best = moves.first()?.score;
+        let limit = self.settings.book_variety.max(f32::MIN_POSITIVE);
+        let weight = |known: &BookMove| match (best, known.score) {
+            (None, _) => known.games as usize,
+            (Some(best), Some(score)) if best - score <= limit => {
+                (1000.0 * libm::powf(1.0 / 16.0, (best - score) / limit)) as usize
+            }
+            _ => 0,
         };
         let mut draw = self.random.below(moves.iter().map(weight).sum());
         moves.iter().find(|known| {

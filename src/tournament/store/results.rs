@@ -100,6 +100,8 @@ impl Results {
             .schedule
             .clone()
             .with_split_rounds(self.manifest.split_rounds.clone());
+        self.manifest.adopt_book_varieties(stored);
+        self.id = self.manifest.id();
     }
 
     /// Enters a game and says whether it is new, or says why it is none of this match's.

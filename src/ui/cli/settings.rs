@@ -33,7 +33,7 @@ pub(super) struct PlayingArgs {
     pub seed: Option<u64>,
     #[command(flatten)]
     book: BookArgs,
-    /// The discs that a move from the book may give away, for variety [default: 1]
+    /// The discs that a move from the book may give away, for variety [default: 3]
     #[arg(long, value_name = "DISCS", value_parser = discs)]
     book_variety: Option<f32>,
     /// Let the trained levels think on the opponent's time

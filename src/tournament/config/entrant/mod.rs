@@ -161,10 +161,12 @@ impl Entrant {
                         .as_ref()
                         .map(|book| format!("{:08x}", book.fingerprint())),
                 ),
-                // Folders from before this option have none.
                 (
                     "book_variety",
-                    text(Some(settings.book_variety).filter(|&discs| discs != 1.0)),
+                    text(
+                        Some(settings.book_variety)
+                            .filter(|&discs| discs != Settings::DEFAULT_BOOK_VARIETY),
+                    ),
                 ),
             ]);
         }
