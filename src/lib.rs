@@ -16,7 +16,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | none | The rules, notation, search, levels, analysis and dialects. It builds for WebAssembly. |
-//! | `matches` | `Match`, and outside engines |
+//! | `matches` | `Match`, and external engines |
 //! | `cli`, the default | That, and the binary |
 //! | `serde` | `Serialize` and `Deserialize` for squares, moves, positions, games, levels and choices |
 //!
@@ -117,8 +117,9 @@ pub use board::{
 };
 pub use book::{Book, BookError, BookMove, opening_name};
 pub use engine::analysis::{Accuracy, Analysis, Analyst, Best, Review};
-pub use engine::player::{Fault, Level, Player, Settings, SettingsError};
-pub use engine::{Background, Engine, EngineError, Pending};
+pub use engine::{
+    Background, Engine, EngineError, Fault, Level, Pending, Player, Settings, SettingsError,
+};
 pub use eval::{Weights, WeightsError};
 pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Termination};
 pub use protocol::{Dialect, Session, serve};

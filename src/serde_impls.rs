@@ -5,7 +5,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::board::{Bitboard, Color, Game, Move, Position, Square};
-use crate::engine::player::Level;
+use crate::engine::Level;
 
 macro_rules! as_text {
     ($($kind:ty),*) => {$(

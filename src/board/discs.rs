@@ -51,7 +51,7 @@ impl Discs {
         }
     }
 
-    /// The one form that a board shares with its reflections and rotations.
+    /// The canonical form, which a board shares with its reflections and rotations.
     pub fn canonical(self) -> Self {
         (1..8).fold(self, |least, n| least.min(self.transformed(n)))
     }

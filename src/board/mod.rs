@@ -29,7 +29,7 @@ pub use self::types::outcome::Outcome;
 pub use self::types::score::Score;
 pub use self::types::square::Square;
 
-/// Text that does not spell a square, move, colour or position.
+/// Text that is not a valid square, move, colour or position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is not {expected}")]
 pub struct ParseError {

@@ -8,21 +8,20 @@ mod names;
 mod receipt;
 mod table;
 
-pub(crate) use self::entry::{Entry, NO_MOVE};
-pub use self::error::BookError;
-pub(crate) use self::error::BookProblem;
-pub use self::names::opening_name;
-pub(crate) use self::receipt::Receipt;
-pub(crate) use self::table::{SCORED_MOVES, Table};
-
 use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+pub(crate) use self::entry::{Entry, NO_MOVE};
+pub use self::error::BookError;
+pub(crate) use self::error::BookProblem;
 use self::formats::blocks::{self, Blocks, Header};
 use self::formats::{edax, text};
+pub use self::names::opening_name;
+pub(crate) use self::receipt::Receipt;
+pub(crate) use self::table::{SCORED_MOVES, Table};
 use crate::board::{Move, Position};
 use crate::eval::DISC;
 

@@ -31,12 +31,12 @@ type Job = Box<dyn FnOnce(&mut Engine) + Send>;
 pub struct Background {
     /// `None` only while dropping.
     worker: Option<(Sender<Job>, JoinHandle<()>)>,
-    /// Gives every job's own.
+    /// The parent of every job's stop signal.
     stop_all: Stop,
 }
 
 impl Background {
-    /// Fails if the system gives no thread.
+    /// Moves the engine to a new thread. It fails if the system cannot start one.
     pub fn new(mut engine: Engine) -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Job>();
         let work = move || queue.into_iter().for_each(|job| job(&mut engine));
@@ -46,7 +46,7 @@ impl Background {
         })
     }
 
-    /// Queues a job, and returns at once. The job should give its signal to any search that it runs.
+    /// Queues a job, and returns at once. The job should pass its stop signal to its searches.
     pub fn start<T: Send + 'static>(
         &mut self,
         job: impl FnOnce(&mut Engine, Stop) -> Result<T, EngineError> + Send + 'static,
@@ -65,7 +65,7 @@ impl Background {
 }
 
 impl Drop for Background {
-    /// Waits for the engine to be dropped, since that is what ends an outside program.
+    /// Waits for the engine to be dropped, since that is what ends an external program.
     fn drop(&mut self) {
         self.stop_all.stop();
         if let Some((jobs, thread)) = self.worker.take() {
@@ -75,7 +75,7 @@ impl Drop for Background {
     }
 }
 
-/// A job's result to come. Dropping it stops the job's search.
+/// The future result of a job. Dropping it stops the job's search.
 pub struct Pending<T> {
     answer: Receiver<Result<T, EngineError>>,
     stop: Stop,
@@ -91,7 +91,7 @@ impl<T> Pending<T> {
         Self { answer, stop }
     }
 
-    /// Has the job's search answer now.
+    /// Makes the job's search answer now.
     pub fn stop(&self) {
         self.stop.stop();
     }

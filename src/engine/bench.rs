@@ -16,7 +16,7 @@ pub(crate) struct Workload {
     empties: &'static [u32],
 }
 
-/// The nodes of the first two make the signatures.
+/// The node counts of the first two workloads are the search's signatures.
 pub(crate) const WORKLOADS: [Workload; 3] = [
     Workload {
         name: "hard, depth 10",
@@ -93,12 +93,12 @@ pub(crate) struct Row {
     pub nodes: u64,
     pub seconds: f64,
     pub nodes_per_second: f64,
-    /// By time: against the scalar kernel on one thread, and against one thread on more.
+    /// The speed-up in time over the scalar kernel or, with several threads, over one thread.
     pub speedup: f64,
 }
 
-/// Every kernel on one thread, then the fastest on more. The runs take turns, so that a noisy
-/// moment does not fall on one row alone.
+/// Times every kernel on one thread, and then the fastest on more threads. The runs are
+/// interleaved, so that noise does not fall on one row alone.
 pub(crate) fn measure(workload: &Workload, settings: &Settings, runs: usize) -> Vec<Row> {
     let mut setups: Vec<_> = Cpu::available()
         .into_iter()

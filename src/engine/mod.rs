@@ -7,20 +7,17 @@ pub(crate) mod bench;
 pub(crate) mod book_search;
 pub(crate) mod player;
 
-pub use self::background::{Background, Pending};
-
 use std::time::Duration;
 
-use self::player::{Fault, Level, MAX_MOVETIME, PERFECT, Player, Setting, Settings, SettingsError};
+pub use self::background::{Background, Pending};
+pub use self::player::{Fault, Level, Player, Settings, SettingsError};
+use self::player::{MAX_MOVETIME, PERFECT, Progress, Setting};
 use crate::board::{Bitboard, Game, IllegalMove, Move, Square, perft};
 use crate::search::{Choice, Limits, Proof, Stop};
 use crate::util::random::{Random, derive_seed};
 
 /// A forced pass needs no thought, so under a time limit its score gets only this long.
 const PASS_TIME: Duration = Duration::from_millis(1);
-
-/// Gets the best moves so far, best first.
-type Progress<'a> = &'a mut (dyn FnMut(&[Choice]) + Send);
 
 /// A game and the player that searches it. It does no I/O.
 ///
@@ -39,14 +36,14 @@ type Progress<'a> = &'a mut (dyn FnMut(&[Choice]) + Send);
 pub struct Engine {
     game: Game,
     player: Box<dyn Player>,
-    /// The last level that judged or solved in the player's place.
+    /// The level that last gave a hint or solved in place of the player.
     judge: Option<(Level, Box<dyn Player>)>,
     /// `None` while the player is the user's own.
     level: Option<Level>,
     settings: Settings,
-    /// Games and players begun since the seed was set: each gets chance of its own.
+    /// The games and players begun since the seed was set. Each gets its own derived seed.
     games: u64,
-    /// Squares picked since then.
+    /// The random squares that have been picked since the seed was set.
     picks: u64,
     /// Whether the player has been told of the current game.
     player_ready: bool,
@@ -106,12 +103,12 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.game = Game::new();
         self.judge.iter_mut().for_each(|(_, judge)| judge.forget());
-        self.retire_chance();
+        self.advance_seed();
         self.rest();
     }
 
     /// Replaces the game, and has the player [forget](Player::forget) its earlier searches. Unlike
-    /// [`new_game`](Self::new_game), it leaves chance to run on.
+    /// [`new_game`](Self::new_game), it does not reseed the player.
     pub fn set_game(&mut self, game: Game) {
         self.game = game;
         self.player.forget();
@@ -138,7 +135,7 @@ impl Engine {
         if self.level != Some(level) {
             (self.level, self.judge) = (Some(level), None);
             self.player = level.player(&self.settings);
-            self.retire_chance();
+            self.advance_seed();
         }
     }
 
@@ -147,7 +144,7 @@ impl Engine {
         &self.settings
     }
 
-    /// Replaces the settings and restarts all chance from their seed. Invalid ones change nothing.
+    /// Replaces the settings, and reseeds the player from them. Invalid settings change nothing.
     ///
     /// A level keeps its threads unless their number changes, and what its table holds unless the
     /// table's size, the weights or the seed do.
@@ -166,7 +163,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Whoever sets a seed, even the same one, wants the moves that a new engine would give.
+    /// Changes one setting. After any seed, even the same one, the moves are a new engine's.
     pub(crate) fn set(&mut self, setting: Setting) -> Result<(), SettingsError> {
         self.configure(setting.applied_to(&self.settings))?;
         if matches!(setting, Setting::Seed(_)) {
@@ -175,8 +172,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Moves on to the next seed, unless the player has not drawn on this one.
-    fn retire_chance(&mut self) {
+    /// Moves on to the next derived seed, unless the player has not used this one.
+    fn advance_seed(&mut self) {
         self.games += u64::from(self.player_ready);
         self.player_ready = false;
     }
@@ -187,7 +184,7 @@ impl Engine {
         self.play(choice)
     }
 
-    /// As [`go`](Self::go), and a search that deepens shows each finished depth to `progress`.
+    /// Like [`go`](Self::go), but passes each finished iteration of the search to `progress`.
     pub fn go_with_progress(
         &mut self,
         limits: &Limits,
@@ -208,7 +205,7 @@ impl Engine {
         self.choose_by(limits, |player, game| player.choose(game, limits))
     }
 
-    /// As [`choose`](Self::choose), and a search that deepens shows each finished depth to `progress`.
+    /// Like [`choose`](Self::choose), but passes each finished iteration to `progress`.
     pub fn choose_with_progress(
         &mut self,
         limits: &Limits,
@@ -241,8 +238,8 @@ impl Engine {
         }
     }
 
-    /// The best `count` moves, best first and never none; plays nothing. A search that deepens
-    /// shows each finished depth to `progress`.
+    /// Returns the best `count` moves, best first and at least one, without playing any. Each
+    /// finished iteration of the search is passed to `progress`.
     pub fn hint(
         &mut self,
         count: usize,
@@ -257,8 +254,8 @@ impl Engine {
         Ok(ranked)
     }
 
-    /// As [`hint`](Self::hint), by this level and not by the player, whose moves stay as strong or
-    /// as weak as they were.
+    /// Like [`hint`](Self::hint), but another level does the search. The player's own moves stay as
+    /// strong or as weak as they were.
     pub fn hint_by(
         &mut self,
         judge: Level,
@@ -291,10 +288,7 @@ impl Engine {
     /// The perfect move and the final margin, whatever the player; plays nothing. If it is stopped,
     /// it gives its best estimate, which is not [exact](Choice::is_exact).
     pub fn solve(&mut self, stop: &Stop) -> Result<Choice, EngineError> {
-        let limits = Limits {
-            stop: stop.clone(),
-            ..Limits::default()
-        };
+        let limits = Limits::until(stop);
         Ok(self
             .prove(Proof::Margin, 1, &limits, &mut |_| {})?
             .swap_remove(0))
@@ -336,7 +330,7 @@ impl Engine {
         perft(self.game.position(), depth, self.settings.cpu, &stopped)
     }
 
-    /// One of some squares by chance, for a move that no player can judge.
+    /// Picks one of these squares at random, for a move that no player can evaluate.
     pub(crate) fn pick(&mut self, squares: Bitboard) -> Option<Square> {
         self.picks += 1;
         Random::new(derive_seed(!self.settings.seed, self.picks)).pick(squares)
@@ -380,7 +374,7 @@ fn rank(
     Ok(as_pass(&player.rank(&passed, 1, &limits, &mut report)))
 }
 
-/// A player need not heed [`Limits::moves`], so it is asked for all of its moves.
+/// Ranks only the `chosen` moves. A player may ignore [`Limits::moves`], so it is asked for all.
 fn rank_among(
     player: &mut dyn Player,
     game: &Game,

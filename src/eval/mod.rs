@@ -19,7 +19,6 @@ use self::header::Header;
 pub(crate) use self::patterns::Patterns;
 pub(crate) use self::probcut_model::ProbCutModel;
 pub use self::weights::{Weights, WeightsError};
-
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Score, Square};
 

@@ -1,6 +1,6 @@
-//! What can be told of a line before its turn comes: its dialect, and whether it can wait.
+//! Classifies a line on arrival: its dialect, and whether it can wait for its turn.
 
-use super::io::request::{Urgency, split_word};
+use super::io::{Urgency, split_word};
 use super::{Dialect, cassio, gtp, native, nboard, ugi};
 
 impl Dialect {

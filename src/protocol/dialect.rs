@@ -1,10 +1,10 @@
-use std::fmt;
 use std::str::FromStr;
 
 use crate::board::ParseError;
 
 /// A protocol in which a GUI or a script talks to an engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Dialect {
     /// This project's own, described in `protocol.md`.
@@ -19,31 +19,19 @@ pub enum Dialect {
     Ugi,
 }
 
-impl fmt::Display for Dialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Native => "native",
-            Self::Gtp => "gtp",
-            Self::Nboard => "nboard",
-            Self::Cassio => "cassio",
-            Self::Ugi => "ugi",
-        })
-    }
-}
-
 impl FromStr for Dialect {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        [
+        let all = [
             Self::Native,
             Self::Gtp,
             Self::Nboard,
             Self::Cassio,
             Self::Ugi,
-        ]
-        .into_iter()
-        .find(|dialect| dialect.to_string().eq_ignore_ascii_case(text))
-        .ok_or_else(|| ParseError::new(text, "a protocol (native, gtp, nboard, cassio or ugi)"))
+        ];
+        all.into_iter()
+            .find(|dialect| dialect.to_string().eq_ignore_ascii_case(text))
+            .ok_or_else(|| ParseError::new(text, "a protocol (native, gtp, nboard, cassio or ugi)"))
     }
 }

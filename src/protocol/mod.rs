@@ -17,5 +17,5 @@ pub(crate) mod ugi;
 mod worker;
 
 pub use self::dialect::Dialect;
-pub(crate) use self::io::transcript::Transcript;
+pub(crate) use self::io::Transcript;
 pub use self::session::{Session, serve};

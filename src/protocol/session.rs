@@ -3,9 +3,7 @@
 use std::io::{self, Read, Write};
 
 use super::detect::foreign_protocol;
-use super::io::inbox::Inbox;
-use super::io::outbox::Outbox;
-use super::io::request::{MAX_LINE, Request, Urgency, cleaned};
+use super::io::{Inbox, MAX_LINE, Outbox, Request, Urgency, cleaned};
 use super::{Dialect, Transcript, cassio, gtp, native, nboard, ugi};
 use crate::engine::Engine;
 use crate::search::Stop;
@@ -52,7 +50,7 @@ pub struct Session {
     transcript: Option<Transcript>,
     has_begun: bool,
     /// Ends every search, now and later.
-    hang_up: Stop,
+    disconnect: Stop,
     native: native::server::Server,
     gtp: gtp::server::Server,
     nboard: nboard::server::Server,
@@ -67,10 +65,10 @@ impl Session {
             dialect,
             transcript: None,
             has_begun: false,
-            hang_up: Stop::default(),
+            disconnect: Stop::default(),
             native: native::server::Server::default(),
             gtp: gtp::server::Server::default(),
-            nboard: nboard::server::Server::new(false),
+            nboard: nboard::server::Server::default(),
             cassio: cassio::server::Server::default(),
         }
     }
@@ -93,9 +91,9 @@ impl Session {
         let request = Request::alone(dialect, line, urgency, stop);
         let mut out = Outbox::new(output, None);
         let goes_on =
-            self.carry_out(&request, &Inbox::default(), &mut out) && urgency != Urgency::Quits;
+            self.execute(&request, &Inbox::default(), &mut out) && urgency != Urgency::Quits;
         if !goes_on {
-            self.take_leave(&mut out);
+            self.say_goodbye(&mut out);
         }
         out.close().map(|()| goes_on)
     }
@@ -105,18 +103,18 @@ impl Session {
         self.transcript = Some(transcript);
     }
 
-    /// For a user who chose no level: NBoard's depth setting then does.
+    /// Lets NBoard's depth setting pick the level, for a user who chose none.
     #[cfg(feature = "cli")]
     pub(crate) fn let_gui_pick_level(&mut self) {
-        self.nboard = nboard::server::Server::new(true);
+        self.nboard.depth_picks_level = true;
     }
 
-    /// For a guest, who may not raise the engine's threads or memory, and may leave at any time.
+    /// A session whose client may not raise the threads or memory, and may disconnect at any time.
     #[cfg(feature = "cli")]
-    pub(crate) fn for_guest(engine: Engine, hang_up: Stop) -> Self {
+    pub(crate) fn for_remote_client(engine: Engine, disconnect: Stop) -> Self {
         Self {
             native: native::server::Server::capped_at(engine.settings()),
-            hang_up,
+            disconnect,
             ..Self::new(engine, Some(Dialect::Native))
         }
     }
@@ -127,25 +125,31 @@ impl Session {
         input: impl Read + Send + 'static,
         output: &mut (dyn Write + Send),
     ) -> io::Result<()> {
-        let inbox = Inbox::open(input, self.dialect, self.transcript.clone(), &self.hang_up)?;
+        let inbox = Inbox::open(
+            input,
+            self.dialect,
+            self.transcript.clone(),
+            &self.disconnect,
+        )?;
         let mut out = Outbox::new(output, self.transcript.take());
         while let Some(request) = inbox.next()? {
-            if !self.carry_out(&request, &inbox, &mut out) {
+            if !self.execute(&request, &inbox, &mut out) {
                 break;
             }
         }
-        self.take_leave(&mut out);
+        self.say_goodbye(&mut out);
         out.close()
     }
 
-    /// Says whether there is still someone to talk to.
-    fn carry_out(&mut self, request: &Request, inbox: &Inbox, out: &mut Outbox) -> bool {
+    /// Answers a request, and returns whether the client is still there.
+    fn execute(&mut self, request: &Request, inbox: &Inbox, out: &mut Outbox) -> bool {
         let opening = request.line.as_deref().filter(|_| !self.has_begun);
         if let Some(name) = opening.and_then(foreign_protocol) {
-            out.say(format_args!(
+            writeln!(
+                out,
                 "error unknown this Reversi engine does not speak {name}; it speaks GTP, \
                  NBoard, UGI, Cassio's protocol and its own native protocol"
-            ));
+            );
             out.send();
             return false;
         }
@@ -161,9 +165,9 @@ impl Session {
         out.send()
     }
 
-    fn take_leave(&self, out: &mut Outbox) {
+    fn say_goodbye(&self, out: &mut Outbox) {
         if self.dialect == Some(Dialect::Cassio) {
-            cassio::server::Server::take_leave(out);
+            out.say("bye bye.");
             out.send();
         }
     }

@@ -47,6 +47,14 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// No limit but this signal.
+    pub(crate) fn until(stop: &Stop) -> Self {
+        Self {
+            stop: stop.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Whether no limit is set, so that the level decides how far to search.
     pub(crate) fn is_unset(&self) -> bool {
         !self.limits_effort() && !self.infinite && self.depth.is_none()

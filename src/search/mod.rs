@@ -23,16 +23,15 @@ pub(crate) use self::midgame::{
     margins::{Comparison, dot},
     quick::{EvaluatedMove, QuickSearch},
 };
+use self::parallel::resources::{Resources, helpers, locals};
 pub(crate) use self::parallel::thread_pool::HAS_THREADS;
+use self::parallel::thread_pool::lock;
 pub(crate) use self::plan::selectivity::Selectivity;
 pub(crate) use self::plan::{Goal, Plan, Variations};
-pub(crate) use self::tuning::{Tuned, Tuning};
-
-use self::parallel::resources::{Resources, helpers, locals};
-use self::parallel::thread_pool::lock;
 use self::root::deepening::Deepening;
 use self::table::TableMemory;
 use self::time::control::SearchControl;
+pub(crate) use self::tuning::{Tuned, Tuning};
 use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
 use crate::eval::Weights;

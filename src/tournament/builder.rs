@@ -13,12 +13,12 @@ use super::run::runner;
 use super::run::runner::Observer;
 use super::{MatchError, OpeningChoice, Sprt, Summary};
 use crate::board::Game;
-use crate::engine::player::{Level, Player, Settings};
+use crate::engine::{Level, Player, Settings};
 use crate::notation::Record;
 use crate::search::{Clock, Stop};
 use crate::util::random::fresh_seed;
 
-/// A round robin between levels, outside engines and players of your own, as `reversi match` plays it.
+/// A round robin between levels, external engines and players of your own, as `reversi match` plays it.
 ///
 /// A player that panics, moves illegally or oversteps its time forfeits that game. With no time
 /// control a move may take a minute. A thread cannot be killed, so a player that never returns,
@@ -50,11 +50,11 @@ use crate::util::random::fresh_seed;
 pub struct Match {
     entrants: Vec<Entrant>,
     limits: PlayerLimits,
-    /// Each for the entrant at that place.
+    /// The options that were set: the entrant's index, the key and the value.
     player_options: Vec<(Option<usize>, String, String)>,
     options: MatchOptions,
     stop: Stop,
-    /// The first thing that was asked for wrongly.
+    /// The first invalid setting, which `run` reports.
     first_error: Option<String>,
 }
 
@@ -76,7 +76,8 @@ impl Match {
         }
     }
 
-    /// Enters a player of your own. Games run in parallel, so `make` is called for each board.
+    /// Enters a player of your own. Games run in parallel, so `make` is called for each worker
+    /// thread.
     pub fn player<P: Player + 'static>(
         mut self,
         make: impl Fn() -> P + Send + Sync + 'static,
@@ -88,10 +89,7 @@ impl Match {
 
     /// Enters a level, which searches on one thread.
     pub fn level(mut self, level: Level) -> Self {
-        let settings = Settings {
-            threads: 1,
-            ..Settings::default()
-        };
+        let settings = Settings::default().single_threaded();
         let entrant = Entrant::new(PlayerSpec::Level(level), &settings);
         self.entrants.push(entrant);
         self
@@ -150,7 +148,7 @@ impl Match {
         self
     }
 
-    /// Sets the seed of the openings, and of what each player gets in [`Player::new_game`].
+    /// Sets the seed of the openings, and of the seeds that players get in [`Player::new_game`].
     pub fn seed(mut self, seed: u64) -> Self {
         self.options.seed = seed;
         self
@@ -180,8 +178,9 @@ impl Match {
         self.run_with(|_| {})
     }
 
-    /// As [`run`](Self::run), and shows each game to `on_game` as it ends. Games run in parallel, so
-    /// [`Record::index`] gives their order. A test that is decided leaves its last few out of the summary.
+    /// Like [`run`](Self::run), but passes each game to `on_game` as it ends. Games run in
+    /// parallel, so [`Record::index`] gives their order. A decided SPRT leaves the last few out of
+    /// the summary.
     pub fn run_with(&self, on_game: impl FnMut(&Record) + Send) -> Result<Summary, MatchError> {
         if let Some(first_error) = &self.first_error {
             return Err(Cause::InvalidSetting(first_error.clone()).into());
@@ -195,7 +194,7 @@ impl Match {
             set.map_err(|cause| Cause::InvalidSetting(format!("player {}: {cause}", player + 1)))?;
         }
         let (plan, mut results) = Plan::new(entrants, self.options.clone())?;
-        // The runner gives its own signal when a test is decided, which must not reach the caller's.
+        // The runner fires its signal when an SPRT is decided, which must not fire the caller's.
         let stop = self.stop.child();
         runner::run(&plan, &mut results, None, &mut GameCallback(on_game), &stop)?;
         Ok(results.summary(None))

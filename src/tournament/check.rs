@@ -1,4 +1,4 @@
-//! Tries an outside engine on the cases that engines get wrong.
+//! Tests an external engine on the cases that engines often get wrong.
 
 use std::time::Duration;
 
@@ -11,11 +11,11 @@ use super::external::{ExternalEngine, LaunchOptions, Timeouts};
 use super::run::referee::{Referee, Side, Watchdog};
 use super::run::time_usage::TimeUsage;
 use crate::board::{Color, Game, Move, Ply};
-use crate::engine::player::{Fault, Level, Player, Settings};
+use crate::engine::{Fault, Level, Player, Settings};
 use crate::search::{Clock, Limits, Stop};
 use crate::util::random::Random;
 
-/// Keeps the untimed trials short, for an engine that takes a depth and was given none.
+/// Keeps the untimed checks short, for an engine that takes a depth and was given none.
 const DEPTH: u32 = 4;
 /// NTest keeps several seconds in reserve, and misjudges a clock that is shorter than those.
 const CLOCK: Clock = Clock::new(Duration::from_secs(8), Duration::from_millis(100));
@@ -26,7 +26,7 @@ const MOVETIME: Duration = Duration::from_secs(1);
 type CheckResult = Result<(Verdict, String), Fault>;
 type Check = fn(&mut EngineChecker) -> CheckResult;
 
-/// Each trial's name, and what it asks of the engine.
+/// Each check's name, and what it asks of the engine.
 #[rustfmt::skip]
 const CHECKS: [(&str, &str, Check); 12] = [
     ("start", "answer the greeting and begin a game", EngineChecker::start),
@@ -48,7 +48,7 @@ pub(crate) struct Finding {
     pub check: &'static str,
     pub verdict: Verdict,
     pub detail: String,
-    /// To and from the engine, before a failure.
+    /// The last lines to and from the engine before a failure.
     pub last_lines: Vec<String>,
 }
 
@@ -56,24 +56,24 @@ pub(crate) struct Finding {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
     Ok,
-    /// Not as it should be, but no game would be lost for it.
+    /// The behaviour is wrong, but would not lose a game.
     Note,
     Fail,
-    /// Not tried, after a failure that it would only repeat.
+    /// The check was not run, because it would only repeat an earlier failure.
     Skipped,
 }
 
-/// Runs the trials one by one as the findings are asked for, until `stop` is given.
+/// An iterator that runs one check for each finding, until `stop` fires.
 pub(crate) struct EngineChecker {
     launch: LaunchOptions,
     stop: Stop,
     engine: ExternalEngine,
-    /// The trials that have been run.
+    /// How many checks have been run.
     done: usize,
     skip_rest: bool,
-    /// In the latest trial.
+    /// The engine's use of time in the latest check.
     time_usage: TimeUsage,
-    /// What a match would warn of.
+    /// The warnings that a match would give.
     pub warnings: Vec<String>,
 }
 
@@ -127,7 +127,7 @@ impl EngineChecker {
     }
 
     fn whole_games(&mut self) -> CheckResult {
-        // No depth of our own, since a match would send none.
+        // This uses no depth of our own, since a match would send none.
         let limits = PlayerLimits {
             clock: None,
             movetime: None,
@@ -191,12 +191,8 @@ impl EngineChecker {
             movetime: None,
             ..self.launch.limits
         };
-        self.timed(
-            limits,
-            middle_game(8),
-            0,
-            &format!("a clock of {}", TimeControl(clock)),
-        )
+        let limit = format!("a clock of {}", TimeControl(clock));
+        self.timed(limits, middle_game(8), 0, &limit)
     }
 
     fn movetime(&mut self) -> CheckResult {
@@ -206,12 +202,8 @@ impl EngineChecker {
             movetime: Some(time),
             ..self.launch.limits
         };
-        self.timed(
-            limits,
-            middle_game(20),
-            36,
-            &format!("{} ms a move", time.as_millis()),
-        )
+        let limit = format!("{} ms a move", time.as_millis());
+        self.timed(limits, middle_game(20), 36, &limit)
     }
 
     /// Plays until `stop_at_empties`, in a new process that has been told nothing but what a match would
@@ -225,22 +217,14 @@ impl EngineChecker {
     ) -> CheckResult {
         self.engine.quit();
         self.engine = ExternalEngine::new(self.launch.clone(), self.stop.clone());
-        let played = self.play_against(
-            Level::Trained(DEPTH as u8),
-            (game, stop_at_empties),
-            Color::Black,
-            limits,
-        );
+        let opponent = Level::Trained(DEPTH as u8);
+        let played = self.play_against(opponent, (game, stop_at_empties), Color::Black, limits);
         let warning = self.time_usage.warning(&limits, self.engine.time_advice());
         self.warnings
             .extend(warning.map(|it| format!("on {limit}, it {it}")));
         let used = 100.0 * self.time_usage.share().unwrap_or(0.0);
-        played.map(|(verdict, _)| {
-            (
-                verdict,
-                format!("it keeps to {limit}, and used {used:.0}% of that"),
-            )
-        })
+        let detail = format!("it keeps to {limit}, and used {used:.0}% of that");
+        played.map(|(verdict, _)| (verdict, detail))
     }
 
     fn quit(&mut self) -> CheckResult {
@@ -266,7 +250,7 @@ impl EngineChecker {
         self.engine.new_game(0)
     }
 
-    /// One legal move.
+    /// Asks the engine for one move, which must be legal.
     fn ask(&mut self, game: &Game, limits: PlayerLimits) -> CheckResult {
         let search_limits = Limits {
             depth: limits.depth,
@@ -278,7 +262,7 @@ impl EngineChecker {
         PASSED
     }
 
-    /// The rest of a game as the side to move. A wrong board soon shows in an illegal move.
+    /// Plays out a game as the side to move. A wrong board soon shows in an illegal move.
     fn play_from(&mut self, game: Game) -> CheckResult {
         let color = game.position().turn();
         self.play_on(game, color, self.untimed())
@@ -295,19 +279,12 @@ impl EngineChecker {
         color: Color,
         limits: PlayerLimits,
     ) -> CheckResult {
-        let mut opponent = level.player(&Settings {
-            threads: 1,
-            ..Settings::default()
-        });
+        let mut opponent = level.player(&Settings::default().single_threaded());
         self.engine.set_limits(limits);
+        let unlimited = PlayerLimits::default();
         let mut sides = [
             Side::new(&mut self.engine, limits, self.launch.timeouts, 0),
-            Side::new(
-                opponent.as_mut(),
-                PlayerLimits::default(),
-                Timeouts::default(),
-                0,
-            ),
+            Side::new(opponent.as_mut(), unlimited, Timeouts::default(), 0),
         ];
         sides.rotate_left(color as usize);
         let mut referee = Referee {
@@ -359,7 +336,7 @@ enum PlyKind {
 }
 use PlyKind::{Disc, Pass};
 
-/// What `pick` makes of the first random game that it accepts. The games are the same every time.
+/// Returns the first random game that `pick` accepts. The games are the same every time.
 fn find_game(pick: impl Fn(Game) -> Option<Game>) -> Game {
     let mut random = Random::new(0);
     loop {
@@ -371,8 +348,8 @@ fn find_game(pick: impl Fn(Game) -> Option<Game>) -> Game {
     }
 }
 
-/// A game whose first pass begins plies of these kinds, with enough of the game left to expose a
-/// wrong board, cut after `plies_kept` of them.
+/// Finds a game in which plies of these kinds start at the first pass, early enough to expose a
+/// wrong board, and cuts it after `plies_kept` of them.
 fn game_with_passes(kinds: &[PlyKind], plies_kept: usize) -> Game {
     const LATEST: usize = 46;
     let kind = |ply: &Ply| if ply.mv == Move::Pass { Pass } else { Disc };
@@ -384,7 +361,7 @@ fn game_with_passes(kinds: &[PlyKind], plies_kept: usize) -> Game {
     })
 }
 
-/// A game of this many discs placed, none of them after or before a pass.
+/// Finds a game of this many moves, with no pass among them or right after them.
 fn middle_game(discs: usize) -> Game {
     find_game(|mut game| {
         let has_no_pass = game

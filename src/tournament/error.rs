@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::config::openings::OpeningsError;
 use super::config::schedule::Schedule;
 use super::external::StartError;
-use super::store::files::FolderError;
+use super::store::files::FileError;
 
 /// Why a match could not be played. A player's own faults are forfeits, and never this.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +30,7 @@ pub(crate) enum Cause {
     #[error(transparent)]
     Start(#[from] StartError),
     #[error(transparent)]
-    Folder(#[from] FolderError),
+    Folder(#[from] FileError),
     #[error("{path}: cannot write the log: {cause}", path = .0.display(), cause = .1)]
     Log(PathBuf, std::io::Error),
     #[error("{0} {1}. --send gives the command that sets a value")]
@@ -50,7 +50,7 @@ impl From<Cause> for MatchError {
 }
 
 impl MatchError {
-    /// Whether the match was asked for wrongly, as opposed to failing.
+    /// Whether the command was wrong, as opposed to the match having failed.
     #[cfg(feature = "cli")]
     pub(crate) fn is_usage_error(&self) -> bool {
         matches!(*self.0, Cause::Size | Cause::SameName(_) | Cause::Value(_))

@@ -22,7 +22,8 @@ pub(crate) use self::config::openings::OpeningChoice;
 pub use self::error::MatchError;
 pub use self::stats::Decision;
 pub(crate) use self::stats::Sprt;
-pub use self::stats::{pairing::Pairing, summary::Summary};
+pub use self::stats::pairing::Pairing;
+pub use self::stats::summary::Summary;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     check::{EngineChecker, Finding, Verdict},
@@ -42,7 +43,7 @@ pub(crate) use self::{
     store::manifest::OPEN_ENDED_GAMES,
     store::merge::{Origin, merge},
     store::pool::pool,
-    store::{folder::Folder, journal::GAMES},
+    store::{folder::Folder, folder::GAMES, journal::Journal},
 };
 use crate::board::{Color, Game};
 use crate::util::random::digest;

@@ -4,8 +4,8 @@ use super::folder::{Folder, invalid};
 use super::{Progress, TrainError};
 use crate::book::formats::text;
 use crate::book::formats::text::{HEADER, PROVENANCE_PREFIX};
+use crate::engine::Settings;
 use crate::engine::book_search::BookSearcher;
-use crate::engine::player::Settings;
 use crate::eval::Weights;
 use crate::search::Stop;
 
@@ -57,13 +57,13 @@ pub(crate) fn build_book(
     // One position at a time, so that any run to this size ends in the same book.
     let searcher = BookSearcher {
         level,
-        least_level: 0,
+        min_level: 0,
         settings: settings.clone(),
-        wave: 1,
+        batch_size: 1,
     };
     while let size = book.positions().count()
         && size < positions
-        && let next @ [_, ..] = &searcher.frontier(&book, searcher.wave, u32::MAX, 0)[..]
+        && let next @ [_, ..] = &searcher.frontier(&book, searcher.batch_size, u32::MAX, 0)[..]
     {
         for searched in searcher.score(&mut book, next, &Stop::default()) {
             text += &format!(

@@ -2,7 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::board::kernel::{Kernel, vector::Floats};
+use crate::board::kernel::Kernel;
+use crate::board::kernel::vector::Floats;
 
 /// `sums` plus each of the matrix's rows times its factor.
 #[inline(always)]

@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use super::floats::{adam, lane_sum, product};
-use crate::board::kernel::{Kernel, LANES, vector::Floats};
+use crate::board::kernel::vector::Floats;
+use crate::board::kernel::{Kernel, LANES};
 use crate::eval::v2::{Layer, UNITS, WIDTH};
 use crate::util::random::Random;
 

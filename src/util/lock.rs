@@ -8,18 +8,18 @@ use std::path::Path;
 pub(crate) struct Lock(File);
 
 impl Lock {
-    /// `None` if another has it.
+    /// Takes an exclusive lock, or returns `None` if another process holds the file.
     pub fn alone(path: &Path) -> io::Result<Option<Self>> {
         Self::try_with(path, File::try_lock)
     }
 
-    /// `None` if another has it alone.
+    /// Takes a shared lock, or returns `None` if another process holds an exclusive one.
     #[cfg(feature = "cli")]
     pub fn shared(path: &Path) -> io::Result<Option<Self>> {
         Self::try_with(path, File::try_lock_shared)
     }
 
-    /// Waits to have it alone.
+    /// Waits for an exclusive lock.
     #[cfg(feature = "cli")]
     pub fn wait(path: &Path) -> io::Result<Self> {
         let lock = Self::open(path)?;

@@ -1,4 +1,4 @@
-//! The one source of chance: seedable, and the same on every machine.
+//! The only random number generator. It is seeded, and gives the same numbers on every machine.
 
 use std::hash::{BuildHasher, RandomState};
 

@@ -1,13 +1,12 @@
 //! The time, also on bare WebAssembly, where only the host knows it.
 
+use std::sync::OnceLock;
+use std::time::Duration;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;
 
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub(crate) use hosted::Instant;
-
-use std::sync::OnceLock;
-use std::time::Duration;
 
 static HOST_CLOCK: OnceLock<fn() -> Duration> = OnceLock::new();
 

@@ -128,7 +128,7 @@ fn options_for_all_reach_those_that_have_them_and_give_way_to_a_players_own() {
         [term("hash"), term("nodes")],
         [json!(["4", "2", null]), json!(["500", "500", null])]
     );
-    sandbox.fails("match 2 3 --set all:dir=here", 2, "only an outside engine");
+    sandbox.fails("match 2 3 --set all:dir=here", 2, "only an external engine");
     sandbox.fails(
         &format!("match {players} --set all:hash=0"),
         2,

@@ -50,7 +50,7 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
         ),
         ("player = 'easy'\nname = \"a\\u001b\"", "line 3: name"),
         ("player = 'easy'\ntc = 1\nmovetime = 5", "not both"),
-        ("player = 'easy'\ndir = '.'", "only an outside engine"),
+        ("player = 'easy'\ndir = '.'", "only an external engine"),
         (
             "player = '3'\nweights = 'absent.bin'",
             "line 3: weights: absent.bin",

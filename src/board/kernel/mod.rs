@@ -27,7 +27,6 @@ pub(crate) use self::cpu::{Token, with_kernel};
 pub(crate) use self::memory::{Pages, has_memory_to_spare, prefetch};
 pub(crate) use self::scalar::Scalar;
 pub(crate) use self::vector::{Bytes, Ints, LANES, Pairs, Vectors, Words};
-
 use super::{Discs, Square, Squares};
 
 /// The quarters of the board, clockwise from a1's.

@@ -1,11 +1,11 @@
-use std::fmt;
 use std::ops::Not;
 use std::str::FromStr;
 
 use crate::board::ParseError;
 
 /// A side. `!color` is the other one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Color {
     /// Moves first; written `X`.
     Black,
@@ -39,15 +39,6 @@ impl Not for Color {
             Self::Black => Self::White,
             Self::White => Self::Black,
         }
-    }
-}
-
-impl fmt::Display for Color {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Black => "black",
-            Self::White => "white",
-        })
     }
 }
 

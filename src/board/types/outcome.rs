@@ -1,7 +1,6 @@
-use std::fmt;
-
 /// How a game ends for one side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -17,22 +16,12 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// That of a final score.
+    /// The outcome of a game with this final score.
     pub const fn of(score: i32) -> Self {
         match score {
             ..0 => Self::Loss,
             0 => Self::Draw,
             1.. => Self::Win,
         }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-            Self::Win => "win",
-        })
     }
 }

@@ -1,7 +1,8 @@
 //! Joins two books.
 
 use super::counted_games::{CountedGames, Offer};
-use crate::book::{Receipt, Table, table::CombineCounts};
+use crate::book::table::CombineCounts;
+use crate::book::{Receipt, Table};
 
 /// Two books have counted some of the same games, and each has also counted others. A book does not
 /// keep its games' moves, so the shared ones cannot be taken out of the sum.

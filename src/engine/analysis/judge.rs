@@ -1,32 +1,25 @@
 //! Judges one move, for `analyze` and the protocol's `review` alike.
 
-use super::review::{Best, Review, as_shown};
+use super::review::{Best, Review, round_to_hundredths};
 use crate::board::{Move, Score};
 use crate::book::BookMove;
-use crate::engine::player::{Level, MAX_MOVETIME};
-use crate::engine::{Engine, EngineError};
+use crate::engine::player::MAX_MOVETIME;
+use crate::engine::{Engine, EngineError, Level};
 use crate::search::{Choice, Limits, Stop};
 
-/// A book has looked much further than a review does, so a move that it scores within this many discs
-/// of its best is not charged for.
-const SOUND: f32 = 1.0;
+/// A book has searched much deeper than a review does, so a move that it scores within this many
+/// discs of its best counts as best.
+const BOOK_TOLERANCE: f32 = 1.0;
 /// This level solves from 24 empty squares, which takes a second or so.
 const CONFIRMING_LEVEL: u8 = 18;
 const SOLVED_EMPTIES: usize = 24;
 
-/// Which moves of a position get a score.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Breadth {
-    /// The played move and the best one.
-    Two,
-    All,
-}
-
 pub(crate) struct Judge<'a> {
-    /// Its game stands before the move.
+    /// The engine, whose game is at the position before the move.
     pub engine: &'a mut Engine,
     pub level: Level,
-    pub breadth: Breadth,
+    /// Whether every legal move gets a score, and not only the played move and the best one.
+    pub scores_all: bool,
     /// Whether to fill in [`Best::scores`].
     pub keeps_scores: bool,
     pub stop: Stop,
@@ -38,11 +31,17 @@ impl Judge<'_> {
     pub fn review(&mut self, mv: Move, book: &[BookMove]) -> Result<Review, EngineError> {
         let position = self.engine.game().position();
         position.play(mv).map_err(EngineError::Illegal)?;
-        let first = self.compare(mv, book, self.level, self.breadth, self.limits())?;
+        let first = self.compare(
+            mv,
+            book,
+            self.level,
+            self.scores_all,
+            Limits::until(&self.stop),
+        )?;
         if first.mark().is_empty() || first.is_exact() {
             return Ok(first);
         }
-        let mut limits = self.limits();
+        let mut limits = Limits::until(&self.stop);
         let level = match self.level {
             Level::Trained(depth) => {
                 let deeper =
@@ -55,26 +54,14 @@ impl Judge<'_> {
             }
             _ => Level::Trained(CONFIRMING_LEVEL),
         };
-        let breadth = if self.keeps_scores {
-            Breadth::All
-        } else {
-            Breadth::Two
-        };
-        self.compare(mv, book, level, breadth, limits)
+        self.compare(mv, book, level, self.keeps_scores, limits)
     }
 
     /// The best move in the position.
     pub fn best(&mut self) -> Result<Best, EngineError> {
         let count = if self.keeps_scores { usize::MAX } else { 1 };
-        let ranked = self.rank(self.level, count, &self.limits())?;
+        let ranked = self.rank(self.level, count, &Limits::until(&self.stop))?;
         Ok(self.describe(&ranked[0], &ranked))
-    }
-
-    fn limits(&self) -> Limits {
-        Limits {
-            stop: self.stop.clone(),
-            ..Limits::default()
-        }
     }
 
     /// One search scores both moves, so that the loss is not the noise between two searches.
@@ -83,29 +70,21 @@ impl Judge<'_> {
         mv: Move,
         book: &[BookMove],
         level: Level,
-        breadth: Breadth,
+        scores_all: bool,
         mut limits: Limits,
     ) -> Result<Review, EngineError> {
-        let count = if breadth == Breadth::All {
-            usize::MAX
-        } else {
-            1
-        };
+        let count = if scores_all { usize::MAX } else { 1 };
         let mut ranked = self.rank(level, count, &limits)?;
         if ranked.iter().all(|choice| choice.mv != mv) {
-            limits.moves = Some(
-                [ranked[0].mv, mv]
-                    .into_iter()
-                    .filter_map(Move::square)
-                    .collect(),
-            );
+            let both = [ranked[0].mv, mv].into_iter().filter_map(Move::square);
+            limits.moves = Some(both.collect());
             ranked = self.rank(level, 2, &limits)?;
         }
         let played = ranked.iter().find(|choice| choice.mv == mv);
         let played = played.ok_or(EngineError::NoSuchMove)?;
         let in_book = book.iter().find(|known| known.mv == mv);
         let book_loss = in_book.and_then(|known| Some(book[0].score? - known.score?));
-        let is_best = (book_loss.is_some_and(|loss| loss <= SOUND) && !played.is_exact())
+        let is_best = (book_loss.is_some_and(|loss| loss <= BOOK_TOLERANCE) && !played.is_exact())
             || score(played).value() >= score(&ranked[0]).value();
         Ok(Review {
             mv,
@@ -141,7 +120,7 @@ impl Judge<'_> {
 
 fn score(choice: &Choice) -> Score {
     match choice.score {
-        Some(Score::Discs(discs)) => Score::Discs(as_shown(discs)),
+        Some(Score::Discs(discs)) => Score::Discs(round_to_hundredths(discs)),
         other => other.unwrap_or(Score::Points(0)),
     }
 }

@@ -5,9 +5,8 @@ mod judge;
 mod review;
 
 pub use self::accuracy::Accuracy;
-pub(crate) use self::judge::{Breadth, Judge};
+pub(crate) use self::judge::Judge;
 pub use self::review::{Best, Review};
-
 use super::Engine;
 use super::player::{Level, Settings};
 use crate::board::{Color, Game, Move, Position};
@@ -24,9 +23,9 @@ pub(crate) const DEFAULT_LEVEL: Level = Level::Trained(10);
 pub struct Analysis {
     /// The game.
     pub record: Record,
-    /// The judge.
+    /// The level that scored the moves.
     pub level: Level,
-    /// One for each disc played; a pass is no choice.
+    /// A review of each move other than a pass.
     pub moves: Vec<Review>,
     /// What to play where the record stops, if the game could go on.
     pub next: Option<Best>,
@@ -69,7 +68,7 @@ pub struct Analyst {
 }
 
 impl Analyst {
-    /// One that judges as this level does. Only the trained levels score every move in discs.
+    /// Makes an analyst that scores with this level. Only trained levels always score in discs.
     pub fn new(level: Level, settings: Settings) -> Self {
         let book = settings.book.then(|| settings.shown_book());
         let engine = Engine::new(level, settings);
@@ -125,7 +124,7 @@ impl Analyst {
         Judge {
             engine: &mut self.engine,
             level: self.level,
-            breadth: Breadth::All,
+            scores_all: true,
             keeps_scores: self.keeps_scores,
             stop: Stop::default(),
         }

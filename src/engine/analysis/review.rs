@@ -46,7 +46,9 @@ impl Review {
 
     /// The discs that the move gave away, unless it was scored in points.
     pub fn loss(&self) -> Option<f32> {
-        Some(as_shown(self.best.score.discs()? - self.score.discs()?))
+        Some(round_to_hundredths(
+            self.best.score.discs()? - self.score.discs()?,
+        ))
     }
 
     /// Whether both scores are proven.
@@ -66,7 +68,7 @@ impl Review {
 
 /// Rounds to two decimals, so that losses, marks and sums agree with the figures beside them.
 /// Adding zero turns -0 into 0.
-pub(super) fn as_shown(discs: f32) -> f32 {
+pub(super) fn round_to_hundredths(discs: f32) -> f32 {
     (discs * 100.0).round() / 100.0 + 0.0
 }
 

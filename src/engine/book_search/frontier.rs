@@ -27,17 +27,17 @@ impl BookSearcher {
             {
                 continue;
             }
-            let moves = surprises(&table.moves(position));
+            let moves = move_costs(&table.moves(position));
             if moves.is_empty() {
                 found.push(game);
                 continue;
             }
-            for (mv, surprise) in moves {
+            for (mv, move_cost) in moves {
                 let mut next = game.clone();
                 if next.play(mv).is_ok() {
                     let Discs { own, opp } = next.position().discs().canonical();
                     let tie_break = derive_seed(derive_seed(seed, own), opp);
-                    queue.push(Reverse((cost + surprise, tie_break, games.len())));
+                    queue.push(Reverse((cost + move_cost, tie_break, games.len())));
                     games.push(next);
                 }
             }
@@ -46,9 +46,9 @@ impl BookSearcher {
     }
 }
 
-/// How unlikely each scored move is to be played: the logarithm of its chance, negated, in 256ths. An only
-/// good move costs next to nothing, so a line stays in the book until it has branched as often as any other.
-fn surprises(moves: &[BookMove]) -> Vec<(Move, u32)> {
+/// Each scored move's cost: the negative logarithm of its chance of being played, in 256ths. A
+/// forced move costs almost nothing, so forced lines run deeper than those that branch.
+fn move_costs(moves: &[BookMove]) -> Vec<(Move, u32)> {
     let Some(best) = moves.first().and_then(|it| it.score) else {
         return Vec::new();
     };

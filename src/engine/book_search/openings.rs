@@ -6,28 +6,28 @@ use rayon::prelude::*;
 
 use crate::board::{Game, Move};
 use crate::book::Table;
-use crate::engine::player::{Level, Settings};
+use crate::engine::{Level, Settings};
 use crate::search::Limits;
 use crate::util::random::Random;
 
 /// The random lines that are tried at a time.
 const BATCH: usize = 256;
-/// After so many batches running that add nothing, there is hardly any line left.
-const BARREN_BATCHES: usize = 20;
+/// After this many batches in a row that add nothing, there is hardly any line left.
+const MAX_EMPTY_BATCHES: usize = 20;
 
 pub(crate) struct OpeningRequest {
     pub count: usize,
-    /// The discs in each.
+    /// The number of moves in each opening.
     pub plies: usize,
     /// The most, in discs, by which either side may lead.
     pub balance: f32,
-    /// The judge of a line that has no score in a book.
+    /// The level that scores a line for which the book has no score.
     pub level: u8,
     pub settings: Settings,
 }
 
 impl OpeningRequest {
-    /// Fewer than are wanted, if the book has no more. `progress` is told of the lines as they are found.
+    /// Picks balanced lines from a book, which may have too few. `progress` counts them.
     pub fn in_book(&self, book: &Table, progress: &dyn Fn(usize)) -> Vec<Game> {
         let (mut lines, mut open, mut seen) = (Vec::new(), vec![Game::new()], HashSet::new());
         while let Some(game) = open.pop() {
@@ -42,19 +42,23 @@ impl OpeningRequest {
             }
         }
         Random::new(self.settings.seed).shuffle(&mut lines);
-        let even = lines.chunks(BATCH).flat_map(|batch| self.even_ones(batch));
+        let even = lines.chunks(BATCH).flat_map(|batch| self.balanced(batch));
         even.take(self.count).inspect(|_| progress(1)).collect()
     }
 
-    /// Of random lines. Fewer than are wanted, if there seem to be no more.
-    pub fn by_search(&self, progress: &dyn Fn(usize)) -> Vec<Game> {
+    /// Picks balanced lines among random ones, and stops early if there seem to be no more.
+    pub fn among_random_lines(&self, progress: &dyn Fn(usize)) -> Vec<Game> {
         let (mut random, mut seen) = (Random::new(self.settings.seed), HashSet::new());
-        let (mut found, mut barren) = (Vec::new(), 0);
-        while found.len() < self.count && barren < BARREN_BATCHES {
+        let (mut found, mut empty_batches) = (Vec::new(), 0);
+        while found.len() < self.count && empty_batches < MAX_EMPTY_BATCHES {
             let lines = (0..BATCH).filter_map(|_| self.random_line(&mut random));
             let fresh = lines.filter(|game| seen.insert(game.position().discs().canonical()));
-            let even = self.even_ones(&fresh.map(|game| (game, None)).collect::<Vec<_>>());
-            barren = if even.is_empty() { barren + 1 } else { 0 };
+            let even = self.balanced(&fresh.map(|game| (game, None)).collect::<Vec<_>>());
+            empty_batches = if even.is_empty() {
+                empty_batches + 1
+            } else {
+                0
+            };
             progress(even.len());
             found.extend(even);
         }
@@ -71,11 +75,8 @@ impl OpeningRequest {
         Some(game)
     }
 
-    fn even_ones(&self, lines: &[(Game, Option<f32>)]) -> Vec<Game> {
-        let settings = Settings {
-            threads: 1,
-            ..self.settings.clone()
-        };
+    fn balanced(&self, lines: &[(Game, Option<f32>)]) -> Vec<Game> {
+        let settings = self.settings.single_threaded();
         let lead = |game: &Game| {
             let mut game = game.clone();
             game.play(Move::Pass).ok();

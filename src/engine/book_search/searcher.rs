@@ -1,4 +1,4 @@
-//! Scores a book's positions, and finds the next ones: always those that good play is likeliest to reach.
+//! Scores a book's positions by searching them.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::board::{Bitboard, Color, Discs, Game, Move, Position, Score};
 use crate::book::build::{BookFile, DEFAULT_PLIES, GameCounter};
 use crate::book::{BookError, BookMove, Entry, NO_MOVE, SCORED_MOVES, Table};
-use crate::engine::player::{Level, Settings};
+use crate::engine::{Level, Settings};
 use crate::eval::DISC;
 use crate::notation::Record;
 use crate::search::{Choice, Limits, Stop};
@@ -16,11 +16,11 @@ use crate::search::{Choice, Limits, Stop};
 pub(crate) struct BookSearcher {
     pub level: u8,
     /// A score from a level below this one counts as none, so its position is searched again.
-    pub least_level: u8,
-    /// For each search. Those of one wave run side by side, on rayon's threads.
+    pub min_level: u8,
+    /// The settings of each search. The searches of one batch run in parallel, on rayon's threads.
     pub settings: Settings,
-    /// How many positions are chosen at a time. The book does not depend on the threads, but on this.
-    pub wave: usize,
+    /// How many positions are chosen at a time. The book depends on this, and not on the threads.
+    pub batch_size: usize,
 }
 
 /// A position with its scored moves, best first.
@@ -30,17 +30,14 @@ pub(crate) struct Searched {
 }
 
 impl BookSearcher {
-    /// With a thread for each search.
+    /// Makes a searcher that gives each search one thread.
     pub fn new(level: u8, settings: &Settings) -> Self {
-        let settings = Settings {
-            threads: 1,
-            ..settings.clone()
-        };
+        let settings = settings.single_threaded();
         Self {
             level,
-            least_level: 0,
+            min_level: 0,
             settings,
-            wave: 16,
+            batch_size: 16,
         }
     }
 
@@ -50,8 +47,8 @@ impl BookSearcher {
         let mut counter = GameCounter::new(&table, DEFAULT_PLIES);
         counter.count(&table, record);
         let met = counter.finish(&mut table);
-        for wave in self.unscored(&table, Some(&met)).chunks(self.wave) {
-            self.score(&mut table, wave, &Stop::default());
+        for batch in self.unscored(&table, Some(&met)).chunks(self.batch_size) {
+            self.score(&mut table, batch, &Stop::default());
         }
         table.back_up();
         file.save(&table)
@@ -73,7 +70,7 @@ impl BookSearcher {
     }
 
     fn needs_score(&self, entry: &Entry) -> bool {
-        entry.code != NO_MOVE && entry.search_level() < Some(self.least_level)
+        entry.code != NO_MOVE && entry.search_level() < Some(self.min_level)
     }
 
     /// Searches each game's last position, after any forced pass, and enters the scores. If it is
@@ -98,15 +95,12 @@ impl BookSearcher {
         searched
     }
 
-    /// With a fresh table each time, so that a resumed run goes on as an unbroken one would.
+    /// Searches with a fresh table each time, so that a resumed run matches an unbroken one.
     fn search(&self, table: &Table, mut game: Game, stop: &Stop) -> Searched {
         // The rules refuse a pass that is not forced.
         game.play(Move::Pass).ok();
         let mut player = Level::Trained(self.level).player(&self.settings);
-        let mut limits = Limits {
-            stop: stop.clone(),
-            ..Limits::default()
-        };
+        let mut limits = Limits::until(stop);
         let mut choices = player.rank(&game, SCORED_MOVES, &limits, &mut |_| {});
         let discs = game.position().discs();
         let entries = table.at(discs.canonical());

@@ -1,6 +1,6 @@
 //! The levels that play partly by chance: `random`, `easy` and `medium`.
 
-use super::{Fault, Level, Player, Settings, best_first};
+use super::{Fault, Level, Player, Progress, Settings, best_first};
 use crate::board::kernel::{Kernel, with_kernel};
 use crate::board::{Bitboard, Cpu, Discs, Game, Position, Score, Square, Squares};
 use crate::eval::{Classic, Evaluation};
@@ -9,25 +9,25 @@ use crate::util::random::Random;
 
 /// Easy plays at random this many times in ten.
 const EASY_RANDOM_TENTHS: usize = 3;
-/// Easy's pull towards a corner, in discs turned.
+/// Easy's bonus for a corner, in discs flipped.
 const EASY_CORNER_PULL: i32 = 2;
 /// Medium adds up to this many points to each move, so it can mistake two moves that differ by
 /// less than two legal moves' worth, and never overlooks a corner.
 const MEDIUM_NOISE: usize = 20;
 
-pub(super) struct Casual {
+pub(super) struct CasualPlayer {
     level: Level,
     cpu: Cpu,
     random: Random,
 }
 
-impl Casual {
+impl CasualPlayer {
     pub fn new(level: Level, cpu: Cpu, seed: u64) -> Self {
         let random = Random::new(seed);
         Self { level, cpu, random }
     }
 
-    /// What the level thinks of a move, before any noise, and the positions that took.
+    /// Returns a move's value before any noise, and the number of nodes visited.
     fn value(&self, position: Position, square: Square) -> (i32, u64) {
         match self.level {
             Level::Medium => with_kernel!(self.cpu, |kernel| {
@@ -53,7 +53,7 @@ impl Casual {
     }
 }
 
-impl Player for Casual {
+impl Player for CasualPlayer {
     fn name(&self) -> String {
         self.level.to_string()
     }
@@ -95,13 +95,7 @@ impl Player for Casual {
         Ok(self.scored(square, self.value(position, square).0, nodes))
     }
 
-    fn rank(
-        &mut self,
-        game: &Game,
-        count: usize,
-        _: &Limits,
-        _: &mut (dyn FnMut(&[Choice]) + Send),
-    ) -> Vec<Choice> {
+    fn rank(&mut self, game: &Game, count: usize, _: &Limits, _: Progress) -> Vec<Choice> {
         let position = game.position();
         let moves = position.legal_moves().iter();
         let values: Vec<_> = moves.map(|s| (s, self.value(position, s))).collect();

@@ -5,7 +5,7 @@ use crate::search::{Goal, Limits, Plan, Proof, Selectivity};
 
 const HARD_DEPTH: u32 = 7;
 const HARD_EXACT_EMPTIES: u32 = 14;
-/// Asked to look to the end, `hard` uses the solver from here, and its own values before.
+/// At a depth that reaches the end, `hard` uses the solver from this many empty squares.
 const HARD_SOLVABLE_EMPTIES: u32 = 24;
 /// The most that a level looks ahead in full for wipe-outs. That takes a few hundred nodes.
 const WIPE_OUT_PLIES: u32 = 5;
@@ -29,7 +29,7 @@ pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
         _ => Plan {
             wipe_out_plies: depth.min(WIPE_OUT_PLIES),
             ..Plan::best(
-                match asked_goal(limits, empties).unwrap_or(trained_goal(depth, empties)) {
+                match requested_goal(limits, empties).unwrap_or(trained_goal(depth, empties)) {
                     Goal::EXACT if limits.proof == Some(Proof::Winner) => Goal::OUTCOME,
                     goal => goal,
                 },
@@ -38,9 +38,9 @@ pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
     }
 }
 
-/// A solve that the limits themselves describe.
-fn asked_goal(limits: &Limits, empties: u32) -> Option<Goal> {
-    /// With this few empty squares, certainty is the cheapest.
+/// The goal of a solve whose selectivity or window the limits give.
+fn requested_goal(limits: &Limits, empties: u32) -> Option<Goal> {
+    /// With this few empty squares, an exact solve is cheaper than a selective one.
     const ALWAYS_CERTAIN: u32 = 18;
     let selectivity = limits.selectivity?;
     Some(

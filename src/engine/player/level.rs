@@ -1,11 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::booked::Booked;
-use super::casual::Casual;
-use super::searching::Searching;
-use super::skill::Skilled;
+use super::casual::CasualPlayer;
+use super::searching::SearchPlayer;
+use super::skill::SkillPlayer;
 use super::table::TablePlayer;
+use super::with_book::WithBook;
 use super::{Player, Settings};
 use crate::board::ParseError;
 
@@ -43,8 +43,8 @@ pub enum Level {
     Trained(u8),
     /// The trained evaluation, as deep as the clock allows; one second a move without a clock.
     Max,
-    /// A rung from 1 to 20 of a ladder for people, from below `Easy` to above level 6. Its games
-    /// vary. A number outside that range plays as the nearest one inside.
+    /// A skill level from 1 to 20 for human opponents, from below `Easy` to above level 6. Its
+    /// games vary. A number outside that range plays as the nearest one inside.
     Skill(u8),
 }
 
@@ -66,13 +66,15 @@ impl Level {
     pub fn player(self, settings: &Settings) -> Box<dyn Player> {
         let player: Box<dyn Player> = match self {
             Self::Random | Self::Easy | Self::Medium => {
-                Box::new(Casual::new(self, settings.cpu, settings.seed))
+                Box::new(CasualPlayer::new(self, settings.cpu, settings.seed))
             }
             Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
-            Self::Hard | Self::Trained(_) | Self::Max => Box::new(Searching::new(self, settings)),
-            Self::Skill(skill) => Box::new(Skilled::new(skill, settings)),
+            Self::Hard | Self::Trained(_) | Self::Max => {
+                Box::new(SearchPlayer::new(self, settings))
+            }
+            Self::Skill(skill) => Box::new(SkillPlayer::new(skill, settings)),
         };
-        Box::new(Booked::new(self, settings, player))
+        Box::new(WithBook::new(self, settings, player))
     }
 
     /// Whether it is `1` to `60` or `max`, which differ only in how far they search.

@@ -1,6 +1,5 @@
 //! The [`Player`] trait, and the levels that implement it.
 
-mod booked;
 mod casual;
 mod depth;
 mod level;
@@ -9,17 +8,20 @@ pub(crate) mod setting;
 mod settings;
 mod skill;
 mod table;
+mod with_book;
 
 pub(crate) use self::depth::PERFECT;
 pub use self::level::Level;
 pub(crate) use self::searching::MAX_MOVETIME;
 pub(crate) use self::setting::{Setting, ValueError, switch, whole_number};
 pub use self::settings::{Settings, SettingsError};
-
 use crate::board::{Game, Move, Position};
 use crate::search::{Choice, Limits};
 
-/// Anything that can choose a move: a level, an outside engine, or a type of your own.
+/// A callback that gets the best moves so far, best first.
+pub(crate) type Progress<'a> = &'a mut (dyn FnMut(&[Choice]) + Send);
+
+/// Anything that can choose a move: a level, an external engine, or a type of your own.
 ///
 /// ```
 /// use reversi::{Choice, Fault, Game, Limits, Player};
@@ -47,8 +49,8 @@ pub trait Player: Send {
     /// The name to show in results and GUIs.
     fn name(&self) -> String;
 
-    /// Called before each game. A player that uses chance should draw it from `seed`, so that
-    /// matches can be repeated.
+    /// Called before each game. A player that uses random numbers should seed them from `seed`, so
+    /// that matches can be repeated.
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
         let _ = seed;
         Ok(())
@@ -71,7 +73,7 @@ pub trait Player: Send {
     }
 
     /// Scores the best `count` moves, best first, and shows each finished depth to `progress`. It
-    /// is called under the same condition as [`choose`](Self::choose), and should draw on no chance.
+    /// is called under the same condition as [`choose`](Self::choose), and should not be random.
     /// The default gives no moves, which means that the player cannot rank them.
     fn rank(
         &mut self,
@@ -88,7 +90,7 @@ pub trait Player: Send {
     /// searches should drop what it has learnt, so that its answers do not depend on their order.
     fn forget(&mut self) {}
 
-    /// Called when its engine's settings change. Chance should start again from their seed.
+    /// Called when its engine's settings change. A random player should reseed itself from them.
     fn configure(&mut self, settings: &Settings) {
         let _ = settings;
     }
@@ -115,7 +117,7 @@ pub enum Fault {
     Resign,
 }
 
-/// Holds a player to the rules.
+/// Turns an illegal move into a fault.
 #[cfg_attr(not(feature = "matches"), expect(dead_code))]
 pub(crate) fn check_move(position: Position, mv: Move) -> Result<(), Fault> {
     let played = position.play(mv).map(drop);

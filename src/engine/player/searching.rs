@@ -4,7 +4,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::depth::plan;
-use super::{Fault, Level, Player, Settings};
+use super::{Fault, Level, Player, Progress, Settings};
 use crate::board::{Bitboard, Game, Position};
 use crate::search::{Choice, HAS_THREADS, Limits, Plan, Search, Stop, Variations};
 
@@ -15,15 +15,15 @@ const FORCED_MOVETIME: Duration = Duration::from_millis(2);
 /// Pondering gives up after this, in case the opponent has gone home.
 const PONDER_TIME: Duration = Duration::from_secs(120);
 
-pub(super) struct Searching {
+pub(super) struct SearchPlayer {
     level: Level,
     settings: Settings,
-    /// Away while `pondering` has it, and before the first search.
+    /// `None` before the first search, and while the pondering thread owns it.
     search: Option<Search>,
     pondering: Option<(Stop, JoinHandle<Search>)>,
 }
 
-impl Searching {
+impl SearchPlayer {
     pub fn new(level: Level, settings: &Settings) -> Self {
         Self {
             level,
@@ -84,7 +84,7 @@ impl Searching {
         position: Position,
         limits: &Limits,
         variations: Variations,
-        progress: &mut (dyn FnMut(&[Choice]) + Send),
+        progress: Progress,
     ) -> Result<Choice, Fault> {
         let mut limits = self.with_default_time(limits);
         let timed = limits.movetime.is_some() || limits.clocks.is_some();
@@ -112,7 +112,7 @@ impl Searching {
     }
 }
 
-impl Player for Searching {
+impl Player for SearchPlayer {
     fn name(&self) -> String {
         self.level.to_string()
     }
@@ -135,7 +135,7 @@ impl Player for Searching {
         &mut self,
         game: &Game,
         limits: &Limits,
-        progress: &mut (dyn FnMut(&[Choice]) + Send),
+        progress: Progress,
     ) -> Result<Choice, Fault> {
         self.best_move(
             game.position(),
@@ -150,7 +150,7 @@ impl Player for Searching {
         game: &Game,
         count: usize,
         limits: &Limits,
-        progress: &mut (dyn FnMut(&[Choice]) + Send),
+        progress: Progress,
     ) -> Vec<Choice> {
         let limits = self.with_default_time(limits);
         let plan = Plan {
@@ -173,7 +173,7 @@ impl Player for Searching {
     }
 }
 
-impl Drop for Searching {
+impl Drop for SearchPlayer {
     fn drop(&mut self) {
         self.stop_pondering();
     }

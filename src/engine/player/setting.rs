@@ -34,7 +34,7 @@ impl ValueError {
 
 impl Setting {
     pub fn parse(name: &str, value: &str) -> Result<Self, ValueError> {
-        let up_to = |most: usize| whole_number(value, 1..=most as u64).map(|n| n as usize);
+        let up_to = |max: usize| whole_number(value, 1..=max as u64).map(|n| n as usize);
         Ok(match name.to_ascii_lowercase().as_str() {
             "threads" => Self::Threads(up_to(Settings::MAX_THREADS)?),
             "hash" => Self::Hash(up_to(Settings::MAX_HASH)?),
@@ -102,8 +102,8 @@ pub(crate) fn whole_number(word: &str, range: RangeInclusive<u64>) -> Result<u64
     let within = word.parse().ok().filter(|number| range.contains(number));
     within.ok_or_else(|| {
         ValueError::OutOfRange(match range.into_inner() {
-            (least, u64::MAX) => format!("the number must be at least {least} and fit in 64 bits"),
-            (least, most) => format!("the number must be from {least} to {most}"),
+            (min, u64::MAX) => format!("the number must be at least {min} and fit in 64 bits"),
+            (min, max) => format!("the number must be from {min} to {max}"),
         })
     })
 }

@@ -23,7 +23,7 @@ pub struct Settings {
     pub threads: usize,
     /// The most that the transposition table may take, in MiB. The default is 64.
     pub hash: usize,
-    /// Where all chance comes from. The default is drawn afresh.
+    /// The seed of all random choices. The default is a new random one.
     pub seed: u64,
     /// The kernel. The default is the fastest.
     pub cpu: Cpu,
@@ -87,6 +87,14 @@ impl Settings {
             return Err(SettingsError::Hash);
         }
         Ok(())
+    }
+
+    /// The same settings with one thread for each search.
+    pub(crate) fn single_threaded(&self) -> Self {
+        Self {
+            threads: 1,
+            ..self.clone()
+        }
     }
 
     /// The book to study, whether or not it is played from.

@@ -1,7 +1,7 @@
 //! `minmax`, `negamax` and `alphabeta`: three plies over a table of squares, move for move as in
 //! the Ruby gem `reversi` 2.0.4.
 
-use super::{Fault, Level, Player, best_first};
+use super::{Fault, Level, Player, Progress, best_first};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Bitboard, Discs, Game, Score, Squares};
 use crate::eval::squares::table_value;
@@ -57,13 +57,7 @@ impl Player for TablePlayer {
         best.ok_or(Fault::Resign)
     }
 
-    fn rank(
-        &mut self,
-        game: &Game,
-        count: usize,
-        _: &Limits,
-        _: &mut (dyn FnMut(&[Choice]) + Send),
-    ) -> Vec<Choice> {
+    fn rank(&mut self, game: &Game, count: usize, _: &Limits, _: Progress) -> Vec<Choice> {
         let position = game.position();
         let mut nodes = position.legal_moves().len() as u64;
         let mut choices = Vec::new();

@@ -2,7 +2,7 @@
 
 use crate::board::Position;
 use crate::notation::{Problem, parse_position};
-use crate::protocol::io::request::{Urgency, split_word};
+use crate::protocol::io::{Urgency, split_word};
 
 const PREFIX: &str = "engine-protocol";
 
@@ -15,7 +15,7 @@ pub(super) enum Command {
     Search(Search),
     SearchInfos,
     EmptyHash,
-    /// Another search's result. Ours go by their own table.
+    /// Another engine's result for our table, which is ignored.
     FeedHash,
     Stop,
     Quit,
@@ -23,7 +23,7 @@ pub(super) enum Command {
 
 pub(super) struct Search {
     pub position: Position,
-    /// The scores that need not be told apart: those up to the first, and those from the second.
+    /// Alpha and beta. Outside them, a bound is enough.
     pub window: [i32; 2],
     /// `None` is to the end of the game.
     pub depth: Option<u32>,
@@ -32,7 +32,7 @@ pub(super) struct Search {
 }
 
 /// The command's name and its arguments, if the line has the prefix.
-fn unwrap(line: &str) -> Option<(String, &str)> {
+fn strip_prefix(line: &str) -> Option<(String, &str)> {
     let (prefix, rest) = split_word(line);
     (prefix == PREFIX).then(|| split_word(rest))
 }
@@ -41,9 +41,9 @@ pub(super) fn parse(line: &str) -> Result<Command, Problem> {
     if line.is_empty() {
         return Ok(Command::Ping);
     }
-    let unwrapped = unwrap(line);
+    let stripped = strip_prefix(line);
     let (name, rest) =
-        unwrapped.ok_or_else(|| Problem::not(line, "a line that starts with ENGINE-PROTOCOL"))?;
+        stripped.ok_or_else(|| Problem::not(line, "a line that starts with ENGINE-PROTOCOL"))?;
     Ok(match name.as_str() {
         "init" | "new-position" => Command::Prepare,
         "get-version" => Command::Version,
@@ -88,13 +88,13 @@ fn parse_search(text: &str, has_depth: bool) -> Result<Search, Problem> {
 }
 
 pub(in crate::protocol) fn opens_session(line: &str) -> bool {
-    unwrap(line).is_some()
+    strip_prefix(line).is_some()
 }
 
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
-    match unwrap(line).as_ref().map(|(name, _)| name.as_str()) {
-        None if line.is_empty() => Urgency::Overtakes,
-        Some("get-search-infos") => Urgency::Overtakes,
+    match strip_prefix(line).as_ref().map(|(name, _)| name.as_str()) {
+        None if line.is_empty() => Urgency::AnsweredAtOnce,
+        Some("get-search-infos") => Urgency::AnsweredAtOnce,
         Some("stop") => Urgency::Interrupts,
         Some("quit") => Urgency::Quits,
         _ => Urgency::Queued,

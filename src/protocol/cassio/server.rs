@@ -6,18 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::command;
 use super::command::{Command, Search};
 use crate::board::{Color, Game, Move, Score};
-use crate::engine::Engine;
-use crate::engine::player::Level;
+use crate::engine::{Engine, Level};
 use crate::notation::formats::ggf::spell;
-use crate::protocol::common::identity::program_name;
-use crate::protocol::io::inbox::Inbox;
-use crate::protocol::io::outbox::Outbox;
-use crate::protocol::io::request::Request;
+use crate::protocol::common::program_name;
+use crate::protocol::io::{Inbox, Outbox, Request};
 use crate::search::{Choice, Limits, Selectivity};
 use crate::util::time::Instant;
 
 const READY: &str = "ready.";
-/// What a search that does not reach the end says of itself, as Edax's does.
+/// The precision that a midgame search reports, as in Edax.
 const MIDGAME_PRECISION: u8 = 73;
 /// The protocol names a search's selectivity by a percentage. These are the names of our steps, from
 /// a proof down.
@@ -25,7 +22,7 @@ const PRECISIONS: [u8; 6] = [100, 87, 73, 60, 50, 40];
 
 #[derive(Default)]
 pub(in crate::protocol) struct Server {
-    /// A search has been ended by a later `stop` or `quit`, which drops the commands between them.
+    /// Set when `stop` or `quit` has ended a search. The commands queued before it are dropped.
     dropping: bool,
 }
 
@@ -44,8 +41,8 @@ impl Server {
             }
             _ if self.dropping => return,
             Some(Ok(command)) => command,
-            Some(Err(problem)) => return out.say(format_args!("ERROR: {problem}\n{READY}")),
-            None => return out.say(format_args!("ERROR: the line is too long\n{READY}")),
+            Some(Err(problem)) => return writeln!(out, "ERROR: {problem}\n{READY}"),
+            None => return writeln!(out, "ERROR: the line is too long\n{READY}"),
         };
         match command {
             Command::Ping | Command::Prepare | Command::SearchInfos | Command::Stop => {
@@ -53,17 +50,12 @@ impl Server {
             }
             Command::Version => {
                 let (name, version) = (program_name(engine), env!("CARGO_PKG_VERSION"));
-                out.say(format_args!("version: {name} {version}\n{READY}"));
+                writeln!(out, "version: {name} {version}\n{READY}");
             }
             Command::Search(search) => self.search(engine, &search, request, inbox, out),
             Command::EmptyHash => engine.set_game(Game::new()),
             Command::FeedHash | Command::Quit => {}
         }
-    }
-
-    /// After `quit`, or at the end of the input.
-    pub fn take_leave(out: &mut Outbox) {
-        out.say("bye bye.");
     }
 
     fn search(
@@ -112,7 +104,7 @@ impl Server {
                 let (nodes, seconds) = cost();
                 match question.line.as_deref() {
                     Some("") => out.say("ok."),
-                    _ => out.say(format_args!("node {nodes}, time {seconds:.3}")),
+                    _ => writeln!(out, "node {nodes}, time {seconds:.3}"),
                 }
                 out.send();
             },
@@ -123,15 +115,16 @@ impl Server {
         }
         let (nodes, seconds) = cost();
         let best = found.ok().and_then(|ranked| ranked.into_iter().next());
-        let finding = finding(search, best.as_ref());
-        out.say(format_args!(
-            "{finding}, node {nodes}, time {seconds:.3}\n{READY}"
-        ));
+        let result_line = result_line(search, best.as_ref());
+        writeln!(
+            out,
+            "{result_line}, node {nodes}, time {seconds:.3}\n{READY}"
+        );
     }
 }
 
 /// The result line up to its line of play. There is no best move if the game is over.
-fn finding(search: &Search, best: Option<&Choice>) -> String {
+fn result_line(search: &Search, best: Option<&Choice>) -> String {
     let (position, turn) = (search.position, search.position.turn());
     let ended = Choice {
         pv: Vec::new(),

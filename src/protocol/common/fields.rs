@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use crate::board::{Move, Score};
-use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::Outbox;
 use crate::search::Choice;
 
 /// The fields with which `go`, `hint` and `solve` end.
@@ -17,26 +17,27 @@ pub(crate) fn search_fields(choice: &Choice, time: Duration) -> String {
         choice.nodes,
         time.as_millis(),
         choice.is_exact(),
-        remarks(choice),
-        line_of_play(choice),
+        optional_fields(choice),
+        pv_field(choice),
     )
 }
 
 /// Adds an `info` line for each move of a ranking.
 pub(crate) fn say_ranking(out: &mut Outbox, choices: &[Choice], time: Duration) {
     for (rank, choice) in (1..).zip(choices) {
-        out.say(format_args!(
+        writeln!(
+            out,
             "info rank={rank} move={} score={} pv={} depth={} exact={}{} of={} nodes={} time={}",
             choice.mv,
             whole_score(choice),
-            line_of_play(choice),
+            pv_field(choice),
             choice.depth,
             choice.is_exact(),
-            remarks(choice),
+            optional_fields(choice),
             choices.len(),
             choice.nodes,
             time.as_millis(),
-        ));
+        );
     }
 }
 
@@ -49,7 +50,7 @@ fn whole_score(choice: &Choice) -> i32 {
 }
 
 /// The fields that only some choices have, each after a space.
-fn remarks(choice: &Choice) -> String {
+fn optional_fields(choice: &Choice) -> String {
     let mut fields = match choice.score {
         Some(Score::Exact(_)) => String::new(),
         Some(Score::Discs(discs)) => format!(" discs={discs:.2}"),
@@ -67,7 +68,7 @@ fn remarks(choice: &Choice) -> String {
     fields
 }
 
-fn line_of_play(choice: &Choice) -> String {
+fn pv_field(choice: &Choice) -> String {
     let moves: Vec<_> = choice.pv.iter().map(Move::to_string).collect();
     moves.join(",")
 }

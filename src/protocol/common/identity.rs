@@ -6,12 +6,12 @@ use crate::engine::Engine;
 pub(crate) fn program_name(engine: &Engine) -> String {
     match engine.level() {
         Some(_) => env!("CARGO_PKG_NAME").into(),
-        None => player_word(engine),
+        None => one_word_name(engine),
     }
 }
 
 /// The player's name as one word, which no dialect can take for more than a name.
-pub(crate) fn player_word(engine: &Engine) -> String {
+pub(crate) fn one_word_name(engine: &Engine) -> String {
     let breaks = |c: char| c.is_whitespace() || c.is_control();
     engine.player_name().trim().replace(breaks, "_")
 }

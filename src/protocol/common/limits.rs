@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::refusal::{Code, Refusal};
 use crate::board::{Move, ParseError};
-use crate::engine::player::{Level, whole_number};
-use crate::engine::{Engine, EngineError};
+use crate::engine::player::{Progress, whole_number};
+use crate::engine::{Engine, EngineError, Level};
 use crate::notation::clock::MAX_TIME;
-use crate::protocol::io::request::Request;
+use crate::protocol::io::Request;
 use crate::search::{Choice, Clock, Clocks, Limits};
 
 /// No line of play has more discs, so a greater depth means this one.
@@ -17,9 +17,9 @@ const MAX_DEPTH: u64 = 64;
 /// A request to score moves.
 pub(crate) struct Hint {
     pub count: usize,
-    /// If that is not the player.
+    /// The level that scores the moves, if it is not the player.
     pub judge: Option<Level>,
-    /// If only these are to be scored.
+    /// The moves to score, if not all of them.
     pub moves: Option<Vec<Move>>,
     pub limits: Limits,
 }
@@ -37,7 +37,7 @@ impl Hint {
     pub fn rank(
         &self,
         engine: &mut Engine,
-        progress: &mut (dyn FnMut(&[Choice]) + Send),
+        progress: Progress,
     ) -> Result<Vec<Choice>, EngineError> {
         let (mut limits, position) = (self.limits.clone(), engine.game().position());
         if let Some(moves) = self.moves.as_ref().filter(|_| !position.is_over()) {
@@ -130,8 +130,8 @@ pub(crate) fn number(word: &str, range: RangeInclusive<u64>) -> Result<u64, Refu
     Ok(whole_number(word, range)?)
 }
 
-pub(crate) fn count(word: &str, least: u64) -> Result<usize, Refusal> {
-    number(word, least..=u64::MAX).map(|n| n.try_into().unwrap_or(usize::MAX))
+pub(crate) fn count(word: &str, min: u64) -> Result<usize, Refusal> {
+    number(word, min..=u64::MAX).map(|n| n.try_into().unwrap_or(usize::MAX))
 }
 
 fn millis(word: &str) -> Result<Duration, Refusal> {

@@ -1,6 +1,11 @@
 //! What the servers of several dialects share.
 
-pub(crate) mod fields;
-pub(crate) mod identity;
-pub(crate) mod limits;
-pub(crate) mod refusal;
+mod fields;
+mod identity;
+mod limits;
+mod refusal;
+
+pub(crate) use self::fields::{say_ranking, search_fields};
+pub(crate) use self::identity::{one_word_name, program_name};
+pub(crate) use self::limits::{Hint, count, number, parse_hint, parse_limits};
+pub(crate) use self::refusal::{Code, Refusal};

@@ -1,13 +1,12 @@
 //! Why a command is refused.
 
-use std::fmt;
-
 use crate::board::{IllegalMove, MoveListError, NothingToUndo, ParseError};
-use crate::engine::EngineError;
-use crate::engine::player::{SettingsError, ValueError};
+use crate::engine::player::ValueError;
+use crate::engine::{EngineError, SettingsError};
 use crate::notation::{Problem, ReadError};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Code {
     Unknown,
     Syntax,
@@ -21,6 +20,8 @@ pub(crate) enum Code {
 }
 
 /// Why a command changed nothing. It prints as its `error` line.
+#[derive(Debug, thiserror::Error)]
+#[error("error {code} {message}")]
 pub(crate) struct Refusal {
     code: Code,
     pub message: String,
@@ -30,22 +31,6 @@ impl Refusal {
     pub fn new(code: Code, message: impl ToString) -> Self {
         let message = message.to_string().replace(char::is_control, " ");
         Self { code, message }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let code = match self.code {
-            Code::Unknown => "unknown",
-            Code::Syntax => "syntax",
-            Code::Illegal => "illegal",
-            Code::Board => "board",
-            Code::Over => "over",
-            Code::Empty => "empty",
-            Code::Limit => "limit",
-            Code::Player => "player",
-        };
-        write!(f, "error {code} {}", self.message)
     }
 }
 

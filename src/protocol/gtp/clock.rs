@@ -36,20 +36,20 @@ struct Left {
 
 /// Keeps both clocks, since not every program sends `time_left`.
 #[derive(Default)]
-pub(super) struct Timekeeper {
+pub(super) struct GameClocks {
     settings: TimeSettings,
-    /// Black's and White's; `None` without a clock.
+    /// The time that Black and White have left, or `None` without a clock.
     left: [Option<Left>; 2],
 }
 
-impl Timekeeper {
+impl GameClocks {
     pub fn new(settings: TimeSettings) -> Self {
-        let mut keeper = Self {
+        let mut clocks = Self {
             settings,
             left: [None; 2],
         };
-        keeper.restart();
-        keeper
+        clocks.restart();
+        clocks
     }
 
     pub fn restart(&mut self) {
@@ -98,14 +98,8 @@ impl Timekeeper {
     /// The clocks for a move by this side, if it has one.
     pub fn clocks(&self, color: Color) -> Option<Clocks> {
         let own = self.clock(self.left[color as usize]?);
-        let mut clocks = Clocks {
-            black: own,
-            white: own,
-        };
-        if let Some(left) = self.left[!color as usize] {
-            *clocks.of_mut(!color) = self.clock(left);
-        }
-        Some(clocks)
+        let [black, white] = self.left.map(|left| left.map_or(own, |it| self.clock(it)));
+        Some(Clocks { black, white })
     }
 
     fn clock(&self, left: Left) -> Clock {
@@ -124,30 +118,30 @@ impl Timekeeper {
 mod tests {
     use super::*;
 
-    fn keeper(main: u64, period: u64, stones: u32) -> Timekeeper {
-        Timekeeper::new(TimeSettings {
+    fn clocks(main: u64, period: u64, stones: u32) -> GameClocks {
+        GameClocks::new(TimeSettings {
             main: Duration::from_secs(main),
             period: Duration::from_secs(period),
             stones,
         })
     }
 
-    fn blacks(keeper: &Timekeeper) -> Option<(u64, Option<u32>)> {
-        let clock = keeper.clocks(Color::Black)?.black;
+    fn blacks(clocks: &GameClocks) -> Option<(u64, Option<u32>)> {
+        let clock = clocks.clocks(Color::Black)?.black;
         Some((clock.remaining.as_secs(), clock.moves_to_go))
     }
 
     #[test]
     fn a_period_without_stones_means_no_clock() {
-        let mut unlimited = keeper(0, 1, 0);
+        let mut unlimited = clocks(0, 1, 0);
         unlimited.set(Color::Black, Duration::ZERO, 0);
         assert_eq!(blacks(&unlimited), None);
-        assert_eq!(blacks(&keeper(0, 0, 0)), None);
+        assert_eq!(blacks(&clocks(0, 0, 0)), None);
     }
 
     #[test]
     fn main_time_runs_down_without_time_left_and_restarts_with_the_game() {
-        let mut sudden_death = keeper(60, 0, 0);
+        let mut sudden_death = clocks(60, 0, 0);
         sudden_death.spend(Color::Black, Duration::from_secs(15));
         assert_eq!(blacks(&sudden_death), Some((45, None)));
         sudden_death.restart();
@@ -156,7 +150,7 @@ mod tests {
 
     #[test]
     fn periods_follow_main_time_and_renew() {
-        let mut canadian = keeper(10, 20, 2);
+        let mut canadian = clocks(10, 20, 2);
         canadian.spend(Color::Black, Duration::from_secs(13));
         assert_eq!(blacks(&canadian), Some((17, Some(1))));
         canadian.spend(Color::Black, Duration::from_secs(5));

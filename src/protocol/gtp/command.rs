@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::clock::TimeSettings;
 use super::gogui::Rule;
 use crate::board::{Color, Move, Position};
-use crate::engine::player::Level;
+use crate::engine::Level;
 use crate::notation::clock::parse_time;
 use crate::notation::parse_position;
-use crate::protocol::common::limits::{Hint, parse_hint};
-use crate::protocol::io::request::{Request, Urgency};
+use crate::protocol::common::{Hint, parse_hint};
+use crate::protocol::io::{Request, Urgency};
 
 pub(super) const NAMES: [&str; 32] = [
     "protocol_version",
@@ -179,7 +179,7 @@ pub(in crate::protocol) fn opens_session(text: &str) -> bool {
 pub(in crate::protocol) fn urgency(text: &str) -> Urgency {
     match Line::new(text) {
         Some(line) if line.name == "quit" => Urgency::Quits,
-        // GTP has no `stop`, so as in Go engines' analysis, any command ends an endless one.
+        // GTP has no `stop`, so any command ends an infinite analysis, as in Go engines.
         Some(_) => Urgency::EndsInfinite,
         // GoGui's way to interrupt, which an engine that knows nothing of it reads as a comment.
         None if text == "# interrupt" => Urgency::Interrupts,
@@ -209,7 +209,7 @@ fn read<T: FromStr>(word: &str) -> Result<T, String> {
     word.parse().map_err(|_| SYNTAX_ERROR.into())
 }
 
-/// Fractions are welcome, and a negative time means that none is left.
+/// Parses seconds, which may have a fraction. A negative time means that none is left.
 fn seconds(word: &str) -> Result<Duration, String> {
     if read::<f64>(word)? < 0.0 {
         return Ok(Duration::ZERO);

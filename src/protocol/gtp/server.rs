@@ -2,17 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::clock::Timekeeper;
+use super::clock::GameClocks;
 use super::command::{Command, Line};
 use super::gogui::{draw_line, draw_scores, vertex};
 use crate::board::{Color, Game, Move};
-use crate::engine::player::Fault;
-use crate::engine::{Engine, EngineError};
-use crate::protocol::common::fields::say_ranking;
-use crate::protocol::common::identity::{player_word, program_name};
-use crate::protocol::common::limits::Hint;
-use crate::protocol::io::outbox::Outbox;
-use crate::protocol::io::request::Request;
+use crate::engine::{Engine, EngineError, Fault};
+use crate::protocol::common::{Hint, one_word_name, program_name, say_ranking};
+use crate::protocol::io::{Outbox, Request};
 use crate::search::{Choice, Limits};
 use crate::util::time::Instant;
 
@@ -21,7 +17,7 @@ type Reply = Result<String, String>;
 
 #[derive(Default)]
 pub(in crate::protocol) struct Server {
-    time: Timekeeper,
+    time: GameClocks,
     /// The game's length before each move that the GUI knows of. `undo` goes by the GUI's list,
     /// which may or may not have the passes in it.
     lengths: Vec<usize>,
@@ -46,10 +42,7 @@ impl Server {
 
     fn run(&mut self, engine: &mut Engine, command: Command, request: &Request) -> Reply {
         let position = engine.game().position();
-        let mut limits = Limits {
-            stop: request.stop.clone(),
-            ..Limits::default()
-        };
+        let mut limits = Limits::until(&request.stop);
         match command {
             Command::Say(text) => return Ok(text),
             Command::Name => return Ok(program_name(engine)),
@@ -62,13 +55,13 @@ impl Server {
             }
             Command::Undo => self.undo(engine.game_mut())?,
             Command::ShowBoard => return Ok(format!("\n{}", position.diagram())),
-            Command::TimeSettings(settings) => self.time = Timekeeper::new(settings),
+            Command::TimeSettings(settings) => self.time = GameClocks::new(settings),
             Command::TimeLeft(color, time, stones) => self.time.set(color, time, stones),
             Command::FinalScore => return final_score(engine.game()),
             Command::Rule(rule) => return Ok(rule.answer(position)),
             Command::Level(level) => {
                 level.into_iter().for_each(|level| engine.set_level(level));
-                return Ok(player_word(engine));
+                return Ok(one_word_name(engine));
             }
             Command::DrawScores => return Ok(draw_scores(&rank(engine, usize::MAX, &limits)?)),
             Command::DrawLine => {
@@ -160,7 +153,7 @@ fn stream_hint(engine: &mut Engine, hint: &Hint, id: &str, out: &mut Outbox) {
     let opened = AtomicBool::new(false);
     let ranked = out.stream_hint(engine, hint, |out, choices| {
         if !opened.swap(true, Ordering::Relaxed) {
-            out.say(format_args!("={id} "));
+            writeln!(out, "={id} ");
         }
         say_ranking(out, choices, started.elapsed());
     });
@@ -184,7 +177,7 @@ fn reason(error: EngineError) -> String {
 
 fn say_reply(out: &mut Outbox, id: &str, reply: Reply) {
     match reply {
-        Ok(text) => out.say(format_args!("={id} {text}\n")),
-        Err(reason) => out.say(format_args!("?{id} {reason}\n")),
+        Ok(text) => writeln!(out, "={id} {text}\n"),
+        Err(reason) => writeln!(out, "?{id} {reason}\n"),
     }
 }

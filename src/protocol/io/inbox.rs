@@ -28,13 +28,13 @@ struct Queue {
 }
 
 impl Queue {
-    /// The place of the first request that overtakes a search. One that comes after `stop` is not
+    /// The index of the first request to answer during a search. One that comes after `stop` is not
     /// about that search.
-    fn overtaker(&self) -> Option<usize> {
+    fn urgent_request(&self) -> Option<usize> {
         let mut urgencies = self.requests.iter().map(|request| request.urgency);
         let place =
-            urgencies.position(|it| matches!(it, Urgency::Overtakes | Urgency::Interrupts))?;
-        (self.requests[place].urgency == Urgency::Overtakes).then_some(place)
+            urgencies.position(|it| matches!(it, Urgency::AnsweredAtOnce | Urgency::Interrupts))?;
+        (self.requests[place].urgency == Urgency::AnsweredAtOnce).then_some(place)
     }
 }
 
@@ -67,17 +67,17 @@ impl Inbox {
         input: impl Read + Send + 'static,
         dialect: Option<Dialect>,
         transcript: Option<Transcript>,
-        hang_up: &Stop,
+        disconnect: &Stop,
     ) -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
         let mut listener = Listener {
             shared: shared.clone(),
             dialect,
             transcript,
-            hang_up: hang_up.clone(),
-            stop: hang_up.child(),
-            stop_infinite: hang_up.child(),
-            stop_or_quit: hang_up.child(),
+            disconnect: disconnect.clone(),
+            stop: disconnect.child(),
+            stop_infinite: disconnect.child(),
+            stop_or_quit: disconnect.child(),
             early_blanks: 0,
             has_quit: false,
         };
@@ -105,7 +105,7 @@ impl Inbox {
         })
     }
 
-    /// Runs `search`. Meanwhile another thread gives `answer` the requests that overtake it.
+    /// Runs `search`, while another thread passes the requests that cannot wait to `answer`.
     pub fn during<T>(
         &self,
         search: impl FnOnce() -> T,
@@ -120,17 +120,18 @@ impl Inbox {
             }
         }
 
-        let ready = |queue: &Queue| !queue.searching || queue.overtaker().is_some();
+        let ready = |queue: &Queue| !queue.searching || queue.urgent_request().is_some();
         let take = |queue: &mut Queue| {
-            let place = queue.overtaker().filter(|_| queue.searching)?;
+            let place = queue.urgent_request().filter(|_| queue.searching)?;
             (queue.requests.remove(place)).inspect(|request| queue.size -= request.size())
         };
         self.0.update(|_| true, |queue| queue.searching = true);
         thread::scope(|scope| {
             let _searching = Searching(&self.0);
-            let overtakers = std::iter::from_fn(|| self.0.update(ready, take));
+            let urgent_requests = std::iter::from_fn(|| self.0.update(ready, take));
             // Without a thread they wait their turn.
-            let _ = thread::Builder::new().spawn_scoped(scope, || overtakers.for_each(&mut answer));
+            let _ = thread::Builder::new()
+                .spawn_scoped(scope, || urgent_requests.for_each(&mut answer));
             search()
         })
     }
@@ -146,8 +147,8 @@ struct Listener {
     shared: Arc<Shared>,
     dialect: Option<Dialect>,
     transcript: Option<Transcript>,
-    /// Gives all of the others.
-    hang_up: Stop,
+    /// The parent of the other signals, which fires when the client goes away.
+    disconnect: Stop,
     stop: Stop,
     stop_infinite: Stop,
     stop_or_quit: Stop,
@@ -161,8 +162,8 @@ impl Listener {
         let mut bytes = Vec::new();
         loop {
             bytes.clear();
-            let most = (MAX_LINE + "\r\n".len()) as u64;
-            if input.by_ref().take(most).read_until(b'\n', &mut bytes)? == 0 {
+            let max = (MAX_LINE + "\r\n".len()) as u64;
+            if input.by_ref().take(max).read_until(b'\n', &mut bytes)? == 0 {
                 return Ok(());
             }
             let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
@@ -174,19 +175,19 @@ impl Listener {
             if !self.accept(text.as_deref().map(cleaned)) {
                 return Ok(());
             }
-            if !bytes.ends_with(b"\n") && bytes.len() as u64 == most {
+            if !bytes.ends_with(b"\n") && bytes.len() as u64 == max {
                 input.skip_until(b'\n')?;
             }
         }
     }
 
-    /// Does what a line does on arrival and queues it. Says whether to read on.
+    /// Fires the signals that a line calls for, and queues it. Returns whether to read on.
     fn accept(&mut self, line: Option<String>) -> bool {
         if let (None, Some(line)) = (self.dialect, &line) {
             self.early_blanks += usize::from(line.is_empty());
             if Dialect::Native.urgency(line) != Urgency::Ignored {
                 self.dialect = Some(Dialect::detect(line));
-                // Cassio's protocol answers them.
+                // Cassio's protocol answers empty lines, so replay those that came earlier.
                 if !(0..self.early_blanks).all(|_| self.accept(Some(String::new()))) {
                     return false;
                 }
@@ -198,14 +199,14 @@ impl Listener {
             return true;
         }
         if urgency == Urgency::Interrupts {
-            std::mem::replace(&mut self.stop, self.hang_up.child()).stop();
-            std::mem::replace(&mut self.stop_or_quit, self.hang_up.child()).stop();
+            std::mem::replace(&mut self.stop, self.disconnect.child()).stop();
+            std::mem::replace(&mut self.stop_or_quit, self.disconnect.child()).stop();
         }
         self.has_quit = urgency == Urgency::Quits;
         let is_full = self.shared.lock_when(|_| true).size >= MAX_QUEUED;
         // While the queue is full no `stop` can be read, so an infinite search would never end.
-        if !matches!(urgency, Urgency::Queued | Urgency::Overtakes) || is_full {
-            std::mem::replace(&mut self.stop_infinite, self.hang_up.child()).stop();
+        if !matches!(urgency, Urgency::Queued | Urgency::AnsweredAtOnce) || is_full {
+            std::mem::replace(&mut self.stop_infinite, self.disconnect.child()).stop();
         }
         let request = Request {
             dialect,

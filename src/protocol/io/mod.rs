@@ -1,6 +1,11 @@
 //! Reading commands, writing replies, and logging both.
 
-pub(crate) mod inbox;
-pub(crate) mod outbox;
-pub(crate) mod request;
-pub(crate) mod transcript;
+mod inbox;
+mod outbox;
+mod request;
+mod transcript;
+
+pub(crate) use self::inbox::Inbox;
+pub(crate) use self::outbox::Outbox;
+pub(crate) use self::request::{MAX_LINE, Request, Urgency, cleaned, split_word};
+pub(crate) use self::transcript::Transcript;

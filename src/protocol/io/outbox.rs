@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use crate::engine::{Engine, EngineError};
 use crate::protocol::Transcript;
-use crate::protocol::common::limits::Hint;
+use crate::protocol::common::Hint;
 use crate::search::Choice;
 
 /// Gathers lines until they are sent. A failure to send is kept for the session to find, so that
@@ -32,6 +32,11 @@ impl<'a> Outbox<'a> {
         let _ = writeln!(self.pending, "{line}");
     }
 
+    /// Lets `writeln!` add a line.
+    pub fn write_fmt(&mut self, text: fmt::Arguments) {
+        let _ = self.pending.write_fmt(text);
+    }
+
     /// Sends the lines so far, and says whether anyone is still there to read them.
     pub fn send(&mut self) -> bool {
         if self.failure.is_none() && !self.pending.is_empty() {
@@ -46,7 +51,7 @@ impl<'a> Outbox<'a> {
         self.failure.is_none()
     }
 
-    /// The end of a session: a reader that has gone away is no error.
+    /// Ends the session, and returns any failure to send other than a closed pipe.
     pub fn close(self) -> io::Result<()> {
         let failure = self.failure;
         failure

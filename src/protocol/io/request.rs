@@ -10,12 +10,12 @@ pub(crate) const MAX_LINE: usize = 64 << 10;
 /// What a line does on arrival, ahead of its turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Urgency {
-    /// Nothing, and it gets no turn either: it is blank or a comment.
+    /// It is blank or a comment, and is not queued.
     Ignored,
-    /// Nothing.
+    /// It waits for its turn.
     Queued,
     /// It is answered during a search.
-    Overtakes,
+    AnsweredAtOnce,
     /// It ends the searches before it that have no end of their own.
     EndsInfinite,
     /// It ends every search before it.
@@ -29,17 +29,17 @@ pub(crate) struct Request {
     pub dialect: Dialect,
     /// `None` for a line that is longer than [`MAX_LINE`].
     pub line: Option<String>,
-    /// Given when a later line interrupts.
+    /// Fires when a later line interrupts.
     pub stop: Stop,
-    /// Given as well when nothing that could interrupt can arrive any more.
+    /// Like `stop`, but it also fires once no line that could interrupt can arrive.
     pub stop_infinite: Stop,
-    /// As `stop`, and given as well a moment after `quit`.
+    /// Like `stop`, but it also fires a moment after `quit`.
     pub stop_or_quit: Stop,
     pub urgency: Urgency,
 }
 
 impl Request {
-    /// One that no later line can reach.
+    /// Makes a request that only `stop` can interrupt, for a host that reads the lines itself.
     pub fn alone(dialect: Dialect, line: Option<String>, urgency: Urgency, stop: &Stop) -> Self {
         Self {
             dialect,
@@ -58,7 +58,7 @@ impl Request {
     }
 }
 
-/// A line as it was meant to be typed. The JSON string of a `load` is left as it is.
+/// Trims a line and folds it to ASCII. The JSON string of a `load` is left as it is.
 pub(crate) fn cleaned(line: &str) -> String {
     let line = line.trim_start_matches('\u{feff}').trim();
     match split_word(line).0.as_str() {

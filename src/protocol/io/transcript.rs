@@ -63,19 +63,11 @@ impl Transcript {
         }
         entry.push('\n');
         // A full disk must not cost the game that is being logged.
-        let Log {
-            path,
-            file,
-            warn,
-            warned,
-        } = &*self.0;
-        if let Err(error) = (&*file).write_all(entry.as_bytes()) {
-            let path = path.display();
-            warned.call_once(|| {
-                warn(&format!(
-                    "warning: {path}: cannot write: {error}. The log is incomplete"
-                ))
-            });
+        let log = &*self.0;
+        if let Err(error) = (&log.file).write_all(entry.as_bytes()) {
+            let path = log.path.display();
+            let warning = format!("warning: {path}: cannot write: {error}. The log is incomplete");
+            log.warned.call_once(|| (log.warn)(&warning));
         }
     }
 }

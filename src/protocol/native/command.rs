@@ -1,12 +1,12 @@
 //! Lines of the native protocol, as typed commands.
 
 use crate::board::{Color, Game, Move, ParseError};
+use crate::engine::Level;
 use crate::engine::analysis::DEFAULT_LEVEL;
-use crate::engine::player::{Level, Setting, switch};
+use crate::engine::player::{Setting, switch};
 use crate::notation::{Format, parse_game, parse_moves};
-use crate::protocol::common::limits::{Hint, count, number, parse_hint, parse_limits};
-use crate::protocol::common::refusal::{Code, Refusal};
-use crate::protocol::io::request::{Request, Urgency, split_word};
+use crate::protocol::common::{Code, Hint, Refusal, count, number, parse_hint, parse_limits};
+use crate::protocol::io::{Request, Urgency, split_word};
 use crate::search::{Limits, Proof};
 
 /// Deeper counts would take years, and soon overflow.
@@ -48,7 +48,7 @@ pub(in crate::protocol) enum Command {
     Hello,
     Help,
     NewGame,
-    /// With any warnings.
+    /// The game, and any warnings from parsing it.
     SetBoard((Game, Vec<String>)),
     SetEmptyBoard(Vec<Move>),
     Play(Vec<Move>),
@@ -66,14 +66,14 @@ pub(in crate::protocol) enum Command {
     Board,
     Show,
     Result,
-    /// A text or else the upload, and the game's number in it.
+    /// The text to read, or `None` for the upload, and the number of the game in it.
     Load(Option<String>, u64),
     Upload(Option<Vec<u8>>),
     Export(Format),
     Set(Option<Setting>),
     SetInfo(bool),
     Perft(u32),
-    /// `stop` or `quit`, which ended the searches on arrival. That leaves pondering.
+    /// `stop` or `quit`. They ended the searches on arrival, so only pondering is left to end.
     Acknowledge,
 }
 
@@ -99,7 +99,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         }
         ("setboard", [_, ..]) => Command::SetBoard(parse_game(rest)?),
         ("play", _) => match parse_moves(rest)? {
-            moves if moves.is_empty() => return Err(misuse(&name)),
+            moves if moves.is_empty() => return Err(usage_error(&name)),
             moves => Command::Play(moves),
         },
         ("level", []) => Command::Level(None),
@@ -149,7 +149,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         ("set", [name, value]) => Command::Set(Some(Setting::parse(name, value)?)),
         ("perft", [depth]) => Command::Perft(number(depth, 0..=MAX_PERFT)? as u32),
         ("stop" | "quit", []) => Command::Acknowledge,
-        _ => return Err(misuse(&name)),
+        _ => return Err(usage_error(&name)),
     })
 }
 
@@ -162,7 +162,7 @@ fn parse_load(arguments: &str) -> Result<Command, Refusal> {
         (word, rest) if word == "upload" => (None, rest),
         _ => {
             let mut strings = serde_json::Deserializer::from_str(arguments).into_iter::<String>();
-            let text = strings.next().ok_or_else(|| misuse("load"))?;
+            let text = strings.next().ok_or_else(|| usage_error("load"))?;
             let text = text.map_err(|cause| {
                 Refusal::new(Code::Syntax, format!("TEXT must be a JSON string: {cause}"))
             })?;
@@ -172,11 +172,11 @@ fn parse_load(arguments: &str) -> Result<Command, Refusal> {
     match split_word(rest) {
         (word, "") if word.is_empty() => Ok(Command::Load(text, 1)),
         (word, game) if word == "game" => Ok(Command::Load(text, number(game, 1..=u64::MAX)?)),
-        _ => Err(misuse("load")),
+        _ => Err(usage_error("load")),
     }
 }
 
-fn misuse(name: &str) -> Refusal {
+fn usage_error(name: &str) -> Refusal {
     match COMMANDS.iter().find(|(known, ..)| *known == name) {
         Some((_, "", _)) => Refusal::new(Code::Syntax, format!("{name} takes no arguments")),
         Some((_, usage, _)) => Refusal::new(Code::Syntax, format!("expected: {name} {usage}")),

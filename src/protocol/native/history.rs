@@ -3,14 +3,14 @@
 
 use crate::board::{Bitboard, Color, Game, Move, NothingToUndo, Position, Square};
 use crate::engine::Engine;
-use crate::protocol::common::refusal::{Code, Refusal};
+use crate::protocol::common::{Code, Refusal};
 
 #[derive(Clone, Default)]
 pub(super) struct History {
     /// After `setboard empty`: the first four discs, as far as they have come. The engine's game
     /// starts from the board that they make.
     placed: Option<Vec<Square>>,
-    /// With the passes among them, the next first.
+    /// The moves that `redo` would play, in order, passes included.
     undone: Vec<Move>,
 }
 
@@ -77,7 +77,7 @@ impl History {
         self.undone.clear();
     }
 
-    /// The discs from this side's last one on.
+    /// Counts the discs played since this side's last one, that one included.
     pub fn discs_since(&self, game: &Game, side: Color) -> Result<usize, NothingToUndo> {
         let mut discs = self
             .moves(game)

@@ -4,8 +4,8 @@ use std::io::Cursor;
 
 use crate::board::Game;
 use crate::notation::{Format, ReadError, Reader, Record};
-use crate::protocol::common::refusal::{Code, Refusal};
-use crate::protocol::io::outbox::Outbox;
+use crate::protocol::common::{Code, Refusal};
+use crate::protocol::io::Outbox;
 
 /// A year of WTHOR takes a tenth of this.
 const MAX_UPLOAD: usize = 4 << 20;
@@ -50,10 +50,8 @@ impl Records {
         let mut warn = |fault: &ReadError| {
             faults += 1;
             if faults <= MAX_WARNINGS {
-                out.say(format_args!(
-                    "info warning {}",
-                    fault.to_string().replace(char::is_control, " ")
-                ));
+                let fault = fault.to_string().replace(char::is_control, " ");
+                writeln!(out, "info warning {fault}");
             }
         };
         while let Some(record) = reader.next() {
@@ -67,10 +65,7 @@ impl Records {
         }
         reader.warnings().iter().for_each(&mut warn);
         if faults > MAX_WARNINGS {
-            out.say(format_args!(
-                "info warning {} more faults",
-                faults - MAX_WARNINGS
-            ));
+            writeln!(out, "info warning {} more faults", faults - MAX_WARNINGS);
         }
         let record = wanted.ok_or_else(|| match games {
             0 => Refusal::new(Code::Syntax, "the record holds no game"),
@@ -84,12 +79,8 @@ impl Records {
             Some(loaded) if loaded.game == *game => loaded.clone(),
             _ => Record::new("", "", game.clone()),
         };
-        for line in format
-            .header()
-            .lines()
-            .chain(record.to_text(format).lines())
-        {
-            out.say(format_args!("info {line}"));
+        for line in (format.header().to_owned() + &record.to_text(format)).lines() {
+            writeln!(out, "info {line}");
         }
     }
 }

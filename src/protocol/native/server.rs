@@ -8,15 +8,14 @@ use super::history::{History, last_flips};
 use super::records::Records;
 use crate::board::{Bitboard, Color, Game, Move, Position, Square};
 use crate::book::{BookMove, opening_name};
-use crate::engine::Engine;
-use crate::engine::analysis::{Breadth, Judge};
-use crate::engine::player::{Level, Setting, Settings};
+use crate::engine::analysis::Judge;
+use crate::engine::player::Setting;
+use crate::engine::{Engine, Level, Settings};
 use crate::notation::Reader;
-use crate::protocol::common::fields::{say_ranking, search_fields};
-use crate::protocol::common::identity::{player_word, program_name};
-use crate::protocol::common::refusal::{Code, Refusal};
-use crate::protocol::io::outbox::Outbox;
-use crate::protocol::io::request::{MAX_LINE, Request};
+use crate::protocol::common::{
+    Code, Refusal, one_word_name, program_name, say_ranking, search_fields,
+};
+use crate::protocol::io::{MAX_LINE, Outbox, Request};
 use crate::search::{Choice, Limits, Proof, Stop};
 use crate::util::time::Instant;
 
@@ -30,7 +29,7 @@ type Reply = Result<String, Refusal>;
 pub(in crate::protocol) struct Server {
     history: History,
     records: Records,
-    /// Whether `go` and `solve` tell of each pass.
+    /// Whether `go` and `solve` report each iteration.
     sends_info: bool,
     /// The most threads and MiB that may be set.
     caps: Option<[usize; 2]>,
@@ -59,7 +58,7 @@ impl Server {
         });
         match reply {
             Ok(fields) if fields.is_empty() => out.say("ok"),
-            Ok(fields) => out.say(format_args!("ok {fields}")),
+            Ok(fields) => writeln!(out, "ok {fields}"),
             Err(refusal) => out.say(refusal),
         }
     }
@@ -82,14 +81,14 @@ impl Server {
             Command::SetBoard((game, warnings)) => {
                 warnings
                     .iter()
-                    .for_each(|it| out.say(format_args!("info warning {it}")));
+                    .for_each(|it| writeln!(out, "info warning {it}"));
                 self.set_game(engine, game);
             }
             Command::SetEmptyBoard(moves) => self.history = History::from_empty(engine, &moves)?,
             Command::Play(moves) => self.history.play(engine.game_mut(), &moves)?,
             Command::Level(level) => {
                 level.into_iter().for_each(|level| engine.set_level(level));
-                return Ok(format!("level={}", player_word(engine)));
+                return Ok(format!("level={}", one_word_name(engine)));
             }
             Command::Go(limits) => return self.go(engine, &limits, out),
             Command::Hint(hint) => {
@@ -140,14 +139,7 @@ impl Server {
                 return Ok(format!("games={games}"));
             }
             Command::Export(format) => self.records.export(engine.game(), format, out),
-            Command::Set(None) => {
-                return Ok(format!(
-                    "{} book_variety={} info={}",
-                    options(engine.settings()),
-                    engine.settings().book_variety,
-                    self.sends_info
-                ));
-            }
+            Command::Set(None) => return Ok(options(engine.settings(), self.sends_info)),
             Command::Set(Some(setting)) => self.set(engine, setting)?,
             Command::SetInfo(sends) => self.sends_info = sends,
             Command::Perft(depth) => {
@@ -160,7 +152,7 @@ impl Server {
         Ok(String::new())
     }
 
-    /// The engine's rules take a board with a gap in its centre for a finished game.
+    /// Answers while the centre is being filled, which the engine would take for a finished game.
     fn run_while_placing(
         &mut self,
         engine: &mut Engine,
@@ -202,13 +194,12 @@ impl Server {
 
     fn set(&self, engine: &mut Engine, setting: Setting) -> Result<(), Refusal> {
         match (setting, self.caps) {
-            (Setting::Threads(asked), Some([most, _]))
-            | (Setting::Hash(asked), Some([_, most]))
-                if asked > most =>
+            (Setting::Threads(asked), Some([max, _])) | (Setting::Hash(asked), Some([_, max]))
+                if asked > max =>
             {
                 Err(Refusal::new(
                     Code::Limit,
-                    format!("this session may have at most {most}"),
+                    format!("this session may have at most {max}"),
                 ))
             }
             _ => Ok(engine.set(setting)?),
@@ -225,8 +216,9 @@ impl Server {
             format!("{} flips={flips}", search_fields(choice, started.elapsed()))
         };
         let choice = match self.sends_info {
-            true => engine
-                .go_with_progress(limits, &mut |best| say_pass(out, &fields(&best[0]), limits))?,
+            true => engine.go_with_progress(limits, &mut |best| {
+                send_iteration(out, &fields(&best[0]), limits)
+            })?,
             false => engine.go(limits)?,
         };
         self.history.forget_undone();
@@ -244,7 +236,7 @@ impl Server {
         };
         let mut progress = |best: &[Choice]| {
             if self.sends_info {
-                say_pass(out, &fields(&best[0]), limits);
+                send_iteration(out, &fields(&best[0]), limits);
             }
         };
         Ok(fields(&engine.prove(proof, 1, limits, &mut progress)?[0]))
@@ -272,9 +264,9 @@ pub(in crate::protocol) fn needs_weights(engine: &Engine, request: &Request) -> 
     }
 }
 
-/// A search that nobody listens to any more ends.
-fn say_pass(out: &mut Outbox, fields: &str, limits: &Limits) {
-    out.say(format_args!("info {fields}"));
+/// Reports an iteration, and stops the search if the client has gone.
+fn send_iteration(out: &mut Outbox, fields: &str, limits: &Limits) {
+    writeln!(out, "info {fields}");
     if !out.send() {
         limits.stop.stop();
     }
@@ -289,7 +281,7 @@ fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {
     let mut judge = Judge {
         engine,
         level,
-        breadth: Breadth::Two,
+        scores_all: false,
         keeps_scores: false,
         stop: stop.clone(),
     };
@@ -322,21 +314,16 @@ fn book_moves(engine: &Engine) -> Result<Vec<BookMove>, Refusal> {
 
 fn book(engine: &Engine, out: &mut Outbox) -> Reply {
     let (position, moves) = (engine.game().position(), book_moves(engine)?);
-    for BookMove {
-        mv,
-        score,
-        games,
-        wins,
-        draws,
-    } in &moves
-    {
-        let score = score.map(|discs| format!(" score={} discs={discs:.2}", discs.round() as i32));
-        let counts = (*games > 0).then(|| format!(" games={games} wins={wins} draws={draws}"));
-        out.say(format_args!(
-            "info move={mv}{}{}",
-            score.unwrap_or_default(),
-            counts.unwrap_or_default()
-        ));
+    for known in &moves {
+        write!(out, "info move={}", known.mv);
+        if let Some(discs) = known.score {
+            write!(out, " score={} discs={discs:.2}", discs.round() as i32);
+        }
+        if known.games > 0 {
+            let (games, wins, draws) = (known.games, known.wins, known.draws);
+            write!(out, " games={games} wins={wins} draws={draws}");
+        }
+        writeln!(out);
     }
     let name = opening_name(position).map(|name| format!(" opening={}", name.replace(' ', "_")));
     Ok(format!("moves={}{}", moves.len(), name.unwrap_or_default()))
@@ -355,14 +342,14 @@ fn hello(engine: &Engine) -> String {
 
 fn say_help(out: &mut Outbox) {
     for (name, arguments, purpose) in COMMANDS {
-        out.say(format_args!("info {name:8} {arguments:38}  {purpose}"));
+        writeln!(out, "info {name:8} {arguments:38}  {purpose}");
     }
-    out.say(format_args!("info LIMITS are any of: {LIMITS}"));
+    writeln!(out, "info LIMITS are any of: {LIMITS}");
 }
 
 fn say_diagram(out: &mut Outbox, position: Position) {
     for line in position.diagram().lines() {
-        out.say(format_args!("info {line}"));
+        writeln!(out, "info {line}");
     }
 }
 
@@ -391,18 +378,12 @@ fn result(position: Position, is_over: bool) -> String {
     format!("state=over winner={winner} black={black} white={white} margin={margin}")
 }
 
-fn options(settings: &Settings) -> String {
-    let options = format!(
-        "threads={} hash={} seed={} cpu={} book={} ponder={}",
-        settings.threads,
-        settings.hash,
-        settings.seed,
-        settings.cpu,
-        settings.book,
-        settings.ponder
-    );
-    let tuned = settings.tuning.values();
-    tuned.fold(options, |line, (name, value)| {
-        format!("{line} {name}={value}")
-    })
+fn options(settings: &Settings, sends_info: bool) -> String {
+    let (threads, hash, seed, cpu) = (settings.threads, settings.hash, settings.seed, settings.cpu);
+    let mut line = format!("threads={threads} hash={hash} seed={seed} cpu={cpu}");
+    line += &format!(" book={} ponder={}", settings.book, settings.ponder);
+    for (name, value) in settings.tuning.values() {
+        line += &format!(" {name}={value}");
+    }
+    line + &format!(" book_variety={} info={sends_info}", settings.book_variety)
 }

@@ -1,17 +1,15 @@
 //! `hint` and `analyze`, whose scores NBoard takes to be in discs.
 
 use crate::board::Score;
-use crate::engine::{Engine, EngineError};
-
-use crate::engine::player::Level;
+use crate::engine::{Engine, EngineError, Level};
 use crate::notation::formats::ggf::spell;
-use crate::protocol::common::limits::Hint;
-use crate::protocol::io::outbox::Outbox;
+use crate::protocol::common::Hint;
+use crate::protocol::io::Outbox;
 use crate::search::{Choice, Limits};
 use crate::util::time::Instant;
 
 /// The level that scores in place of a player that counts in points, if the GUI has set no depth.
-const STAND_IN_DEPTH: u8 = 8;
+const FALLBACK_DEPTH: u8 = 8;
 
 /// Scores positions with the engine's player or, where that does not count in discs, with a
 /// trained level in its place.
@@ -19,7 +17,7 @@ const STAND_IN_DEPTH: u8 = 8;
 pub(super) struct Analyst {
     /// The depth that the GUI has set.
     pub depth: Option<u8>,
-    stand_in: Option<Engine>,
+    fallback: Option<Engine>,
 }
 
 impl Analyst {
@@ -40,7 +38,7 @@ impl Analyst {
         };
         let hint = Hint::best(count, limits.clone());
         if !in_discs(&out.stream_hint(engine, &hint, show)?) {
-            out.stream_hint(self.stand_in(engine), &hint, show)?;
+            out.stream_hint(self.fallback(engine), &hint, show)?;
         }
         Ok(())
     }
@@ -57,7 +55,7 @@ impl Analyst {
                 break;
             }
             if let Some(score) = score {
-                out.say(format_args!("analysis {made} {score:.2}"));
+                writeln!(out, "analysis {made} {score:.2}");
                 out.send();
             }
         }
@@ -69,18 +67,18 @@ impl Analyst {
             return Some(margin as f32);
         }
         let best = |engine: &mut Engine| discs(engine.hint(1, limits, &mut |_| {}).ok()?.first()?);
-        let score = best(engine).or_else(|| best(self.stand_in(engine)))?;
+        let score = best(engine).or_else(|| best(self.fallback(engine)))?;
         // Adding zero turns -0 into 0.
         Some(score * engine.game().position().turn().sign() as f32 + 0.0)
     }
 
-    fn stand_in(&mut self, engine: &Engine) -> &mut Engine {
-        let level = Level::Trained(self.depth.unwrap_or(STAND_IN_DEPTH));
+    fn fallback(&mut self, engine: &Engine) -> &mut Engine {
+        let level = Level::Trained(self.depth.unwrap_or(FALLBACK_DEPTH));
         let new = || Engine::new(level, engine.settings().clone());
-        let stand_in = self.stand_in.get_or_insert_with(new);
-        stand_in.set_level(level);
-        stand_in.game_mut().clone_from(engine.game());
-        stand_in
+        let fallback = self.fallback.get_or_insert_with(new);
+        fallback.set_level(level);
+        fallback.game_mut().clone_from(engine.game());
+        fallback
     }
 }
 
@@ -101,10 +99,10 @@ pub(super) fn say_line(out: &mut Outbox, choice: &Choice) {
         true => "100%".into(),
         false => choice.depth.to_string(),
     };
-    out.say(format_args!("{source} {line} {score:.2} 0 {depth}"));
+    writeln!(out, "{source} {line} {score:.2} 0 {depth}");
 }
 
 pub(super) fn say_nodes(out: &mut Outbox, choice: &Choice, started: Instant) {
     let seconds = started.elapsed().as_secs_f64();
-    out.say(format_args!("nodestats {} {seconds:.3}", choice.nodes));
+    writeln!(out, "nodestats {} {seconds:.3}", choice.nodes);
 }

@@ -2,12 +2,11 @@
 
 use crate::book::build::DEFAULT_LEVEL;
 use crate::book::{Book, BookError};
-use crate::engine::Engine;
 use crate::engine::book_search::BookSearcher;
-use crate::engine::player::Settings;
+use crate::engine::{Engine, Settings};
 use crate::notation::Record;
 use crate::notation::formats::ggf::spell;
-use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::Outbox;
 use crate::util::random::derive_seed;
 
 /// Adds a line for each of the best scored moves in the book that the engine plays from.
@@ -20,11 +19,7 @@ pub(super) fn say_moves(engine: &Engine, count: usize, out: &mut Outbox) -> Resu
     };
     for known in book.moves(engine.game().position())?.iter().take(count) {
         if let Some(score) = known.score {
-            out.say(format_args!(
-                "book {} {score:.2} {} 0",
-                spell(known.mv),
-                known.games
-            ));
+            writeln!(out, "book {} {score:.2} {} 0", spell(known.mv), known.games);
         }
     }
     Ok(())
@@ -47,7 +42,7 @@ pub(super) fn learn(engine: &mut Engine, sent: &Record) -> Result<(), BookError>
     };
     BookSearcher::new(DEFAULT_LEVEL, &settings).learn(path, &record)?;
     let own_book = Some(Book::open(path)?);
-    // Chance starts again from the seed, so with the same one every game would open alike.
+    // `configure` reseeds the player, so with the same seed every game would open alike.
     let seed = derive_seed(settings.seed, 0);
     // The settings were valid, and a book cannot make them otherwise.
     let _ = engine.configure(Settings {

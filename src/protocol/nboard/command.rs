@@ -6,7 +6,7 @@ use crate::board::Move;
 use crate::notation::clock::parse_time;
 use crate::notation::formats::ggf;
 use crate::notation::{Problem, Record};
-use crate::protocol::io::request::{Urgency, split_word};
+use crate::protocol::io::{Urgency, split_word};
 
 pub(super) enum Command {
     Greet,

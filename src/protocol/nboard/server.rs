@@ -6,22 +6,21 @@ use std::time::Duration;
 use super::analysis::{Analyst, discs, say_line, say_nodes};
 use super::command::Command;
 use super::{book, command};
-use crate::board::{Color, Game, Move};
-use crate::engine::player::Level;
-use crate::engine::{Engine, EngineError};
+use crate::board::{Game, Move};
+use crate::engine::{Engine, EngineError, Level};
 use crate::notation::Record;
 use crate::notation::clock::TimeControl;
 use crate::notation::formats::ggf::spell;
-use crate::protocol::common::identity::program_name;
-use crate::protocol::io::outbox::Outbox;
-use crate::protocol::io::request::Request;
+use crate::protocol::common::program_name;
+use crate::protocol::io::{Outbox, Request};
 use crate::search::{Clock, Clocks, Limits};
 use crate::util::time::Instant;
 
+#[derive(Default)]
 pub(in crate::protocol) struct Server {
-    /// Whether `set depth` picks the level. If not, the user has, and it only bounds the search.
-    depth_picks_level: bool,
-    /// Black's and White's.
+    /// Whether `set depth` picks the level. If the user chose one, it only bounds the search.
+    pub depth_picks_level: bool,
+    /// Black's and White's clocks.
     clocks: [Option<TimeControl>; 2],
     analyst: Analyst,
     /// The latest `set game`.
@@ -29,21 +28,12 @@ pub(in crate::protocol) struct Server {
 }
 
 impl Server {
-    pub fn new(depth_picks_level: bool) -> Self {
-        Self {
-            depth_picks_level,
-            clocks: [None; 2],
-            analyst: Analyst::default(),
-            record: Record::default(),
-        }
-    }
-
     pub fn answer(&mut self, engine: &mut Engine, request: &Request, out: &mut Outbox) {
         match request.line.as_deref().map(command::parse) {
             Some(Ok(Some(command))) => self.run(engine, command, request, out),
             Some(Ok(None)) => {}
-            Some(Err(problem)) => complain(out, problem),
-            None => complain(out, "the line is too long"),
+            Some(Err(problem)) => send_error(out, problem),
+            None => send_error(out, "the line is too long"),
         }
     }
 
@@ -54,7 +44,7 @@ impl Server {
             ..Limits::default()
         };
         match command {
-            Command::Greet => out.say(format_args!("set myname {}", program_name(engine))),
+            Command::Greet => writeln!(out, "set myname {}", program_name(engine)),
             Command::SetDepth(depth) => {
                 self.analyst.depth = Some(depth);
                 if self.depth_picks_level {
@@ -74,7 +64,7 @@ impl Server {
             Command::Hint(count) => {
                 let stop = request.stop_or_quit.clone();
                 let limits = Limits { stop, ..limits };
-                book::say_moves(engine, count, out).unwrap_or_else(|error| complain(out, error));
+                book::say_moves(engine, count, out).unwrap_or_else(|error| send_error(out, error));
                 if let Err(error) = self.analyst.hint(engine, count, &limits, out) {
                     say_status(out, error);
                 }
@@ -82,7 +72,7 @@ impl Server {
             Command::Analyze => self.analyst.analyze(engine, &limits, out),
             Command::Ping(number) => out.say(format!("pong {number}").trim_end()),
             Command::Learn => {
-                book::learn(engine, &self.record).unwrap_or_else(|error| complain(out, error));
+                book::learn(engine, &self.record).unwrap_or_else(|error| send_error(out, error));
                 out.say("learned");
             }
         }
@@ -100,7 +90,7 @@ impl Server {
 
     fn play(&mut self, game: &mut Game, mv: Move, time: Option<Duration>, out: &mut Outbox) {
         if let Err(cause) = game.play(mv) {
-            return complain(out, cause);
+            return send_error(out, cause);
         }
         if let Some(clock) = &mut self.clocks[!game.position().turn() as usize] {
             clock.spend(time);
@@ -111,14 +101,9 @@ impl Server {
         let started = Instant::now();
         let own = self.clocks[engine.game().position().turn() as usize];
         limits.clocks = own.map(|own| {
-            let clock = |color: Color| {
-                let time = self.clocks[color as usize].unwrap_or(own);
-                Clock::new(time.main, time.increment)
-            };
-            Clocks {
-                black: clock(Color::Black),
-                white: clock(Color::White),
-            }
+            let times = self.clocks.map(|time| time.unwrap_or(own));
+            let [black, white] = times.map(|time| Clock::new(time.main, time.increment));
+            Clocks { black, white }
         });
         match engine.choose(&limits) {
             Ok(choice) => {
@@ -127,17 +112,17 @@ impl Server {
                 let score = discs(&choice).map(|score| format!("{score:.2}"));
                 let (mv, score) = (spell(choice.mv), score.unwrap_or_default());
                 let seconds = started.elapsed().as_secs_f64();
-                out.say(format_args!("=== {mv}/{score}/{seconds:.3}"));
+                writeln!(out, "=== {mv}/{score}/{seconds:.3}");
             }
             // Whoever sent `go` is waiting for a move, and a pass is the only one left.
             Err(EngineError::GameOver) => out.say("=== PA"),
-            Err(error) => complain(out, error),
+            Err(error) => send_error(out, error),
         }
     }
 }
 
 /// The protocol has no errors, but the GUI shows the status line to the user.
-fn complain(out: &mut Outbox, cause: impl Display) {
+fn send_error(out: &mut Outbox, cause: impl Display) {
     say_status(out, format_args!("error: {cause}"));
 }
 

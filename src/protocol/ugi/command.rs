@@ -2,11 +2,11 @@
 
 use super::respell;
 use crate::board::{Game, ParseError};
-use crate::engine::player::{Level, Setting};
+use crate::engine::Level;
+use crate::engine::player::Setting;
 use crate::notation::{parse_fen, parse_moves};
-use crate::protocol::common::limits::parse_limits;
-use crate::protocol::common::refusal::Refusal;
-use crate::protocol::io::request::{Request, Urgency, split_word};
+use crate::protocol::common::{Refusal, parse_limits};
+use crate::protocol::io::{Request, Urgency, split_word};
 use crate::search::Limits;
 
 pub(super) enum Command {
@@ -60,7 +60,7 @@ fn parse_position(text: &str) -> Result<Game, Refusal> {
     Ok(game)
 }
 
-/// The limits are the native protocol's, but for the clocks' names.
+/// The limits are those of the native protocol, apart from the clocks' names.
 fn parse_go(words: &[&str], request: &Request) -> Result<Limits, Refusal> {
     let renamed = words.iter().map(|&word| match word {
         "p1time" => "btime",
@@ -83,7 +83,7 @@ pub(in crate::protocol) fn opens_session(line: &str) -> bool {
 pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
     match split_word(line).0.as_str() {
         "" => Urgency::Ignored,
-        "isready" => Urgency::Overtakes,
+        "isready" => Urgency::AnsweredAtOnce,
         "stop" => Urgency::Interrupts,
         "quit" => Urgency::Quits,
         _ => Urgency::Queued,

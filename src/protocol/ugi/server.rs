@@ -5,12 +5,9 @@ use std::fmt::Display;
 use super::command::{Command, Question};
 use super::{PASS, command, spell};
 use crate::board::{Color, Position, Score};
-use crate::engine::player::Settings;
-use crate::engine::{Engine, EngineError};
-use crate::protocol::common::identity::{player_word, program_name};
-use crate::protocol::io::inbox::Inbox;
-use crate::protocol::io::outbox::Outbox;
-use crate::protocol::io::request::Request;
+use crate::engine::{Engine, EngineError, Settings};
+use crate::protocol::common::{one_word_name, program_name};
+use crate::protocol::io::{Inbox, Outbox, Request};
 use crate::search::{Choice, Limits};
 use crate::util::time::Instant;
 
@@ -26,8 +23,8 @@ pub(in crate::protocol) fn answer(
         .map(|line| command::parse(line, request))
     {
         Some(Ok(command)) => command,
-        Some(Err(refusal)) => return complain(out, refusal.message),
-        None => return complain(out, "the line is too long"),
+        Some(Err(refusal)) => return send_error(out, refusal.message),
+        None => return send_error(out, "the line is too long"),
     };
     match command {
         Command::Greet => greet(engine, out),
@@ -35,7 +32,7 @@ pub(in crate::protocol) fn answer(
         Command::SetLevel(level) => engine.set_level(level),
         Command::Set(setting) => {
             if let Err(error) = engine.set(setting) {
-                complain(out, error);
+                send_error(out, error);
             }
         }
         Command::NewGame => engine.new_game(),
@@ -43,41 +40,33 @@ pub(in crate::protocol) fn answer(
         Command::Position(game) => *engine.game_mut() = game,
         Command::Go(limits) => go(engine, &limits, inbox, out),
         Command::Query(question) => {
-            out.say(format_args!(
+            writeln!(
+                out,
                 "response {}",
                 respond(question, engine.game().position())
-            ));
+            );
         }
         Command::Acknowledge => engine.rest(),
     }
 }
 
 fn greet(engine: &Engine, out: &mut Outbox) {
-    let Settings {
-        threads,
-        hash,
-        book,
-        ponder,
-        ..
-    } = engine.settings();
-    let (name, level) = (program_name(engine), player_word(engine));
-    out.say(format_args!("id name {name} {}", env!("CARGO_PKG_VERSION")));
-    out.say(format_args!("id author the authors of {name}"));
-    out.say(format_args!(
-        "option name level type string default {level}"
-    ));
-    for (name, value, most) in [
-        ("threads", threads, Settings::MAX_THREADS),
-        ("hash", hash, Settings::MAX_HASH),
+    let settings = engine.settings();
+    let (name, level) = (program_name(engine), one_word_name(engine));
+    writeln!(out, "id name {name} {}", env!("CARGO_PKG_VERSION"));
+    writeln!(out, "id author the authors of {name}");
+    writeln!(out, "option name level type string default {level}");
+    for (name, value, max) in [
+        ("threads", settings.threads, Settings::MAX_THREADS),
+        ("hash", settings.hash, Settings::MAX_HASH),
     ] {
-        out.say(format_args!(
-            "option name {name} type spin default {value} min 1 max {most}"
-        ));
+        writeln!(
+            out,
+            "option name {name} type spin default {value} min 1 max {max}"
+        );
     }
-    for (name, value) in [("book", book), ("ponder", ponder)] {
-        out.say(format_args!(
-            "option name {name} type check default {value}"
-        ));
+    for (name, value) in [("book", settings.book), ("ponder", settings.ponder)] {
+        writeln!(out, "option name {name} type check default {value}");
     }
     out.say("ugiok");
 }
@@ -99,11 +88,11 @@ fn go(engine: &mut Engine, limits: &Limits, inbox: &Inbox, out: &mut Outbox) {
         // Whoever sent `go` is waiting for a move, and a pass is the only one left.
         Err(EngineError::GameOver) => PASS.into(),
         Err(error) => {
-            complain(out, error);
+            send_error(out, error);
             PASS.into()
         }
     };
-    out.say(format_args!("bestmove {mv}"));
+    writeln!(out, "bestmove {mv}");
 }
 
 /// A score is in hundredths of a disc, so one in points is left out.
@@ -113,13 +102,14 @@ fn say_info(out: &mut Outbox, choice: &Choice, started: Instant) {
         format!(" score cp {}", (100.0 * discs).round() as i32)
     });
     let line: Vec<_> = choice.pv.iter().map(|&mv| spell(mv)).collect();
-    out.say(format_args!(
+    writeln!(
+        out,
         "info depth {}{score} nodes {} time {} pv {}",
         choice.depth,
         choice.nodes,
         started.elapsed().as_millis(),
         line.join(" "),
-    ));
+    );
 }
 
 /// Black is the first player.
@@ -134,6 +124,6 @@ fn respond(question: Question, position: Position) -> String {
     }
 }
 
-fn complain(out: &mut Outbox, cause: impl Display) {
-    out.say(format_args!("info string error: {cause}"));
+fn send_error(out: &mut Outbox, cause: impl Display) {
+    writeln!(out, "info string error: {cause}");
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::{Host, INPUT, take_request};
-use crate::protocol::io::outbox::Outbox;
+use crate::protocol::io::Outbox;
 use crate::protocol::native::server::{Server, needs_weights};
 use crate::{Engine, Level, Settings, Stop, Weights, set_clock};
 

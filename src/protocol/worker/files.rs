@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 
 use super::{Host, take_request};
-use crate::protocol::common::refusal::{Code, Refusal};
-use crate::protocol::io::outbox::Outbox;
+use crate::protocol::common::{Code, Refusal};
+use crate::protocol::io::Outbox;
 use crate::protocol::native::command::{Command, parse};
 use crate::protocol::native::records::Records;
 use crate::{Format, Stop};

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 
 use super::Dialect;
-use super::io::request::{MAX_LINE, Request, Urgency, cleaned};
+use super::io::{MAX_LINE, Request, Urgency, cleaned};
 use crate::Stop;
 
 // SAFETY: the host only reads the module's memory.

@@ -1,4 +1,4 @@
-//! Makes balanced openings, any round's at once and without those before it.
+//! Makes balanced openings. Any round's opening can be made without making the earlier ones.
 //!
 //! The lines of play of one length are numbered, and the seed deals those numbers out in blocks, one
 //! to a round. A round takes the first of its lines that is about even. No two rounds can get the
@@ -10,7 +10,7 @@ use crate::eval::Weights;
 use crate::search::{Goal, Limits, Plan, Search};
 use crate::util::random::derive_seed;
 
-/// As in the XOT lists: varied enough, with the whole middle game still to come.
+/// The length of the XOT openings, which gives variety and leaves the whole midgame to play.
 pub(crate) const PLIES: usize = 8;
 /// The lines of [`PLIES`] take numbers of this many bits, and each further ply three more.
 const NUMBER_BITS: usize = 17;
@@ -39,7 +39,7 @@ pub(crate) fn opening(seed: u64, round: u64) -> Game {
         .unwrap_or_default()
 }
 
-/// A round's lines of this length; none if the earlier rounds have taken them all.
+/// Returns a round's lines of this length, or none if the earlier rounds have taken them all.
 fn block(seed: u64, round: u64, plies: usize) -> impl Iterator<Item = Game> + Clone {
     let bits = NUMBER_BITS + 3 * (plies - PLIES);
     let size = u64::from(round >> (bits - BLOCK_BITS) == 0) << BLOCK_BITS;

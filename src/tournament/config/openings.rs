@@ -9,7 +9,7 @@ use crate::notation::{Place, ReadError, Reader};
 use crate::tournament::digest;
 use crate::util::random::{Random, derive_seed};
 
-/// What a folder calls the openings that it keeps.
+/// The name in `match.json` of the generated openings, which the folder also logs.
 pub(crate) const BALANCED: &str = "balanced";
 
 /// The value of `--openings`.
@@ -19,7 +19,7 @@ pub(crate) enum OpeningChoice {
     Balanced,
     Random(usize),
     File(PathBuf),
-    /// By a library user.
+    /// Games that a user of the library has passed in.
     Given(Vec<Game>),
 }
 
@@ -61,7 +61,7 @@ pub(crate) enum OpeningsError {
 pub(crate) struct Openings {
     seed: u64,
     source: Source,
-    /// About their file.
+    /// The warnings from reading their file.
     pub warnings: Vec<String>,
 }
 
@@ -130,7 +130,7 @@ impl Openings {
         })
     }
 
-    /// A file that runs out starts again.
+    /// Returns a round's opening. A file that runs out starts again.
     pub(crate) fn game(&self, round: u64) -> Game {
         match &self.source {
             Source::Start => Game::new(),
@@ -142,7 +142,7 @@ impl Openings {
         }
     }
 
-    /// What the summary and the folder call them.
+    /// Their name in the summary and in `match.json`.
     pub(crate) fn kind(&self) -> String {
         match &self.source {
             Source::Start => "start".into(),
@@ -154,7 +154,7 @@ impl Openings {
         }
     }
 
-    /// Changes with the file's openings.
+    /// A hash of the file's openings, by which a resumed match notices another file.
     pub(crate) fn fingerprint(&self) -> Option<String> {
         let Source::List { lines, .. } = &self.source else {
             return None;

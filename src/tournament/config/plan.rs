@@ -3,7 +3,7 @@
 use super::entrant::{Entrant, assign_names};
 use super::openings::{OpeningChoice, Openings};
 use super::schedule::{Schedule, ScheduledGame};
-use crate::engine::player::Level;
+use crate::engine::Level;
 use crate::tournament::MatchError;
 use crate::tournament::error::Cause;
 use crate::tournament::run::worker::RunOptions;
@@ -18,10 +18,10 @@ use crate::util::shard::Shard;
 const OPENINGS_STREAM: u64 = 0;
 const PLAYERS_STREAM: u64 = 1;
 
-/// All that is asked for besides the players.
+/// Every setting of a match other than its players.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MatchOptions {
-    /// For each pairing.
+    /// The number of games for each pairing.
     pub games: u64,
     pub seed: u64,
     pub gauntlet: bool,
@@ -40,7 +40,7 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The plan, with a ledger that is empty so far.
+    /// Returns the plan, and its empty results.
     pub fn new(
         mut entrants: Vec<Entrant>,
         options: MatchOptions,
@@ -90,7 +90,7 @@ impl Plan {
             .is_none_or(|shard| scheduled.is_in(shard))
     }
 
-    /// Black's and White's in the game with this index.
+    /// Black's and White's seeds in the game with this index.
     pub(crate) fn seeds(&self, index: u64) -> [u64; 2] {
         let stream = derive_seed(self.options.seed, PLAYERS_STREAM);
         [0, 1].map(|side| derive_seed(stream, 2 * index + side))

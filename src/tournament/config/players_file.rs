@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::entrant::{Entrant, options::normalize_key};
+use super::entrant::Entrant;
+use super::entrant::options::normalize_key;
 use crate::tournament::external::PlayerSpec;
-use crate::tournament::store::files::read_small_file;
+use crate::tournament::store::files::{FileError, error, read_small_file};
 
-/// A file without a `version` is of this one.
+/// The current version, which is also assumed for a file that gives none.
 const VERSION: u32 = 1;
 
 type Table = BTreeMap<Spanned<String>, Value>;
@@ -25,18 +26,10 @@ struct Contents {
     player: Vec<Spanned<Table>>,
 }
 
-/// Read by itself, since a later version may change anything else.
+/// The version is read first and alone, since a later version may change anything else.
 #[derive(Deserialize)]
 struct Versioned {
     version: Option<u32>,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
-pub(crate) struct PlayersFileError {
-    path: PathBuf,
-    line: Option<usize>,
-    cause: String,
 }
 
 /// A cause, with the bytes of the file that it concerns.
@@ -47,13 +40,8 @@ type Problem = (Option<Range<usize>>, String);
 pub(crate) fn read_players_file(
     path: &Path,
     new_entrant: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
-) -> Result<Vec<Entrant>, PlayersFileError> {
-    let error = |line, cause| PlayersFileError {
-        path: path.to_owned(),
-        line,
-        cause,
-    };
-    let text = read_small_file(path).map_err(|cause| error(None, cause.to_string()))?;
+) -> Result<Vec<Entrant>, FileError> {
+    let text = read_small_file(path).map_err(|cause| error(path, cause))?;
     let base = path.parent().unwrap_or(Path::new(""));
     let entrants = tables(&text).and_then(|tables| {
         let entrants = tables.iter().map(|table| entrant(table, base, new_entrant));
@@ -62,7 +50,7 @@ pub(crate) fn read_players_file(
     entrants.map_err(|(span, cause)| {
         let before = span.map(|span| text.bytes().take(span.start));
         let line = before.map(|bytes| 1 + bytes.filter(|&byte| byte == b'\n').count());
-        error(line, cause)
+        error(path, cause).at(line.map(|line| line as u64))
     })
 }
 

@@ -1,4 +1,4 @@
-//! Who plays whom in which game. All follows from a game's index, so that any runner agrees.
+//! Who plays whom in each game. It all follows from the game's index, so every shard agrees.
 
 use crate::board::Color;
 use crate::util::shard::Shard;
@@ -23,7 +23,7 @@ pub(crate) struct ScheduledGame {
     pub pairing: usize,
     /// Its place among the games of its pairing, from 0.
     pub number: u64,
-    /// Black and White.
+    /// The indexes of the Black and the White player.
     pub players: [usize; 2],
 }
 
@@ -106,9 +106,7 @@ impl ScheduledGame {
     pub fn first_color(&self) -> Color {
         [Color::Black, Color::White][self.number as usize % 2]
     }
-}
 
-impl ScheduledGame {
     /// A pair is never split, so that both of its games run on one machine, and every shard gets
     /// its share of every pairing.
     pub fn is_in(&self, shard: Shard) -> bool {

@@ -21,7 +21,7 @@ pub(crate) struct LaunchOptions {
     /// Commands in its own dialect, sent after the greeting.
     pub setup: Vec<String>,
     pub timeouts: Timeouts,
-    /// What its games will be played under, so that it can get ready before its clock starts.
+    /// The limits of its games, so that it can get ready before its clock starts.
     pub limits: PlayerLimits,
     /// Gets every line to and from it.
     pub log: Option<Transcript>,
@@ -57,7 +57,7 @@ impl LaunchOptions {
     }
 }
 
-/// Not in canonical form, which on Windows is one that many programs cannot work in.
+/// Returns an absolute path, and not the canonical one, which many Windows programs cannot use.
 fn existing_folder(folder: &Path) -> Result<PathBuf, String> {
     // The dot stands in for an empty path.
     let found = path::absolute(folder.join(".")).and_then(|found| found.metadata().map(|_| found));
@@ -80,7 +80,7 @@ impl StartError {
     }
 }
 
-/// The end of a transcript, to follow a message.
+/// Formats the end of a transcript, to follow a message.
 pub(crate) fn indented_tail(last_lines: &[String]) -> String {
     let shown = &last_lines[last_lines.len().saturating_sub(6)..];
     shown.iter().map(|line| format!("\n    {line}")).collect()

@@ -9,17 +9,17 @@ mod traffic;
 
 use std::time::Duration;
 
+use self::clients::{Client, Link, PlayerLimits, Reply, TimeAdvice, excerpt};
 pub(crate) use self::launch::{LaunchOptions, StartError};
 use self::process::Process;
 pub(crate) use self::spec::{PlayerSpec, Protocol};
 pub(crate) use self::timeouts::Timeouts;
-
-use self::clients::{Client, Link, PlayerLimits, Reply, TimeAdvice, excerpt};
 use crate::board::Game;
-use crate::engine::player::{Fault, Player, check_move};
+use crate::engine::player::check_move;
+use crate::engine::{Fault, Player};
 use crate::search::{Choice, Limits, Stop};
 
-/// How long a sound engine gets to leave by itself, and to save what it has learned.
+/// How long a healthy engine gets to exit by itself, and to save what it has learned.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The process starts when it is first needed. After a fault it is killed, and the next call
@@ -29,14 +29,14 @@ pub(crate) struct ExternalEngine {
     /// Ends any wait for the engine.
     stop: Stop,
     session: Option<Session>,
-    /// A fault from before a game, which that game inherits.
+    /// A fault from between games, which forfeits the next game.
     pending_fault: Option<Fault>,
     last_lines: Vec<String>,
     /// Why the system would not run the program, the last time that it was asked to.
     spawn_error: Option<String>,
     /// Whether its last process was killed for writing too much.
     has_flooded: bool,
-    /// As its last process left it.
+    /// The advice from its last process, kept for after that process has been killed.
     time_advice: TimeAdvice,
 }
 
@@ -119,7 +119,7 @@ impl ExternalEngine {
         }
     }
 
-    /// Runs some exchanges within a time, or else within the time for getting ready.
+    /// Runs some commands within the given time, or else within the start-up timeout.
     fn exchange<T>(
         &mut self,
         time: Option<(Duration, &Stop)>,
@@ -179,7 +179,7 @@ impl ExternalEngine {
         self.launch.command.protocol
     }
 
-    /// Has the next game inherit a fault from between games.
+    /// Makes the next game fail with a fault that happened between games.
     pub fn fail_next(&mut self, fault: Fault) {
         self.pending_fault = Some(fault);
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::clients::{Link, excerpt};
 use super::traffic::TrafficLog;
-use crate::engine::player::Fault;
+use crate::engine::Fault;
 use crate::search::Stop;
 use crate::util::system::{Child, Output, PipedChild};
 
@@ -21,7 +21,7 @@ const MAX_OUTPUT_BYTES: [usize; 2] = [16 * MIB, 256 * MIB];
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// How long an engine that has closed its pipes gets to show its exit status.
 const EXIT_STATUS_WAIT: Duration = Duration::from_millis(250);
-/// How long a dead engine's last words may take to arrive, since a child of it may keep the pipes open.
+/// How long to wait for a dead engine's last output, since its child may keep the pipes open.
 const FINAL_OUTPUT_WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Process {
@@ -33,7 +33,7 @@ pub(super) struct Process {
     last_command: String,
     started: Instant,
     allowed: Duration,
-    /// Either ends a wait: the first stays for good, and the second comes with the time allowed.
+    /// Either signal ends a wait. The first is the match's, and the second is the current move's.
     stops: [Stop; 2],
 }
 
@@ -153,8 +153,8 @@ impl Process {
     fn exit_fault(&mut self) -> Fault {
         let status = self.child.exit_status(EXIT_STATUS_WAIT);
         let how = status.map_or("closed its pipes".to_owned(), describe);
-        // A scheduler ends a job by signalling all of its processes. The runner's own signal is
-        // then on its way, and a game that it interrupts is no forfeit.
+        // A scheduler ends a job by signalling all of its processes. Waiting here lets the runner's
+        // own signal arrive, so that the interrupted game is not counted as a forfeit.
         if status.is_some_and(Child::was_interrupted) {
             thread::sleep(EXIT_STATUS_WAIT);
         }
@@ -253,7 +253,8 @@ fn is_temporary(error: &io::Error) -> bool {
 
 fn describe(status: ExitStatus) -> String {
     match status.code() {
-        // Windows tells of a crash by a code with its top bit set, which is known in hexadecimal.
+        // Windows reports a crash as a code with its top bit set, which is best shown in
+        // hexadecimal.
         Some(code @ 0..) => format!("exited with code {code}"),
         _ => format!("died ({status})"),
     }

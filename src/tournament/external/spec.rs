@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::clients::{self, Client};
 use super::{ExternalEngine, LaunchOptions, StartError};
-use crate::engine::player::{Level, Player, Settings};
+use crate::engine::{Level, Player, Settings};
 use crate::search::Stop;
 use crate::util::system::command_line;
 

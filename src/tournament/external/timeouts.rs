@@ -12,7 +12,7 @@ pub(crate) struct Timeouts {
     pub margin: Duration,
     /// For a move with no time control.
     pub timeout: Duration,
-    /// For an outside engine to start, to obey a set-up command, or to begin a game.
+    /// For an external engine to start, to obey a set-up command, or to begin a game.
     pub startup: Duration,
 }
 

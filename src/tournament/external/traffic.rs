@@ -1,4 +1,4 @@
-//! The record of what an engine and we have said to each other.
+//! Keeps the lines that were sent to an engine and received from it.
 
 use std::collections::VecDeque;
 

@@ -1,6 +1,6 @@
 //! The page's charts, in SVG.
 
-use std::fmt::{Formatter, Result};
+use std::fmt::Display;
 
 use super::text::bar_label;
 
@@ -10,34 +10,23 @@ const RIGHT: f64 = 500.0;
 const TOP: f64 = 16.0;
 const BOTTOM: f64 = 196.0;
 
-fn open_svg(f: &mut Formatter<'_>, class: &str) -> Result {
-    write!(
-        f,
-        r#"<svg class="chart {class}" viewBox="0 0 520 220" role="img">"#
-    )
+fn svg(class: &str, contents: &str) -> String {
+    format!(r#"<svg class="chart {class}" viewBox="0 0 520 220" role="img">{contents}</svg>"#)
 }
 
-fn label(f: &mut Formatter<'_>, [x, y]: [f64; 2], anchor: &str, text: &str) -> Result {
-    write!(
-        f,
-        r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#
-    )
+fn label(x: f64, y: f64, anchor: &str, text: impl Display) -> String {
+    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
 }
 
-fn horizontal_line(f: &mut Formatter<'_>, class: &str, y: f64) -> Result {
-    write!(f, r#"<path class="{class}" d="M{LEFT} {y:.1}H{RIGHT}"/>"#)
+fn horizontal_line(class: &str, y: f64) -> String {
+    format!(r#"<path class="{class}" d="M{LEFT} {y:.1}H{RIGHT}"/>"#)
 }
 
 /// Each bar is labelled with the margin at its far end.
-pub(super) fn histogram(f: &mut Formatter<'_>, bars: &[([i32; 2], u64)]) -> Result {
-    let tallest = bars
-        .iter()
-        .map(|&(_, games)| games)
-        .max()
-        .unwrap_or(0)
-        .max(1);
+pub(super) fn histogram(bars: &[([i32; 2], u64)]) -> String {
+    let tallest = bars.iter().map(|&(_, games)| games).fold(1, u64::max);
     let step = (RIGHT - LEFT) / bars.len() as f64;
-    open_svg(f, "histogram")?;
+    let mut shapes = String::new();
     for (number, &(margins, games)) in bars.iter().enumerate() {
         let (x, width) = (LEFT + step * number as f64 + 1.0, step - 2.0);
         let height = (BOTTOM - TOP) * games as f64 / tallest as f64;
@@ -47,23 +36,16 @@ pub(super) fn histogram(f: &mut Formatter<'_>, bars: &[([i32; 2], u64)]) -> Resu
             [0, _] => ("faint", 0),
             [_, high] => ("good", high),
         };
-        write!(
-            f,
-            r#"<rect class="{class}" x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}"><title>{range}: {games}</title></rect>"#
-        )?;
-        label(
-            f,
-            [middle, BOTTOM + 16.0],
-            "middle",
-            &outer_margin.to_string(),
-        )?;
+        let place = format!(r#"x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}""#);
+        let title = format!("<title>{range}: {games}</title>");
+        shapes += &format!(r#"<rect class="{class}" {place}>{title}</rect>"#);
+        shapes += &label(middle, BOTTOM + 16.0, "middle", outer_margin);
         // Longer numbers would run into each other.
         if games > 0 && (tallest < 10_000 || games == tallest) {
-            label(f, [middle, y - 4.0], "middle", &games.to_string())?;
+            shapes += &label(middle, y - 4.0, "middle", games);
         }
     }
-    horizontal_line(f, "grid", BOTTOM)?;
-    f.write_str("</svg>")
+    svg("histogram", &(shapes + &horizontal_line("grid", BOTTOM)))
 }
 
 pub(in crate::tournament) struct Point {
@@ -128,39 +110,32 @@ impl<'a> LineChart<'a> {
         BOTTOM - (BOTTOM - TOP) * (value.clamp(low, high) - low) / (high - low)
     }
 
-    pub fn write(&self, f: &mut Formatter<'_>) -> Result {
+    pub fn to_svg(&self) -> String {
         if self.games == 0.0 {
             let note = "Nothing to draw: no pair is complete, or one side has every point.";
-            return write!(f, r#"<p class="faint">{note}</p>"#);
+            return format!(r#"<p class="faint">{note}</p>"#);
         }
-        open_svg(f, self.class)?;
+        let mut shapes = String::new();
         for value in ticks(self.range) {
-            horizontal_line(f, "grid", self.y(value))?;
-            label(
-                f,
-                [LEFT - 6.0, self.y(value) + 4.0],
-                "end",
-                &value.to_string(),
-            )?;
+            shapes += &horizontal_line("grid", self.y(value));
+            shapes += &label(LEFT - 6.0, self.y(value) + 4.0, "end", value);
         }
         for games in ticks([0.0, self.games]).filter(|games| games.fract() == 0.0) {
-            label(
-                f,
-                [self.x(games), BOTTOM + 16.0],
-                "middle",
-                &games.to_string(),
-            )?;
+            shapes += &label(self.x(games), BOTTOM + 16.0, "middle", games);
         }
-        (self.marks.iter()).try_for_each(|&mark| horizontal_line(f, "mark", self.y(mark)))?;
+        for &mark in self.marks {
+            shapes += &horizontal_line("mark", self.y(mark));
+        }
         let at = |point: &Point, value| format!("{:.1},{:.1} ", self.x(point.games), self.y(value));
         if self.points.iter().any(|it| it.finite_band().count() > 0) {
             let lower = self.points.iter().map(|it| at(it, it.band[0]));
             let upper = self.points.iter().rev().map(|it| at(it, it.band[1]));
             let outline: String = lower.chain(upper).collect();
-            write!(f, r#"<polygon class="band" points="{outline}"/>"#)?;
+            shapes += &format!(r#"<polygon class="band" points="{outline}"/>"#);
         }
         let line: String = self.points.iter().map(|it| at(it, it.value)).collect();
-        write!(f, r#"<polyline class="line" points="{line}"/></svg>"#)
+        shapes += &format!(r#"<polyline class="line" points="{line}"/>"#);
+        svg(self.class, &shapes)
     }
 }
 

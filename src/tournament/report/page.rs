@@ -1,183 +1,126 @@
 //! A match as one HTML page.
 
-use std::fmt;
+use std::collections::HashMap;
 
 use super::chart::{self, LineChart, Point};
 use super::game_list::GameList;
-use super::text::Table;
+use super::text::{Table, unbounded_ends};
+use crate::tournament::stats::pairing::Pairing;
+use crate::tournament::stats::summary::Summary;
 use crate::tournament::stats::{Pentanomial, Sprt, elo};
-use crate::tournament::stats::{pairing::Pairing, summary::Summary};
 use crate::tournament::store::results::{Outcome, PairingResults, Results};
-use crate::util::html::{Page, Text};
+use crate::util::html::{escape, page};
 
 /// With more pairings than this, which is ten players', they get a table and no charts.
 const MAX_CHARTED_PAIRINGS: usize = 45;
 /// About as many points as a chart has room for.
 const MAX_POINTS: usize = 250;
 
-/// The summary of a match, and the page that shows it.
-pub(crate) fn html_report(
-    results: Results,
-    game_list: &GameList,
-) -> std::io::Result<(Summary, Vec<u8>)> {
+/// Returns the summary of a match, and the page that shows it.
+pub(crate) fn html_report(results: Results, game_list: &GameList) -> (Summary, String) {
     let pairings = results.schedule.pairings().iter().zip(&results.pairings);
-    let begun = pairings
-        .filter(|(_, pairing_results)| !pairing_results.outcomes.is_empty())
-        .take(MAX_CHARTED_PAIRINGS);
-    let histories: Vec<_> = begun
-        .map(|(&players, pairing_results)| (players, history(pairing_results)))
+    let histories: HashMap<_, _> = pairings
+        .filter(|(_, games)| !games.outcomes.is_empty())
+        .take(MAX_CHARTED_PAIRINGS)
+        .map(|(&players, games)| (players, history(games)))
         .collect();
     let summary = results.summary(None);
     let title = match &summary.pairings[..] {
         [only] => only.title(),
         _ => format!("A tournament of {} players", summary.players.len()),
     };
-    let body = Body {
-        title: &title,
-        summary: &summary,
-        histories: &histories,
-        shown: game_list.count(),
-    };
-    let page = Page {
-        title: &title,
-        body: &body.to_string(),
-        data: game_list,
-        script: concat!(include_str!("graph.js"), include_str!("games.js")),
-    };
-    let mut html = Vec::new();
-    page.write(&mut html)?;
-    Ok((summary, html))
+    let mut body = format!("<h1>{}</h1>\n{}", escape(&title), overview(&summary));
+    body += "<h2>Games</h2>\n";
+    if let shown = game_list.count()
+        && shown < summary.games
+    {
+        let note = format!("The first {shown} games; --html-games sets how many.");
+        body += &paragraph("faint", &note);
+    }
+    body += include_str!("games.html");
+    if summary.pairings.len() > MAX_CHARTED_PAIRINGS {
+        body += &table("Pairings", "pairings", &summary.overview());
+    } else {
+        for pairing in &summary.pairings {
+            let history = histories.get(&pairing.players).map_or(&[][..], |it| it);
+            body += &pairing_section(pairing, history, summary.sprt);
+        }
+    }
+    let script = concat!(include_str!("graph.js"), include_str!("games.js"));
+    (summary, page(&title, &body, game_list, script))
 }
 
 /// The count of pairs as it stood at even steps through a pairing, and at its end.
-fn history(pairing_results: &PairingResults) -> Vec<Pentanomial> {
-    let total = pairing_results.pairs().count();
+fn history(entry: &PairingResults) -> Vec<Pentanomial> {
+    let total = entry.pairs().count();
     let step = total.div_ceil(MAX_POINTS).max(1);
     let mut counted = Pentanomial::default();
-    let points = (1..)
-        .zip(pairing_results.pairs())
-        .filter_map(|(number, pair)| {
-            counted.add(pair.map(Outcome::half_points));
-            (number % step == 0 || number == total).then_some(counted)
-        });
+    let points = (1..).zip(entry.pairs()).filter_map(|(number, pair)| {
+        counted.add(pair.map(Outcome::half_points));
+        (number % step == 0 || number == total).then_some(counted)
+    });
     points.collect()
 }
 
-struct Body<'a> {
-    title: &'a str,
-    summary: &'a Summary,
-    histories: &'a [([usize; 2], Vec<Pentanomial>)],
-    /// How many games the page holds.
-    shown: u64,
-}
-
-impl fmt::Display for Body<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let summary = self.summary;
-        writeln!(f, "<h1>{}</h1>", Text(self.title))?;
-        paragraph(f, "faint", &summary.headline())?;
-        (summary.builds_note().iter()).try_for_each(|note| paragraph(f, "faint", note))?;
-        for (holds, finding) in summary.claim.iter().flat_map(|claim| claim.findings()) {
-            paragraph(f, if holds { "claim good" } else { "claim bad" }, &finding)?;
-        }
-        (summary.warnings.iter()).try_for_each(|warning| paragraph(f, "bad", warning))?;
-        writeln!(f, "<h2>Crosstable</h2>")?;
-        write_table(f, "crosstable", &summary.crosstable())?;
-        let legend = "Each cell gives the wins, draws and losses of its row against its column.";
-        let note = summary.ratings_note().unwrap_or_default();
-        paragraph(f, "faint", &format!("{legend} {note}"))?;
-        if let Some(table) = summary.time_table() {
-            writeln!(f, "<h2>Time used</h2>")?;
-            write_table(f, "times", &table)?;
-        }
-        self.write_games(f)?;
-        if summary.pairings.len() > MAX_CHARTED_PAIRINGS {
-            writeln!(f, "<h2>Pairings</h2>")?;
-            return write_table(f, "pairings", &summary.overview());
-        }
-        summary.pairings.iter().try_for_each(|pairing| {
-            let history = self
-                .histories
-                .iter()
-                .find(|(players, _)| *players == pairing.players);
-            write_pairing(
-                f,
-                pairing,
-                history.map_or(&[], |(_, history)| history),
-                summary.sprt,
-            )
-        })
+/// The part of the page above the games: the headline, any warnings, and the tables of players.
+fn overview(summary: &Summary) -> String {
+    let mut html = paragraph("faint", &summary.headline());
+    html.extend(summary.builds_note().map(|note| paragraph("faint", &note)));
+    for (holds, finding) in summary.claim.iter().flat_map(|claim| claim.findings()) {
+        html += &paragraph(if holds { "claim good" } else { "claim bad" }, &finding);
     }
-}
-
-impl Body<'_> {
-    fn write_games(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "<h2>Games</h2>")?;
-        if self.shown < self.summary.games {
-            let note = format!(
-                "The first {} games; --html-games sets how many.",
-                self.shown
-            );
-            paragraph(f, "faint", &note)?;
-        }
-        f.write_str(include_str!("games.html"))
+    html.extend(summary.warnings.iter().map(|text| paragraph("bad", text)));
+    html += &table("Crosstable", "crosstable", &summary.crosstable());
+    let legend = "Each cell gives the wins, draws and losses of its row against its column.";
+    let note = summary.ratings_note().unwrap_or_default();
+    html += &paragraph("faint", &format!("{legend} {note}"));
+    if let Some(times) = summary.time_table() {
+        html += &table("Time used", "times", &times);
     }
+    html
 }
 
-fn write_pairing(
-    f: &mut fmt::Formatter<'_>,
-    pairing: &Pairing,
-    history: &[Pentanomial],
-    sprt: Option<Sprt>,
-) -> fmt::Result {
-    writeln!(f, "<h2>{}</h2>", Text(pairing.title()))?;
-    f.write_str("<div class=\"columns\"><div><table class=\"facts\">")?;
+fn pairing_section(pairing: &Pairing, history: &[Pentanomial], sprt: Option<Sprt>) -> String {
+    let mut html = format!("<h2>{}</h2>\n", escape(&pairing.title()));
+    html += r#"<div class="columns"><div><table class="facts">"#;
     for (label, text) in pairing.facts() {
-        let text = Text(text);
-        writeln!(
-            f,
-            r#"<tr><th class="left">{label}</th><td class="left">{text}</td></tr>"#
-        )?;
+        let text = escape(&text);
+        html += &format!(r#"<tr><th class="left">{label}</th><td class="left">{text}</td></tr>"#);
     }
-    f.write_str("</table></div><div><h3>Games by margin</h3>")?;
-    chart::histogram(f, &pairing.bars())?;
-    f.write_str("</div></div><div class=\"columns\"><div>")?;
-    f.write_str("<h3>Elo as the games went by, with its 95% interval</h3>")?;
+    html += "</table></div><div><h3>Games by margin</h3>";
+    html += &chart::histogram(&pairing.bars());
+    html += r#"</div></div><div class="columns"><div>"#;
+    html += "<h3>Elo as the games went by, with its 95% interval</h3>";
     let points = history.iter().filter_map(|pairs| {
-        let band = pairs
-            .elo_interval()
-            .map(|[low, high]| [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)]);
+        let band = pairs.elo_interval().map(unbounded_ends);
         Some(Point::new(pairs.pairs(), elo(pairs.score())?, band))
     });
-    LineChart::new("elo", points.collect(), &[0.0]).write(f)?;
-    f.write_str("</div><div>")?;
+    html += &LineChart::new("elo", points.collect(), &[0.0]).to_svg();
+    html += "</div><div>";
     if let Some(sprt) = sprt {
-        f.write_str("<h3>LLR as the games went by, with the bounds of the test</h3>")?;
-        let points = history
-            .iter()
-            .map(|it| Point::new(it.pairs(), sprt.llr(it), None));
-        LineChart::new("llr", points.collect(), &sprt.bounds()).write(f)?;
+        html += "<h3>LLR as the games went by, with the bounds of the test</h3>";
+        let point = |pairs: &Pentanomial| Point::new(pairs.pairs(), sprt.llr(pairs), None);
+        let points = history.iter().map(point).collect();
+        html += &LineChart::new("llr", points, &sprt.bounds()).to_svg();
     }
-    f.write_str("</div></div>\n")
+    html + "</div></div>\n"
 }
 
-fn paragraph(f: &mut fmt::Formatter<'_>, class: &str, text: &str) -> fmt::Result {
-    writeln!(f, r#"<p class="{class}">{}</p>"#, Text(text))
+fn paragraph(class: &str, text: &str) -> String {
+    format!("<p class=\"{class}\">{}</p>\n", escape(text))
 }
 
-fn write_table(f: &mut fmt::Formatter<'_>, id: &str, table: &Table) -> fmt::Result {
-    write!(
-        f,
-        r#"<div class="scroll" tabindex="0" role="region" aria-label="{id}"><table id="{id}">"#
-    )?;
-    for (number, row) in table.iter().enumerate() {
+fn table(heading: &str, id: &str, rows: &Table) -> String {
+    let region = format!(r#"<div class="scroll" tabindex="0" role="region" aria-label="{id}">"#);
+    let mut html = format!(r#"<h2>{heading}</h2>{region}<table id="{id}">"#);
+    for (number, row) in rows.iter().enumerate() {
         let tag = if number == 0 { "th" } else { "td" };
-        f.write_str("<tr>")?;
+        html += "<tr>";
         for (column, cell) in row.iter().enumerate() {
             let class = if column == 0 { r#" class="left""# } else { "" };
-            write!(f, "<{tag}{class}>{}</{tag}>", Text(cell))?;
+            html += &format!("<{tag}{class}>{}</{tag}>", escape(cell));
         }
-        f.write_str("</tr>\n")?;
+        html += "</tr>\n";
     }
-    f.write_str("</table></div>\n")
+    html + "</table></div>\n"
 }

@@ -45,7 +45,7 @@ impl Summary {
         self.players.iter().any(|player| player.rating.is_some())
     }
 
-    /// If the games have notes.
+    /// The table of each player's time, if the games have notes.
     pub(crate) fn time_table(&self) -> Option<Table> {
         let heading = [
             "Time used",
@@ -111,7 +111,7 @@ impl Summary {
         (self.builds != [Build::this()]).then_some(note)
     }
 
-    /// Best first. A cell holds the row's wins, draws and losses against the column.
+    /// The players, best first. A cell holds the row's wins, draws and losses against the column.
     pub(crate) fn crosstable(&self) -> Table {
         let mut order: Vec<_> = (0..self.players.len()).collect();
         let rank_key = |player: usize| {
@@ -198,7 +198,7 @@ impl Pairing {
             format!("{games}, {} (95%: {low} to {high})", percent(share))
         });
         let pairs = self.pentanomial.map(|pairs| pairs.to_string()).join(", ");
-        let pairs = self.los.map(|_| format!("{pairs} with 0 to 2 points"));
+        let pairs = self.los.map(|_| format!("{pairs} (0, ½, 1, 1½, 2 points)"));
         let facts = [
             ("Result", result.or(Some("no games yet".into()))),
             ("Forfeits", self.forfeits_text()),
@@ -207,7 +207,7 @@ impl Pairing {
             ("Won by over 40", big),
             ("Elo", self.score.map(|_| self.elo_text())),
             ("Superiority", self.los.map(|los| percent(los) + " likely")),
-            ("Pairs", pairs),
+            ("Pair results", pairs),
             ("SPRT", self.test_text()),
         ];
         let known = |(label, text): (_, Option<_>)| Some((label, text?));
@@ -218,8 +218,8 @@ impl Pairing {
         match (self.elo, self.elo_interval) {
             (None, _) if self.games > 0 => "unbounded".into(),
             (elo, None) => signed(elo),
-            (elo, Some([low, high])) => {
-                let [low, high] = [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)];
+            (elo, Some(interval)) => {
+                let [low, high] = unbounded_ends(interval);
                 format!("{} (95%: {low:+.1} to {high:+.1})", signed(elo))
             }
         }
@@ -324,11 +324,15 @@ fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
     writeln!(f)
 }
 
+pub(super) fn unbounded_ends([low, high]: [Option<f64>; 2]) -> [f64; 2] {
+    [low.unwrap_or(-f64::INFINITY), high.unwrap_or(f64::INFINITY)]
+}
+
 fn signed(number: Option<f64>) -> String {
     number.map_or("-".into(), |number| format!("{number:+.1}"))
 }
 
-/// A folder from elsewhere may hold anything in its names.
+/// Removes control characters, since a folder from elsewhere may hold anything in its names.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

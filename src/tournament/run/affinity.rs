@@ -1,10 +1,10 @@
-//! Gives each board cores of its own. Threads and processes inherit them from the board's thread.
+//! Pins each worker to its own cores. Threads and processes inherit them from the worker's thread.
 
 /// The cores that this process may use, with those that share no physical core first.
 pub(crate) struct Cores(Vec<usize>);
 
 impl Cores {
-    /// None where the system cannot pin a thread.
+    /// The list is empty where the system cannot pin a thread.
     pub fn available() -> Self {
         let mut cores = system::allowed();
         cores.sort_by_key(|&core| system::is_hyperthread(core));
@@ -15,7 +15,7 @@ impl Cores {
         self.0.len()
     }
 
-    /// Keeps this thread on the board's cores. With too few, they are dealt round again.
+    /// Pins this thread to a worker's cores. If there are too few, workers share them.
     pub fn pin(&self, worker: usize, cores_per_worker: usize) {
         system::set_affinity(
             self.0

@@ -6,21 +6,22 @@ use std::time::{Duration, Instant};
 
 use super::time_usage::TimeUsage;
 use crate::board::{Color, Game, Move, Position, Score};
-use crate::engine::player::{Fault, Player, check_move};
+use crate::engine::player::check_move;
+use crate::engine::{Fault, Player};
 use crate::notation::{Decimal, Note};
 use crate::search::{Choice, Clocks, Limits, Stop};
 use crate::tournament::external::Timeouts;
 use crate::tournament::external::clients::PlayerLimits;
 
-/// With fewer empty squares an engine may solve the game, and rightly leave its time for a move.
+/// With fewer empty squares an engine may solve the game, and so rightly leave time unused.
 const MIN_MIDGAME_EMPTIES: usize = 26;
 
 /// A player in one game.
 pub(crate) struct Side<'a> {
     player: &'a mut dyn Player,
-    /// Its clock runs down in here.
+    /// Its limits, with the time that is left on its clock.
     limits: PlayerLimits,
-    /// Its margin shrinks in here, by as much as it oversteps its clock.
+    /// Its timeouts. The margin shrinks by as much as it oversteps its clock.
     timeouts: Timeouts,
     seed: u64,
     pub time_usage: TimeUsage,
@@ -59,7 +60,7 @@ pub(crate) struct Referee<'a> {
     pub watchdog: &'a Watchdog,
     /// Play ends at this many empty squares.
     pub stop_at_empties: usize,
-    /// If they are wanted: one for each ply, up to the latest that a player made.
+    /// A note for each ply so far, if notes are wanted.
     pub notes: Option<Vec<Note>>,
 }
 
@@ -94,7 +95,7 @@ impl Referee<'_> {
     }
 }
 
-/// A depth or a count of 0 is one that the player did not tell.
+/// A depth or a node count of 0 means that the player did not report one.
 fn note(choice: &Choice, taken: Duration) -> Note {
     let discs = choice.score.and_then(Score::discs);
     Note {
@@ -188,7 +189,7 @@ impl<'a> Side<'a> {
     }
 }
 
-/// A panic is to a player in this process what a crash is to an outside engine.
+/// Treats a panic of a player in this process like a crash of an external engine.
 fn catch_panic<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);

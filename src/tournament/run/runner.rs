@@ -1,4 +1,4 @@
-//! Plays the games that a match still lacks, and enters them in its books.
+//! Plays the games that a match still lacks, and records their results.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use super::time_usage::TimeUsage;
 use super::worker::{GameSpec, PlayedGame, Worker, describe_forfeit};
 use super::worker_pool::{WorkerPool, lock};
-use crate::board::Game;
 use crate::notation::Record;
 use crate::search::Stop;
 use crate::tournament::config::plan::Plan;
@@ -14,37 +13,38 @@ use crate::tournament::config::schedule::ScheduledGame;
 use crate::tournament::error::{Cause, MatchError};
 use crate::tournament::store::build::Build;
 use crate::tournament::store::journal::Journal;
+use crate::tournament::store::opening_log::OpeningLog;
 use crate::tournament::store::results::Results;
 
-/// The most play that a power cut can lose.
+/// How often the games are synced to the disk, and so the most that a power cut can lose.
 pub(crate) const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Told of a match or a tuning as it goes.
+/// Receives the progress of a match or a tuning run.
 pub(crate) trait Observer: Send {
-    /// Before the first game: how many are done already, of how many.
+    /// Called before the first game, with the number of games already done and the total.
     fn begin(&mut self, _done: u64, _total: u64) {}
 
-    /// `last_lines` are those of an outside engine that has forfeited.
+    /// `last_lines` are those of an external engine that has forfeited.
     fn game(&mut self, _record: &Record, _last_lines: &[String]) {}
 
-    /// Many times a second. `state` tells in a few words how things stand.
+    /// Called many times a second. `state` describes the score so far in a few words.
     fn tick(&mut self, _state: &dyn Fn() -> String) {}
 
     fn warn(&mut self, _warning: String) {}
 }
 
-/// What the boards share.
+/// The state that the workers share.
 struct SharedState<'a> {
     plan: &'a Plan,
     results: &'a mut Results,
     journal: Option<&'a mut Journal>,
     observer: &'a mut dyn Observer,
     next_index: u64,
-    /// By player, until it has been warned of.
+    /// Each player's use of time, or `None` once it has been warned of.
     time_usage: Vec<Option<TimeUsage>>,
 }
 
-/// Plays the games that the ledger lacks, until they are done or `stop` is given.
+/// Plays the games that `results` lacks, until they are done or `stop` fires.
 pub(crate) fn run(
     plan: &Plan,
     results: &mut Results,
@@ -91,7 +91,7 @@ pub(crate) fn run(
 }
 
 fn sync(shared: &Mutex<SharedState>) -> Result<(), Cause> {
-    let job = lock(shared).journal.as_mut().and_then(|it| it.sync_job());
+    let job = lock(shared).journal.as_mut().map(|it| it.sync_job());
     Ok(job.map_or(Ok(()), |job| job())?)
 }
 
@@ -105,10 +105,13 @@ fn work(
         let Some(scheduled) = lock(shared).next_game(stop) else {
             return Ok(());
         };
-        let generated = plan.openings.game(scheduled.round());
+        let mut opening = plan.openings.game(scheduled.round());
+        if let Some(log) = lock(shared).opening_log() {
+            opening = log.get_or_insert(scheduled.round(), opening)?;
+        }
         let spec = GameSpec {
             index: scheduled.index,
-            opening: lock(shared).opening(scheduled.round(), generated)?,
+            opening,
             players: scheduled.players,
             seeds: plan.seeds(scheduled.index),
         };
@@ -137,19 +140,12 @@ impl SharedState<'_> {
         None
     }
 
-    fn opening(&mut self, round: u64, generated: Game) -> Result<Game, Cause> {
-        match &mut self.journal {
-            Some(journal) => Ok(journal.opening(round, generated)?),
-            None => Ok(generated),
-        }
+    fn opening_log(&mut self) -> Option<&mut OpeningLog> {
+        self.journal.as_mut()?.openings.as_mut()
     }
 
     fn record_game(&mut self, scheduled: &ScheduledGame, played: PlayedGame) -> Result<(), Cause> {
-        let PlayedGame {
-            mut record,
-            last_lines,
-            time,
-        } = played;
+        let (mut record, last_lines) = (played.record, played.last_lines);
         if let Some(journal) = &mut self.journal {
             if let Some(headline) = describe_forfeit(&record) {
                 let text = format!("{headline}\n{}\n", last_lines.join("\n"));
@@ -159,18 +155,14 @@ impl SharedState<'_> {
             journal.append(&record)?;
         }
         let entered = self.results.add(&record);
-        debug_assert_eq!(
-            entered,
-            Ok(true),
-            "the game came from the ledger's schedule"
-        );
-        if let Some(journal) = &mut self.journal
-            && !self.results.needs_round(scheduled.round())
+        debug_assert_eq!(entered, Ok(true), "the game came from the schedule");
+        if !self.results.needs_round(scheduled.round())
+            && let Some(log) = self.opening_log()
         {
-            journal.end_round(scheduled.round());
+            log.release(scheduled.round());
         }
         self.observer.game(&record, &last_lines);
-        for (player, time) in scheduled.players.into_iter().zip(time) {
+        for (player, time) in scheduled.players.into_iter().zip(played.time) {
             let entrant = &self.plan.entrants[player];
             if let (Some(total), Some((time_usage, advice))) = (&mut self.time_usage[player], time)
             {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::tournament::external::clients::{PlayerLimits, TimeAdvice};
 
-/// With a book and an endgame that it solves at once, an engine still uses several times this.
+/// The share of its time below which an engine is warned of. Healthy ones use several times this.
 const MIN_SHARE: f64 = 0.15;
 
 /// One player's time in some games.
@@ -28,20 +28,18 @@ impl AddAssign for TimeUsage {
 }
 
 impl TimeUsage {
-    /// Of the time that was offered, if that says anything.
+    /// The share of the offered time that was used, unless none was offered.
     pub fn share(&self) -> Option<f64> {
         (!self.offered.is_zero()).then(|| self.used.div_duration_f64(self.offered))
     }
 
-    /// What is wrong and its likely cause, to follow the engine's name.
+    /// Describes any problem and its likely cause, in words that follow the engine's name.
     pub fn warning(&self, limits: &PlayerLimits, advice: TimeAdvice) -> Option<String> {
-        let Self {
-            games, time_losses, ..
-        } = self;
+        let (games, time_losses) = (self.games, self.time_losses);
         let has_other_limit = limits.depth.is_some() || limits.nodes.is_some();
         match self.share() {
             _ if !limits.is_timed() => None,
-            _ if 10 * time_losses >= *games && *time_losses > 0 => Some(format!(
+            _ if 10 * time_losses >= games && time_losses > 0 => Some(format!(
                 "ignores its clock or misjudges it, and lost {time_losses} of {games} on time: {}",
                 advice.too_slow
             )),

@@ -1,4 +1,4 @@
-//! One board: the players seated at it from game to game, and each game from start to record.
+//! A worker keeps its players from game to game, and takes each game from its start to its record.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use super::referee::{Forfeit, Referee, Side, Watchdog};
 use super::time_usage::TimeUsage;
 use crate::board::{Color, Game, Score};
-use crate::engine::Engine;
-use crate::engine::player::{Fault, Level, Settings};
+use crate::engine::{Engine, Fault, Level, Settings};
 use crate::notation::clock::TimeControl;
 use crate::notation::{Record, Termination};
 use crate::protocol::Transcript;
@@ -40,17 +39,17 @@ pub(crate) struct GameSpec {
 
 pub(crate) struct PlayedGame {
     pub record: Record,
-    /// Those of an outside engine that has forfeited.
+    /// The last lines of an external engine that has forfeited.
     pub last_lines: Vec<String>,
-    /// For Black and White, if they are outside engines.
+    /// Black's and White's use of time, if they are external engines.
     pub time: [Option<(TimeUsage, TimeAdvice)>; 2],
 }
 
-/// Where the lines to and from outside engines are logged.
+/// Where the lines to and from external engines are logged.
 #[derive(Clone, Debug)]
 pub(crate) struct EngineLog {
     pub folder: PathBuf,
-    /// Is told if a log cannot be written.
+    /// Called if a log cannot be written.
     pub warn: fn(&str),
 }
 
@@ -86,7 +85,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Starts each outside engine, so that one that cannot start fails the match at once.
+    /// Starts each external engine, so that one that cannot start fails the match at once.
     pub fn start_engines(&mut self, needs_positions: bool) -> Result<(), Cause> {
         for (player, entrant) in self.entrants.iter().enumerate() {
             if let PlayerInstance::External(engine) = self.instance(player)? {
@@ -114,11 +113,10 @@ impl<'a> Worker<'a> {
 
     fn log(&mut self, player: usize) -> Result<Option<Transcript>, Cause> {
         let entrant = &self.entrants[player];
-        if let (Some(EngineLog { folder, warn }), Some(_), None) = (
-            &self.run_options.engine_log,
-            entrant.launch(),
-            &self.logs[player],
-        ) {
+        if let Some(EngineLog { folder, warn }) = &self.run_options.engine_log
+            && entrant.launch().is_some()
+            && self.logs[player].is_none()
+        {
             let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
             let name: String = entrant.name().chars().take(40).map(plain).collect();
             let path = folder.join(format!(
@@ -132,14 +130,9 @@ impl<'a> Worker<'a> {
         Ok(self.logs[player].clone())
     }
 
-    /// `None` if the stop signal came, since a stopped search plays another move, or none.
+    /// Plays a game. Returns `None` if the stop signal fired, since that changes a search's move.
     pub fn play(&mut self, spec: GameSpec) -> Result<Option<PlayedGame>, Cause> {
-        let GameSpec {
-            index,
-            opening: mut game,
-            players,
-            seeds,
-        } = spec;
+        let (index, players, mut game) = (spec.index, spec.players, spec.opening);
         let entrants = players.map(|player| &self.entrants[player]);
         let mut playing = [
             self.take_instance(players[0])?,
@@ -147,18 +140,14 @@ impl<'a> Worker<'a> {
         ];
         let [black, white] = &mut playing;
         let mut sides = [(black, Color::Black), (white, Color::White)].map(|(instance, color)| {
-            let (entrant, log) = (
-                entrants[color as usize],
-                &self.logs[players[color as usize]],
-            );
-            log.iter()
-                .for_each(|log| log.add('#', &format!("game {index}, as {color}")));
-            Side::new(
-                instance.player(),
-                entrant.limits,
-                entrant.timeouts,
-                seeds[color as usize],
-            )
+            let side = color as usize;
+            if let Some(log) = &self.logs[players[side]] {
+                log.add('#', &format!("game {index}, as {color}"));
+            }
+            let Entrant {
+                limits, timeouts, ..
+            } = *entrants[side];
+            Side::new(instance.player(), limits, timeouts, spec.seeds[side])
         });
         let mut referee = Referee {
             watchdog: self.watchdog,
@@ -168,9 +157,9 @@ impl<'a> Worker<'a> {
         let ending = referee.play(&mut game, &mut sides);
         let time_usage = sides.map(|side| side.time_usage);
         // A game that a fault cut short does not show how much of its time a player would use.
-        let telling = |side: usize| ending.is_ok() || time_usage[side].time_losses > 0;
+        let is_typical = |side: usize| ending.is_ok() || time_usage[side].time_losses > 0;
         let time = [0, 1].map(|side| {
-            Some((time_usage[side], playing[side].time_advice()?)).filter(|_| telling(side))
+            Some((time_usage[side], playing[side].time_advice()?)).filter(|_| is_typical(side))
         });
         for (player, instance) in players.into_iter().zip(playing) {
             self.instances[player] = Some(instance);
@@ -204,7 +193,7 @@ impl<'a> Worker<'a> {
         Ok(Some(played).filter(|_| !self.stop.is_stopped()))
     }
 
-    /// Gets rid of a player that has failed, and keeps its last lines.
+    /// Records a forfeit, and drops the failed player after keeping its last lines.
     fn forfeit(
         &mut self,
         played: &mut PlayedGame,
@@ -226,10 +215,7 @@ impl<'a> Worker<'a> {
     }
 
     fn adjudicate(&mut self, record: &mut Record) {
-        let settings = || Settings {
-            threads: 1,
-            ..Settings::default()
-        };
+        let settings = || Settings::default().single_threaded();
         let solver = self
             .solver
             .get_or_insert_with(|| Engine::new(Level::Max, settings()));
@@ -241,7 +227,7 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// One line on a game that a fault decided.
+/// Describes in one line a game that a fault decided.
 pub(crate) fn describe_forfeit(record: &Record) -> Option<String> {
     let (index, cause) = (record.index?, record.cause.as_ref()?);
     let loser = match record.winner()? {

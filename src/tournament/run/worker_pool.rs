@@ -1,4 +1,4 @@
-//! The boards of a match or a tuning, each on a thread, and the loop that watches over them.
+//! The worker threads of a match or a tuning run, and the loop that enforces their deadlines.
 
 use std::num::NonZero;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -20,17 +20,17 @@ const TICK: Duration = Duration::from_millis(10);
 pub(crate) struct WorkerPool<'a> {
     entrants: &'a [Entrant],
     run_options: &'a RunOptions,
-    /// Once it is given, no game begins and none that ends counts.
+    /// Once it fires, no game begins, and games in progress are discarded.
     stop: &'a Stop,
-    /// One for each board.
+    /// One for each worker.
     watchdogs: Vec<Watchdog>,
-    /// If boards are pinned.
+    /// The cores to pin the workers to, with `--affinity`.
     cores: Option<Cores>,
     cores_per_worker: usize,
 }
 
 impl<'a> WorkerPool<'a> {
-    /// With no more than `max_workers` boards.
+    /// Makes a pool of at most `max_workers` workers.
     pub fn new(
         entrants: &'a [Entrant],
         run_options: &'a RunOptions,
@@ -64,12 +64,12 @@ impl<'a> WorkerPool<'a> {
         match cores {
             0 => Some("--affinity works only on Linux, and has no effect here".into()),
             _ => (cores < wanted).then(|| {
-                format!("--affinity needs {wanted} cores and has {cores}, so boards share them")
+                format!("--affinity needs {wanted} cores and has {cores}, so workers share them")
             }),
         }
     }
 
-    /// The boards, of which the first has its engines started.
+    /// Makes the workers, and starts the first one's engines to check that they run.
     pub fn start_workers(&self, needs_positions: bool) -> Result<Vec<Worker<'_>>, Cause> {
         let worker = |(number, watchdog)| {
             Worker::new(number, self.entrants, self.run_options, self.stop, watchdog)
@@ -90,8 +90,8 @@ impl<'a> WorkerPool<'a> {
             .for_each(|cores| cores.pin(worker, self.cores_per_worker));
     }
 
-    /// Does `work` at every board, and `tick` a hundred times a second until they have all ended.
-    /// The first failure of either gives the stop signal.
+    /// Runs `work` on every worker, and `tick` a hundred times a second until they have all ended.
+    /// The first error from either fires the stop signal.
     pub fn run(
         &self,
         workers: Vec<Worker<'_>>,
@@ -129,7 +129,7 @@ impl<'a> WorkerPool<'a> {
     }
 }
 
-/// A board that has panicked leaves the books as they were, so the others may go on with them.
+/// Locks the shared results, which are still valid if a worker has panicked.
 pub(crate) fn lock<T>(shared: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

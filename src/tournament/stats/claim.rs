@@ -35,19 +35,19 @@ struct Usually {
 struct EveryTime {
     holds: bool,
     not_won: u64,
-    /// The earliest of those games.
+    /// The indexes of the earliest games that Hard did not win.
     indexes: Vec<u64>,
 }
 
 /// The pairing in which the two levels met as they are, with no limit of any kind.
-pub(crate) struct Meeting {
+pub(crate) struct ClaimPairing {
     players: [usize; 2],
     hard_is_first: bool,
     not_won: Vec<u64>,
 }
 
 impl Claim {
-    pub(crate) fn meeting(results: &Results) -> Option<Meeting> {
+    pub(crate) fn find_pairing(results: &Results) -> Option<ClaimPairing> {
         let plain_level = |player: usize| {
             let settings = &results.manifest.players[player];
             let plain = settings.keys().all(|key| key == "name" || key == "player");
@@ -78,16 +78,16 @@ impl Claim {
             .map(|(scheduled, _)| scheduled.index)
             .take(LISTED)
             .collect();
-        Some(Meeting {
+        Some(ClaimPairing {
             players,
             hard_is_first,
             not_won,
         })
     }
 
-    pub(crate) fn judge(meeting: Meeting, pairings: &[Pairing]) -> Option<Self> {
-        let pairing = pairings.iter().find(|it| it.players == meeting.players)?;
-        let (wins, sign) = if meeting.hard_is_first {
+    pub(crate) fn judge(found: ClaimPairing, pairings: &[Pairing]) -> Option<Self> {
+        let pairing = pairings.iter().find(|it| it.players == found.players)?;
+        let (wins, sign) = if found.hard_is_first {
             (pairing.wins, 1)
         } else {
             (pairing.losses, -1)
@@ -110,20 +110,15 @@ impl Claim {
             every_time: EveryTime {
                 holds: wins == games,
                 not_won: games - wins,
-                indexes: meeting.not_won,
+                indexes: found.not_won,
             },
         })
     }
 
     /// Each finding with whether it is as claimed, and last the verdict on the whole.
     pub fn findings(&self) -> [(bool, String); 4] {
-        let Self {
-            games,
-            wins,
-            usually,
-            every_time,
-            ..
-        } = self;
+        let (games, wins) = (self.games, self.wins);
+        let (usually, every_time) = (&self.usually, &self.every_time);
         let word = |holds| if holds { "holds" } else { "does not hold" };
         let [share, low, high] =
             [usually.share, usually.interval[0], usually.interval[1]].map(|it| 100.0 * it);
@@ -134,34 +129,23 @@ impl Claim {
             [only] => format!("; it did not win game {only}"),
             _ => format!("; it did not win games {}", listed.join(", ")),
         };
-        let distinct = 100.0 * self.distinct_games as f64 / *games as f64;
+        let distinct = 100.0 * self.distinct_games as f64 / games as f64;
+        let big_wins = format!(
+            "Usually by more than {BIG_WIN_MARGIN} discs: {}. {} games, {share:.1}% \
+             (95%: {low:.1}% to {high:.1}%; {BIG_WINS}% needed).",
+            word(usually.holds),
+            self.wins_over_40
+        );
+        let always = word(every_time.holds);
+        let always = format!("Every time: {always}. Hard won {wins} of {games} games{exceptions}.");
+        let varied = format!("{distinct:.1}% of the games were distinct ({DISTINCT}% needed).");
+        let verdict = word(self.holds);
+        let verdict = format!("The claim \"Hard beats Medium by {BIG_WIN_MARGIN}+\" {verdict}.");
         [
-            (
-                usually.holds,
-                format!(
-                    "Usually by more than {BIG_WIN_MARGIN} discs: {}. {} games, {share:.1}% (95%: {low:.1}% to {high:.1}%; {BIG_WINS}% needed).",
-                    word(usually.holds),
-                    self.wins_over_40,
-                ),
-            ),
-            (
-                every_time.holds,
-                format!(
-                    "Every time: {}. Hard won {wins} of {games} games{exceptions}.",
-                    word(every_time.holds)
-                ),
-            ),
-            (
-                100 * self.distinct_games >= DISTINCT * games,
-                format!("{distinct:.1}% of the games were distinct ({DISTINCT}% needed)."),
-            ),
-            (
-                self.holds,
-                format!(
-                    "The claim \"Hard beats Medium by {BIG_WIN_MARGIN}+\" {}.",
-                    word(self.holds)
-                ),
-            ),
+            (usually.holds, big_wins),
+            (every_time.holds, always),
+            (100 * self.distinct_games >= DISTINCT * games, varied),
+            (self.holds, verdict),
         ]
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use super::interval;
 
-/// The difference at which the stronger player expects this share of the points; none at 0 or 1.
+/// The Elo difference at which a player expects this share of the points, if it is finite.
 pub(crate) fn elo(score: f64) -> Option<f64> {
     (score > 0.0 && score < 1.0).then(|| 400.0 * (score / (1.0 - score)).log10())
 }

@@ -10,6 +10,8 @@ pub(crate) mod summary;
 
 pub(crate) use self::elo::{Pentanomial, elo};
 pub(crate) use self::histogram::{Histogram, wilson_interval};
+#[cfg(feature = "cli")]
+pub(crate) use self::ratings::player_groups;
 pub(crate) use self::ratings::{HeadToHead, connect_players, ratings};
 pub use self::sprt::Decision;
 pub(crate) use self::sprt::{Sprt, SprtModel};

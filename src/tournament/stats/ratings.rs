@@ -20,21 +20,26 @@ pub(crate) struct HeadToHead {
 pub(crate) struct Ratings {
     /// Each player's Elo, with the mean at 0, and half the width of its 95% interval.
     pub players: Vec<(f64, f64)>,
-    /// Whether every meeting was given one more draw, because some players lost no point to the
+    /// Whether every pairing was given one more draw, because some players lost no point to the
     /// rest and so had no finite rating.
     pub has_added_draws: bool,
 }
 
-/// Adds meetings of no games, where some players would otherwise have no link to the first.
-pub(crate) fn connect_players(players: usize, pairings: &mut Vec<HeadToHead>) {
+/// For each player, the lowest-numbered player to whom a chain of these pairings links it.
+pub(crate) fn player_groups(players: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
     let mut groups: Vec<_> = (0..players).collect();
-    for HeadToHead { players, .. } in pairings.iter() {
-        let [a, b] = players.map(|player| groups[player]);
-        groups
-            .iter_mut()
-            .filter(|group| **group == a.max(b))
-            .for_each(|group| *group = a.min(b));
+    for pair in pairs {
+        let [a, b] = pair.map(|player| groups[player]);
+        for group in groups.iter_mut().filter(|group| **group == a.max(b)) {
+            *group = a.min(b);
+        }
     }
+    groups
+}
+
+/// Adds pairings of no games, where some players would otherwise have no link to the first.
+pub(crate) fn connect_players(players: usize, pairings: &mut Vec<HeadToHead>) {
+    let groups = player_groups(players, pairings.iter().map(|pairing| pairing.players));
     let leaders = (1..players).filter(|&player| groups[player] == player);
     pairings.extend(leaders.map(|player| HeadToHead {
         players: [0, player],
@@ -43,7 +48,7 @@ pub(crate) fn connect_players(players: usize, pairings: &mut Vec<HeadToHead>) {
     }));
 }
 
-/// The meetings must link all of the players, even if only with no games.
+/// Fits the ratings. The pairings must link all of the players, even if some have no games.
 pub(crate) fn ratings(players: usize, pairings: &[HeadToHead]) -> Ratings {
     const MAX_STEPS: usize = 200;
     let has_added_draws = !has_finite_ratings(players, pairings);
@@ -159,7 +164,7 @@ mod tests {
         }
     }
 
-    /// Each meeting has information 100 × ¼, and each variance is then 2 / (9 × 25).
+    /// Each pairing has information 100 × ¼, and each variance is then 2 / (9 × 25).
     #[test]
     fn a_circle_of_wins_leaves_everyone_level() {
         let found = rate(

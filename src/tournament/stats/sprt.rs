@@ -22,7 +22,8 @@ pub(crate) struct Sprt {
 }
 
 /// The kind of Elo in which the hypotheses are stated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum SprtModel {
     /// A function of the score.
@@ -36,16 +37,6 @@ pub(crate) enum SprtModel {
 impl SprtModel {
     fn is_logistic(&self) -> bool {
         *self == Self::Logistic
-    }
-}
-
-impl fmt::Display for SprtModel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if self.is_logistic() {
-            "logistic"
-        } else {
-            "normalized"
-        })
     }
 }
 
@@ -121,7 +112,7 @@ fn log_likelihood(pairs: &Pentanomial, mean: f64) -> f64 {
     seen.map(|(d, count)| -count * (t * d).ln_1p()).sum()
 }
 
-/// That `t`, for offsets from the mean and their counts.
+/// Finds the `t` of [`log_likelihood`] by bisection, from offsets from the mean and their counts.
 fn lagrange_multiplier(offsets: &[(f64, f64); 5]) -> f64 {
     /// Enough to bring any starting range below the precision that matters.
     const BISECTIONS: usize = 44;
@@ -139,7 +130,7 @@ fn lagrange_multiplier(offsets: &[(f64, f64); 5]) -> f64 {
     f64::midpoint(low, high)
 }
 
-/// The same for a distribution whose mean lies so many of its standard deviations above a half.
+/// Like [`log_likelihood`], for a distribution with this normalized Elo.
 ///
 /// That condition is not linear in the distribution, so it is linearised at the last answer and
 /// solved again. Every result counts as seen a little, which keeps the deviation above 0.

@@ -13,7 +13,7 @@ use crate::util::shard::Shard;
 
 /// How many runs of missing or duplicate games are listed.
 const MAX_RANGES: usize = 100;
-/// A test that is stopped leaves out the games that were under way. They lie about this near its end.
+/// A stopped SPRT lacks the games that were in progress, which lie within this many of its end.
 const IN_PROGRESS_GAMES: u64 = 128;
 
 /// The results of a [`Match`](crate::tournament::Match). It prints as the command line's summary does, and
@@ -59,33 +59,33 @@ pub(crate) struct Standing {
     pub games: u64,
     pub points: f64,
     pub forfeits: u64,
-    /// With three or more players, or in a pool.
+    /// Its Elo rating, if there are three or more players or the matches were pooled.
     pub rating: Option<f64>,
     /// Half the width of the rating's 95% interval.
     pub rating_error: Option<f64>,
-    /// If the games have notes.
+    /// What its moves took, if the games have notes.
     #[serde(flatten)]
     pub move_stats: Option<MoveStats>,
 }
 
 impl Results {
-    /// With a shard, only its own games can be missing.
+    /// Computes the summary. With a shard, only that shard's games can be missing.
     pub fn summary(mut self, shard: Option<Shard>) -> Summary {
         let (missing, missing_ranges) = self.missing(shard);
         let (duplicates, duplicate_ranges) = count_ranges(self.duplicates.keys().copied());
-        let meeting = Claim::meeting(&self);
+        let found = Claim::find_pairing(&self);
         let (mut pairings, mut digests) = (Vec::new(), Vec::new());
         let is_undecided = self.manifest.is_open_ended() && !self.is_decided();
         let mut move_totals = vec![MoveTotals::default(); self.manifest.players.len()];
         let played = std::mem::take(&mut self.pairings);
-        for (mut pairing_results, &players) in played.into_iter().zip(self.schedule.pairings()) {
-            if self.pooled.is_some() && pairing_results.counts == [0; 3] {
+        for (mut entry, &players) in played.into_iter().zip(self.schedule.pairings()) {
+            if self.pooled.is_some() && entry.counts == [0; 3] {
                 continue;
             }
-            (players.into_iter().zip(pairing_results.move_totals()))
+            (players.into_iter().zip(entry.move_totals()))
                 .for_each(|(player, it)| move_totals[player] += it);
-            let mut distinct = take_distinct(&mut pairing_results);
-            pairings.push(self.pairing(&pairing_results, players, distinct.len() as u64));
+            let mut distinct = take_distinct(&mut entry);
+            pairings.push(self.pairing(&entry, players, distinct.len() as u64));
             // The longer list takes in the shorter, so that a million digests are never copied.
             if distinct.len() > digests.len() {
                 std::mem::swap(&mut distinct, &mut digests);
@@ -98,7 +98,7 @@ impl Results {
         (players.iter_mut().zip(move_totals))
             .for_each(|(player, totals)| player.move_stats = totals.stats());
         let is_whole = missing == 0 && shard.is_none() && !is_undecided && self.pooled.is_none();
-        let claim = meeting.and_then(|meeting| Claim::judge(meeting, &pairings));
+        let claim = found.and_then(|found| Claim::judge(found, &pairings));
         let mut summary = Summary {
             version: 1,
             seed: self.manifest.seed,
@@ -129,12 +129,12 @@ impl Results {
         summary
     }
 
-    /// In a test with no set length, only gaps are missing.
+    /// Counts and lists the missing games. In an open-ended SPRT, only gaps count as missing.
     pub(crate) fn missing(&self, shard: Option<Shard>) -> (u64, Vec<[u64; 2]>) {
         let reached = self
             .pairings
             .iter()
-            .map(|pairing_results| pairing_results.outcomes.len() as u64)
+            .map(|entry| entry.outcomes.len() as u64)
             .max();
         let end = match self.manifest.is_open_ended() {
             _ if self.pooled.is_some() => 0,
@@ -149,13 +149,8 @@ impl Results {
         count_ranges(missing.map(|scheduled| scheduled.index))
     }
 
-    fn pairing(
-        &self,
-        pairing_results: &PairingResults,
-        players: [usize; 2],
-        distinct_games: u64,
-    ) -> Pairing {
-        let tally = Tally::of(pairing_results);
+    fn pairing(&self, entry: &PairingResults, players: [usize; 2], distinct_games: u64) -> Pairing {
+        let tally = Tally::of(entry);
         let [losses, draws, wins] = tally.counts;
         let (games, played_out) = (wins + draws + losses, tally.margins.total());
         let share = |part: f64, whole: u64| (whole > 0).then(|| part / whole as f64);
@@ -187,13 +182,11 @@ impl Results {
             second_forfeits,
             histogram: tally.margins.iter().collect(),
             test: self.manifest.sprt.map(|sprt| {
-                let pairs = pairing_results
-                    .decision
-                    .map_or(tally.pairs, |_| pairing_results.sprt_pairs);
+                let pairs = entry.decision.map_or(tally.pairs, |_| entry.sprt_pairs);
                 TestResult {
                     llr: sprt.llr(&pairs),
                     llr_bounds: sprt.bounds(),
-                    decision: pairing_results.decision,
+                    decision: entry.decision,
                     llr_pairs: pairs.pairs(),
                 }
             }),
@@ -218,14 +211,14 @@ impl Results {
         if standings.len() < 3 && self.pooled.is_none() {
             return (standings, false);
         }
-        let meetings = pairings.iter().map(|pairing| HeadToHead {
+        let head_to_heads = pairings.iter().map(|pairing| HeadToHead {
             players: pairing.players,
             games: pairing.games as f64,
             points: pairing.points()[0],
         });
-        let mut meetings: Vec<_> = meetings.collect();
-        stats::connect_players(standings.len(), &mut meetings);
-        let ratings = stats::ratings(standings.len(), &meetings);
+        let mut head_to_heads: Vec<_> = head_to_heads.collect();
+        stats::connect_players(standings.len(), &mut head_to_heads);
+        let ratings = stats::ratings(standings.len(), &head_to_heads);
         for (standing, (rating, error)) in standings.iter_mut().zip(ratings.players) {
             (standing.rating, standing.rating_error) = (Some(rating), Some(error));
         }
@@ -238,10 +231,8 @@ impl Results {
         let mut points: Vec<_> = (0..self.manifest.players.len())
             .map(|player| (0, player))
             .collect();
-        for (pairing_results, &[first, second]) in
-            self.pairings.iter().zip(self.schedule.pairings())
-        {
-            let [losses, draws, wins] = pairing_results.counts;
+        for (entry, &[first, second]) in self.pairings.iter().zip(self.schedule.pairings()) {
+            let [losses, draws, wins] = entry.counts;
             points[first].0 += 2 * wins + draws;
             points[second].0 += 2 * losses + draws;
         }
@@ -252,27 +243,27 @@ impl Results {
         leaders.collect::<Vec<_>>().join(", ")
     }
 
-    /// A few words on the match, to show beside a progress bar.
+    /// Describes the score in a few words, to show beside a progress bar.
     pub fn running_score(&self) -> String {
-        let [pairing_results] = &self.pairings[..] else {
+        let [entry] = &self.pairings[..] else {
             return self.running_points();
         };
-        let [losses, draws, wins] = pairing_results.counts;
+        let [losses, draws, wins] = entry.counts;
         let score = (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses) as f64;
-        let error = match pairing_results.sprt_pairs.elo_interval() {
+        let error = match entry.sprt_pairs.elo_interval() {
             Some([Some(low), Some(high)]) => format!(" ± {:.1}", (high - low) / 2.0),
             _ => String::new(),
         };
         let elo = stats::elo(score).map_or("-".into(), |elo| format!("{elo:+.1}{error}"));
         let llr = self.manifest.sprt.map_or(String::new(), |sprt| {
-            let (llr, [lower, upper]) = (sprt.llr(&pairing_results.sprt_pairs), sprt.bounds());
+            let (llr, [lower, upper]) = (sprt.llr(&entry.sprt_pairs), sprt.bounds());
             format!(", LLR {llr:+.2} ({lower:+.2}, {upper:+.2})")
         });
         format!("+{wins} ={draws} -{losses}, Elo {elo}{llr}")
     }
 }
 
-/// How many rising indexes there are, and the first and the last of each of their earliest runs.
+/// Counts ascending indexes, and lists the first and last index of each of their earliest runs.
 fn count_ranges(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
     let (mut count, mut ranges) = (0, Vec::<[u64; 2]>::new());
     for index in indexes {
@@ -287,11 +278,8 @@ fn count_ranges(indexes: impl Iterator<Item = u64>) -> (u64, Vec<[u64; 2]>) {
 }
 
 /// The digests of the games that were played, each once.
-fn take_distinct(pairing_results: &mut PairingResults) -> Vec<u64> {
-    let (mut digests, mut outcomes) = (
-        std::mem::take(&mut pairing_results.digests),
-        pairing_results.outcomes.iter(),
-    );
+fn take_distinct(entry: &mut PairingResults) -> Vec<u64> {
+    let (mut digests, mut outcomes) = (std::mem::take(&mut entry.digests), entry.outcomes.iter());
     digests.retain(|_| matches!(outcomes.next(), Some(Some(_))));
     digests.sort_unstable();
     digests.dedup();
@@ -311,9 +299,9 @@ struct Tally {
 }
 
 impl Tally {
-    fn of(pairing_results: &PairingResults) -> Self {
+    fn of(entry: &PairingResults) -> Self {
         let mut tally = Self::default();
-        for &outcome in pairing_results.outcomes.iter().flatten() {
+        for &outcome in entry.outcomes.iter().flatten() {
             tally.counts[outcome.half_points()] += 1;
             let (side, cause) = match outcome {
                 Outcome::LostByForfeit(cause) => (0, cause),
@@ -325,7 +313,7 @@ impl Tally {
             };
             *tally.forfeits[side].entry(cause.name()).or_default() += 1;
         }
-        for pair in pairing_results.pairs() {
+        for pair in entry.pairs() {
             tally.pairs.add(pair.map(Outcome::half_points));
             if let [Outcome::Margin(first), Outcome::Margin(second)] = pair {
                 tally.pair_sums.add(i32::from(first) + i32::from(second));

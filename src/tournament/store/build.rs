@@ -1,4 +1,4 @@
-//! Which program played a match's games. A folder may have been through several.
+//! Identifies the builds that played a match's games. A resumed match may have had several.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::book::Book;
 use crate::eval::Weights;
 
-/// A build of this program, by all that its trained levels' play depends on.
+/// A build of this program, identified by everything that its trained levels' play depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Build {
     pub program: String,

@@ -2,36 +2,38 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 use crate::util::lock::Lock;
 use crate::util::output;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
-pub(crate) struct FolderError {
+pub(crate) struct FileError {
     path: PathBuf,
     line: Option<u64>,
     cause: String,
 }
 
-impl FolderError {
+impl FileError {
     pub(crate) fn at(self, line: Option<u64>) -> Self {
         Self { line, ..self }
     }
 }
 
-pub(crate) fn error(path: &Path, cause: impl Display) -> FolderError {
-    FolderError {
+pub(crate) fn error(path: &Path, cause: impl Display) -> FileError {
+    FileError {
         path: path.to_owned(),
         line: None,
         cause: cause.to_string(),
     }
 }
 
-/// Makes a folder, and keeps other runners out of it.
-pub(crate) fn lock(path: &Path) -> Result<Lock, FolderError> {
+/// Creates a folder, and locks it against other runners.
+pub(crate) fn lock(path: &Path) -> Result<Lock, FileError> {
     let lock = fs::create_dir_all(path).and_then(|()| Lock::alone(&path.join(".lock")));
     let lock = lock.map_err(|cause| error(path, cause))?;
     lock.ok_or_else(|| error(path, "another runner is using this folder"))
@@ -42,7 +44,7 @@ pub(crate) fn refuse_foreign_file(
     folder: &Path,
     name: &str,
     settings: &str,
-) -> Result<(), FolderError> {
+) -> Result<(), FileError> {
     match length(&folder.join(name)) {
         0 => Ok(()),
         _ => Err(error(
@@ -52,7 +54,7 @@ pub(crate) fn refuse_foreign_file(
     }
 }
 
-pub(crate) fn cannot_save(path: &Path, cause: &io::Error) -> FolderError {
+pub(crate) fn cannot_save(path: &Path, cause: &io::Error) -> FileError {
     let advice = "The games before it are safe, and the same command resumes";
     error(path, format!("cannot write: {cause}. {advice}"))
 }
@@ -61,8 +63,14 @@ pub(crate) fn cannot_save(path: &Path, cause: &io::Error) -> FolderError {
 pub(crate) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-) -> Result<(), FolderError> {
+) -> Result<(), FileError> {
     output::replace(path, fill).map_err(|cause| error(path, format!("cannot write: {cause}")))
+}
+
+pub(crate) fn replace_with_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+    replace(path, |file| {
+        writeln!(file, "{}", serde_json::to_string_pretty(value)?)
+    })
 }
 
 pub(crate) fn length(path: &Path) -> u64 {

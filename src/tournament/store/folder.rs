@@ -1,28 +1,31 @@
-//! Opens a match's folder, and reads the games that it already holds.
+//! Locks a match's folder, and reads and writes its settings.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::files::{FolderError, error, lock, read_small_file, refuse_foreign_file};
-use super::journal::{GAMES, Journal, SETTINGS};
-use super::lines::LineReader;
+use super::files::{
+    FileError, error, lock, read_small_file, refuse_foreign_file, replace_with_json,
+};
 use super::manifest::Manifest;
-use super::opening_log::{self, OpeningLog};
+use super::opening_log;
 use super::results::Results;
 use crate::tournament::config::openings::BALANCED;
 use crate::util::lock::Lock;
 
+pub(crate) const SETTINGS: &str = "match.json";
+pub(crate) const GAMES: &str = "games.jsonl";
+
 /// A folder that this runner alone may write to.
 pub(crate) struct Folder {
     path: PathBuf,
-    /// The system frees it however the process ends.
+    /// The system releases the lock however the process ends.
     _lock: Lock,
     stored: Option<Manifest>,
 }
 
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 impl Folder {
-    pub fn lock(path: &Path) -> Result<Self, FolderError> {
+    pub fn lock(path: &Path) -> Result<Self, FileError> {
         let lock = lock(path)?;
         let settings = path.join(SETTINGS).exists();
         if !settings {
@@ -40,69 +43,45 @@ impl Folder {
         self.stored.as_ref().map(|manifest| manifest.seed)
     }
 
-    /// Enters the games that are already here, if they are of this very match or of a shorter form of it.
-    pub fn resume(self, results: &mut Results) -> Result<Journal, FolderError> {
-        if let Some(stored) = &self.stored {
-            results.continue_from(stored);
-            let grown = (results.manifest.games > stored.games)
-                .then(|| stored.with_length_of(&results.manifest));
-            let differences = grown
-                .as_ref()
-                .unwrap_or(stored)
-                .differences(&results.manifest, true)
-                .join("; ");
-            if !differences.is_empty() {
-                let cause = format!(
-                    "it holds a match with other settings: {differences}. \
-                     Repeat that command to resume it, with as many games or more, or choose another folder"
-                );
-                return Err(error(&self.path, cause));
-            }
-        }
-        let mut lines = LineReader::open(self.path.join(GAMES))?;
-        while let Some(record) = lines.next_record()? {
-            let entered = record.and_then(|record| results.add(&record));
-            entered
-                .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
-        }
-        let keeps_openings = results.manifest.openings == BALANCED;
-        if keeps_openings && self.stored.is_none() {
-            refuse_foreign_file(&self.path, opening_log::FILE, SETTINGS)?;
-        }
-        Ok(Journal {
-            openings: keeps_openings
-                .then(|| self.read_opening_log(results))
-                .transpose()?,
-            path: self.path,
-            _lock: self._lock,
-            stored: self.stored,
-            file: None,
-            length: lines.intact_length,
-            unterminated: lines.unterminated,
-            unsynced: false,
-        })
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
     }
 
-    /// The openings of the rounds that have games left to play.
-    fn read_opening_log(&self, results: &Results) -> Result<OpeningLog, FolderError> {
-        let log = OpeningLog::read(&self.path, |round| results.needs_round(round));
-        let mut log =
-            log.map_err(|(line, cause)| error(&self.path.join(opening_log::FILE), cause).at(line))?;
-        let mut lines = LineReader::open(self.path.join(GAMES))?;
-        while let Some(Ok(record)) = lines.next_record()? {
-            let scheduled = record.index.and_then(|index| results.schedule.game(index));
-            if let Some(round) = scheduled.map(|scheduled| scheduled.round())
-                && !log.has(round)
-                && results.needs_round(round)
-            {
-                log.recover(round, record.game);
-            }
+    /// Checks that any match that is already here is this one, or a shorter form of it.
+    pub(super) fn check_settings(&self, results: &mut Results) -> Result<(), FileError> {
+        let Some(stored) = &self.stored else {
+            return match results.manifest.openings == BALANCED {
+                true => refuse_foreign_file(&self.path, opening_log::FILE, SETTINGS),
+                false => Ok(()),
+            };
+        };
+        results.continue_from(stored);
+        let wanted = &results.manifest;
+        let differences = match wanted.games > stored.games {
+            true => stored.with_length_of(wanted).differences(wanted, true),
+            false => stored.differences(wanted, true),
+        };
+        if differences.is_empty() {
+            return Ok(());
         }
-        Ok(log)
+        let cause = format!(
+            "it holds a match with other settings: {}. \
+             Repeat that command to resume it, with as many games or more, or choose another folder",
+            differences.join("; ")
+        );
+        Err(error(&self.path, cause))
+    }
+
+    /// Writes `match.json`, unless it is up to date.
+    pub(super) fn save_settings(&self, manifest: &Manifest) -> Result<(), FileError> {
+        match &self.stored {
+            Some(old) if (&old.builds, old.games) == (&manifest.builds, manifest.games) => Ok(()),
+            _ => replace_with_json(&self.file(SETTINGS), manifest),
+        }
     }
 }
 
-pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, FolderError> {
+pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, FileError> {
     let path = folder.join(SETTINGS);
     let text = read_small_file(&path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => error(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::build::Build;
 use crate::tournament::config::openings::BALANCED;
@@ -11,13 +11,12 @@ use crate::tournament::config::schedule::Schedule;
 use crate::tournament::stats::Sprt;
 use crate::util::random::digest;
 
-/// The games of a sequential test for which no number was given: so many that it nearly always
-/// decides first.
+/// The length of an SPRT without `--games`, which is so long that it nearly always decides first.
 pub(crate) const OPEN_ENDED_GAMES: u64 = 100_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
-    /// Of the folder's format.
+    /// The version of the folder's format.
     pub version: u32,
     /// The program that began the match. Another may finish it.
     pub program: String,
@@ -25,7 +24,7 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub builds: Vec<Build>,
     pub seed: u64,
-    /// For each pairing.
+    /// The number of games for each pairing.
     pub games: u64,
     /// See [`Schedule`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -42,6 +41,8 @@ pub(crate) struct Manifest {
     pub time_margin: u64,
     pub players: Vec<BTreeMap<String, String>>,
 }
+
+pub(crate) type NamedSettings = BTreeMap<String, Value>;
 
 impl Manifest {
     pub const VERSION: u32 = 2;
@@ -64,7 +65,7 @@ impl Manifest {
                 .builds
                 .push(Build::unrecorded(manifest.program.clone()));
         }
-        // Version 1 had one for the weights that picked these.
+        // Version 1 stored a fingerprint of the weights that picked the balanced openings.
         manifest
             .openings_fingerprint
             .take_if(|_| manifest.openings == BALANCED);
@@ -104,7 +105,7 @@ impl Manifest {
         Some(schedule.with_split_rounds(self.split_rounds.clone()))
     }
 
-    /// Its split rounds once it has grown.
+    /// The split rounds that it will have once more games are added.
     pub fn split_rounds_when_grown(&self) -> Vec<u64> {
         let half = (self.games % 2 == 1 && self.players.len() > 2).then_some(self.games / 2);
         self.split_rounds.iter().copied().chain(half).collect()
@@ -120,7 +121,7 @@ impl Manifest {
         self.games > other.games && shared.eq(&other.split_rounds_when_grown())
     }
 
-    /// The same match with the games of another.
+    /// The same match, with the number of games that `other` has.
     pub fn with_length_of(&self, other: &Self) -> Self {
         Self {
             games: other.games,
@@ -134,54 +135,42 @@ impl Manifest {
         self.sprt.is_some() && self.games == OPEN_ENDED_GAMES
     }
 
-    /// Tells its games from those of other matches. Stored games carry it, so it must never change.
+    /// An id that tells its games from other matches'. Games store it, so it must never change.
     pub fn id(&self) -> String {
-        let (seed, fingerprint) = (
-            self.seed.to_string(),
-            self.openings_fingerprint.clone().unwrap_or_default(),
-        );
-        let players = self
-            .players
-            .iter()
-            .flatten()
-            .flat_map(|(key, value)| [key, value]);
-        let words = [&seed, &self.openings, &fingerprint]
-            .into_iter()
-            .chain(players);
-        format!(
-            "{:08x}",
-            digest(words.flat_map(|word| word.bytes().chain([0]))) >> 32
-        )
+        let seed = self.seed.to_string();
+        let fingerprint = self.openings_fingerprint.clone().unwrap_or_default();
+        let mut words = vec![&seed, &self.openings, &fingerprint];
+        words.extend(self.players.iter().flatten().flat_map(<[_; 2]>::from));
+        let bytes = words.into_iter().flat_map(|word| word.bytes().chain([0]));
+        format!("{:08x}", digest(bytes) >> 32)
     }
 
     pub fn name(&self, player: usize) -> &str {
         self.players[player].get("name").map_or("", String::as_str)
     }
 
-    /// Each setting that differs, in words. Parts of one match may differ in their shard.
+    /// Describes each setting that differs. The shards of one match may differ in their shard.
     pub fn differences(&self, other: &Self, shard_too: bool) -> Vec<String> {
-        let (own, others) = (self.settings(), other.settings());
-        let keys: BTreeSet<_> = own.keys().chain(others.keys()).collect();
-        let value = |settings: &BTreeMap<String, Value>, key| match settings.get(key) {
-            None | Some(Value::Null) => "none".to_owned(),
-            Some(value) => value.to_string(),
-        };
-        let mut differing: Vec<_> = (keys.into_iter())
-            .filter(|&key| value(&own, key) != value(&others, key))
-            .filter(|&key| shard_too || key != "shard")
-            .collect();
-        // The fingerprint follows from these two, and would only hide the real difference.
-        if (self.seed, &self.openings) != (other.seed, &other.openings) {
-            differing.retain(|&key| key != "openings fingerprint");
+        let (players, other_players) = (self.players.len(), other.players.len());
+        if players != other_players {
+            return vec![format!("it has {players} players, not {other_players}")];
         }
-        if self.sprt.is_none() || other.sprt.is_none() {
-            differing.retain(|&key| key != "sprt model");
-        }
-        let describe = |key| format!("{key} is {}, not {}", value(&own, key), value(&others, key));
-        differing.into_iter().map(describe).collect()
+        // A fingerprint follows from the seed and the openings, and would hide the real difference.
+        let same_source = (self.seed, &self.openings) == (other.seed, &other.openings);
+        let [own, others] = [self, other].map(|manifest| {
+            let mut settings = manifest.settings();
+            settings.retain(|key, _| match key.as_str() {
+                "shard" => shard_too,
+                "openings fingerprint" => same_source,
+                "sprt model" => self.sprt.is_some() && other.sprt.is_some(),
+                _ => true,
+            });
+            settings
+        });
+        describe_differences(&own, &others)
     }
 
-    fn settings(&self) -> BTreeMap<String, Value> {
+    fn settings(&self) -> NamedSettings {
         let whole = [
             ("seed", self.seed.into()),
             ("games", self.games.into()),
@@ -189,15 +178,9 @@ impl Manifest {
             ("adjudication", self.adjudicate.into()),
             ("gauntlet", self.gauntlet.into()),
             ("openings", self.openings.clone().into()),
-            (
-                "openings fingerprint",
-                self.openings_fingerprint.clone().into(),
-            ),
+            ("openings fingerprint", json!(self.openings_fingerprint)),
             ("sprt", self.sprt.map(|sprt| sprt.to_string()).into()),
-            (
-                "sprt model",
-                self.sprt.map(|sprt| sprt.model.to_string()).into(),
-            ),
+            ("sprt model", json!(self.sprt.map(|sprt| sprt.model))),
             ("shard", self.shard.clone().into()),
             ("time margin", self.time_margin.into()),
         ];
@@ -211,4 +194,17 @@ impl Manifest {
         let whole = whole.map(|(key, value): (&str, Value)| (key.to_owned(), value));
         whole.into_iter().chain(each).collect()
     }
+}
+
+/// Describes each setting whose value differs, as in `seed is 1, not 2`.
+pub(crate) fn describe_differences(own: &NamedSettings, other: &NamedSettings) -> Vec<String> {
+    let keys: BTreeSet<_> = own.keys().chain(other.keys()).collect();
+    let describe = |key: &String| {
+        let [own, other] = [own, other].map(|settings| match settings.get(key) {
+            None | Some(Value::Null) => "none".to_owned(),
+            Some(value) => value.to_string(),
+        });
+        (own != other).then(|| format!("{key} is {own}, not {other}"))
+    };
+    keys.into_iter().filter_map(describe).collect()
 }

@@ -1,10 +1,9 @@
-//! Reads the folders of one match, such as its shards, into one ledger.
+//! Reads the folders of one match, such as its shards, into one set of results.
 
 use std::path::{Path, PathBuf};
 
-use super::files::{FolderError, error};
-use super::folder::read_manifest;
-use super::journal::{GAMES, SETTINGS};
+use super::files::{FileError, error};
+use super::folder::{GAMES, SETTINGS, read_manifest};
 use super::lines::LineReader;
 use super::manifest::Manifest;
 use super::results::Results;
@@ -18,7 +17,7 @@ pub(crate) struct Origin<'a> {
     pub part: Option<usize>,
 }
 
-/// Takes in another folder of the same match, which may have grown, or says how it differs.
+/// Merges the settings of another folder of the same match, or lists how they differ.
 pub(crate) fn merge_manifests(whole: &mut Manifest, part: &Manifest) -> Result<(), Vec<String>> {
     let comparable = part.extends(whole) || whole.extends(part);
     let differences = match comparable {
@@ -35,14 +34,14 @@ pub(crate) fn merge_manifests(whole: &mut Manifest, part: &Manifest) -> Result<(
     Ok(())
 }
 
-/// The games of several folders of one match. Each game goes to `visit` once, and each line that
-/// holds none of this match's to `damaged`.
+/// Reads several folders of one match. Each game is passed to `visit` once, and each line that is
+/// not a game of this match is passed to `damaged`.
 pub(crate) fn merge(
     first: &Path,
     others: &[PathBuf],
     visit: &mut dyn FnMut(Record, Origin),
-    damaged: &mut dyn FnMut(FolderError),
-) -> Result<Results, FolderError> {
+    damaged: &mut dyn FnMut(FileError),
+) -> Result<Results, FileError> {
     let mut manifest = read_manifest(first)?;
     for other in others {
         merge_manifests(&mut manifest, &read_manifest(other)?).map_err(|differences| {

@@ -12,14 +12,14 @@ pub(crate) struct MoveTotals {
     moves: u64,
     time: Duration,
     longest: Duration,
-    /// The sum of the depths that were told, and how many were.
+    /// The sum of the reported depths, and how many were reported.
     depths: [u64; 2],
     nodes: f64,
-    /// Of the moves whose nodes were told.
+    /// The time of the moves whose nodes were reported.
     time_with_nodes: Duration,
 }
 
-/// As a summary gives it.
+/// The averages that a summary shows.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct MoveStats {
     pub moves: u64,
@@ -30,7 +30,7 @@ pub(crate) struct MoveStats {
 }
 
 impl MoveTotals {
-    /// Black's and White's, if the game has notes.
+    /// Sums Black's and White's moves, if the game has notes.
     pub fn of(record: &Record) -> Option<[Self; 2]> {
         let mut move_totals = [Self::default(); 2];
         for (note, ply) in record.notes.as_ref()?.iter().zip(record.game.plies()) {

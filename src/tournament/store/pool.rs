@@ -1,23 +1,24 @@
-//! One ledger from different matches, whose players are known by their names.
+//! Pools the results of different matches, whose players are identified by name.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::files::{FolderError, error};
+use super::files::{FileError, error};
 use super::folder::read_manifest;
 use super::manifest::Manifest;
 use super::merge::{Origin, merge, merge_manifests};
 use super::results::{Pooled, Results};
 use crate::notation::Record;
 use crate::tournament::config::schedule::Schedule;
+use crate::tournament::stats::player_groups;
 
-/// As [`merge`], for folders of any matches. The shards and copies of one match count as one.
+/// Like [`merge`], for folders of different matches. Shards and copies of a match count as one.
 pub(crate) fn pool(
     first: &Path,
     others: &[PathBuf],
     visit: &mut dyn FnMut(Record, Origin),
-    damaged: &mut dyn FnMut(FolderError),
-) -> Result<Results, FolderError> {
+    damaged: &mut dyn FnMut(FileError),
+) -> Result<Results, FileError> {
     let mut matches: Vec<(Manifest, &Path, Vec<PathBuf>)> = Vec::new();
     for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
         let manifest = read_manifest(folder)?;
@@ -105,7 +106,7 @@ fn find_player(manifest: &Manifest, name: &str) -> Option<usize> {
 }
 
 fn add_match(whole: &mut Results, part: Results) {
-    for (pairing_results, players) in part.pairings.into_iter().zip(part.schedule.pairings()) {
+    for (entry, players) in part.pairings.into_iter().zip(part.schedule.pairings()) {
         let [first, second] =
             players.map(|player| find_player(&whole.manifest, part.manifest.name(player)));
         let mut pairings = whole
@@ -115,30 +116,19 @@ fn add_match(whole: &mut Results, part: Results) {
             .map(|players| players.map(Some));
         if let Some(pairing) = pairings.position(|it| it == [first.min(second), first.max(second)])
         {
-            whole.pairings[pairing].append(pairing_results, first > second);
+            whole.pairings[pairing].append(entry, first > second);
         }
     }
 }
 
-/// A warning if some players are linked to the first by no chain of games.
+/// Warns if no chain of games links some players to the first.
 fn disconnected_warning(results: &Results) -> Option<String> {
-    let count = results.manifest.players.len();
-    let mut linked: Vec<_> = (0..count).map(|player| player == 0).collect();
-    for _ in 0..count {
-        for (pairing_results, &[a, b]) in results.pairings.iter().zip(results.schedule.pairings()) {
-            if pairing_results.counts != [0; 3] && (linked[a] || linked[b]) {
-                (linked[a], linked[b]) = (true, true);
-            }
-        }
-    }
-    let apart = (0..count)
-        .filter(|&player| !linked[player])
-        .map(|player| format!("{:?}", results.manifest.name(player)));
-    let (apart, first) = (
-        apart.reduce(|list, next| format!("{list}, {next}"))?,
-        results.manifest.name(0),
-    );
-    Some(format!(
-        "no games link {apart} to {first:?}, so their ratings cannot be compared"
-    ))
+    let pairings = results.pairings.iter().zip(results.schedule.pairings());
+    let met = pairings.filter(|(games, _)| games.counts != [0; 3]);
+    let groups = player_groups(results.manifest.players.len(), met.map(|(_, &pair)| pair));
+    let name = |player| format!("{:?}", results.manifest.name(player));
+    let apart = (0..groups.len()).filter(|&player| groups[player] != 0);
+    let (apart, first) = (apart.map(name).collect::<Vec<_>>().join(", "), name(0));
+    let warning = format!("no games link {apart} to {first}, so their ratings cannot be compared");
+    (!apart.is_empty()).then_some(warning)
 }

@@ -38,7 +38,7 @@ impl Outcome {
 
 pub(crate) struct Results {
     pub manifest: Manifest,
-    /// The manifest's.
+    /// The manifest's id, cached.
     pub(crate) id: String,
     pub(crate) schedule: Schedule,
     /// One for each pairing.
@@ -68,9 +68,9 @@ pub(crate) struct PairingResults {
     /// since short games finish first and would bias it, and it stops at its decision.
     pub sprt_pairs: Pentanomial,
     pub decision: Option<Decision>,
-    /// The first and the second player's, in the games that are sure to count.
+    /// The first and the second player's totals, over the games that are sure to count.
     move_totals: [MoveTotals; 2],
-    /// By number, in those that a decision may yet drop.
+    /// The totals of each game that an SPRT's decision may yet drop, by the game's number.
     pending_totals: BTreeMap<u64, [MoveTotals; 2]>,
 }
 
@@ -104,7 +104,7 @@ impl Results {
         self.id = self.manifest.id();
     }
 
-    /// Enters a game and says whether it is new, or says why it is none of this match's.
+    /// Adds a game and returns whether it is new, or says why it is not from this match.
     pub(crate) fn add(&mut self, record: &Record) -> Result<bool, String> {
         let scheduled = self.scheduled_game(record)?;
         let margin = record.margin.map(|it| it * scheduled.first_color().sign());
@@ -116,35 +116,30 @@ impl Results {
             (cause, Some(..=-1)) if cause.is_forfeit() => Outcome::LostByForfeit(cause),
             _ => return Err("the game has no result".into()),
         };
-        let (pairing_results, number) = (
+        let (entry, number) = (
             &mut self.pairings[scheduled.pairing],
             scheduled.number as usize,
         );
         let digest = game_digest(&record.game);
-        if pairing_results.outcomes.len() <= number {
-            pairing_results.outcomes.resize(number + 1, None);
-            pairing_results.digests.resize(number + 1, 0);
+        if entry.outcomes.len() <= number {
+            entry.outcomes.resize(number + 1, None);
+            entry.digests.resize(number + 1, 0);
         }
-        if let Some(known) = pairing_results.outcomes[number] {
-            let differs = (known, pairing_results.digests[number]) != (outcome, digest);
+        if let Some(known) = entry.outcomes[number] {
+            let differs = (known, entry.digests[number]) != (outcome, digest);
             *self.duplicates.entry(scheduled.index).or_default() |= differs;
             return Ok(false);
         }
-        (
-            pairing_results.outcomes[number],
-            pairing_results.digests[number],
-        ) = (Some(outcome), digest);
-        pairing_results.counts[outcome.half_points()] += 1;
-        pairing_results.test(self.manifest.sprt.as_ref());
+        (entry.outcomes[number], entry.digests[number]) = (Some(outcome), digest);
+        entry.counts[outcome.half_points()] += 1;
+        entry.test(self.manifest.sprt.as_ref());
         if let Some(mut move_totals) = MoveTotals::of(record) {
             move_totals.rotate_left(scheduled.first_color() as usize);
-            pairing_results
-                .pending_totals
-                .insert(scheduled.number, move_totals);
-            pairing_results.commit_totals(
+            entry.pending_totals.insert(scheduled.number, move_totals);
+            entry.commit_totals(
                 self.manifest
                     .sprt
-                    .map_or(u64::MAX, |_| 2 * pairing_results.sprt_pairs.pairs()),
+                    .map_or(u64::MAX, |_| 2 * entry.sprt_pairs.pairs()),
             );
         }
         Ok(true)
@@ -173,15 +168,11 @@ impl Results {
         self.pairings[scheduled.pairing].needs(scheduled.number)
     }
 
-    /// Whether any game of a round does.
+    /// Whether any game of a round still has to be played.
     pub(crate) fn needs_round(&self, round: u64) -> bool {
         let first = round.saturating_mul(2);
         let mut numbers = (first..self.manifest.games).take(2);
-        numbers.any(|number| {
-            self.pairings
-                .iter()
-                .any(|pairing_results| pairing_results.needs(number))
-        })
+        numbers.any(|number| self.pairings.iter().any(|entry| entry.needs(number)))
     }
 
     /// Whether the sequential test has decided every pairing.
@@ -192,14 +183,12 @@ impl Results {
     /// Forgets the games that were under way when a test decided, and says whether there were any.
     pub(crate) fn drop_games_after_decision(&mut self) -> bool {
         let mut dropped = false;
-        for pairing_results in
-            (self.pairings.iter_mut()).filter(|pairing_results| pairing_results.decision.is_some())
-        {
-            let counted = 2 * pairing_results.sprt_pairs.pairs() as usize;
-            dropped |= pairing_results.outcomes.len() > counted;
-            pairing_results.outcomes.truncate(counted);
-            pairing_results.digests.truncate(counted);
-            pairing_results.pending_totals.split_off(&(counted as u64));
+        for entry in (self.pairings.iter_mut()).filter(|entry| entry.decision.is_some()) {
+            let counted = 2 * entry.sprt_pairs.pairs() as usize;
+            dropped |= entry.outcomes.len() > counted;
+            entry.outcomes.truncate(counted);
+            entry.digests.truncate(counted);
+            entry.pending_totals.split_off(&(counted as u64));
         }
         dropped
     }
@@ -219,7 +208,7 @@ impl PairingResults {
         played.copied().flatten().is_none() && self.decision.is_none()
     }
 
-    /// Counts those of the games before this one for good.
+    /// Moves the pending totals of the games before this one into the final totals.
     fn commit_totals(&mut self, number: u64) {
         while let Some(entry) = self
             .pending_totals
@@ -231,7 +220,7 @@ impl PairingResults {
         }
     }
 
-    /// The first and the second player's.
+    /// The first and the second player's totals.
     pub fn move_totals(&mut self) -> [MoveTotals; 2] {
         self.commit_totals(u64::MAX);
         self.move_totals
@@ -250,7 +239,7 @@ impl PairingResults {
                 .flatten()
                 .for_each(|it| *it = it.for_opponent());
         }
-        // Pairs begin at even places.
+        // Each pair must begin at an even index.
         self.outcomes
             .resize(self.outcomes.len().next_multiple_of(2), None);
         self.digests.resize(self.outcomes.len(), 0);

@@ -14,8 +14,8 @@ use serde_json::{Map, Number, Value};
 
 pub(crate) use self::param::Param;
 use self::spsa::Spsa;
+use self::store::PairResult;
 pub(crate) use self::store::{PAGE, TuneFolder};
-use self::store::{PairResult, Settings};
 use super::config::entrant::{Entrant, PlayerInstance};
 use super::config::plan::{MatchOptions, Plan};
 use super::error::{Cause, MatchError};
@@ -26,11 +26,12 @@ use super::run::worker::{GameSpec, Worker};
 use super::run::worker_pool::{WorkerPool, lock};
 use crate::board::Color;
 use crate::search::Stop;
+use crate::tournament::store::manifest::NamedSettings;
 use crate::util::random::derive_seed;
 
-/// The use of the seed that a match does not have.
+/// The random stream for the perturbations. Streams 0 and 1 are the match's.
 const PERTURBATIONS_STREAM: u64 = 2;
-/// How long a board that waits for others may go without a look at the stop signal.
+/// How often a worker that waits for others checks the stop signal.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// What is to be tuned, and how.
@@ -97,7 +98,7 @@ struct Tuner<'a> {
     plan: Plan,
     pairs: u64,
     shared: Mutex<SharedState<'a>>,
-    /// Told of each pair that ends.
+    /// Notified when a pair ends.
     pair_finished: Condvar,
     stop: &'a Stop,
 }
@@ -163,7 +164,7 @@ impl TuneJob {
         Ok(tuner.run(&settings)?)
     }
 
-    fn settings(&self, plan: &Plan) -> Settings {
+    fn settings(&self, plan: &Plan) -> NamedSettings {
         let (manifest, params) = (plan.manifest(), self.params.iter().map(Param::to_string));
         let whole: [(_, Value); _] = [
             ("seed", manifest.seed.into()),
@@ -176,16 +177,10 @@ impl TuneJob {
             ("adjudicate", manifest.adjudicate.into()),
             ("time_margin", manifest.time_margin.into()),
         ];
-        let player = self
-            .entrant
-            .settings()
-            .into_iter()
-            .map(|(key, value)| (key, value.into()));
-        whole
-            .map(|(key, value)| (key.to_owned(), value))
-            .into_iter()
-            .chain(player)
-            .collect()
+        let mut settings = NamedSettings::from(whole.map(|(key, value)| (key.to_owned(), value)));
+        let player = self.entrant.settings().into_iter();
+        settings.extend(player.map(|(key, value)| (key, value.into())));
+        settings
     }
 
     /// Gives one copy its values. An engine that fails here is left to forfeit its game.
@@ -205,12 +200,9 @@ impl TuneJob {
             _ => "set {name} {value}",
         };
         for (name, value) in named {
-            let line = self
-                .template
-                .as_deref()
-                .unwrap_or(default_template)
-                .replace("{value}", &value.to_string())
-                .replace("{name}", name);
+            let template = self.template.as_deref().unwrap_or(default_template);
+            let line = template.replace("{value}", &value.to_string());
+            let line = line.replace("{name}", name);
             match engine.command(&line) {
                 Ok(Ok(_)) => {}
                 Ok(Err(reason)) => {
@@ -227,7 +219,7 @@ impl TuneJob {
 }
 
 impl Tuner<'_> {
-    fn run(&self, settings: &Settings) -> Result<TuneResult, Cause> {
+    fn run(&self, settings: &NamedSettings) -> Result<TuneResult, Cause> {
         let (done, lag) = {
             let spsa = &lock(&self.shared).spsa;
             (spsa.done(), spsa.lag())
@@ -242,25 +234,23 @@ impl Tuner<'_> {
         // A value that the player refuses should end the run before its folder is begun.
         if let Some(worker) = workers.first_mut() {
             for theta in [0.0, 1.0] {
-                let values: Vec<_> = self
-                    .job
-                    .params
-                    .iter()
-                    .map(|param| param.value(theta, 0.5))
-                    .collect();
+                let values = self.job.params.iter().map(|param| param.value(theta, 0.5));
+                let values: Vec<_> = values.collect();
                 self.job.set_values(worker.instance(0)?, &values)?;
             }
         }
         {
             let shared = &mut *lock(&self.shared);
-            let warnings = self
+            for warning in self
                 .plan
                 .openings
                 .warnings
                 .iter()
                 .cloned()
-                .chain(pool.warning());
-            warnings.for_each(|warning| shared.observer.warn(warning));
+                .chain(pool.warning())
+            {
+                shared.observer.warn(warning);
+            }
             shared.store.begin(settings)?;
             shared.observer.begin(2 * done, 2 * self.pairs);
         }
@@ -305,14 +295,10 @@ impl Tuner<'_> {
     }
 
     fn save(&self) -> Result<(), Cause> {
-        let job = {
-            let shared = lock(&self.shared);
-            shared.store.save_job(page::page(
-                &self.outcome(&shared),
-                &self.job.params,
-                &shared.spsa,
-            ))
-        };
+        let mut shared = lock(&self.shared);
+        let page = page::to_html(&self.outcome(&shared), &self.job.params, &shared.spsa);
+        let job = shared.store.save_job(page);
+        drop(shared);
         Ok(job()?)
     }
 

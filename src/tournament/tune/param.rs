@@ -13,7 +13,7 @@ pub(crate) struct Param {
 }
 
 impl Param {
-    /// Its start as a place in its range, from 0 to 1.
+    /// Its starting value, scaled so that its range runs from 0 to 1.
     pub(super) fn start_theta(&self) -> f64 {
         (self.start - self.range[0]) / self.width()
     }
@@ -22,12 +22,12 @@ impl Param {
         self.range[1] - self.range[0]
     }
 
-    /// The least change of place that an engine could notice.
+    /// The smallest change of theta that an engine could notice.
     pub(super) fn resolution(&self) -> f64 {
         f64::from(self.is_integer) / self.width()
     }
 
-    /// The value at a place, with no rounding.
+    /// The value for a theta, without rounding.
     pub(super) fn at(&self, theta: f64) -> f64 {
         self.range[0] + theta * self.width()
     }
@@ -71,12 +71,7 @@ impl FromStr for Param {
 
 impl fmt::Display for Param {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            name,
-            start,
-            range: [min, max],
-            ..
-        } = self;
+        let (name, start, [min, max]) = (&self.name, self.start, self.range);
         match self.is_integer {
             true => write!(f, "{name}={start},{min},{max}"),
             false => write!(f, "{name}={start:?},{min:?},{max:?}"),

@@ -1,8 +1,8 @@
 //! Simultaneous perturbation stochastic approximation (Spall).
 //!
 //! Each pair of games is between two copies of the player, with every value pushed up in one and
-//! down in the other. The values then move a little towards the winner's. All is reckoned in places,
-//! which run from 0 to 1 over a value's range.
+//! down in the other. The values then move a little towards the winner's. The arithmetic uses each
+//! value's theta, which runs from 0 to 1 over its range.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -15,7 +15,7 @@ use crate::util::random::{Random, derive_seed};
 const PERTURBATION: f64 = 0.2;
 /// A step, times the square root of the pairs. Chance alone then moves a value by about this much.
 const STEP_SIZE: f64 = 0.2;
-/// The most points of the course that are kept.
+/// The most points of the history that are kept.
 const MAX_HISTORY: u64 = 250;
 
 pub(super) struct Spsa {
@@ -24,18 +24,18 @@ pub(super) struct Spsa {
     seed: u64,
     /// What the user multiplies the steps by.
     rate: f64,
-    /// A pair is played with the places of this many pairs before. The results that it depends on
+    /// A pair is played with the thetas from this many pairs before. The results that it depends on
     /// are then the same at any concurrency up to that.
     lag: u64,
-    /// The pairs that have moved the places, which they do in their order.
+    /// How many pairs have updated the thetas, which they do in order.
     applied: u64,
-    /// The places after each of the last `lag` pairs, and before them.
+    /// The thetas before and after each of the last `lag` pairs.
     recent: VecDeque<Vec<f64>>,
     /// Results that have come before their turn.
     out_of_order: BTreeMap<u64, i8>,
-    /// The places summed over the second half of the pairs.
+    /// The thetas summed over the second half of the pairs.
     late_sums: Vec<f64>,
-    /// The places after some numbers of pairs.
+    /// Samples of the thetas, each with the number of pairs played by then.
     pub history: Vec<(u64, Vec<f64>)>,
 }
 
@@ -140,8 +140,8 @@ impl Spsa {
         self.recent.back().map_or(&[], Vec::as_slice)
     }
 
-    /// The best estimate so far: the mean over the second half (Polyak), which chance sways less
-    /// than it does the latest place.
+    /// The best estimate so far: the mean over the second half (Polyak averaging), which is less
+    /// noisy than the latest theta.
     pub fn estimate(&self) -> Vec<f64> {
         match self.applied.saturating_sub(self.pairs / 2) {
             0 => self.thetas().to_vec(),

@@ -1,27 +1,19 @@
 //! A tuning's folder: its settings, and a line for each pair of games.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::tournament::store::files::{
-    self, FolderError, cannot_save, error, read_small_file, replace,
-};
-use crate::tournament::store::lines::LineReader;
+use crate::tournament::store::files::{self, FileError, error, read_small_file, replace};
+use crate::tournament::store::lines::{LineReader, LineWriter};
+use crate::tournament::store::manifest::{NamedSettings, describe_differences};
 use crate::util::lock::Lock;
-use crate::util::output;
 
 const VERSION: u64 = 1;
 const SETTINGS: &str = "tune.json";
 const PAIRS: &str = "pairs.jsonl";
 pub(crate) const PAGE: &str = "tune.html";
-
-/// All that decides a tuning's games, by name.
-pub(super) type Settings = BTreeMap<String, Value>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct PairResult {
@@ -39,15 +31,12 @@ pub(super) struct PairResult {
 pub(crate) struct TuneFolder {
     path: PathBuf,
     _lock: Lock,
-    stored: Option<Settings>,
-    file: Option<File>,
-    /// Of the whole lines in the file.
-    length: u64,
-    unterminated: bool,
+    stored: Option<NamedSettings>,
+    pairs: LineWriter,
 }
 
 impl TuneFolder {
-    pub fn lock(path: &Path) -> Result<Self, FolderError> {
+    pub fn lock(path: &Path) -> Result<Self, FileError> {
         let (lock, settings) = (files::lock(path)?, path.join(SETTINGS));
         if !settings.exists() {
             files::refuse_foreign_file(path, PAIRS, SETTINGS)?;
@@ -60,9 +49,7 @@ impl TuneFolder {
             stored: stored
                 .transpose()
                 .map_err(|cause| error(&settings, cause))?,
-            file: None,
-            length: 0,
-            unterminated: false,
+            pairs: LineWriter::default(),
         })
     }
 
@@ -74,22 +61,15 @@ impl TuneFolder {
     /// Gives `enter` the pairs that are already here, if they were played with these settings.
     pub(super) fn resume(
         &mut self,
-        settings: &Settings,
+        settings: &NamedSettings,
         mut enter: impl FnMut(PairResult) -> Result<(), String>,
-    ) -> Result<(), FolderError> {
-        if let Some(stored) = &self.stored {
-            let keys: BTreeSet<_> = stored.keys().chain(settings.keys()).collect();
-            let differences = keys.into_iter().filter_map(|key| {
-                let [old, new] = [stored, settings].map(|it| it.get(key).unwrap_or(&Value::Null));
-                (old != new).then(|| format!("{key} is {old}, not {new}"))
-            });
-            if let Some(differences) = differences.reduce(|list, next| format!("{list}; {next}")) {
-                let advice = "Repeat that command to resume it, or choose another folder";
-                return Err(error(
-                    &self.path,
-                    format!("it holds a tuning with other settings: {differences}. {advice}"),
-                ));
-            }
+    ) -> Result<(), FileError> {
+        let differences = describe_differences(self.stored.as_ref().unwrap_or(settings), settings);
+        if !differences.is_empty() {
+            let advice = "Repeat that command to resume it, or choose another folder";
+            let differences = differences.join("; ");
+            let cause = format!("it holds a tuning with other settings: {differences}. {advice}");
+            return Err(error(&self.path, cause));
         }
         let mut lines = LineReader::open(self.path.join(PAIRS))?;
         let parse = |text: &str| {
@@ -99,66 +79,39 @@ impl TuneFolder {
             (pair.and_then(&mut enter))
                 .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
         }
-        (self.length, self.unterminated) = (lines.intact_length, lines.unterminated);
+        self.pairs = lines.into_writer();
         Ok(())
     }
 
-    /// Records the settings, and cuts off a line that was torn.
-    pub(super) fn begin(&mut self, settings: &Settings) -> Result<(), FolderError> {
+    /// Records the settings, and opens the file of pairs.
+    pub(super) fn begin(&mut self, settings: &NamedSettings) -> Result<(), FileError> {
         if self.stored.is_none() {
             let mut versioned = settings.clone();
             versioned.insert("version".into(), VERSION.into());
-            replace(&self.path.join(SETTINGS), |file| {
-                serde_json::to_writer_pretty(&mut *file, &versioned)?;
-                writeln!(file)
-            })?;
+            files::replace_with_json(&self.path.join(SETTINGS), &versioned)?;
         }
-        let path = self.path.join(PAIRS);
-        let file = File::options().create(true).append(true).open(&path);
-        let file = file.and_then(|file| output::truncate(&path, self.length).map(|()| file));
-        self.file = Some(file.map_err(|cause| error(&path, cause))?);
-        self.write(if self.unterminated { "\n" } else { "" })
+        self.pairs.open()
     }
 
-    pub(super) fn append(&mut self, pair: &PairResult) -> Result<(), FolderError> {
+    pub(super) fn append(&mut self, pair: &PairResult) -> Result<(), FileError> {
         let line = serde_json::to_string(pair).map_err(|cause| error(&self.path, cause))?;
-        self.write(&(line + "\n"))
+        self.pairs.append(&(line + "\n"))
     }
 
-    fn write(&mut self, text: &str) -> Result<(), FolderError> {
-        let Some(file) = &mut self.file else {
-            return Ok(());
-        };
-        if let Err(cause) = file.write_all(text.as_bytes()) {
-            let _ = output::truncate(&self.path.join(PAIRS), self.length);
-            return Err(cannot_save(&self.path.join(PAIRS), &cause));
-        }
-        self.length += text.len() as u64;
-        Ok(())
-    }
-
-    /// A job that makes the pairs so far safe from a power cut, and writes the page. It may be slow,
-    /// and so is not done here, where games would wait for it.
+    /// Returns a job that syncs the pairs and writes the page, to run outside the games' lock.
     pub(super) fn save_job(
-        &self,
-        page: Vec<u8>,
-    ) -> impl FnOnce() -> Result<(), FolderError> + use<> {
-        let (file, path) = (
-            self.file.as_ref().map(File::try_clone),
-            self.path.join(PAGE),
-        );
-        move || {
-            // Some file systems cannot sync, which is no reason to stop.
-            let _ = file.map(|file| file?.sync_data());
-            replace(&path, |out| out.write_all(&page))
-        }
+        &mut self,
+        page: String,
+    ) -> impl FnOnce() -> Result<(), FileError> + use<> {
+        let (sync, path) = (self.pairs.sync_job(), self.path.join(PAGE));
+        move || sync().and_then(|()| replace(&path, |out| out.write_all(page.as_bytes())))
     }
 }
 
-fn read_settings(path: &Path) -> Result<Settings, String> {
+fn read_settings(path: &Path) -> Result<NamedSettings, String> {
     let text = read_small_file(path).map_err(|cause| cause.to_string())?;
     let settings = serde_json::from_str(&text);
-    let mut settings: Settings =
+    let mut settings: NamedSettings =
         settings.map_err(|cause| format!("not the settings of a tuning: {cause}"))?;
     match settings.remove("version").unwrap_or_default() {
         version if version == VERSION => Ok(settings),

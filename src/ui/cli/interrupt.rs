@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin, for the subcommands that must end their engines before they exit.
+//! Catches Ctrl-C and SIGTERM, for the subcommands that must end their engines before they exit.
 
 use std::io;
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ use crate::Stop;
 const SIGNAL_BASE: i32 = 128;
 
 pub(super) struct Interrupt {
-    /// Given by the first signal.
+    /// Fires at the first signal.
     pub stop: Stop,
     signal: Arc<AtomicUsize>,
 }

@@ -10,7 +10,7 @@ use super::settings::PlayingArgs;
 use super::{UsageError, warn};
 use crate::notation::{parse_game, parse_moves};
 use crate::ui::tui;
-use crate::ui::tui::{Disc, Look, Mode, Options, Paint, Seat, Session, Start};
+use crate::ui::tui::{Appearance, Controller, Disc, DiscColor, Mode, Options, Session, Start};
 use crate::util::output::{IfExists, Output};
 use crate::{Game, Level};
 
@@ -34,11 +34,11 @@ pub(super) struct Args {
     #[arg(long, short)]
     level: Option<Level>,
     /// Who plays Black: human, a level, gtp:COMMAND, nboard:COMMAND or native:COMMAND
-    #[arg(long, value_name = "PLAYER", value_parser = seat)]
-    black: Option<Seat>,
+    #[arg(long, value_name = "PLAYER", value_parser = controller)]
+    black: Option<Controller>,
     /// Who plays White. Name one side alone, and you play the computer
-    #[arg(long, value_name = "PLAYER", value_parser = seat)]
-    white: Option<Seat>,
+    #[arg(long, value_name = "PLAYER", value_parser = controller)]
+    white: Option<Controller>,
     /// Two people at one keyboard
     #[arg(long, conflicts_with_all = ["level", "black", "white"])]
     two_players: bool,
@@ -77,17 +77,17 @@ struct DisplayArgs {
     white_disc: Option<Disc>,
     /// The colour of Black's discs
     #[arg(long, value_name = "COLOR", ignore_case = true, alias = "black-colour")]
-    black_color: Option<Paint>,
+    black_color: Option<DiscColor>,
     /// The colour of White's discs
     #[arg(long, value_name = "COLOR", ignore_case = true, alias = "white-colour")]
-    white_color: Option<Paint>,
+    white_color: Option<DiscColor>,
 }
 
-fn seat(text: &str) -> anyhow::Result<Seat> {
+fn controller(text: &str) -> anyhow::Result<Controller> {
     if text.eq_ignore_ascii_case("human") {
-        return Ok(Seat::Human);
+        return Ok(Controller::Human);
     }
-    Ok(Seat::Program(text.parse()?))
+    Ok(Controller::Program(text.parse()?))
 }
 
 fn start(text: &str) -> anyhow::Result<Start> {
@@ -118,14 +118,16 @@ fn start(text: &str) -> anyhow::Result<Start> {
 
 impl Args {
     fn mode(&self) -> Result<Mode, UsageError> {
-        let computer = Seat::from(self.level.unwrap_or_default());
+        let computer = Controller::from(self.level.unwrap_or_default());
         // With `--level`, a side that nobody named is the computer's, whoever plays the other.
-        let opposite = |seat: &Seat| match *seat == Seat::Human || self.level.is_some() {
+        let opposite = |controller: &Controller| match *controller == Controller::Human
+            || self.level.is_some()
+        {
             true => computer.clone(),
-            false => Seat::Human,
+            false => Controller::Human,
         };
         let (black, white) = match (self.black.clone(), self.white.clone()) {
-            _ if self.two_players => (Seat::Human, Seat::Human),
+            _ if self.two_players => (Controller::Human, Controller::Human),
             (Some(_), Some(_)) if self.level.is_some() => {
                 let problem = "--level has no side to play when --black and --white are both given";
                 return Err(UsageError(problem.into()));
@@ -133,7 +135,7 @@ impl Args {
             (Some(black), Some(white)) => (black, white),
             (Some(black), None) => (black.clone(), opposite(&black)),
             (None, Some(white)) => (opposite(&white), white),
-            (None, None) => (Seat::Human, computer),
+            (None, None) => (Controller::Human, computer),
         };
         Ok(Mode { black, white })
     }
@@ -152,17 +154,17 @@ impl Args {
 }
 
 impl DisplayArgs {
-    fn look(&self) -> Result<Look, UsageError> {
+    fn appearance(&self) -> Result<Appearance, UsageError> {
         let term = env::var("TERM").unwrap_or_default();
-        let look = Look {
+        let appearance = Appearance {
             discs: [self.black_disc.clone(), self.white_disc.clone()],
-            paints: [self.black_color, self.white_color],
+            colors: [self.black_color, self.white_color],
             colored: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             blocks: term != "linux" && !term.starts_with("vt"),
         };
         let alike = || UsageError("both sides' discs would look the same".into());
-        let legible = look.is_legible(self.is_full_screen());
-        legible.then_some(look).ok_or_else(alike)
+        let legible = appearance.is_legible(self.is_full_screen());
+        legible.then_some(appearance).ok_or_else(alike)
     }
 
     fn is_full_screen(&self) -> bool {
@@ -172,26 +174,32 @@ impl DisplayArgs {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (mode, look) = (args.mode()?, args.display.look()?);
+    let (mode, appearance) = (args.mode()?, args.display.appearance()?);
     let full_screen = args.display.is_full_screen();
     if let Some(path) = &args.export {
         Output::claim(path, &args.playing.inputs(), IfExists::Append)?;
     }
-    let usual_delay = if full_screen { SCREEN_DELAY_MS } else { 0 };
+    let default_delay = if full_screen { SCREEN_DELAY_MS } else { 0 };
     let options = Options {
         start: args.start,
         settings: args.playing.settings()?,
         movetime: args.movetime.map(Duration::from_millis),
-        delay: Duration::from_millis(args.display.delay.unwrap_or(usual_delay)),
+        delay: Duration::from_millis(args.display.delay.unwrap_or(default_delay)),
         folder: args.folder(),
         export: args.export.clone(),
     };
     let session = Session::open(mode, options)?;
     let warn = |warning: &str| warn(warning);
     if full_screen {
-        tui::screen::run(session, &look, &warn)?;
+        tui::screen::run(session, &appearance, &warn)?;
     } else {
-        tui::lines::run(session, &look, io::stdin().lock(), io::stdout(), &warn)?;
+        tui::lines::run(
+            session,
+            &appearance,
+            io::stdin().lock(),
+            io::stdout(),
+            &warn,
+        )?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -17,7 +17,7 @@ pub(super) struct SettingsArgs {
     /// The most memory for the transposition table [default: 64]
     #[arg(long, value_name = "MIB", value_parser = up_to(Settings::MAX_HASH))]
     pub hash: Option<usize>,
-    /// The kernel: auto, scalar, avx2, avx512 or neon
+    /// The CPU instructions to use: auto, scalar, avx2, avx512 or neon
     #[arg(long, value_name = "KERNEL", default_value = "auto")]
     pub cpu: Cpu,
     /// Weights from `reversi train`, in place of the built-in ones
@@ -28,12 +28,12 @@ pub(super) struct SettingsArgs {
 /// The flags of subcommands in which a level plays games.
 #[derive(clap::Args)]
 pub(super) struct PlayingArgs {
-    /// The seed for all chance [default: drawn afresh]
+    /// The seed of all random choices [default: a new random one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]
     book: BookArgs,
-    /// The discs that a move from the book may give away, for variety [default: 3]
+    /// How many discs worse than the best a book move may be, for variety [default: 3]
     #[arg(long, value_name = "DISCS", value_parser = discs)]
     book_variety: Option<f32>,
     /// Let the trained levels think on the opponent's time
@@ -68,9 +68,9 @@ impl BookArgs {
     }
 }
 
-/// Reads a number from 1 to `most`.
-pub(super) fn up_to(most: usize) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most as u64)
+/// Reads a number from 1 to `max`.
+pub(super) fn up_to(max: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=max as u64)
 }
 
 impl SettingsArgs {

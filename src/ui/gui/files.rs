@@ -36,7 +36,7 @@ const FILES: &[(&str, &str)] = &files![
     "package/index.js",
 ];
 
-/// In place of the static site's, which runs WebAssembly.
+/// Replaces the static site's back end, which runs WebAssembly, with the WebSocket one.
 const BACK_END: (&str, &str) = (
     "board/back-end.js",
     include_str!("../../../web/board/back-end-gui.js"),

@@ -4,8 +4,6 @@ mod files;
 mod guard;
 mod socket;
 
-pub(crate) use self::guard::Guard;
-
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -18,6 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use tokio::sync::Semaphore;
 
+pub(crate) use self::guard::Guard;
 use crate::engine::Engine;
 
 pub(crate) struct Host {
@@ -34,7 +33,10 @@ pub(crate) fn serve(listener: TcpListener, host: Host) -> io::Result<()> {
     let routes = Router::new()
         .route("/engine", get(open_session))
         .fallback(get(files::respond))
-        .layer(middleware::from_fn_with_state(Arc::clone(&host), admit))
+        .layer(middleware::from_fn_with_state(
+            Arc::clone(&host),
+            check_request,
+        ))
         .with_state(host);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
@@ -49,7 +51,7 @@ pub(crate) fn serve(listener: TcpListener, host: Host) -> io::Result<()> {
     })
 }
 
-async fn admit(State(host): State<Arc<Host>>, request: Request, next: Next) -> Response {
+async fn check_request(State(host): State<Arc<Host>>, request: Request, next: Next) -> Response {
     match host.guard.check(request.headers()) {
         Ok(()) => next.run(request).await,
         Err(cause) => (StatusCode::FORBIDDEN, cause).into_response(),
@@ -67,5 +69,5 @@ async fn open_session(State(host): State<Arc<Host>>, upgrade: WebSocketUpgrade) 
     let upgrade = upgrade
         .max_message_size(socket::MAX_MESSAGE)
         .max_frame_size(socket::MAX_MESSAGE);
-    upgrade.on_upgrade(move |socket| socket::converse(socket, (host.engine)(), permit))
+    upgrade.on_upgrade(move |socket| socket::run_session(socket, (host.engine)(), permit))
 }

@@ -19,11 +19,15 @@ const BACKLOG: usize = 64;
 /// A peer that keeps the engine waiting this long, with no room left, is dropped.
 const STALL_TIME: Duration = Duration::from_secs(5);
 
-pub(super) async fn converse(mut socket: WebSocket, engine: Engine, permit: OwnedSemaphorePermit) {
+pub(super) async fn run_session(
+    mut socket: WebSocket,
+    engine: Engine,
+    permit: OwnedSemaphorePermit,
+) {
     let ((commands, input), (output, mut replies)) =
         (mpsc::channel(BACKLOG), mpsc::channel(BACKLOG));
-    let hang_up = Stop::default();
-    let session = Session::for_guest(engine, hang_up.clone());
+    let disconnect = Stop::default();
+    let session = Session::for_remote_client(engine, disconnect.clone());
     let started = std::thread::Builder::new().spawn(move || {
         let mut output = Output(output);
         if let Err(error) = session.run(Input(input, VecDeque::new()), &mut output) {
@@ -34,9 +38,9 @@ pub(super) async fn converse(mut socket: WebSocket, engine: Engine, permit: Owne
     });
     let (code, reason) = match started {
         Ok(_) => relay(&mut socket, &commands, &mut replies).await,
-        Err(_) => (close_code::ERROR, "the system gives no thread"),
+        Err(_) => (close_code::ERROR, "cannot start a thread"),
     };
-    hang_up.stop();
+    disconnect.stop();
     drop((commands, replies));
     let reason = reason.into();
     let _ = timeout(

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::look::{Look, Paint};
+use super::appearance::{Appearance, DiscColor};
 use super::mode::capitalized;
 use super::record::Title;
 use super::{PlayError, Session};
@@ -27,7 +27,7 @@ enum Command {
     Help,
     Quit,
     Nothing,
-    /// With what is wrong.
+    /// A line that is not a command, with the reason.
     Invalid(String),
 }
 
@@ -56,14 +56,14 @@ impl Command {
 /// Plays one game, or as much of it as the input holds.
 pub(crate) fn run(
     session: Session,
-    look: &Look,
+    appearance: &Appearance,
     mut input: impl BufRead,
     out: impl Write,
     warn: &dyn Fn(&str),
 ) -> Result<(), PlayError> {
-    let mut lines = Lines {
+    let mut lines = LineMode {
         session,
-        look,
+        appearance,
         out,
         warn,
         confirming: false,
@@ -71,17 +71,17 @@ pub(crate) fn run(
     lines.greet()?;
     while lines.session.turn().is_some() {
         let asked = Instant::now();
-        if let Some(thought) = lines.session.think() {
-            lines.await_reply(&thought, asked)?;
+        if let Some(search) = lines.session.think() {
+            lines.await_reply(&search, asked)?;
             continue;
         }
         lines.prompt()?;
         match read_command(&mut input)? {
             Command::Quit => return Ok(writeln!(lines.out)?),
-            command => lines.obey(command)?,
+            command => lines.execute(command)?,
         }
     }
-    Ok(lines.conclude()?)
+    Ok(lines.print_result()?)
 }
 
 fn read_command(input: &mut impl BufRead) -> io::Result<Command> {
@@ -98,16 +98,16 @@ fn read_command(input: &mut impl BufRead) -> io::Result<Command> {
     Ok(Command::parse(&String::from_utf8_lossy(&line)))
 }
 
-struct Lines<'a, W> {
+struct LineMode<'a, W> {
     session: Session,
-    look: &'a Look,
+    appearance: &'a Appearance,
     out: W,
     warn: &'a dyn Fn(&str),
     /// Whether the last command was a first `new`.
     confirming: bool,
 }
 
-impl<W: Write> Lines<'_, W> {
+impl<W: Write> LineMode<'_, W> {
     fn greet(&mut self) -> io::Result<()> {
         let (mode, seed) = (self.session.mode(), self.session.options().settings.seed);
         writeln!(self.out, "{} (seed {seed}).", mode.title())?;
@@ -117,10 +117,10 @@ impl<W: Write> Lines<'_, W> {
         self.show()
     }
 
-    fn await_reply(&mut self, thought: &Pending<Choice>, asked: Instant) -> Result<(), PlayError> {
+    fn await_reply(&mut self, search: &Pending<Choice>, asked: Instant) -> Result<(), PlayError> {
         self.out.flush()?;
-        let mover = self.session.round().position().turn();
-        if let Some(answer) = thought.wait(Duration::MAX) {
+        let mover = self.session.live_game().position().turn();
+        if let Some(answer) = search.wait(Duration::MAX) {
             thread::sleep(self.session.options().delay.saturating_sub(asked.elapsed()));
             let square = self.session.reply(answer)?;
             self.show_move(mover, square)?;
@@ -129,15 +129,15 @@ impl<W: Write> Lines<'_, W> {
     }
 
     fn prompt(&mut self) -> io::Result<()> {
-        let turn = self.session.round().position().turn();
+        let turn = self.session.live_game().position().turn();
         let disc = self.disc(turn, 0);
         write!(self.out, "{} ({disc}) to move: ", capitalized(turn))?;
         self.out.flush()
     }
 
-    fn obey(&mut self, command: Command) -> io::Result<()> {
+    fn execute(&mut self, command: Command) -> io::Result<()> {
         let confirmed = std::mem::take(&mut self.confirming);
-        let mover = self.session.round().position().turn();
+        let mover = self.session.live_game().position().turn();
         // What is piped in is not echoed, so the prompt's line is still open.
         writeln!(self.out)?;
         match command {
@@ -147,17 +147,17 @@ impl<W: Write> Lines<'_, W> {
             },
             Command::Invalid(cause) => self.refuse(&cause),
             Command::Hint => {
-                let thought = self.session.hint();
-                if let Some(answer) = thought.and_then(|thought| thought.wait(Duration::MAX)) {
-                    self.session.advise(answer);
+                let search = self.session.hint();
+                if let Some(answer) = search.and_then(|search| search.wait(Duration::MAX)) {
+                    self.session.report_hint(answer);
                 }
-                self.tell()
+                self.print_messages()
             }
             Command::Undo => match self.session.undo() {
                 Some(_) => self.show(),
-                None => self.tell(),
+                None => self.print_messages(),
             },
-            Command::New => match self.session.cost_of_leaving().filter(|_| !confirmed) {
+            Command::New => match self.session.abandon_warning().filter(|_| !confirmed) {
                 Some(cost) => {
                     self.confirming = true;
                     writeln!(self.out, "{cost} Type new again to start another.")
@@ -174,7 +174,7 @@ impl<W: Write> Lines<'_, W> {
     }
 
     fn refuse(&mut self, cause: &str) -> io::Result<()> {
-        let legal = self.session.round().legal_moves().to_string();
+        let legal = self.session.live_game().legal_moves().to_string();
         let legal = legal.replace(',', " ");
         writeln!(self.out, "Not played: {cause}. Legal moves: {legal}")
     }
@@ -185,12 +185,12 @@ impl<W: Write> Lines<'_, W> {
         self.show()
     }
 
-    /// Prints the board and the counts, and then the news, which after the end waits for the result.
+    /// Prints the board, the counts and the messages. After the end, messages follow the result.
     fn show(&mut self) -> io::Result<()> {
-        let round = self.session.round();
-        let (position, legal) = (round.position(), round.legal_moves());
+        let live_game = self.session.live_game();
+        let (position, legal) = (live_game.position(), live_game.legal_moves());
         let sides = [Color::Black, Color::White];
-        let width = sides.map(|color| self.look.disc(color).width());
+        let width = sides.map(|color| self.appearance.disc(color).width());
         let width = width[0].max(width[1]);
         let mut rows = vec![String::from(" ")];
         rows[0].extend(('a'..='h').map(|column| format!(" {column:width$}")));
@@ -198,8 +198,10 @@ impl<W: Write> Lines<'_, W> {
             let cells = Square::all().filter(|square| square.row() == row);
             let cells = cells.map(|square| match position.at(square) {
                 Some(color) => self.disc(color, width),
-                None if legal.contains(square) => padded(self.look.mark(["*", "+", "?"]), width),
-                None => padded(self.look.mark([".", "-", "_"]), width),
+                None if legal.contains(square) => {
+                    padded(self.appearance.mark(["*", "+", "?"]), width)
+                }
+                None => padded(self.appearance.mark([".", "-", "_"]), width),
             });
             rows.push(format!(
                 "{} {}",
@@ -217,31 +219,31 @@ impl<W: Write> Lines<'_, W> {
         }
         writeln!(self.out, "{}\n", counts.join(", "))?;
         match self.session.turn() {
-            Some(_) => self.tell(),
+            Some(_) => self.print_messages(),
             None => Ok(()),
         }
     }
 
     fn disc(&self, color: Color, width: usize) -> String {
-        let disc = padded(self.look.disc(color), width);
-        match self.look.chosen_paint(color) {
-            Some(paint) => format!("\x1b[{}m{disc}\x1b[0m", ansi_code(paint)),
+        let disc = padded(self.appearance.disc(color), width);
+        match self.appearance.chosen_color(color) {
+            Some(disc_color) => format!("\x1b[{}m{disc}\x1b[0m", ansi_code(disc_color)),
             None => disc,
         }
     }
 
-    fn tell(&mut self) -> io::Result<()> {
+    fn print_messages(&mut self) -> io::Result<()> {
         for warning in self.session.warnings.drain(..) {
             (self.warn)(&warning);
         }
-        let mut news = self.session.news.drain(..);
-        news.try_for_each(|sentence| writeln!(self.out, "{sentence}"))
+        let mut messages = self.session.messages.drain(..);
+        messages.try_for_each(|sentence| writeln!(self.out, "{sentence}"))
     }
 
-    fn conclude(&mut self) -> io::Result<()> {
-        let verdict = self.session.verdict().unwrap_or_default();
-        writeln!(self.out, "Game over. {verdict}")?;
-        self.tell()?;
+    fn print_result(&mut self) -> io::Result<()> {
+        let result_text = self.session.result_text().unwrap_or_default();
+        writeln!(self.out, "Game over. {result_text}")?;
+        self.print_messages()?;
         if let Some((level, record)) = self.session.record() {
             let title = Title::earned(level, record.best.into());
             let title = title.map_or(String::new(), |title| format!(" ({title})"));
@@ -251,7 +253,7 @@ impl<W: Write> Lines<'_, W> {
                 writeln!(self.out, "This game is not ranked: {cause}.")?;
             }
         }
-        if let Some(game) = self.session.round().game() {
+        if let Some(game) = self.session.live_game().game() {
             writeln!(self.out, "Moves: {}", game.transcript())?;
         }
         self.out.flush()
@@ -263,16 +265,9 @@ fn padded(text: &str, width: usize) -> String {
 }
 
 /// The terminal's own palette, which suits whatever background its user has chosen.
-fn ansi_code(paint: Paint) -> u8 {
-    match paint {
-        Paint::Black => 30,
-        Paint::Red => 31,
-        Paint::Green => 32,
-        Paint::Yellow => 33,
-        Paint::Blue => 34,
-        Paint::Magenta => 35,
-        Paint::Cyan => 36,
-        Paint::White => 37,
-        Paint::Gray => 90,
+fn ansi_code(disc_color: DiscColor) -> u8 {
+    match disc_color {
+        DiscColor::Gray => 90,
+        _ => 30 + disc_color as u8,
     }
 }

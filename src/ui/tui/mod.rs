@@ -1,22 +1,22 @@
-//! The terminal game. A [`Session`] holds the rules of a sitting: whose turn it is, what is saved
-//! and what is ranked. The full screen and the line mode only show it and pass on what is typed.
+//! The terminal game. A [`Session`] decides whose turn it is, what is saved and what is ranked. The
+//! full screen and the line mode only show it and pass on what is typed.
 
+mod appearance;
 mod export;
 pub(crate) mod lines;
-mod look;
+mod live_game;
 mod mode;
 mod record;
-mod round;
 pub(crate) mod screen;
 mod session;
 mod store;
 
-pub(crate) use self::look::{Disc, Look, Paint};
-pub(crate) use self::mode::{Mode, Seat};
-pub(crate) use self::round::Start;
+pub(crate) use self::appearance::{Appearance, Disc, DiscColor};
+pub(crate) use self::live_game::Start;
+pub(crate) use self::mode::{Controller, Mode};
 pub(crate) use self::session::{Options, Session};
 
-/// What ends a sitting early.
+/// An error that ends the terminal game.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlayError {
     #[error("cannot use the terminal")]

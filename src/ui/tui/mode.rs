@@ -3,26 +3,26 @@
 use std::fmt;
 use std::path::Path;
 
-use super::round::Start;
+use super::live_game::Start;
 use crate::board::Color;
-use crate::engine::player::Level;
+use crate::engine::Level;
 use crate::tournament::external::PlayerSpec;
 use crate::util::random;
 
 /// Who plays one side.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Seat {
+pub(crate) enum Controller {
     Human,
     Program(PlayerSpec),
 }
 
-impl From<Level> for Seat {
+impl From<Level> for Controller {
     fn from(level: Level) -> Self {
         Self::Program(PlayerSpec::Level(level))
     }
 }
 
-impl fmt::Display for Seat {
+impl fmt::Display for Controller {
     /// The name that records of games give it.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -35,21 +35,21 @@ impl fmt::Display for Seat {
 /// Both sides' players. Each mode keeps its own game in progress.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Mode {
-    pub black: Seat,
-    pub white: Seat,
+    pub black: Controller,
+    pub white: Controller,
 }
 
 impl Mode {
     /// A person with this colour against an opponent.
-    pub(super) fn against(opponent: Seat, color: Color) -> Self {
+    pub(super) fn against(opponent: Controller, color: Color) -> Self {
         let (black, white) = match color {
-            Color::Black => (Seat::Human, opponent),
-            Color::White => (opponent, Seat::Human),
+            Color::Black => (Controller::Human, opponent),
+            Color::White => (opponent, Controller::Human),
         };
         Self { black, white }
     }
 
-    pub(super) fn seat(&self, color: Color) -> &Seat {
+    pub(super) fn controller(&self, color: Color) -> &Controller {
         match color {
             Color::Black => &self.black,
             Color::White => &self.white,
@@ -57,7 +57,7 @@ impl Mode {
     }
 
     pub(super) fn is_human(&self, color: Color) -> bool {
-        *self.seat(color) == Seat::Human
+        *self.controller(color) == Controller::Human
     }
 
     pub(super) fn has_human(&self) -> bool {
@@ -73,8 +73,8 @@ impl Mode {
 
     /// The level that the person plays, which is what records are kept for.
     pub(super) fn level(&self) -> Option<Level> {
-        match self.seat(!self.you()?) {
-            Seat::Program(PlayerSpec::Level(level)) => Some(*level),
+        match self.controller(!self.you()?) {
+            Controller::Program(PlayerSpec::Level(level)) => Some(*level),
             _ => None,
         }
     }
@@ -90,12 +90,14 @@ impl Mode {
 
     /// What a heading calls the player of a side.
     pub(super) fn player(&self, color: Color) -> String {
-        match self.seat(color) {
-            Seat::Human if self.you().is_some() => "You".into(),
-            Seat::Human => capitalized(color),
-            Seat::Program(PlayerSpec::Level(level @ Level::Trained(_))) => format!("Level {level}"),
-            Seat::Program(PlayerSpec::Level(level)) => capitalized(level),
-            Seat::Program(PlayerSpec::Engine(command)) => {
+        match self.controller(color) {
+            Controller::Human if self.you().is_some() => "You".into(),
+            Controller::Human => capitalized(color),
+            Controller::Program(PlayerSpec::Level(level @ Level::Trained(_))) => {
+                format!("Level {level}")
+            }
+            Controller::Program(PlayerSpec::Level(level)) => capitalized(level),
+            Controller::Program(PlayerSpec::Engine(command)) => {
                 let name = Path::new(&command.program).file_name().unwrap_or_default();
                 name.to_string_lossy().replace(char::is_control, " ")
             }
@@ -116,7 +118,7 @@ impl Mode {
         let players = match self.you() {
             Some(you) => match self.level() {
                 Some(level) => format!("{level}-as-{you}"),
-                None => format!("engine-{}-as-{you}", digest(self.seat(!you))),
+                None => format!("engine-{}-as-{you}", digest(self.controller(!you))),
             },
             None if self.has_human() => "two-players".into(),
             None => return None,

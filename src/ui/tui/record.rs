@@ -1,13 +1,11 @@
 //! What a person has achieved against one level.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use crate::engine::player::Level;
+use crate::engine::Level;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct PlayerRecord {
     /// The largest winning margin; 0 before the first win.
     pub best: u8,
     /// Wins since the last game that was not one.
@@ -17,7 +15,7 @@ pub(super) struct Record {
     pub losses: u32,
 }
 
-impl Record {
+impl PlayerRecord {
     /// The score of a game that was given up.
     pub const ABANDONED: i32 = -64;
 
@@ -37,7 +35,7 @@ impl Record {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub(super) enum Title {
     Expert,
     Pro,
@@ -66,28 +64,19 @@ impl Title {
     }
 }
 
-impl fmt::Display for Title {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Expert => "Expert",
-            Self::Pro => "Pro",
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_a_win_scores_and_anything_else_ends_the_streak() {
-        let mut record = Record::default();
+        let mut record = PlayerRecord::default();
         let steps = [(-8, 0, 0), (10, 10, 1), (4, 10, 2), (0, 10, 0), (12, 12, 1)];
         for (score, best, streak) in steps {
             record.add(score);
             assert_eq!((record.best, record.streak), (best, streak), "{score}");
         }
-        record.add(Record::ABANDONED);
+        record.add(PlayerRecord::ABANDONED);
         assert_eq!((record.best, record.streak), (12, 0));
         assert_eq!((record.wins, record.draws, record.losses), (3, 1, 2));
     }

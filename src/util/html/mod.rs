@@ -1,8 +1,5 @@
 //! What every HTML page shares: the frame, the style, the board viewer and safe quoting.
 
-use std::fmt::{self, Write as _};
-use std::io::{self, BufWriter, Write as _};
-
 use serde::Serialize;
 
 const STYLE: &str = concat!(
@@ -42,78 +39,36 @@ pub(crate) fn is_own_page(contents: &[u8]) -> bool {
     contents.starts_with(HEAD.as_bytes()) && String::from_utf8_lossy(contents).contains(BEFORE_DATA)
 }
 
-/// Shows a value as text, in an element or in a quoted attribute.
-pub(crate) struct Text<T>(pub T);
-
-impl<T: fmt::Display> fmt::Display for Text<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            '\'' => f.write_str("&#39;"),
-            c => f.write_char(c),
-        })
-    }
+/// Makes text safe to put in an element or in a quoted attribute.
+pub(crate) fn escape(text: &str) -> String {
+    let text = text.replace('&', "&amp;").replace('<', "&lt;");
+    let text = text.replace('>', "&gt;").replace('"', "&quot;");
+    text.replace('\'', "&#39;")
 }
 
-/// One page that needs no other file.
-pub(crate) struct Page<'a, D> {
-    /// Plain text.
-    pub title: &'a str,
-    /// Markup, in which users' text has gone through [`Text`].
-    pub body: &'a str,
-    /// What `script` gets from `pageData`.
-    pub data: &'a D,
-    /// A module, which runs once the body is there.
-    pub script: &'a str,
-}
-
-impl<D: Serialize> Page<'_, D> {
-    pub fn write(&self, out: impl io::Write) -> io::Result<()> {
-        let (title, body, script) = (Text(self.title), self.body, bundle(self.script));
-        let mut out = BufWriter::new(out);
-        write!(
-            out,
-            r#"{HEAD}<title>{title}</title>
+/// Builds a page that needs no other file. `title` is plain text, and `body` is markup in which
+/// users' text has gone through [`escape`]. The module `script` gets `data` from `pageData`.
+pub(crate) fn page(title: &str, body: &str, data: &impl Serialize, script: &str) -> String {
+    let (title, script) = (escape(title), bundle(script));
+    let data = serde_json::to_string(data).expect("a page's data has only strings as keys");
+    // In JSON `<` occurs only inside strings, where an escape keeps `</script>` from being seen.
+    let data = data.replace('<', "\\u003c");
+    format!(
+        r#"{HEAD}<title>{title}</title>
 <style>
 {STYLE}</style>
 </head>
 <body>
 <main>
 {body}
-{BEFORE_DATA}"#
-        )?;
-        serde_json::to_writer(ScriptEscaper(&mut out), self.data)?;
-        write!(
-            out,
-            r#"</script>
+{BEFORE_DATA}{data}</script>
 <script>
 "use strict";
 {script}</script>
 </body>
 </html>
 "#
-        )?;
-        out.flush()
-    }
-}
-
-/// In JSON `<` occurs only inside strings, where an escape keeps `</script>` from being seen.
-struct ScriptEscaper<W>(W);
-
-impl<W: io::Write> io::Write for ScriptEscaper<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match bytes.iter().position(|&byte| byte == b'<') {
-            Some(0) => self.0.write_all(b"\\u003c").map(|()| 1),
-            plain => self.0.write(&bytes[..plain.unwrap_or(bytes.len())]),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
+    )
 }
 
 #[cfg(test)]
@@ -123,15 +78,7 @@ mod tests {
     #[test]
     fn users_text_cannot_open_or_close_an_element() {
         let name = "</script><b a='1' c=\"2\">&";
-        let page = Page {
-            title: name,
-            body: &Text(name).to_string(),
-            data: &[name],
-            script: "",
-        };
-        let mut html = Vec::new();
-        page.write(&mut html).unwrap();
-        let html = String::from_utf8(html).unwrap();
+        let html = page(name, &escape(name), &[name], "");
         assert!(!html.contains("<b a"));
         assert!(html.contains("&lt;/script&gt;&lt;b a=&#39;1&#39; c=&quot;2&quot;&gt;&amp;"));
     }

@@ -3,14 +3,13 @@
 
 mod write;
 
-pub(crate) use self::write::*;
-
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+pub(crate) use self::write::*;
 use self::write::{folder_of, is_stream, temp_file_for};
 
 /// The folders that our commands fill: what they are called, the file by which one is known, and its

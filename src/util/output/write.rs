@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 /// Linux gives up after this many symbolic links, too.
 const MAX_LINKS: usize = 40;
 
-/// Replaces a file's contents. It fills a draft beside the file, waits for the disk and renames the
-/// draft. A symbolic link is followed, and the file keeps its permissions.
+/// Replaces a file's contents. It fills a temporary file beside it, syncs that and renames it. A
+/// symbolic link is followed, and the file keeps its permissions.
 pub(crate) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,

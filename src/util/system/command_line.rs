@@ -1,8 +1,8 @@
-//! A command as this system's users write it.
+//! Splits and quotes commands by the rules of this operating system.
 
 use std::path::{Path, PathBuf};
 
-/// Its words; `None` if a quote is never closed.
+/// Splits a command into words. Returns `None` if a quote is never closed.
 pub(crate) fn split(command: &str) -> Option<Vec<String>> {
     match cfg!(windows) {
         true => split_as_windows(command),
@@ -10,7 +10,7 @@ pub(crate) fn split(command: &str) -> Option<Vec<String>> {
     }
 }
 
-/// One word, as [`split`] and the system's shell read it.
+/// Quotes a word so that [`split`] and the system's shell read it back unchanged.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn quote(word: &str) -> String {
     match cfg!(windows) {
@@ -34,7 +34,7 @@ pub(crate) fn locate<'a>(words: &'a [String], folder: Option<&Path>) -> (PathBuf
 /// Windows looks in the working folder before the search path, and takes a path with spaces and no
 /// quotes to end at the first word that makes it a program.
 fn locate_as_windows<'a>(words: &'a [String], folder: &Path) -> Option<(PathBuf, &'a [String])> {
-    /// More spaces than a path has.
+    /// No real path has more words than this.
     const MAX_WORDS: usize = 16;
     (1..=words.len().min(MAX_WORDS)).find_map(|count| {
         let name = words[..count].join(" ");

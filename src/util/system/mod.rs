@@ -6,14 +6,14 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
 #[cfg(unix)]
 pub(crate) use self::unix::*;
 #[cfg(windows)]
 pub(crate) use self::windows::*;
-
-use std::process::{Command, ExitStatus};
-use std::time::{Duration, Instant};
-use std::{io, thread};
 
 /// How long killed processes get to disappear.
 const REAP_TIMEOUT: Duration = Duration::from_secs(2);
@@ -41,8 +41,8 @@ pub(crate) trait PipedChild: Sized {
     /// Gives some bytes, none at the end, or fails with `WouldBlock`.
     fn read(&mut self, output: Output, buffer: &mut [u8]) -> io::Result<usize>;
 
-    /// Waits for news on either output or, if `writing`, for room to write, and says which of the
-    /// three there is. An output's end is news until it has been read.
+    /// Waits until stdout or stderr can be read or, if `writing`, stdin can be written. Returns
+    /// which of the three are ready. An output that has ended is ready until its end is read.
     fn wait(&mut self, time: Duration, writing: bool) -> [bool; 3];
 
     /// How it ended, if it does within this time.

@@ -1,13 +1,13 @@
-//! An entrant at a board.
+//! The running copy of an entrant that one worker plays with.
 
 use super::{Entrant, Source};
-use crate::engine::player::Player;
+use crate::engine::Player;
 use crate::protocol::Transcript;
 use crate::search::Stop;
 use crate::tournament::external::clients::TimeAdvice;
 use crate::tournament::external::{ExternalEngine, LaunchOptions};
 
-/// A player at one board. It is kept from game to game, until it fails.
+/// One worker's player. It is kept from game to game, until it fails.
 pub(crate) enum PlayerInstance {
     InProcess(Box<dyn Player>),
     External(Box<ExternalEngine>),
@@ -21,7 +21,7 @@ impl PlayerInstance {
         }
     }
 
-    /// Only an outside engine's use of time is in doubt.
+    /// `None` for a player in this process, whose use of time is not checked.
     pub fn time_advice(&self) -> Option<TimeAdvice> {
         match self {
             Self::InProcess(_) => None,
@@ -36,13 +36,8 @@ impl Entrant {
             Source::Level(level, settings) => PlayerInstance::InProcess(level.player(settings)),
             Source::Custom(make) => PlayerInstance::InProcess(make()),
             Source::Engine(launch) => {
-                let (timeouts, limits) = (self.timeouts, self.limits);
-                let launch = LaunchOptions {
-                    timeouts,
-                    limits,
-                    log,
-                    ..LaunchOptions::clone(launch)
-                };
+                let mut launch = LaunchOptions::clone(launch);
+                (launch.timeouts, launch.limits, launch.log) = (self.timeouts, self.limits, log);
                 PlayerInstance::External(Box::new(ExternalEngine::new(launch, stop.clone())))
             }
         }

@@ -3,21 +3,21 @@
 mod instance;
 pub(crate) mod options;
 
-pub(crate) use self::instance::PlayerInstance;
-
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use self::instance::PlayerInstance;
 use super::time_control::TimeControl;
-use crate::engine::player::{Level, Player, Settings};
+use crate::book::Book;
+use crate::engine::{Level, Player, Settings};
 use crate::tournament::external::clients::PlayerLimits;
 use crate::tournament::external::{LaunchOptions, PlayerSpec, Protocol, Timeouts};
 
 #[derive(Clone)]
 pub(crate) struct Entrant {
-    /// Its name in the results; until [`assign_names`] has run, only one that the user gave.
+    /// Its name in the results. Until [`assign_names`] has run, only a name from the user is here.
     pub name: Option<String>,
     pub limits: PlayerLimits,
     pub timeouts: Timeouts,
@@ -56,7 +56,7 @@ impl Entrant {
         }
     }
 
-    /// Runs an outside engine in this folder, unless it is given another.
+    /// Runs an external engine in this folder, unless it is given another.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn set_default_folder(&mut self, folder: &Path) {
         if let Source::Engine(launch) = &mut self.source {
@@ -80,7 +80,7 @@ impl Entrant {
         }
     }
 
-    /// How to start it, if it is an outside engine.
+    /// How to start it, if it is an external engine.
     pub fn launch(&self) -> Option<LaunchOptions> {
         let Source::Engine(launch) = &self.source else {
             return None;
@@ -92,7 +92,7 @@ impl Entrant {
         })
     }
 
-    /// How many cores a game of its needs, as far as we know.
+    /// How many cores it needs during a game, as far as we know.
     pub fn cores(&self) -> usize {
         match &self.source {
             Source::Level(_, settings) => settings.threads * (1 + usize::from(settings.ponder)),
@@ -112,7 +112,7 @@ impl Entrant {
         }
     }
 
-    /// All that bears on its play, for the folder to record.
+    /// Every setting that affects its play, for the folder to record.
     pub(crate) fn settings(&self) -> BTreeMap<String, String> {
         fn text(value: Option<impl Display>) -> Option<String> {
             value.map(|value| value.to_string())
@@ -122,10 +122,7 @@ impl Entrant {
             ("name", Some(self.name())),
             ("player", Some(self.description())),
             ("tc", text(limits.clock.map(TimeControl))),
-            (
-                "movetime",
-                text(limits.movetime.map(|time| time.as_millis())),
-            ),
+            ("movetime", text(limits.movetime.map(|it| it.as_millis()))),
             ("depth", text(limits.depth)),
             ("nodes", text(limits.nodes)),
         ];
@@ -139,13 +136,13 @@ impl Entrant {
                 ("weights", text(self.path_settings.get("weights"))),
                 ("tuning", settings.tuning.changes()),
             ]),
-            Source::Engine(launch) => recorded.extend([
-                ("dir", text(self.path_settings.get("dir"))),
-                (
-                    "setup",
-                    (!launch.setup.is_empty()).then(|| launch.setup.join("\n")),
-                ),
-            ]),
+            Source::Engine(launch) => {
+                let setup = (!launch.setup.is_empty()).then(|| launch.setup.join("\n"));
+                recorded.extend([
+                    ("dir", text(self.path_settings.get("dir"))),
+                    ("setup", setup),
+                ]);
+            }
             // Its name may be that of a level, which it must not be taken for.
             Source::Custom(_) => recorded.push(("own", text(Some(true)))),
             Source::Level(..) => {}
@@ -153,30 +150,19 @@ impl Entrant {
         if let Source::Level(_, settings) = &self.source
             && settings.book
         {
-            recorded.extend([
-                (
-                    "book_file",
-                    settings
-                        .own_book
-                        .as_ref()
-                        .map(|book| format!("{:08x}", book.fingerprint())),
-                ),
-                (
-                    "book_variety",
-                    text(
-                        Some(settings.book_variety)
-                            .filter(|&discs| discs != Settings::DEFAULT_BOOK_VARIETY),
-                    ),
-                ),
-            ]);
+            let checksum = |book: &Book| format!("{:08x}", book.fingerprint());
+            let is_default = settings.book_variety == Settings::DEFAULT_BOOK_VARIETY;
+            let variety = (!is_default).then_some(settings.book_variety);
+            recorded.push(("book_file", settings.own_book.as_ref().map(checksum)));
+            recorded.push(("book_variety", text(variety)));
         }
         let given = |(key, value): (&str, _)| Some((key.to_owned(), value?));
         recorded.into_iter().filter_map(given).collect()
     }
 }
 
-/// Gives every entrant a name of its own: a second `hard` becomes `hard-2`. Two of the user's own
-/// names that are alike are an error, which holds the name.
+/// Gives every entrant a unique name: a second `hard` becomes `hard-2`. If the user gave two
+/// entrants the same name, that name is returned as the error.
 pub(crate) fn assign_names(entrants: &mut [Entrant]) -> Result<(), String> {
     let mut taken = Vec::new();
     for name in entrants.iter().filter_map(|entrant| entrant.name.clone()) {

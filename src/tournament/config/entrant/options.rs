@@ -1,4 +1,4 @@
-//! A player's options, from their text.
+//! Parses and sets a player's options.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -17,7 +17,7 @@ use crate::util::random::digest;
 /// Every option that [`Entrant::set`] knows.
 const KEYS: &str = "name, tc, movetime, depth, nodes, timeout, dir, setup, start_timeout, \
                     threads, hash, weights, book, book_file, book_variety and ponder";
-const ONLY_ENGINES: &str = "only an outside engine has this option";
+const ONLY_ENGINES: &str = "only an external engine has this option";
 const ONLY_LEVELS: &str = "only a level has this option; use the engine's flags, or `setup`";
 /// In milliseconds.
 pub(crate) const MOVETIMES: RangeInclusive<u64> = 1..=1_000_000_000;
@@ -122,17 +122,8 @@ impl Entrant {
 }
 
 fn is_for_levels(key: &str) -> bool {
-    [
-        "threads",
-        "hash",
-        "weights",
-        "book",
-        "book_file",
-        "book_variety",
-        "ponder",
-    ]
-    .contains(&key)
-        || Tuned::parse(key, "").is_some()
+    let mut keys = "threads hash weights book book_file book_variety ponder".split(' ');
+    keys.any(|known| known == key) || Tuned::parse(key, "").is_some()
 }
 
 pub(crate) fn normalize_key(key: &str) -> String {

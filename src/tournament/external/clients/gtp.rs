@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Client, EngineGame, Link, PlayerLimits, Reply, TimeAdvice, parse_move, refusal};
 use crate::board::{Color, Game, Move, Ply, Position};
-use crate::engine::player::Fault;
+use crate::engine::Fault;
 use crate::search::{Choice, Clock, Limits};
 
 /// GTP has no command for a position; this one is GRhino's.
@@ -193,7 +193,7 @@ impl Client for GtpClient {
         limits: &PlayerLimits,
     ) -> Result<(), Fault> {
         self.has_time_settings = false;
-        // Edax winds its clock when the board is cleared.
+        // Edax resets its clock when the board is cleared.
         if let Some((time, stones)) = time_and_stones(limits.clock, limits.movetime)
             && self.keeps_own_clock()
         {
@@ -260,8 +260,8 @@ fn play(ply: &Ply) -> String {
     format!("play {} {}", ply.before.turn(), ply.mv)
 }
 
-/// Whether a line opens a success or a failure, and its text. Other lines are chatter, and so is a
-/// banner's rule of `====`.
+/// Parses the first line of a reply into its success and its text. Other output, such as a banner's
+/// rule of `====`, gives `None`.
 fn parse_reply_start(line: &str) -> Option<(bool, &str)> {
     let text = line.strip_prefix(['=', '?'])?;
     (!text.starts_with(['=', '?'])).then(|| (line.starts_with('='), text.trim()))

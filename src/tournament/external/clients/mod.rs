@@ -9,10 +9,10 @@ pub(crate) mod ugi;
 use std::time::Duration;
 
 use crate::board::{Game, Move, Ply, Position, Score};
-use crate::engine::player::Fault;
-use crate::search::{Choice, Clock, Limits};
+use crate::engine::Fault;
+use crate::search::{Choice, Clock, Clocks, Limits};
 
-/// Lines to and from an engine.
+/// A connection that carries lines to and from an engine.
 pub(crate) trait Link {
     fn send(&mut self, line: &str) -> Result<(), Fault>;
 
@@ -123,17 +123,36 @@ impl EngineGame {
         (engine_game.start() == game.start()).then_some(unsent_plies)
     }
 
-    /// The engine has made or been sent this move. After an illegal one nothing is known.
+    /// Notes a move that the engine made or was sent. After an illegal one, its game is unknown.
     pub fn add(&mut self, mv: Move) {
         self.0.take_if(|game| game.play(mv).is_err());
     }
+}
+
+/// Writes a `go` command. The dialect names Black's and White's time, and then their increments.
+pub(crate) fn go_command(limits: &Limits, clock_names: [&str; 4]) -> String {
+    let mut words = vec!["go".to_owned()];
+    words.extend(limits.depth.map(|depth| format!("depth {depth}")));
+    words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
+    let timed = |(name, time): (&str, Duration)| format!("{name} {}", time.as_millis());
+    words.extend(limits.movetime.map(|time| timed(("movetime", time))));
+    if let Some(Clocks { black, white }) = limits.clocks {
+        let times = [
+            black.remaining,
+            white.remaining,
+            black.increment,
+            white.increment,
+        ];
+        words.extend(clock_names.into_iter().zip(times).map(timed));
+    }
+    words.join(" ")
 }
 
 pub(crate) fn refusal(command: &str, reason: &str) -> String {
     format!("refused `{command}`: {}", excerpt(reason))
 }
 
-/// The move that an engine answered with.
+/// Parses the move that an engine answered with.
 pub(crate) fn parse_move(text: &str) -> Result<Choice, Fault> {
     if text.eq_ignore_ascii_case("resign") {
         return Err(Fault::Resign);
@@ -142,8 +161,8 @@ pub(crate) fn parse_move(text: &str) -> Result<Choice, Fault> {
     mv.map_err(|_| Fault::Illegal(format!("answered `{}`, which is no move", excerpt(text))))
 }
 
-/// What an engine has told of its search so far. A later figure replaces an earlier one, and one
-/// that cannot be read is as none.
+/// What an engine has reported of its search so far. A later figure replaces an earlier one, and
+/// one that cannot be parsed is ignored.
 #[derive(Default)]
 pub(crate) struct SearchInfo {
     discs: Option<f32>,
@@ -182,7 +201,7 @@ impl SearchInfo {
     }
 }
 
-/// An engine's words, short enough for one line and safe to show on a terminal.
+/// Shortens an engine's text to one line that is safe to show on a terminal.
 pub(crate) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 200;
     let visible = |c: char| if c.is_control() { ' ' } else { c };

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Client, EngineGame, Link, PlayerLimits, Reply, SearchInfo, refusal};
+use super::{Client, EngineGame, Link, PlayerLimits, Reply, SearchInfo, go_command, refusal};
 use crate::board::{Game, Position};
-use crate::engine::player::Fault;
+use crate::engine::Fault;
 use crate::search::{Choice, Limits};
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Client for NativeClient {
     fn new_game(&mut self, link: &mut dyn Link, seed: u64, _: &PlayerLimits) -> Result<(), Fault> {
         self.require(link, "newgame")?;
         self.engine_game = EngineGame::start();
-        // An engine without chance may well refuse this.
+        // An engine that uses no random numbers may well refuse this.
         self.command(link, &format!("set seed {seed}")).map(drop)
     }
 
@@ -72,7 +72,8 @@ impl Client for NativeClient {
         limits: &Limits,
     ) -> Result<Choice, Fault> {
         self.sync_game(link, game)?;
-        let reply = self.require(link, &go(limits))?;
+        let go = go_command(limits, ["btime", "wtime", "binc", "winc"]);
+        let reply = self.require(link, &go)?;
         let (mut info, field) = (SearchInfo::default(), |key| value(&reply, key));
         if field("unit").is_none() {
             info.score(field("discs").or(field("score")), 1.0);
@@ -89,25 +90,6 @@ impl Client for NativeClient {
         let reply = self.command(link, "result")?.unwrap_or_default();
         Ok(value(&reply, "margin").and_then(|margin| margin.parse().ok()))
     }
-}
-
-fn go(limits: &Limits) -> String {
-    let mut line = "go".to_owned();
-    let mut add = |name: &str, value: Option<u128>| {
-        if let Some(value) = value {
-            let _ = write!(line, " {name} {value}");
-        }
-    };
-    add("depth", limits.depth.map(u128::from));
-    add("nodes", limits.nodes.map(u128::from));
-    add("movetime", limits.movetime.map(|time| time.as_millis()));
-    if let Some(clocks) = limits.clocks {
-        add("btime", Some(clocks.black.remaining.as_millis()));
-        add("wtime", Some(clocks.white.remaining.as_millis()));
-        add("binc", Some(clocks.black.increment.as_millis()));
-        add("winc", Some(clocks.white.increment.as_millis()));
-    }
-    line
 }
 
 fn value<'a>(fields: &'a str, key: &str) -> Option<&'a str> {

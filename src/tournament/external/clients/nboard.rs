@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use super::{Client, EngineGame, Link, PlayerLimits, Reply, SearchInfo, TimeAdvice};
 use crate::board::{Color, Game};
-use crate::engine::player::Fault;
+use crate::engine::Fault;
 use crate::notation::clock::TimeControl;
 use crate::notation::formats::ggf;
 use crate::notation::{Note, Record};
-use crate::protocol::io::request::split_word;
+use crate::protocol::io::split_word;
 use crate::search::{Choice, Clock, Limits};
 
-/// An engine need not move before it has a depth. This is for one that nothing else limits.
+/// An engine may refuse to move until it has a depth. This is sent when nothing else limits it.
 const UNTIMED_DEPTH: u32 = 12;
-/// And this leaves it to the clock.
+/// This depth is sent under a clock, so that the clock is the only limit.
 const TIMED_DEPTH: u32 = 60;
 
 #[derive(Default)]
@@ -97,7 +97,7 @@ impl NboardClient {
 impl Client for NboardClient {
     fn handshake(&mut self, link: &mut dyn Link) -> Result<Option<String>, Fault> {
         self.require(link, "nboard 2")?;
-        // One that needs a depth has no name until then, since the depth is a part of it.
+        // An engine that needs a depth sends no name until it has one, since the name includes it.
         self.has_level |= self.name.is_some();
         Ok(self.name.take())
     }

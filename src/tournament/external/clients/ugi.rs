@@ -1,8 +1,8 @@
 //! Drives an engine that speaks UGI.
 
-use super::{Client, Link, PlayerLimits, Reply, SearchInfo};
+use super::{Client, Link, PlayerLimits, Reply, SearchInfo, go_command};
 use crate::board::{Game, Position};
-use crate::engine::player::Fault;
+use crate::engine::Fault;
 use crate::notation::syntax::fen::write_fen;
 use crate::protocol::ugi::{respell, spell};
 use crate::search::{Choice, Limits};
@@ -95,21 +95,8 @@ fn position(game: &Game) -> String {
 }
 
 fn go(limits: &Limits) -> String {
-    let depth = limits
-        .depth
-        .or(Some(UNLIMITED_DEPTH).filter(|_| limits.is_unset()));
-    let clocks = limits.clocks;
-    let given = [
-        ("p1time", clocks.map(|it| it.black.remaining.as_millis())),
-        ("p2time", clocks.map(|it| it.white.remaining.as_millis())),
-        ("p1inc", clocks.map(|it| it.black.increment.as_millis())),
-        ("p2inc", clocks.map(|it| it.white.increment.as_millis())),
-        ("movetime", limits.movetime.map(|time| time.as_millis())),
-        ("depth", depth.map(u128::from)),
-        ("nodes", limits.nodes.map(u128::from)),
-    ];
-    let words = given
-        .iter()
-        .filter_map(|&(name, value)| Some(format!(" {name} {}", value?)));
-    words.fold("go".to_owned(), |line, word| line + &word)
+    match limits.is_unset() {
+        true => format!("go depth {UNLIMITED_DEPTH}"),
+        false => go_command(limits, ["p1time", "p2time", "p1inc", "p2inc"]),
+    }
 }

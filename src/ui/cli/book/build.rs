@@ -19,7 +19,7 @@ use crate::ui::cli::{UsageError, warn};
 use crate::{Game, Stop};
 
 const DEFAULT_POSITIONS: usize = 1000;
-/// The most searching that a kill loses, besides the wave that is under way.
+/// How often the book is saved. A kill loses at most this, and the batch in progress.
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 /// Build a book from games, by search, or both; the same command resumes or extends it
@@ -35,7 +35,7 @@ pub(super) struct BuildArgs {
     /// [default: 1000 or, with --from and --level, all of the games']
     #[arg(long, value_name = "N", value_parser = up_to(1_000_000_000))]
     positions: Option<usize>,
-    /// Decides between positions that are as likely as each other
+    /// The seed that breaks ties between equally likely positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
@@ -57,14 +57,14 @@ pub(super) struct LearnArgs {
 
 #[derive(clap::Args)]
 struct WorkArgs {
-    /// How far into a game the book goes [default: 30 for games, and no limit for search]
+    /// How many moves deep the book goes [default: 30 for games, and no limit for search]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     plies: Option<u32>,
-    /// The level that scores the moves; scores from a lower one are then made again [default: 18; with
-    /// --from alone, nothing is scored]
+    /// The level that scores the moves. Positions that a lower level scored are searched again
+    /// [default: 18; with --from alone, nothing is scored]
     #[arg(long, value_name = "L", value_parser = level_parser())]
     level: Option<u8>,
-    /// Print one object
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -86,7 +86,7 @@ impl BuildArgs {
             let wanted = self
                 .positions
                 .or(self.from.is_empty().then_some(DEFAULT_POSITIONS));
-            let mut played = job.grower.unscored(&job.table, None);
+            let mut played = job.searcher.unscored(&job.table, None);
             played
                 .truncate(wanted.map_or(usize::MAX, |wanted| wanted.saturating_sub(job.scored())));
             job.score_all(&played)?;
@@ -100,7 +100,7 @@ impl LearnArgs {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
         let mut job = Job::begin(&self.book, &self.work)?;
         let met = job.count(&self.games)?;
-        job.score_all(&job.grower.unscored(&job.table, Some(&met)))?;
+        job.score_all(&job.searcher.unscored(&job.table, Some(&met)))?;
         job.end()
     }
 }
@@ -111,7 +111,7 @@ struct Job<'a> {
     file: BookFile,
     table: Table,
     counter: GameCounter,
-    grower: BookSearcher,
+    searcher: BookSearcher,
     interrupt: Interrupt,
     saved: Instant,
     /// Whether every game could be read.
@@ -127,8 +127,8 @@ impl<'a> Job<'a> {
             file,
             counter: GameCounter::new(&table, args.plies.unwrap_or(DEFAULT_PLIES)),
             table,
-            grower: BookSearcher {
-                least_level: args.level.unwrap_or(0),
+            searcher: BookSearcher {
+                min_level: args.level.unwrap_or(0),
                 ..BookSearcher::new(args.level.unwrap_or(DEFAULT_LEVEL), &settings)
             },
             interrupt: Interrupt::catch()?,
@@ -141,7 +141,7 @@ impl<'a> Job<'a> {
         self.interrupt.stop.clone()
     }
 
-    /// Gives the positions of the games.
+    /// Counts the games into the book, and returns their positions.
     fn count(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Discs>> {
         let file = |path: &PathBuf| {
             if path.is_dir() {
@@ -176,18 +176,23 @@ impl<'a> Job<'a> {
     }
 
     fn scored(&self) -> usize {
-        self.table.scored_positions(self.grower.least_level).count()
+        self.table.scored_positions(self.searcher.min_level).count()
     }
 
-    /// A wave costs a pass over the book, so a large book has large ones.
-    fn wave(&self) -> usize {
-        self.grower.wave.max(self.table.entries().len() / 200)
+    /// Each batch costs a pass over the book, so a large book has large batches.
+    fn batch_size(&self) -> usize {
+        self.searcher
+            .batch_size
+            .max(self.table.entries().len() / 200)
     }
 
     fn score_all(&mut self, games: &[Game]) -> anyhow::Result<()> {
         let (bar, stop) = (ProgressBar::new(games.len() as u64), self.stop());
-        for wave in games.chunks(self.wave()).take_while(|_| !stop.is_stopped()) {
-            bar.inc(self.grower.score(&mut self.table, wave, &stop).len() as u64);
+        for batch in games
+            .chunks(self.batch_size())
+            .take_while(|_| !stop.is_stopped())
+        {
+            bar.inc(self.searcher.score(&mut self.table, batch, &stop).len() as u64);
             self.save_if_due()?;
         }
         bar.finish_and_clear();
@@ -203,11 +208,15 @@ impl<'a> Job<'a> {
             bar.set_position(scored as u64);
             self.table.back_up();
             let (count, plies) = (
-                self.wave().min(wanted - scored),
+                self.batch_size().min(wanted - scored),
                 self.args.plies.unwrap_or(u32::MAX),
             );
-            let wave = self.grower.frontier(&self.table, count, plies, seed);
-            if self.grower.score(&mut self.table, &wave, &stop).is_empty() {
+            let batch = self.searcher.frontier(&self.table, count, plies, seed);
+            if self
+                .searcher
+                .score(&mut self.table, &batch, &stop)
+                .is_empty()
+            {
                 break;
             }
             self.save_if_due()?;

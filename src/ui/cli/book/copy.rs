@@ -40,7 +40,7 @@ pub(super) struct ConvertArgs {
     force: bool,
 }
 
-/// Join books into one: games add up, and of two scores the deeper search's stays
+/// Merge books into one. Their games are added up, and a deeper score replaces a shallower one
 #[derive(clap::Args)]
 pub(super) struct MergeArgs {
     /// The books, ours or Edax's

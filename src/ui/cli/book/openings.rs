@@ -13,16 +13,16 @@ use crate::ui::cli::settings::{SettingsArgs, up_to};
 use crate::ui::cli::warn;
 use crate::util::output::{IfExists, Output};
 
-/// List balanced openings for `match --openings`, each to a position of its own
+/// List balanced openings for `match --openings`. No two lead to the same position
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Take them from this book [default: from random lines]
     #[arg(value_name = "FILE")]
     book: Option<PathBuf>,
-    /// How many
+    /// The number of openings
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = up_to(10_000_000))]
     count: usize,
-    /// The moves in each
+    /// The number of moves in each opening
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = up_to(50))]
     plies: usize,
     /// The most by which either side may lead
@@ -31,7 +31,7 @@ pub(super) struct Args {
     /// The level that judges a line for which the book has no score
     #[arg(long, value_name = "L", default_value_t = 12, value_parser = level_parser())]
     level: u8,
-    /// Picks the lines and their order
+    /// The seed that picks the lines and their order
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The file to write [default: stdout]
@@ -46,12 +46,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
-        let inputs: Vec<_> = self
-            .book
-            .iter()
-            .cloned()
-            .chain(self.search.inputs())
-            .collect();
+        let inputs = [self.book.as_slice(), &self.search.inputs()].concat();
         let claim = |path: &PathBuf| {
             Output::claim(path, &inputs, IfExists::Refuse.unless_forced(self.force))
         };
@@ -59,13 +54,7 @@ impl Args {
         let mut settings = self.search.settings()?;
         settings.seed = self.seed;
         use_threads(settings.threads)?;
-        let &Self {
-            count,
-            plies,
-            balance,
-            level,
-            ..
-        } = self;
+        let (count, plies, balance, level) = (self.count, self.plies, self.balance, self.level);
         let wanted = OpeningRequest {
             count,
             plies,
@@ -79,7 +68,7 @@ impl Args {
         let games = match &self.book {
             // Every position up to that depth is looked up, so even a large book is read whole.
             Some(path) => wanted.in_book(&Table::load(path)?, &progress),
-            None => wanted.by_search(&progress),
+            None => wanted.among_random_lines(&progress),
         };
         bar.finish_and_clear();
         match games.len() {

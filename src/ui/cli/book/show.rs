@@ -17,7 +17,7 @@ pub(super) struct Args {
     /// The moves that lead there, or a board [default: the start]
     #[arg(value_name = "MOVES")]
     moves: Vec<String>,
-    /// Print one object
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
@@ -62,30 +62,16 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         writeln!(out, "\nMove   Score    Games     Won   Drawn")?;
-        for BookMove {
-            mv,
-            score,
-            games,
-            wins,
-            draws,
-        } in moves
-        {
-            let score = score.map_or("-".into(), |score| format!("{score:+.2}"));
-            let [won, drawn] = [wins, draws]
-                .map(|count| format!("{:.1}%", 100.0 * f64::from(count) / f64::from(games)));
-            let counts = if games > 0 {
-                [games.to_string(), won, drawn]
-            } else {
-                ["-"; 3].map(String::from)
+        for known in moves {
+            let score = known.score.map_or("-".into(), |it| format!("{it:+.2}"));
+            let share =
+                |count| format!("{:.1}%", 100.0 * f64::from(count) / f64::from(known.games));
+            let [games, won, drawn] = match known.games {
+                0 => ["-"; 3].map(String::from),
+                games => [games.to_string(), share(known.wins), share(known.draws)],
             };
-            writeln!(
-                out,
-                "{:4} {score:>7} {:>8} {:>7} {:>7}",
-                mv.to_string(),
-                counts[0],
-                counts[1],
-                counts[2]
-            )?;
+            let mv = known.mv;
+            writeln!(out, "{mv:4} {score:>7} {games:>8} {won:>7} {drawn:>7}")?;
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -3,7 +3,6 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 
-use crate::Settings;
 use crate::engine::bench::{Row, WORKLOADS, Workload, measure, seconds_per_game};
 use crate::ui::cli::settings::{SettingsArgs, up_to};
 
@@ -20,7 +19,7 @@ pub(crate) struct Args {
     /// Runs of each measurement, of which the fastest counts
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = up_to(100))]
     runs: usize,
-    /// Print one object
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -40,20 +39,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     for workload in &WORKLOADS {
         let measured = measure(workload, &settings, args.runs);
         if !args.json {
-            measured
-                .iter()
-                .try_for_each(|row| writeln!(out, "{}", row.text()))?;
+            for row in &measured {
+                writeln!(out, "{}", row_text(row))?;
+            }
         }
         rows.extend(measured);
     }
-    let [signature, trained] = [
-        signature(&rows, &WORKLOADS[0])?,
-        signature(&rows, &WORKLOADS[1])?,
-    ];
-    let single = Settings {
-        threads: 1,
-        ..settings
-    };
+    let trained = signature(&rows, &WORKLOADS[1])?;
+    let signature = signature(&rows, &WORKLOADS[0])?;
+    let single = settings.single_threaded();
     let games = (0..args.runs).map(|_| seconds_per_game(GAMES, &single));
     let game_ms = 1000.0 * games.fold(f64::INFINITY, f64::min);
     if args.json {
@@ -83,25 +77,11 @@ fn signature(rows: &[Row], workload: &Workload) -> anyhow::Result<u64> {
     Ok(nodes)
 }
 
-impl Row {
-    fn text(&self) -> String {
-        let Self {
-            workload,
-            cpu,
-            threads,
-            nodes,
-            seconds,
-            speedup,
-            ..
-        } = self;
-        let millions = self.nodes_per_second / 1e6;
-        let baseline = if *threads == 1 {
-            "scalar"
-        } else {
-            "one thread"
-        };
-        format!(
-            "{workload:18} {cpu:7} {threads:7} {nodes:11} {seconds:8.3} {millions:9.1}  {speedup:.2} x {baseline}"
-        )
-    }
+fn row_text(row: &Row) -> String {
+    let (workload, cpu, threads, nodes) = (row.workload, &row.cpu, row.threads, row.nodes);
+    let (seconds, millions, speedup) = (row.seconds, row.nodes_per_second / 1e6, row.speedup);
+    let baseline = if threads == 1 { "scalar" } else { "one thread" };
+    format!(
+        "{workload:18} {cpu:7} {threads:7} {nodes:11} {seconds:8.3} {millions:9.1}  {speedup:.2} x {baseline}"
+    )
 }

@@ -13,10 +13,10 @@ pub(crate) struct Args {
     /// The depth in plies; each one takes about nine times as long as the one before
     #[arg(value_name = "N", value_parser = clap::value_parser!(u32).range(0..=20))]
     depth: u32,
-    /// The kernel: auto, scalar, avx2 or avx512
+    /// The CPU instructions to use: auto, scalar, avx2, avx512 or neon
     #[arg(long, value_name = "KERNEL", default_value = "auto")]
     cpu: Cpu,
-    /// Print one object, for depth N alone
+    /// Print the result as JSON, for depth N alone
     #[arg(long)]
     json: bool,
 }

@@ -22,7 +22,7 @@ pub(crate) struct Args {
     /// the depth that NBoard sets]
     #[arg(long)]
     level: Option<Level>,
-    /// The dialect; with auto, the first command picks it
+    /// The protocol. With auto, it is detected from the first command
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = dialect_parser())]
     protocol: Protocol,
     /// Add every line received and sent to this file, with its time

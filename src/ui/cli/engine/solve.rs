@@ -11,9 +11,9 @@ use crate::ui::cli::settings::SettingsArgs;
 use crate::ui::cli::warn;
 use crate::{Choice, Engine, Game, Level, Limits, Outcome, Place, Position, Proof, Record, Score};
 
-/// Solves are long, so they get more memory than an engine does unasked.
+/// Solves are long, so they get a larger table than the engine's default.
 const DEFAULT_HASH: usize = 512;
-/// A solve that takes longer than this shows its passes on a terminal.
+/// A solve that takes longer than this shows its iterations on a terminal.
 const QUIET_TIME: Duration = Duration::from_millis(100);
 
 /// Find the score of positions with perfect play
@@ -32,10 +32,10 @@ pub(crate) struct Args {
     /// Score every move, and not only the best
     #[arg(long)]
     all: bool,
-    /// Take each game at this many empty squares and not at its end; skip those that stop sooner
+    /// Solve each game at this many empty squares, and skip the games that end sooner
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=64))]
     empties: Option<u8>,
-    /// Print an object for each position
+    /// Print a line of JSON for each position
     #[arg(long)]
     json: bool,
     #[command(flatten)]

@@ -18,8 +18,8 @@ use crate::util::shard::Shard;
 
 /// Make the evaluation's weights, or an opening book, from self-play
 ///
-/// The same command again resumes. The weights depend on the recipe, and not on the machine, the
-/// threads or the shards.
+/// Run the same command again to resume. The weights depend only on the seed and the other training
+/// flags, and not on the machine, the threads or the shards.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The folder for the games and the result
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// Games over all rounds [default: 2256250, or what the folder was begun with]
     #[arg(long, value_name = "N", value_parser = up_to(Recipe::MAX_GAMES))]
     games: Option<usize>,
-    /// Rounds of play and fitting, each longer than the last [default: the square root of a 250th of the games]
+    /// Rounds of self-play and fitting [default: the square root of --games / 250]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Recipe::MAX_ROUNDS)))]
     rounds: Option<u32>,
     /// The plies of each search in a game's second half [default: 5]
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// Play only this part of the next round's games; the last part to end fits the round
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// The seed for all chance [default: drawn afresh]
+    /// The seed of all random choices [default: a new random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Make a book of this many positions, and no weights
@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// The level that searches the book's positions
     #[arg(long, value_name = "N", default_value_t = 22, requires = "book", value_parser = clap::value_parser!(u8).range(1..=40))]
     book_level: u8,
-    /// Print an object for each round, and one for the result
+    /// Print a line of JSON for each round, and one for the result
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -62,7 +62,7 @@ fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.book.is_none() && (args.search.weights.is_some() || args.search.hash.is_some()) {
-        return Err(UsageError("--weights and --hash go with --book".into()).into());
+        return Err(UsageError("--weights and --hash apply only with --book".into()).into());
     }
     let settings = args.search.settings()?;
     let folder = Folder::open(&args.out, args.shard)?;
@@ -115,17 +115,17 @@ fn train(
     if args.shard.is_some() && args.seed.is_none() && begun.is_none() {
         return Err(UsageError("--shard needs --seed, so that the shards agree".into()).into());
     }
-    let usual = begun.unwrap_or(Recipe::new(
+    let defaults = begun.unwrap_or(Recipe::new(
         fresh_seed(),
         args.games.unwrap_or(Recipe::DEFAULT_GAMES),
     ));
     let recipe = Recipe {
-        seed: args.seed.unwrap_or(usual.seed),
-        games: args.games.unwrap_or(usual.games),
-        rounds: args.rounds.unwrap_or(usual.rounds),
+        seed: args.seed.unwrap_or(defaults.seed),
+        games: args.games.unwrap_or(defaults.games),
+        rounds: args.rounds.unwrap_or(defaults.rounds),
         effort: Effort {
-            depth: args.depth.unwrap_or(usual.effort.depth),
-            exact_empties: args.exact.unwrap_or(usual.effort.exact_empties),
+            depth: args.depth.unwrap_or(defaults.effort.depth),
+            exact_empties: args.exact.unwrap_or(defaults.effort.exact_empties),
         },
     };
     if folder.is_version_1() && !folder.has(WEIGHTS_FILE) && begun == Some(recipe) {

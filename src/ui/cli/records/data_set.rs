@@ -38,22 +38,15 @@ impl Positions {
     /// Writes each position in which a disc was played, or the record's own if it has no moves.
     pub fn write(&mut self, record: &Record, out: &mut impl Write) -> io::Result<()> {
         let plies = record.game.plies();
-        let played = plies
-            .iter()
-            .filter(|ply| ply.mv != Move::Pass)
-            .map(|ply| (ply.before, Some(ply.mv)));
-        for (position, mv) in played.chain(
-            plies
-                .is_empty()
-                .then_some((record.game.start(), record.played)),
-        ) {
+        let placed = plies.iter().filter(|ply| ply.mv != Move::Pass);
+        let played = placed.map(|ply| (ply.before, Some(ply.mv)));
+        let alone = plies
+            .is_empty()
+            .then(|| (record.game.start(), record.played));
+        for (position, mv) in played.chain(alone) {
             let discs = position.discs();
-            if self.empties.contains(&discs.empties())
-                && self
-                    .seen
-                    .as_mut()
-                    .is_none_or(|seen| seen.insert(discs.canonical()))
-            {
+            let is_new = |seen: &mut HashSet<_>| seen.insert(discs.canonical());
+            if self.empties.contains(&discs.empties()) && self.seen.as_mut().is_none_or(is_new) {
                 self.write_one(record, position, mv, out)?;
             }
         }

@@ -11,7 +11,7 @@ use crate::ui::cli::{UsageError, warn};
 use crate::util::output::{is_file, is_stdout};
 use crate::{Color, Encoding, Position, ReadError, Reader, Record};
 
-/// A file that one program wrote may have the same fault in every game.
+/// How often one warning is shown, since a file may have the same fault in every game.
 const REPEATS_SHOWN: u64 = 10;
 const KINDS_COUNTED: usize = 100;
 
@@ -46,8 +46,8 @@ fn parse_years(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     parse_range(text, 9999).ok_or("expected a year, or a range such as 2010-2020")
 }
 
-/// `N`, `MIN-MAX`, `MIN-` or `-MAX`, for numbers up to `most`.
-pub(crate) fn parse_range(text: &str, most: u32) -> Option<RangeInclusive<u32>> {
+/// `N`, `MIN-MAX`, `MIN-` or `-MAX`, for numbers up to `max`.
+pub(crate) fn parse_range(text: &str, max: u32) -> Option<RangeInclusive<u32>> {
     let parts = ["..=", "..", "-", "–", ":", ","]
         .into_iter()
         .find_map(|mark| text.split_once(mark));
@@ -56,8 +56,8 @@ pub(crate) fn parse_range(text: &str, most: u32) -> Option<RangeInclusive<u32>> 
         "" => Some(open),
         number => number.parse().ok(),
     };
-    let (first, last) = (end(first, 0)?, end(last, most)?);
-    (first <= last && last <= most && !text.trim().is_empty()).then_some(first..=last)
+    let (first, last) = (end(first, 0)?, end(last, max)?);
+    (first <= last && last <= max && !text.trim().is_empty()).then_some(first..=last)
 }
 
 fn parse_reaches(text: &str) -> Result<Position, String> {
@@ -141,15 +141,10 @@ impl Records<'_> {
 
     /// Says what was left out and how many warnings were not shown, and gives the exit code.
     pub fn finish(self) -> ExitCode {
-        for (cause, count) in self
-            .repeats
-            .iter()
-            .filter(|(_, count)| **count > REPEATS_SHOWN)
-        {
-            warn(format_args!(
-                "warning: {} more times: {cause}",
-                count - REPEATS_SHOWN
-            ));
+        for (cause, count) in &self.repeats {
+            if let hidden @ 1.. = count.saturating_sub(REPEATS_SHOWN) {
+                warn(format_args!("warning: {hidden} more times: {cause}"));
+            }
         }
         if self.selection.is_some() {
             let Self { seen, left_out, .. } = self;
@@ -184,11 +179,9 @@ impl Records<'_> {
         let cause = warning.cause();
         let mut count = 1;
         if self.repeats.len() < KINDS_COUNTED || self.repeats.contains_key(&cause) {
-            count = *self
-                .repeats
-                .entry(cause.clone())
-                .and_modify(|it| *it += 1)
-                .or_insert(1);
+            let seen = self.repeats.entry(cause.clone()).or_default();
+            *seen += 1;
+            count = *seen;
         }
         if count <= REPEATS_SHOWN {
             warn(format_args!("{}: warning: {cause}", warning.place()));
@@ -202,11 +195,8 @@ impl Records<'_> {
                 None => {
                     self.has_changed_file = true;
                     let path = self.paths.next()?;
-                    match Reader::open_with(
-                        path,
-                        self.encoding,
-                        self.is_interactive && !is_file(path),
-                    ) {
+                    let is_interactive = self.is_interactive && !is_file(path);
+                    match Reader::open_with(path, self.encoding, is_interactive) {
                         Ok(reader) => reader,
                         Err(error) => return Some(Err(error)),
                     }

@@ -13,13 +13,13 @@ use crate::util::system::{Orphans, command_line};
 /// Shorter than in a match, since the engine is asked for shallow searches and someone is waiting.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Try an outside engine on passes, endings, set-up positions and clocks
+/// Try an external engine on passes, endings, set-up positions and clocks
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND; a level is tried through this program
     #[arg(value_name = "PLAYER")]
     player: String,
-    /// Print the findings as one object
+    /// Print the findings as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => entrant,
     };
     let launch = entrant.launch();
-    let launch = launch.ok_or_else(|| UsageError(format!("{name} is no outside engine")))?;
+    let launch = launch.ok_or_else(|| UsageError(format!("{name} is not an external engine")))?;
     let (interrupt, _orphans) = (Interrupt::catch()?, Orphans::adopt());
     let mut out = io::stdout().lock();
     let mut findings = Vec::new();

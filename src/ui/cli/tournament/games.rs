@@ -26,16 +26,16 @@ pub(crate) struct GamesArgs {
     /// End each game at this many empty squares, with the result of perfect play
     #[arg(long, value_name = "EMPTIES", value_parser = clap::value_parser!(u32).range(1..=30))]
     adjudicate: Option<u32>,
-    /// Print how things stand on stderr this often, terminal or not
+    /// Print the score on stderr this often, even if it is not a terminal
     #[arg(long, value_name = "SECONDS")]
     progress: Option<Seconds>,
-    /// Keep each board, with its engines, on cores of its own (Linux)
+    /// Pin each concurrent game, with its engines, to its own cores (Linux)
     #[arg(long)]
     affinity: bool,
-    /// Start the outside engines afresh for each game
+    /// Start the external engines afresh for each game
     #[arg(long)]
     restart: bool,
-    /// Add every line to and from each outside engine to a file in this folder
+    /// Add every line to and from each external engine to a file in this folder
     #[arg(long, value_name = "DIR")]
     engine_log: Option<PathBuf>,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::games::{GamesArgs, classify};
 use crate::tournament;
 use crate::tournament::{
-    Folder, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary,
+    Folder, Journal, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary,
 };
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::{UsageError, warn};
@@ -18,7 +18,7 @@ use crate::util::system::Orphans;
 
 const DEFAULT_GAMES: u64 = 100;
 
-/// Play a match or a tournament between levels and outside engines
+/// Play a match or a tournament between levels and external engines
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -39,20 +39,20 @@ pub(crate) struct Args {
     /// Record each move's time, score, depth and nodes
     #[arg(long)]
     notes: bool,
-    /// Stop once the first player is shown to be ELO0 or ELO1 stronger; the error rates are 0.05,
-    /// unless ALPHA,BETA follow
+    /// Run a sequential test (SPRT) of whether the first player is ELO0 or ELO1 stronger. Add
+    /// ,ALPHA,BETA for error rates other than 0.05
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// The kind of Elo that --sprt is in [default: logistic]
     #[arg(long, value_name = "MODEL", requires = "sprt", ignore_case = true, value_parser = model_parser())]
     sprt_model: Option<SprtModel>,
-    /// The first player meets each of the others, and they do not meet
+    /// Play only the first player against each of the others
     #[arg(long)]
     gauntlet: bool,
     /// Play only part I of N, from 1; `reversi report` merges the parts
     #[arg(long, value_name = "I/N", requires = "seed")]
     shard: Option<Shard>,
-    /// Print the summary as one object
+    /// Print the summary as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -77,7 +77,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = args.out.as_deref().map(Folder::lock).transpose()?;
     let options = args.options(folder.as_ref().and_then(Folder::seed));
     let (plan, mut results) = Plan::new(entrants, options).map_err(classify)?;
-    let mut journal = folder.map(|it| it.resume(&mut results)).transpose()?;
+    let journal = folder.map(|folder| Journal::resume(folder, &mut results));
+    let mut journal = journal.transpose()?;
 
     let interrupt = Interrupt::catch()?;
     let (orphans, mut progress) = (Orphans::adopt(), args.running.progress());

@@ -11,11 +11,12 @@ use crate::ui::cli::{UsageError, warn};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Player options")]
 pub(crate) struct PlayersArgs {
-    /// A TOML file of players. A PLAYER may be one of its names; if none is, all of them play
+    /// A TOML file of players. Name some of them as PLAYER, or none to have them all play
     #[arg(long = "players", value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Set an option of the Nth player, or with `all` for N of each that has it: name, tc, movetime, depth, nodes or timeout; dir, setup or
-    /// start_timeout for an engine; threads, hash, weights, book, book_file, book_variety or ponder for a level
+    /// Set an option of the Nth player, or of all that have it if N is `all`. Every player has
+    /// name, tc, movetime, depth, nodes and timeout; engines have dir, setup and start_timeout; and
+    /// levels have threads, hash, weights, book, book_file, book_variety and ponder
     #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = parse_option)]
     options: Vec<(Option<usize>, String, String)>,
     /// A Fischer clock for each player, in seconds
@@ -24,10 +25,10 @@ pub(crate) struct PlayersArgs {
     /// The time for each move
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(MOVETIMES))]
     movetime: Option<u64>,
-    /// The nodes for each move of every player that can be given them, which GTP and NBoard cannot
+    /// Limit each move to this many nodes. GTP and NBoard engines have no such limit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// The search depth of every player that can be given one, which a GTP engine cannot
+    /// Limit each move to this depth. GTP engines have no such limit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
     /// How long a move may take when there is no time control [default: 60; 10 in a check]
@@ -106,21 +107,11 @@ impl PlayersArgs {
             let set = set.and_then(|entrant| entrant.set(key, value, Path::new("")));
             set.map_err(|cause| UsageError(format!("--set for player {number}: {cause}")))?;
         }
-        for (limit, _) in [
-            ("depth", self.depth.is_some()),
-            ("nodes", self.nodes.is_some()),
-        ]
-        .iter()
-        .filter(|it| it.1)
-        {
-            for entrant in entrants
-                .iter()
-                .filter(|entrant| !entrant.supports_limit(limit))
-            {
-                warn(format_args!(
-                    "warning: --{limit} does not limit {}, whose protocol has no such limit",
-                    entrant.name()
-                ));
+        let depth = self.depth.map(|_| "depth");
+        for limit in depth.into_iter().chain(self.nodes.map(|_| "nodes")) {
+            for entrant in entrants.iter().filter(|it| !it.supports_limit(limit)) {
+                let (name, cause) = (entrant.name(), "whose protocol has no such limit");
+                warn(format!("warning: --{limit} does not limit {name}, {cause}"));
             }
         }
         Ok(entrants)

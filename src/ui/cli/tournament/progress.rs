@@ -19,7 +19,7 @@ pub(crate) struct Progress {
     /// How often a line is due, and when the last one was.
     lines: Option<(Duration, Instant)>,
     forfeits: u64,
-    /// Those that it has shown.
+    /// The warnings that it has shown.
     pub warnings: Vec<String>,
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct Args {
     /// Folders that `reversi match --out` wrote, all for one match unless --pool is given
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// Make one rating list from different matches, whose players are known by their names
+    /// Make one rating list from different matches. Players with the same name count as one
     #[arg(long)]
     pool: bool,
     #[command(flatten)]
@@ -26,10 +26,10 @@ pub(crate) struct Args {
     /// The most games to put in the page
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "html")]
     html_games: usize,
-    /// Exit with 1 if any game is missing or there twice, or a test has yet to decide
+    /// Exit with 1 if a game is missing or duplicated, or an SPRT is undecided
     #[arg(long)]
     strict: bool,
-    /// Print the summary as one object
+    /// Print the summary as JSON
     #[arg(long)]
     json: bool,
 }
@@ -56,8 +56,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let summary = match output.zip(game_list) {
         Some((output, game_list)) => {
-            let (summary, page) = html_report(results, &game_list)?;
-            output.write(|file| file.write_all(&page))?;
+            let (summary, page) = html_report(results, &game_list);
+            output.write(|file| file.write_all(page.as_bytes()))?;
             summary
         }
         None => results.summary(None),

@@ -23,7 +23,8 @@ pub(crate) struct Args {
     /// gtp:COMMAND, nboard:COMMAND, ugi:COMMAND, native:COMMAND or a level
     #[arg(value_name = "PLAYER")]
     player: String,
-    /// An option to tune, with its first value and its range; whole numbers stay whole. It repeats
+    /// An option to tune, with its starting value and range. Whole numbers stay whole. Repeat the
+    /// flag for more options
     #[arg(long = "param", value_name = "NAME=START,MIN,MAX", required = true)]
     params: Vec<Param>,
     /// Games in all, which are played in pairs
@@ -36,10 +37,10 @@ pub(crate) struct Args {
     /// The command that sets a value [default: 'set {name} {value}', or UGI's setoption]
     #[arg(long, value_name = "TEMPLATE", value_parser = parse_template)]
     send: Option<String>,
-    /// Multiplies the steps: less for values that are nearly right, more for ones that hardly move
+    /// Scale the step size: down for values that are nearly right, and up for ones that hardly move
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = parse_rate)]
     rate: f64,
-    /// Print the result as one object
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -115,7 +116,7 @@ impl Args {
             _ if names.len() > MAX_PARAMS => {
                 Err(format!("--param may come up to {MAX_PARAMS} times"))
             }
-            Some(_) if entrant.level().is_some() => Err("--send is for an outside engine".into()),
+            Some(_) if entrant.level().is_some() => Err("--send is for an external engine".into()),
             Some(template) if names.len() > 1 && !template.contains("{name}") => {
                 Err("with several --param, --send needs {name} in it".into())
             }

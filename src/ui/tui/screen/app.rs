@@ -4,10 +4,9 @@ use std::mem;
 use std::time::{Duration, Instant};
 
 use crate::board::{Bitboard, Color, Square};
-use crate::engine::Pending;
-use crate::engine::player::Level;
+use crate::engine::{Level, Pending};
 use crate::search::Choice;
-use crate::ui::tui::{Mode, Seat, Session};
+use crate::ui::tui::{Controller, Mode, Session};
 
 /// What a key or a click asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,16 +43,16 @@ enum Waiting {
     /// The computer's move, which is held back until this time.
     Reply(Pending<Choice>, Instant),
     Hint(Pending<Choice>),
-    /// A key, after a program gave no move.
+    /// The computer gave no move, and Enter asks it again.
     Retry,
 }
 
 pub(super) struct App {
     pub session: Session,
     /// The other modes visited, kept whole so that a game survives even where saving fails.
-    parked: Vec<Session>,
-    /// The opponents that L goes round.
-    opponents: Vec<Seat>,
+    other_sessions: Vec<Session>,
+    /// The opponents that the L key cycles through.
+    opponents: Vec<Controller>,
     /// The person's colour against the computer.
     color: Color,
     waiting: Waiting,
@@ -73,22 +72,22 @@ impl App {
     pub fn new(session: Session) -> Self {
         let color = session.mode().you().unwrap_or(Color::Black);
         let mut opponents = [Level::Easy, Level::Medium, Level::Hard]
-            .map(Seat::from)
+            .map(Controller::from)
             .to_vec();
-        opponents.push(Seat::Human);
-        let chosen = session.mode().seat(!color);
+        opponents.push(Controller::Human);
+        let chosen = session.mode().controller(!color);
         if !opponents.contains(chosen) {
             opponents.push(chosen.clone());
         }
         Self {
             cursor: session
-                .round()
+                .live_game()
                 .legal_moves()
                 .iter()
                 .next()
                 .unwrap_or(FIRST_CURSOR),
             session,
-            parked: Vec::new(),
+            other_sessions: Vec::new(),
             opponents,
             color,
             waiting: Waiting::Nothing,
@@ -109,7 +108,9 @@ impl App {
 
     /// The discs that are on edge just now.
     pub fn flipping(&self) -> Bitboard {
-        let last = self.flipping_until.and(self.session.round().turns().last());
+        let last = self
+            .flipping_until
+            .and(self.session.live_game().turns().last());
         last.map_or(Bitboard::EMPTY, |turn| turn.flips)
     }
 
@@ -117,11 +118,11 @@ impl App {
     pub fn status(&self) -> String {
         let mode = self.session.mode();
         let Some(turn) = self.session.turn() else {
-            let verdict = self.session.verdict().unwrap_or_default();
-            return format!("{verdict} Enter starts the next game.");
+            let result_text = self.session.result_text().unwrap_or_default();
+            return format!("{result_text} Enter starts the next game.");
         };
         let subject = mode.subject(turn);
-        let task = match self.session.round().game() {
+        let task = match self.session.live_game().game() {
             Some(_) => "",
             None => ": place a disc in the centre",
         };
@@ -140,23 +141,23 @@ impl App {
         let landed = self.flipping_until.take_if(|until| *until <= now).is_some();
         let answered = self.take_answer(now);
         if matches!(self.waiting, Waiting::Nothing)
-            && let Some(thought) = self.session.think()
+            && let Some(search) = self.session.think()
         {
-            self.waiting = Waiting::Reply(thought, now + self.session.options().delay);
+            self.waiting = Waiting::Reply(search, now + self.session.options().delay);
         }
-        self.collect_news();
+        self.collect_messages();
         landed || answered
     }
 
     fn take_answer(&mut self, now: Instant) -> bool {
         let answer = match &self.waiting {
-            Waiting::Reply(thought, due) if *due <= now => thought.wait(Duration::ZERO),
-            Waiting::Hint(thought) => thought.wait(Duration::ZERO),
+            Waiting::Reply(search, due) if *due <= now => search.wait(Duration::ZERO),
+            Waiting::Hint(search) => search.wait(Duration::ZERO),
             _ => None,
         };
         let Some(answer) = answer else { return false };
         if let Waiting::Hint(_) = mem::replace(&mut self.waiting, Waiting::Nothing) {
-            self.hint = self.session.advise(answer);
+            self.hint = self.session.report_hint(answer);
             self.cursor = self.hint.unwrap_or(self.cursor);
             return true;
         }
@@ -173,12 +174,12 @@ impl App {
         true
     }
 
-    fn collect_news(&mut self) {
+    fn collect_messages(&mut self) {
         for warning in &self.session.warnings {
             add_once(&mut self.warnings, warning.clone());
         }
         let warnings = self.session.warnings.drain(..);
-        for sentence in warnings.chain(self.session.news.drain(..)) {
+        for sentence in warnings.chain(self.session.messages.drain(..)) {
             add_once(&mut self.notices, sentence);
         }
     }
@@ -204,8 +205,8 @@ impl App {
             Action::Confirm => self.place(),
             Action::ToggleDots => self.dots = !self.dots,
             Action::Hint => {
-                if let Some(thought) = self.session.hint() {
-                    self.waiting = Waiting::Hint(thought);
+                if let Some(search) = self.session.hint() {
+                    self.waiting = Waiting::Hint(search);
                 }
             }
             Action::Undo => {
@@ -236,7 +237,7 @@ impl App {
     }
 
     fn jump(&mut self, forward: bool) {
-        let mut legal = self.session.round().legal_moves().iter();
+        let mut legal = self.session.live_game().legal_moves().iter();
         let next = match forward {
             true => legal.clone().find(|&s| s > self.cursor).or(legal.next()),
             false => legal
@@ -261,7 +262,7 @@ impl App {
     }
 
     fn new_game(&mut self, confirmed: bool) {
-        if let Some(cost) = self.session.cost_of_leaving().filter(|_| !confirmed) {
+        if let Some(cost) = self.session.abandon_warning().filter(|_| !confirmed) {
             self.notices
                 .push(format!("{cost} Press N again to start another."));
             self.confirming = true;
@@ -272,8 +273,11 @@ impl App {
     }
 
     fn next_mode(&mut self) {
-        let current = self.session.mode().seat(!self.color);
-        let index = self.opponents.iter().position(|seat| seat == current);
+        let current = self.session.mode().controller(!self.color);
+        let index = self
+            .opponents
+            .iter()
+            .position(|controller| controller == current);
         let next = index.map_or(0, |index| (index + 1) % self.opponents.len());
         self.switch(Mode::against(self.opponents[next].clone(), self.color));
     }
@@ -290,14 +294,15 @@ impl App {
         if mode == *self.session.mode() {
             return;
         }
-        let next = match self.parked.iter().position(|s| *s.mode() == mode) {
-            Some(index) => Ok(self.parked.swap_remove(index)),
+        let next = match self.other_sessions.iter().position(|s| *s.mode() == mode) {
+            Some(index) => Ok(self.other_sessions.swap_remove(index)),
             None => Session::open(mode, self.session.options().clone()),
         };
         match next {
             Ok(next) => {
                 self.forget();
-                self.parked.push(mem::replace(&mut self.session, next));
+                self.other_sessions
+                    .push(mem::replace(&mut self.session, next));
                 self.session.refresh_record();
                 self.color = self.session.mode().you().unwrap_or(self.color);
             }

@@ -20,8 +20,8 @@ const BLANK: Shape = ["     ", "     "];
 const DISC: Shape = ["▗▆▇▆▖", "▝▂▁▂▘"];
 const ON_EDGE: Shape = [" ▗▇▖ ", " ▝▁▘ "];
 const DOT: Shape = ["  ▂  ", "  ▆  "];
-/// Unicode has blocks that rise from the bottom in eighths and none that hang from the top. So in
-/// a shape's lower line these stand for the ground, and are printed with the colours swapped.
+/// Unicode has blocks that rise from the bottom in eighths and none that hang from the top. So in a
+/// shape's lower line these stand for the background, and are printed with the colours swapped.
 const RISING: RangeInclusive<char> = '▁'..='▇';
 
 /// Where the squares are on the screen.
@@ -40,7 +40,7 @@ impl Geometry {
     pub const HEIGHT: u16 = 18;
 
     pub fn new(area: Rect, theme: &Theme) -> Self {
-        let discs = [Color::Black, Color::White].map(|color| theme.look.disc(color));
+        let discs = [Color::Black, Color::White].map(|color| theme.appearance.disc(color));
         let wide = theme.drawn || discs.iter().any(|disc| disc.width() > 1);
         Self {
             origin: Point::new(area.x + 3, area.y + 1),
@@ -75,15 +75,15 @@ enum Content {
 }
 
 fn content(app: &App, square: Square) -> Content {
-    let round = app.session.round();
-    let is_last = round.turns().last().is_some_and(|t| t.square == square);
+    let live_game = app.session.live_game();
+    let is_last = live_game.turns().last().is_some_and(|t| t.square == square);
     let dots = app.dots && app.session.waits_for_human();
-    match round.position().at(square) {
+    match live_game.position().at(square) {
         Some(color) if is_last => Content::Last(color),
         Some(color) if app.flipping().contains(square) => Content::Turning(color),
         Some(color) => Content::Disc(color),
         None if app.hint == Some(square) => Content::Hint,
-        None if dots && round.legal_moves().contains(square) => Content::Legal,
+        None if dots && live_game.legal_moves().contains(square) => Content::Legal,
         None => Content::Empty,
     }
 }
@@ -125,7 +125,7 @@ fn draw_labels(buffer: &mut Buffer, geometry: Geometry, cursor: Option<Square>) 
 }
 
 fn draw_grid(buffer: &mut Buffer, geometry: Geometry, theme: &Theme) {
-    let style = theme.style(theme.felt.marks, theme.felt.squares[0]);
+    let style = theme.style(theme.board.marks, theme.board.squares[0]);
     for line in 0..=8 * SQUARE_HEIGHT {
         let [left, fill, joint, right] = match line {
             0 => ["┌", "─", "┬", "┐"],
@@ -147,19 +147,19 @@ struct Cell {
 
 impl Cell {
     fn draw(&self, buffer: &mut Buffer, geometry: Geometry, theme: &Theme) {
-        let ground = match self.selected {
-            true => theme.felt.cursor,
-            false => theme.felt.squares[(self.square.column() + self.square.row()) % 2],
+        let background = match self.selected {
+            true => theme.board.cursor,
+            false => theme.board.squares[(self.square.column() + self.square.row()) % 2],
         };
         let (shape, ink) = match self.content {
-            Content::Empty => (BLANK, ground),
-            Content::Legal => (DOT, theme.felt.marks),
+            Content::Empty => (BLANK, background),
+            Content::Legal => (DOT, theme.board.marks),
             Content::Hint => (DOT, HINT),
             Content::Disc(color) | Content::Last(color) => (DISC, theme.ink(color)),
             Content::Turning(color) => (ON_EDGE, theme.ink(color)),
         };
         let corner = geometry.corner(self.square);
-        draw_shape(buffer, corner, shape, ink, ground);
+        draw_shape(buffer, corner, shape, ink, background);
         if let Content::Last(color) = self.content {
             let middle = Point::new(corner.x + 2, corner.y);
             draw_shape(buffer, middle, ["▂", "▆"], theme.last_mark(color), ink);
@@ -167,56 +167,56 @@ impl Cell {
     }
 
     fn print(&self, buffer: &mut Buffer, geometry: Geometry, theme: &Theme) {
-        let look = theme.look;
-        let ground = match self.selected {
-            true => theme.felt.cursor,
-            false => theme.felt.squares[0],
+        let appearance = theme.appearance;
+        let background = match self.selected {
+            true => theme.board.cursor,
+            false => theme.board.squares[0],
         };
         let (symbol, ink) = match self.content {
-            Content::Empty => (" ", ground),
-            Content::Legal => (look.mark(["·", "*", "+"]), theme.ink(Color::Black)),
-            Content::Hint => (look.mark(["?", "!", "¿"]), HINT),
+            Content::Empty => (" ", background),
+            Content::Legal => (appearance.mark(["·", "*", "+"]), theme.ink(Color::Black)),
+            Content::Hint => (appearance.mark(["?", "!", "¿"]), HINT),
             Content::Disc(color) | Content::Last(color) | Content::Turning(color) => {
-                (look.disc(color), theme.ink(color))
+                (appearance.disc(color), theme.ink(color))
             }
         };
         // Without colour these brackets are all that shows the cursor and the last disc.
         let (left, right, frame) = match self.content {
-            _ if self.selected => ("[", "]", theme.felt.marks),
+            _ if self.selected => ("[", "]", theme.board.marks),
             Content::Last(_) => ("(", ")", LAST),
-            _ => (" ", " ", ground),
+            _ => (" ", " ", background),
         };
         let Point { x, y } = geometry.corner(self.square);
         let gap = " ".repeat(usize::from(geometry.square_width) - 3);
         let around = format!("{left}{gap}{right}");
-        buffer.set_string(x + 1, y + 1, around, theme.style(frame, ground).bold());
-        buffer.set_string(x + 2, y + 1, symbol, theme.style(ink, ground));
+        buffer.set_string(x + 1, y + 1, around, theme.style(frame, background).bold());
+        buffer.set_string(x + 2, y + 1, symbol, theme.style(ink, background));
     }
 }
 
 /// Draws a disc with its top left corner here, on the felt.
 pub(super) fn draw_disc(buffer: &mut Buffer, corner: Point, color: Color, theme: &Theme) {
-    let (ink, ground) = (theme.ink(color), theme.felt.squares[0]);
+    let (ink, background) = (theme.ink(color), theme.board.squares[0]);
     if theme.drawn {
-        draw_shape(buffer, corner, DISC, ink, ground);
+        draw_shape(buffer, corner, DISC, ink, background);
     } else {
-        let disc = format!(" {} ", theme.look.disc(color));
+        let disc = format!(" {} ", theme.appearance.disc(color));
         buffer.set_string(
             corner.x + 1,
             corner.y,
             disc,
-            theme.style(ink, ground).bold(),
+            theme.style(ink, background).bold(),
         );
     }
 }
 
-fn draw_shape(buffer: &mut Buffer, corner: Point, shape: Shape, ink: Ink, ground: Ink) {
+fn draw_shape(buffer: &mut Buffer, corner: Point, shape: Shape, ink: Ink, background: Ink) {
     let Point { x, y } = corner;
-    buffer.set_string(x, y, shape[0], Style::new().fg(ink).bg(ground));
+    buffer.set_string(x, y, shape[0], Style::new().fg(ink).bg(background));
     for (x, block) in (x..).zip(shape[1].chars()) {
         let (front, back) = match RISING.contains(&block) {
-            true => (ground, ink),
-            false => (ink, ground),
+            true => (background, ink),
+            false => (ink, background),
         };
         buffer[(x, y + 1)]
             .set_char(block)

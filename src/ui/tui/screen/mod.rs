@@ -10,11 +10,10 @@ mod view;
 use std::io;
 use std::time::Duration;
 
-use self::app::Action;
-use self::app::App;
+use self::app::{Action, App};
 use self::terminal::Screen;
 use self::theme::Theme;
-use super::{Look, PlayError, Session};
+use super::{Appearance, PlayError, Session};
 
 /// How often to look at the computer's progress, or for the end of an animation.
 const BUSY_TICK: Duration = Duration::from_millis(15);
@@ -22,9 +21,14 @@ const BUSY_TICK: Duration = Duration::from_millis(15);
 const IDLE_TICK: Duration = Duration::from_millis(200);
 
 /// Plays until the player leaves. Warnings go to `warn` then, to outlast the screen.
-pub(crate) fn run(session: Session, look: &Look, warn: &dyn Fn(&str)) -> Result<(), PlayError> {
+pub(crate) fn run(
+    session: Session,
+    appearance: &Appearance,
+    warn: &dyn Fn(&str),
+) -> Result<(), PlayError> {
     let mut app = App::new(session);
-    let outcome = Screen::enter().and_then(|screen| play(screen, &mut app, &Theme::new(look)));
+    let outcome =
+        Screen::enter().and_then(|screen| play(screen, &mut app, &Theme::new(appearance)));
     app.warnings.iter().for_each(|warning| warn(warning));
     Ok(outcome?)
 }

@@ -4,13 +4,13 @@
 use ratatui::style::{Color as Ink, Style};
 
 use crate::board::Color;
-use crate::ui::tui::{Look, Paint};
+use crate::ui::tui::{Appearance, DiscColor};
 
 pub(super) const LAST: Ink = Ink::Indexed(196);
 pub(super) const HINT: Ink = Ink::Indexed(21);
 
 /// The colours of the playing surface.
-pub(super) struct Felt {
+pub(super) struct BoardColors {
     /// Neighbouring squares alternate.
     pub squares: [Ink; 2],
     pub cursor: Ink,
@@ -18,66 +18,66 @@ pub(super) struct Felt {
     pub marks: Ink,
 }
 
-const GREEN: Felt = Felt {
+const GREEN: BoardColors = BoardColors {
     squares: [Ink::Indexed(29), Ink::Indexed(35)],
     cursor: Ink::Indexed(179),
     marks: Ink::Indexed(236),
 };
 
 /// For discs that green would hide.
-const WOOD: Felt = Felt {
+const WOOD: BoardColors = BoardColors {
     squares: [Ink::Indexed(137), Ink::Indexed(180)],
     cursor: Ink::Indexed(110),
     marks: Ink::Indexed(94),
 };
 
 pub(super) struct Theme<'a> {
-    pub look: &'a Look,
-    pub felt: Felt,
+    pub appearance: &'a Appearance,
+    pub board: BoardColors,
     /// Whether discs are drawn large, out of blocks, and not printed as characters.
     pub drawn: bool,
 }
 
 impl<'a> Theme<'a> {
-    pub fn new(look: &'a Look) -> Self {
-        let paints = [Color::Black, Color::White].map(|color| look.paint(color));
-        let green = paints.contains(&Paint::Green);
+    pub fn new(appearance: &'a Appearance) -> Self {
+        let colors = [Color::Black, Color::White].map(|color| appearance.disc_color(color));
+        let green = colors.contains(&DiscColor::Green);
         Self {
-            look,
-            felt: if green { WOOD } else { GREEN },
-            drawn: look.colored
-                && look.blocks
-                && look.discs == [None, None]
-                && paints[0] != paints[1],
+            appearance,
+            board: if green { WOOD } else { GREEN },
+            drawn: appearance.colored
+                && appearance.blocks
+                && appearance.discs == [None, None]
+                && colors[0] != colors[1],
         }
     }
 
     pub fn ink(&self, color: Color) -> Ink {
-        Ink::Indexed(match self.look.paint(color) {
-            Paint::Black => 16,
-            Paint::Red => 160,
-            Paint::Green => 28,
-            Paint::Yellow => 220,
-            Paint::Blue => 20,
-            Paint::Magenta => 163,
-            Paint::Cyan => 51,
-            Paint::White => 231,
-            Paint::Gray => 248,
+        Ink::Indexed(match self.appearance.disc_color(color) {
+            DiscColor::Black => 16,
+            DiscColor::Red => 160,
+            DiscColor::Green => 28,
+            DiscColor::Yellow => 220,
+            DiscColor::Blue => 20,
+            DiscColor::Magenta => 163,
+            DiscColor::Cyan => 51,
+            DiscColor::White => 231,
+            DiscColor::Gray => 248,
         })
     }
 
     /// The mark on the last disc, which is red unless the disc is.
     pub fn last_mark(&self, color: Color) -> Ink {
-        match self.look.paint(color) {
-            Paint::Red | Paint::Magenta => Ink::Indexed(231),
+        match self.appearance.disc_color(color) {
+            DiscColor::Red | DiscColor::Magenta => Ink::Indexed(231),
             _ => LAST,
         }
     }
 
     /// One colour on another, or nothing where colour is not wanted.
-    pub fn style(&self, ink: Ink, ground: Ink) -> Style {
-        match self.look.colored {
-            true => Style::new().fg(ink).bg(ground),
+    pub fn style(&self, ink: Ink, background: Ink) -> Style {
+        match self.appearance.colored {
+            true => Style::new().fg(ink).bg(background),
             false => Style::new(),
         }
     }

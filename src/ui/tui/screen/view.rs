@@ -86,15 +86,15 @@ fn draw_panel(frame: &mut Frame, area: Rect, session: &Session, theme: &Theme) {
 /// A side's disc, name and count, with an arrow on its turn.
 fn draw_side(frame: &mut Frame, area: Rect, session: &Session, color: Color, theme: &Theme) {
     board::draw_disc(frame.buffer_mut(), area.as_position(), color, theme);
-    let round = session.round();
+    let live_game = session.live_game();
     let name = session.mode().player(color);
     let heading = match session.turn() == Some(color) {
         true => Line::from(format!("{name} ◂")).bold(),
         false => Line::from(name),
     };
-    let count = round.position().count(color);
+    let count = live_game.position().count(color);
     let mut details = Line::from(format!("{count} disc{}", if count == 1 { "" } else { "s" }));
-    if let Some(last) = round.turns().iter().rfind(|turn| turn.color == color) {
+    if let Some(last) = live_game.turns().iter().rfind(|turn| turn.color == color) {
         details.push_span(format!(", last {}", last.square).dim());
     }
     frame.render_widget(Text::from(vec![heading, details]), indented(area, 7));

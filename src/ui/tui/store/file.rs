@@ -20,7 +20,7 @@ pub(in crate::ui::tui) enum StoreError {
     #[error("{} is from a newer reversi (format {}, not {VERSION}) and is left as it is", .0.display(), .1)]
     Newer(PathBuf, u64),
     #[error("too many games of this mode are open")]
-    Crowded,
+    NoFreeSlot,
 }
 
 /// Names the file in an error.

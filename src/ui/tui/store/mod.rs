@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::file::StoreError;
 use self::file::at;
-use super::record::Record;
-use super::round::{Round, Start};
-use crate::engine::player::Level;
+use super::live_game::{LiveGame, Start};
+use super::record::PlayerRecord;
+use crate::engine::Level;
 use crate::util::lock::Lock;
 
 /// How many games of one mode can be open and saved at once.
@@ -37,39 +37,39 @@ struct SavedGame {
 }
 
 impl SavedGame {
-    fn replay(self, start: Start) -> Result<Round, String> {
+    fn replay(self, start: Start) -> Result<LiveGame, String> {
         if self.start != start.to_string() {
             return Err("it begins from another position".into());
         }
-        let mut round = Round::new(start);
+        let mut live_game = LiveGame::new(start);
         for (number, text) in (1..).zip(&self.moves) {
             let square = text.parse().map_err(|e| format!("move {number}: {e}"))?;
-            round
+            live_game
                 .play(square)
                 .map_err(|e| format!("move {number}: {e}"))?;
         }
-        if round.margin().is_some() {
+        if live_game.margin().is_some() {
             return Err("its game is over".into());
         }
-        round.assisted = self.assisted;
-        Ok(round)
+        live_game.assisted = self.assisted;
+        Ok(live_game)
     }
 }
 
 /// The place where one running game is saved.
-pub(super) struct Slot {
+pub(super) struct SaveSlot {
     path: PathBuf,
     _lock: Lock,
 }
 
-impl Slot {
+impl SaveSlot {
     /// Takes the first save of this name that no running game holds, or else a free place.
     pub fn claim(
         folder: &Path,
         name: &str,
         start: Start,
         warnings: &mut Vec<String>,
-    ) -> Result<(Self, Option<Round>), StoreError> {
+    ) -> Result<(Self, Option<LiveGame>), StoreError> {
         let mut free = None;
         for number in 1..=SLOTS {
             let name = match number {
@@ -85,20 +85,20 @@ impl Slot {
             };
             let slot = Self { path, _lock: lock };
             match file::read(&slot.path, |saved: SavedGame| saved.replay(start), warnings) {
-                Ok(Some(round)) => return Ok((slot, Some(round))),
+                Ok(Some(live_game)) => return Ok((slot, Some(live_game))),
                 Ok(None) => free = free.or(Some(slot)),
                 Err(unreadable) => warnings.push(format!("{unreadable}.")),
             }
         }
-        free.map(|slot| (slot, None)).ok_or(StoreError::Crowded)
+        free.map(|slot| (slot, None)).ok_or(StoreError::NoFreeSlot)
     }
 
-    pub fn save(&self, round: &Round) -> Result<(), StoreError> {
-        let squares = round.turns().iter().map(|turn| turn.square.to_string());
+    pub fn save(&self, live_game: &LiveGame) -> Result<(), StoreError> {
+        let squares = live_game.turns().iter().map(|turn| turn.square.to_string());
         let saved = SavedGame {
-            start: round.start().to_string(),
+            start: live_game.start().to_string(),
             moves: squares.collect(),
-            assisted: round.assisted,
+            assisted: live_game.assisted,
         };
         file::write(&self.path, saved)
     }
@@ -110,7 +110,7 @@ impl Slot {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Records {
-    levels: BTreeMap<String, Record>,
+    levels: BTreeMap<String, PlayerRecord>,
 }
 
 /// Reads a level's record, counts a game with this score in it if there is one, and gives the
@@ -120,7 +120,7 @@ pub(super) fn update_record(
     level: Level,
     score: Option<i32>,
     warnings: &mut Vec<String>,
-) -> Result<Record, StoreError> {
+) -> Result<PlayerRecord, StoreError> {
     let path = folder.join("records.json");
     let _turn = Lock::wait(&lock_file(folder, "records")?).map_err(at(&path))?;
     let mut records: Records = file::read(&path, Ok, warnings)?.unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The system's processes, by which an engine's are found after they have left its group.
+//! Lists the system's processes, to find those of an engine that have left its process group.
 
 use std::fs;
 use std::process::{Command, Stdio};

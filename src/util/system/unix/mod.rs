@@ -1,10 +1,7 @@
-//! Linux, macOS and their kin: `poll` on the pipes, and a process group for each engine.
+//! Child processes on Unix: `poll` on the pipes, and a process group for each engine.
 
 mod listing;
 mod process_tree;
-
-#[cfg(feature = "cli")]
-pub(crate) use self::process_tree::Orphans;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -16,6 +13,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::process_tree::Orphans;
 use self::process_tree::ProcessTree;
 use super::{Output, PipedChild};
 
@@ -100,7 +99,7 @@ fn non_blocking(pipe: Option<impl Into<OwnedFd>>) -> io::Result<Option<File>> {
     Ok(pipe)
 }
 
-/// `false` if there is no telling.
+/// Blocks until the reader of stdout has gone. Returns `false` if that cannot be detected.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn wait_for_stdout_to_close() -> bool {
     let stdout = io::stdout();

@@ -53,7 +53,7 @@ impl ProcessTree {
         &mut self.engine
     }
 
-    /// Once the engine has gone, nothing tells its descendants from any other process.
+    /// Notes the descendants outside its group, which cannot be identified once the engine exits.
     pub fn remember_detached(&mut self) {
         self.detached = descendants(Pid::from_child(&self.engine));
         self.detached

@@ -94,7 +94,7 @@ pub(super) fn resume(child: &Child) -> io::Result<()> {
     outcome
 }
 
-/// `false` if there is no telling, as when it is no pipe.
+/// Blocks until the reader of stdout has gone. Returns `false` if stdout is not a pipe.
 #[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn wait_for_stdout_to_close() -> bool {
     loop {

@@ -3,9 +3,6 @@
 mod calls;
 mod pipes;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::calls::wait_for_stdout_to_close;
-
 use std::io;
 use std::os::windows::process::CommandExt;
 use std::process::{self, Command, ExitStatus};
@@ -15,6 +12,8 @@ use windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use self::calls::Job;
+#[cfg(feature = "cli")]
+pub(crate) use self::calls::wait_for_stdout_to_close;
 use self::pipes::Pipes;
 use super::{Output, PipedChild, REAP_TIMEOUT, retry};
 

@@ -16,7 +16,7 @@ const CHUNK: usize = 16 << 10;
 #[derive(Default)]
 struct Channel {
     bytes: VecDeque<u8>,
-    /// By the program.
+    /// Whether the child has closed its end.
     is_closed_by_child: bool,
     is_closed_by_parent: bool,
 }

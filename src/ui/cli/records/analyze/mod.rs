@@ -26,7 +26,8 @@ use crate::{Level, Record};
 pub(crate) struct Args {
     /// Games or positions in any format that `convert` reads; - is stdin
     file: PathBuf,
-    /// Who judges. 1 to 60 and max score in discs, the named levels mostly in points
+    /// The level that scores the moves. 1 to 60 and max score in discs, and the others mostly in
+    /// points
     #[arg(long, short, default_value_t = DEFAULT_LEVEL)]
     level: Level,
     /// Only the file's Nth game, counted from 1
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     /// Only the game with this index, as a match and its report number them
     #[arg(long, value_name = "N", conflicts_with = "game")]
     index: Option<u64>,
-    /// Print an object for each game, one a line
+    /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
     /// With --json, also give the score of every legal move
@@ -53,7 +54,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.level == Level::Random {
-        return Err(UsageError("level random has no opinion of a move".into()).into());
+        return Err(UsageError("level random cannot score moves; try --level 10".into()).into());
     }
     let mut analyst = Analyst::new(args.level, args.book.applied_to(args.settings.settings()?)?)
         .keeping_scores(args.all);
@@ -142,7 +143,7 @@ impl<'a> Printer<'a> {
 
     fn finish(self) -> anyhow::Result<()> {
         if let Some((output, games)) = &self.page {
-            output.write(|file| games.write(file))?;
+            output.write(|file| file.write_all(games.to_html().as_bytes()))?;
         }
         let any_moves = self.totals.values().any(|total| total.moves > 0);
         if self.games > 1 && any_moves && !self.args.json {

@@ -1,12 +1,12 @@
 //! Analyses as one self-contained page, which its script fills in from their JSON.
 
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::Path;
 
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::engine::analysis::Analysis;
-use crate::util::html::{Page, Text};
+use crate::util::html::{escape, page};
 
 /// The games of a page, kept as the text that they will have in it.
 #[derive(Default)]
@@ -27,15 +27,9 @@ impl Games {
         Ok(())
     }
 
-    pub fn write(&self, out: impl Write) -> io::Result<()> {
+    pub fn to_html(&self) -> String {
         let title = format!("Analysis of {}", self.file);
-        let body = format!("<h1>{}</h1>\n{}", Text(&title), include_str!("page.html"));
-        let page = Page {
-            title: &title,
-            body: &body,
-            data: &self.games,
-            script: include_str!("page.js"),
-        };
-        page.write(out)
+        let body = format!("<h1>{}</h1>\n{}", escape(&title), include_str!("page.html"));
+        page(&title, &body, &self.games, include_str!("page.js"))
     }
 }

@@ -66,13 +66,8 @@ fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
         "Score"
     )?;
     for (number, review) in (1..).zip(moves) {
-        let Review {
-            mv,
-            score,
-            best,
-            in_book,
-        } = review;
-        let note = if *in_book { "  book" } else { "" };
+        let (mv, score, best) = (review.mv, review.score, &review.best);
+        let note = if review.in_book { "  book" } else { "" };
         let played = format!("{mv}{}", review.mark());
         let decimals = if review.is_exact() { 0 } else { 2 };
         let loss = review

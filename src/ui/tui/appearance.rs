@@ -27,9 +27,9 @@ impl FromStr for Disc {
     }
 }
 
-/// A colour for one side's discs.
+/// A colour for one side's discs. The first eight are in the order of their ANSI codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Paint {
+pub(crate) enum DiscColor {
     Black,
     Red,
     Green,
@@ -44,16 +44,16 @@ pub(crate) enum Paint {
 
 /// The user's choices for both sides, Black's first. Each mode has its own defaults for the rest.
 #[derive(Clone, Debug)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     pub discs: [Option<Disc>; 2],
-    pub paints: [Option<Paint>; 2],
+    pub colors: [Option<DiscColor>; 2],
     /// Whether colour may be used at all.
     pub colored: bool,
     /// Whether the terminal has the block characters that large discs are drawn with.
     pub blocks: bool,
 }
 
-impl Look {
+impl Appearance {
     pub fn disc(&self, color: Color) -> &str {
         match (&self.discs[color as usize], color) {
             (Some(disc), _) => &disc.0,
@@ -63,24 +63,24 @@ impl Look {
     }
 
     /// The colour that the user chose for a side, if it may be used.
-    pub(super) fn chosen_paint(&self, color: Color) -> Option<Paint> {
-        self.paints[color as usize].filter(|_| self.colored)
+    pub(super) fn chosen_color(&self, color: Color) -> Option<DiscColor> {
+        self.colors[color as usize].filter(|_| self.colored)
     }
 
-    pub(super) fn paint(&self, color: Color) -> Paint {
-        self.chosen_paint(color).unwrap_or(match color {
-            Color::Black => Paint::Black,
-            Color::White => Paint::White,
+    pub(super) fn disc_color(&self, color: Color) -> DiscColor {
+        self.chosen_color(color).unwrap_or(match color {
+            Color::Black => DiscColor::Black,
+            Color::White => DiscColor::White,
         })
     }
 
     /// Whether a reader could tell the sides apart. Only the full screen has default colours.
     pub fn is_legible(&self, full_screen: bool) -> bool {
-        let paints = [Color::Black, Color::White].map(|color| match full_screen && self.colored {
-            true => Some(self.paint(color)),
-            false => self.chosen_paint(color),
+        let colors = [Color::Black, Color::White].map(|color| match full_screen && self.colored {
+            true => Some(self.disc_color(color)),
+            false => self.chosen_color(color),
         });
-        self.disc(Color::Black) != self.disc(Color::White) || paints[0] != paints[1]
+        self.disc(Color::Black) != self.disc(Color::White) || colors[0] != colors[1]
     }
 
     /// The first of these marks that is not also a disc.

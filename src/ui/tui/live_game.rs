@@ -41,7 +41,7 @@ pub(super) struct Turn {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Round {
+pub(super) struct LiveGame {
     start: Start,
     turns: Vec<Turn>,
     /// `None` until the centre of an empty board is full.
@@ -50,20 +50,20 @@ pub(super) struct Round {
     pub assisted: bool,
 }
 
-impl Round {
+impl LiveGame {
     pub fn new(start: Start) -> Self {
         let game = match start {
             Start::Empty => None,
             Start::From(position) => Some(Game::from_position(position)),
         };
-        let mut round = Self {
+        let mut live_game = Self {
             start,
             turns: Vec::new(),
             game,
             assisted: false,
         };
-        round.pass_if_forced();
-        round
+        live_game.pass_if_forced();
+        live_game
     }
 
     pub fn start(&self) -> Start {
@@ -151,23 +151,23 @@ mod tests {
     use super::*;
     use crate::util::random::Random;
 
-    fn round(start: Start, moves: &str) -> Round {
-        let mut round = Round::new(start);
+    fn live_game(start: Start, moves: &str) -> LiveGame {
+        let mut live_game = LiveGame::new(start);
         for square in moves.split(' ') {
-            round.play(square.parse().unwrap()).unwrap();
+            live_game.play(square.parse().unwrap()).unwrap();
         }
-        round
+        live_game
     }
 
     #[test]
     fn placing_the_centre_crosswise_gives_the_standard_start() {
-        let placed = round(Start::Empty, "d5 d4 e4 e5");
+        let placed = live_game(Start::Empty, "d5 d4 e4 e5");
         assert_eq!(placed.game(), Some(&Game::new()));
     }
 
     #[test]
     fn placing_keeps_to_the_free_centre_squares() {
-        let mut placing = round(Start::Empty, "d4");
+        let mut placing = live_game(Start::Empty, "d4");
         assert_eq!(placing.margin(), None);
         assert_eq!(placing.legal_moves().to_string(), "e4,d5,e5");
         assert_eq!(
@@ -175,12 +175,12 @@ mod tests {
             Err(ImpossibleCentre::OffCentre)
         );
         assert!(placing.play("d4".parse().unwrap()).is_err());
-        assert_eq!(placing, round(Start::Empty, "d4"));
+        assert_eq!(placing, live_game(Start::Empty, "d4"));
     }
 
     #[test]
     fn a_forced_pass_plays_itself() {
-        let played = round(Start::STANDARD, "d3 c3 b3 b2 f5 a3 a1 c1");
+        let played = live_game(Start::STANDARD, "d3 c3 b3 b2 f5 a3 a1 c1");
         assert_eq!(played.passed(), Some(Color::Black));
         assert_eq!(played.legal_moves().to_string(), "e3,f6");
     }
@@ -189,7 +189,7 @@ mod tests {
     fn undo_retraces_any_game_to_its_start() {
         let mut random = Random::new(1);
         for start in [Start::Empty, Start::STANDARD].repeat(20) {
-            let mut played = Round::new(start);
+            let mut played = LiveGame::new(start);
             played.assisted = true;
             let mut earlier = Vec::new();
             while let Some(square) = random.pick(played.legal_moves()) {

@@ -1,19 +1,19 @@
 //! A level that looks in the opening book first.
 
-use super::{Fault, Level, Player, Settings};
+use super::{Fault, Level, Player, Progress, Settings};
 use crate::board::{Game, Position, Score};
 use crate::book::BookMove;
 use crate::search::{Choice, Limits};
 use crate::util::random::Random;
 
-pub(super) struct Booked {
+pub(super) struct WithBook {
     level: Level,
     settings: Settings,
     random: Random,
     player: Box<dyn Player>,
 }
 
-impl Booked {
+impl WithBook {
     pub fn new(level: Level, settings: &Settings, player: Box<dyn Player>) -> Self {
         Self {
             level,
@@ -23,7 +23,7 @@ impl Booked {
         }
     }
 
-    /// The book is for games: someone who names a depth or a number of nodes wants a search.
+    /// Looks the position up, unless the limits ask for a search by its depth or its nodes.
     fn book_move(&mut self, position: Position, limits: &Limits) -> Result<Option<Choice>, Fault> {
         let wants_search = limits.infinite || limits.depth.is_some() || limits.nodes.is_some();
         let Some(book) = self.settings.book_for(self.level).filter(|_| !wants_search) else {
@@ -62,7 +62,7 @@ impl Booked {
     }
 }
 
-impl Player for Booked {
+impl Player for WithBook {
     fn name(&self) -> String {
         self.player.name()
     }
@@ -86,7 +86,7 @@ impl Player for Booked {
         &mut self,
         game: &Game,
         limits: &Limits,
-        progress: &mut (dyn FnMut(&[Choice]) + Send),
+        progress: Progress,
     ) -> Result<Choice, Fault> {
         let known = self.book_move(game.position(), limits)?;
         known.map_or_else(
@@ -100,7 +100,7 @@ impl Player for Booked {
         game: &Game,
         count: usize,
         limits: &Limits,
-        progress: &mut (dyn FnMut(&[Choice]) + Send),
+        progress: Progress,
     ) -> Vec<Choice> {
         self.player.rank(game, count, limits, progress)
     }
