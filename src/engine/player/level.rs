@@ -1,12 +1,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::casual::CasualPlayer;
-use super::searching::SearchPlayer;
-use super::skill::SkillPlayer;
-use super::table::TablePlayer;
-use super::with_book::WithBook;
-use super::{Player, Settings};
 use crate::board::ParseError;
 
 /// A built-in player.
@@ -61,21 +55,6 @@ const NAMES: [(&str, Level); 8] = [
 
 impl Level {
     pub(crate) const MAX_SKILL: u8 = 20;
-
-    /// A player of this level.
-    pub fn player(self, settings: &Settings) -> Box<dyn Player> {
-        let player: Box<dyn Player> = match self {
-            Self::Random | Self::Easy | Self::Medium => {
-                Box::new(CasualPlayer::new(self, settings.cpu, settings.seed))
-            }
-            Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
-            Self::Hard | Self::Trained(_) | Self::Max => {
-                Box::new(SearchPlayer::new(self, settings))
-            }
-            Self::Skill(skill) => Box::new(SkillPlayer::new(skill, settings)),
-        };
-        Box::new(WithBook::new(self, settings, player))
-    }
 
     /// Whether it is `1` to `60` or `max`, which differ only in how far they search.
     pub(crate) fn is_trained(self) -> bool {

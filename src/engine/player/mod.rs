@@ -10,11 +10,16 @@ mod skill;
 mod table;
 mod with_book;
 
+use self::casual::CasualPlayer;
 pub(crate) use self::depth::PERFECT;
 pub use self::level::Level;
 pub(crate) use self::searching::MAX_MOVETIME;
+use self::searching::SearchPlayer;
 pub(crate) use self::setting::{Setting, ValueError, switch, whole_number};
 pub use self::settings::{Settings, SettingsError};
+use self::skill::SkillPlayer;
+use self::table::TablePlayer;
+use self::with_book::WithBook;
 use crate::board::{Game, Move, Position};
 use crate::search::{Choice, Limits};
 
@@ -97,6 +102,23 @@ pub trait Player: Send {
 
     /// Asks a player that thinks between its moves to stop until it is next called.
     fn rest(&mut self) {}
+}
+
+impl Level {
+    /// A player of this level.
+    pub fn player(self, settings: &Settings) -> Box<dyn Player> {
+        let player: Box<dyn Player> = match self {
+            Self::Random | Self::Easy | Self::Medium => {
+                Box::new(CasualPlayer::new(self, settings.cpu, settings.seed))
+            }
+            Self::Minmax | Self::Negamax | Self::Alphabeta => Box::new(TablePlayer::new(self)),
+            Self::Hard | Self::Trained(_) | Self::Max => {
+                Box::new(SearchPlayer::new(self, settings))
+            }
+            Self::Skill(skill) => Box::new(SkillPlayer::new(skill, settings)),
+        };
+        Box::new(WithBook::new(self, settings, player))
+    }
 }
 
 /// Why a player gave no legal move. In a match it forfeits the game.

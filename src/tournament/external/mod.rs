@@ -16,7 +16,7 @@ pub(crate) use self::spec::{PlayerSpec, Protocol};
 pub(crate) use self::timeouts::Timeouts;
 use crate::board::Game;
 use crate::engine::player::check_move;
-use crate::engine::{Fault, Player};
+use crate::engine::{Fault, Player, Settings};
 use crate::search::{Choice, Limits, Stop};
 
 /// How long a healthy engine gets to exit by itself, and to save what it has learned.
@@ -192,6 +192,22 @@ impl ExternalEngine {
     /// Black's margin in a finished game by the engine's own count, if it can give one.
     pub fn final_margin(&mut self, game: &Game) -> Result<Option<i32>, Fault> {
         self.exchange(None, |client, link| client.final_margin(link, game))
+    }
+}
+
+impl PlayerSpec {
+    /// The player, ready for a game. The settings apply to a level.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn player(&self, settings: &Settings) -> Result<Box<dyn Player>, StartError> {
+        match self {
+            Self::Level(level) => Ok(level.player(settings)),
+            Self::Engine(command) => {
+                let mut engine =
+                    ExternalEngine::new(LaunchOptions::new(command.clone()), Stop::default());
+                engine.start()?;
+                Ok(Box::new(engine))
+            }
+        }
     }
 }
 

@@ -4,9 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::clients::{self, Client};
-use super::{ExternalEngine, LaunchOptions, StartError};
-use crate::engine::{Level, Player, Settings};
-use crate::search::Stop;
+use crate::engine::Level;
 use crate::util::system::command_line;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,22 +53,6 @@ pub(crate) enum SpecError {
     Quote(String),
     #[error("{0:?} names no command")]
     Empty(String),
-}
-
-impl PlayerSpec {
-    /// The player, ready for a game. The settings apply to a level.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub fn player(&self, settings: &Settings) -> Result<Box<dyn Player>, StartError> {
-        match self {
-            Self::Level(level) => Ok(level.player(settings)),
-            Self::Engine(command) => {
-                let mut engine =
-                    ExternalEngine::new(LaunchOptions::new(command.clone()), Stop::default());
-                engine.start()?;
-                Ok(Box::new(engine))
-            }
-        }
-    }
 }
 
 impl FromStr for PlayerSpec {
