@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use serde_json::Value;
-
 use crate::common::PYTHON;
 use crate::signals::{KILLED, TERMINATED};
 use crate::{HERE, Sandbox, finish, mock, moves, signal, wait_until};
@@ -198,31 +196,6 @@ fn with_sample(folder: &str) -> Sandbox {
         sandbox.write(&name, fs::read(file.path()).unwrap());
     }
     sandbox
-}
-
-#[test]
-fn a_folder_from_when_the_default_book_variety_was_1_resumes_with_the_same_command() {
-    for (flag, recorded) in [
-        ("", None),
-        ("--book-variety 1", None),
-        ("--book-variety 3", Some("3")),
-    ] {
-        let sandbox = with_sample("folder-1");
-        let mut settings: Value = serde_json::from_str(&sandbox.read("out/match.json")).unwrap();
-        if let Some(discs) = recorded {
-            for player in settings["players"].as_array_mut().unwrap() {
-                player["book_variety"] = discs.into();
-            }
-        }
-        sandbox.write("out/match.json", settings.to_string());
-        let resumed = sandbox.json(&format!("match easy random --games 4 --out out {flag}"));
-        assert_eq!(resumed["games"], 4, "{flag}");
-        sandbox.fails(
-            "match easy random --games 4 --out out --book-variety 2",
-            1,
-            "book_variety",
-        );
-    }
 }
 
 fn openings(sandbox: &Sandbox) -> Vec<String> {

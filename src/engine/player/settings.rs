@@ -31,7 +31,7 @@ pub struct Settings {
     pub book: bool,
     /// A book for every level. By default only the trained levels have one, the built-in one.
     pub own_book: Option<Book>,
-    /// The discs that a move from the book may give away, for variety. The default is 3.
+    /// The discs that a move from the book may give away, for variety. The default is 1.
     pub book_variety: f32,
     /// Whether the trained levels think on the opponent's time. The default is no.
     pub ponder: bool,
@@ -55,8 +55,6 @@ pub enum SettingsError {
 impl Settings {
     pub(crate) const MAX_THREADS: usize = 256;
     pub(crate) const MAX_HASH: usize = 65_536;
-    /// With 1, a quarter of the games against one opponent are repeats.
-    pub(crate) const DEFAULT_BOOK_VARIETY: f32 = 3.0;
     /// Past this, more threads add little to one search.
     const MAX_DEFAULT_THREADS: usize = 16;
 
@@ -71,7 +69,7 @@ impl Settings {
             cpu: Cpu::default(),
             book: true,
             own_book: None,
-            book_variety: Self::DEFAULT_BOOK_VARIETY,
+            book_variety: 1.0,
             ponder: false,
             weights,
             tuning: Tuning::DEFAULT,

@@ -1,15 +1,22 @@
 //! A level that looks in the opening book first.
 
 use super::{Fault, Level, Player, Progress, Settings};
-use crate::board::{Game, Position, Score};
+use crate::board::{Game, Score};
 use crate::book::BookMove;
 use crate::search::{Choice, Limits};
 use crate::util::random::Random;
+
+/// Good opening lines are few, so the book alone would repeat a quarter of the games. This many
+/// moves after it are varied too, which costs far less than accepting worse moves in the book.
+const VARIED_MOVES: u32 = 8;
+/// The most, in discs, that such a move may give away. It is within the error of a search.
+const MAX_SEARCH_MARGIN: f32 = 1.0;
 
 pub(super) struct WithBook {
     level: Level,
     settings: Settings,
     random: Random,
+    varied_moves_left: u32,
     player: Box<dyn Player>,
 }
 
@@ -19,45 +26,63 @@ impl WithBook {
             level,
             settings: settings.clone(),
             random: Random::new(settings.seed),
+            varied_moves_left: 0,
             player,
         }
     }
 
-    /// Looks the position up, unless the limits ask for a search by its depth or its nodes.
-    fn book_move(&mut self, position: Position, limits: &Limits) -> Result<Option<Choice>, Fault> {
+    /// Picks a move from the book or, just after the book has ended, one of the search's best two.
+    /// A limit on the depth or the nodes asks for a plain search, and so gets `None`.
+    fn opening_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: Progress,
+    ) -> Result<Option<Choice>, Fault> {
         let wants_search = limits.infinite || limits.depth.is_some() || limits.nodes.is_some();
         let Some(book) = self.settings.book_for(self.level).filter(|_| !wants_search) else {
             return Ok(None);
         };
-        let moves = book
-            .moves(position)
-            .map_err(|error| Fault::Crash(error.to_string()))?;
-        let choice = |known: &BookMove| Choice {
-            score: known.score.map(Score::Discs),
-            from_book: true,
-            ..Choice::new(known.mv)
-        };
-        Ok(self.pick(&moves).map(choice))
+        let moves = book.moves(game.position());
+        let moves = moves.map_err(|error| Fault::Crash(error.to_string()))?;
+        if let Some(known) = self.pick(&moves) {
+            self.varied_moves_left = VARIED_MOVES;
+            return Ok(Some(Choice {
+                score: known.score.map(Score::Discs),
+                from_book: true,
+                ..Choice::new(known.mv)
+            }));
+        }
+        let margin = self.settings.book_variety.min(MAX_SEARCH_MARGIN);
+        let varies = self.varied_moves_left > 0 && margin > 0.0 && self.level.is_trained();
+        if !varies || game.position().legal_moves().len() < 2 {
+            return Ok(None);
+        }
+        self.varied_moves_left -= 1;
+        let mut best = self.player.rank(game, 2, limits, progress);
+        if let [first, second] = &best[..]
+            && let (Some(Score::Discs(first)), Some(Score::Discs(second))) =
+                (first.score, second.score)
+            && first - second <= margin
+        {
+            best.rotate_left(self.random.below(2));
+        }
+        Ok(best.into_iter().next())
     }
 
-    /// Draws a move that scores within `book_variety` of the best. The more it gives away, the rarer
-    /// it is: one at the limit has a sixteenth of the best one's chance. If no move has a score, each
-    /// is drawn as often as it was played.
+    /// Picks any move within `book_variety` of the best. If no move has a score, each is picked as
+    /// often as it was played.
     fn pick<'a>(&mut self, moves: &'a [BookMove]) -> Option<&'a BookMove> {
-        let best = moves.first()?.score;
-        let limit = self.settings.book_variety.max(f32::MIN_POSITIVE);
-        let weight = |known: &BookMove| match (best, known.score) {
-            (None, _) => known.games as usize,
-            (Some(best), Some(score)) if best - score <= limit => {
-                (1000.0 * libm::powf(1.0 / 16.0, (best - score) / limit)) as usize
-            }
-            _ => 0,
+        let margin = self.settings.book_variety.max(0.0);
+        let min_score = moves.first()?.score.map(|best| best - margin);
+        let weight = |known: &BookMove| match min_score {
+            Some(_) => usize::from(known.score >= min_score),
+            None => known.games as usize,
         };
-        let mut draw = self.random.below(moves.iter().map(weight).sum());
+        let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);
         moves.iter().find(|known| {
-            draw.checked_sub(weight(known))
-                .map(|left| draw = left)
-                .is_none()
+            total += weight(known);
+            total > draw
         })
     }
 }
@@ -68,7 +93,7 @@ impl Player for WithBook {
     }
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        self.random = Random::new(seed);
+        (self.random, self.varied_moves_left) = (Random::new(seed), 0);
         self.player.new_game(seed)
     }
 
@@ -78,7 +103,7 @@ impl Player for WithBook {
     }
 
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
-        let known = self.book_move(game.position(), limits)?;
+        let known = self.opening_move(game, limits, &mut |_| {})?;
         known.map_or_else(|| self.player.choose(game, limits), Ok)
     }
 
@@ -88,7 +113,7 @@ impl Player for WithBook {
         limits: &Limits,
         progress: Progress,
     ) -> Result<Choice, Fault> {
-        let known = self.book_move(game.position(), limits)?;
+        let known = self.opening_move(game, limits, progress)?;
         known.map_or_else(
             || self.player.choose_with_progress(game, limits, progress),
             Ok,
@@ -106,6 +131,7 @@ impl Player for WithBook {
     }
 
     fn forget(&mut self) {
+        self.varied_moves_left = 0;
         self.player.forget();
     }
 

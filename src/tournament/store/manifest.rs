@@ -83,23 +83,6 @@ impl Manifest {
         }
     }
 
-    /// A folder records `book_variety` only if it is not the default, which was 1 and is now 3. For
-    /// a folder that another build began, this keeps what that build recorded for either value.
-    pub fn adopt_book_varieties(&mut self, stored: &Self) {
-        const KEY: &str = "book_variety";
-        if stored.builds.first() == Some(&Build::this()) {
-            return;
-        }
-        for (player, stored) in self.players.iter_mut().zip(&stored.players) {
-            let [now, then] = [&*player, stored].map(|player| player.get(KEY).map(String::as_str));
-            match (now, then) {
-                (Some("1"), None) => player.remove(KEY),
-                (None, Some("3")) => player.insert(KEY.into(), "3".into()),
-                _ => None,
-            };
-        }
-    }
-
     pub fn schedule(&self) -> Option<Schedule> {
         let schedule = Schedule::new(self.players.len(), self.gauntlet, self.games)?;
         Some(schedule.with_split_rounds(self.split_rounds.clone()))

@@ -100,8 +100,6 @@ impl Results {
             .schedule
             .clone()
             .with_split_rounds(self.manifest.split_rounds.clone());
-        self.manifest.adopt_book_varieties(stored);
-        self.id = self.manifest.id();
     }
 
     /// Adds a game and returns whether it is new, or says why it is not from this match.

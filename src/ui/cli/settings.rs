@@ -33,7 +33,7 @@ pub(super) struct PlayingArgs {
     pub seed: Option<u64>,
     #[command(flatten)]
     book: BookArgs,
-    /// How many discs worse than the best a book move may be, for variety [default: 3]
+    /// How many discs worse than the best an opening move may be, for variety [default: 1]
     #[arg(long, value_name = "DISCS", value_parser = discs)]
     book_variety: Option<f32>,
     /// Let the trained levels think on the opponent's time

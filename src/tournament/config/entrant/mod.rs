@@ -151,8 +151,8 @@ impl Entrant {
             && settings.book
         {
             let checksum = |book: &Book| format!("{:08x}", book.fingerprint());
-            let is_default = settings.book_variety == Settings::DEFAULT_BOOK_VARIETY;
-            let variety = (!is_default).then_some(settings.book_variety);
+            // The default is left out, as in folders from before this option.
+            let variety = Some(settings.book_variety).filter(|&discs| discs != 1.0);
             recorded.push(("book_file", settings.own_book.as_ref().map(checksum)));
             recorded.push(("book_variety", text(variety)));
         }
