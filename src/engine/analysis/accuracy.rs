@@ -12,9 +12,9 @@ pub struct Accuracy {
     pub measured_moves: u64,
     /// What they gave away in all.
     pub discs_lost: f64,
-    /// Moves that gave away at least 4 discs, and less than 10.
+    /// Moves that are [marked](Review::mark) `?`.
     pub mistakes: u64,
-    /// Moves that gave away more.
+    /// Moves that are marked `??`.
     pub blunders: u64,
 }
 

@@ -69,7 +69,7 @@ impl Review {
 /// Rounds to two decimals, so that losses, marks and sums agree with the figures beside them.
 /// Adding zero turns -0 into 0.
 pub(super) fn round_to_hundredths(discs: f32) -> f32 {
-    (discs * 100.0).round() / 100.0 + 0.0
+    (discs * 100.0).round_ties_even() / 100.0 + 0.0
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::util::random::Random;
 
 /// Good opening lines are few, so the book alone would repeat a quarter of the games. This many
 /// moves after it are varied too, which costs far less than accepting worse moves in the book.
-const VARIED_MOVES: u32 = 8;
+const VARIED_MOVES: u32 = 10;
 /// The most, in discs, that such a move may give away. It is within the error of a search.
 const MAX_SEARCH_MARGIN: f32 = 1.0;
 
@@ -61,8 +61,7 @@ impl WithBook {
         self.varied_moves_left -= 1;
         let mut best = self.player.rank(game, 2, limits, progress);
         if let [first, second] = &best[..]
-            && let (Some(Score::Discs(first)), Some(Score::Discs(second))) =
-                (first.score, second.score)
+            && let [Some(first), Some(second)] = [first, second].map(|it| it.score?.discs())
             && first - second <= margin
         {
             best.rotate_left(self.random.below(2));

@@ -13,14 +13,12 @@ use self::clients::{Client, Link, PlayerLimits, Reply, TimeAdvice, excerpt};
 pub(crate) use self::launch::{LaunchOptions, StartError};
 use self::process::Process;
 pub(crate) use self::spec::{PlayerSpec, Protocol};
+use self::timeouts::QUIT_TIMEOUT;
 pub(crate) use self::timeouts::Timeouts;
 use crate::board::Game;
 use crate::engine::player::check_move;
 use crate::engine::{Fault, Player, Settings};
 use crate::search::{Choice, Limits, Stop};
-
-/// How long a healthy engine gets to exit by itself, and to save what it has learned.
-const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The process starts when it is first needed. After a fault it is killed, and the next call
 /// starts another.

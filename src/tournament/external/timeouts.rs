@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::board::Color;
 use crate::search::Limits;
 
+/// How long a healthy engine gets to exit by itself, and to save what it has learned.
+pub(super) const QUIT_TIMEOUT: Duration = Duration::from_secs(1);
+
 /// How long the referee waits before it calls a forfeit.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timeouts {

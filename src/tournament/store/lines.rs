@@ -109,7 +109,7 @@ impl LineReader {
     }
 }
 
-/// A line that begins with a whole value was written out, and must not be cut off as torn.
+/// Whether the line does not begin with a whole JSON value, and so was cut off as it was written.
 fn is_torn(line: &str) -> bool {
     let mut values = serde_json::Deserializer::from_str(line).into_iter::<IgnoredAny>();
     !matches!(values.next(), Some(Ok(_)))

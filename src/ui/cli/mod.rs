@@ -24,7 +24,8 @@ use self::tournament::{check, matches, report, tune};
 use crate::notation::printable;
 use crate::util::output::OutputError;
 
-/// A Reversi (Othello) engine, solver and match runner.
+/// A Reversi (Othello) engine, solver and match runner. With no subcommand, it runs as an engine on
+/// stdin and stdout.
 #[derive(Parser)]
 #[command(name = "reversi", version, args_conflicts_with_subcommands = true)]
 struct Cli {

@@ -10,7 +10,7 @@ pub(super) struct PageArgs {
     /// Also write a page with charts and a board, which needs no other file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Replace that file even if it is not a page that this program wrote
+    /// Replace the --html file even if it is not a page that this program wrote
     #[arg(long, requires = "html")]
     force: bool,
 }

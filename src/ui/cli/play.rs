@@ -30,7 +30,7 @@ const MAX_MS: u64 = 86_400_000;
   reversi play --two-players --start empty
   reversi play --black 8 --white 'gtp:gtp-rhino -l 3'")]
 pub(super) struct Args {
-    /// The computer's level: easy, medium, hard, skill-1 to skill-20, 1 to 60, max ... [default: hard]
+    /// The computer's level: easy, medium, hard, skill-1 to skill-20, 1 to 60 or max [default: hard]
     #[arg(long, short)]
     level: Option<Level>,
     /// Who plays Black: human, a level, gtp:COMMAND, nboard:COMMAND or native:COMMAND

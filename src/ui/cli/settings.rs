@@ -27,6 +27,7 @@ pub(super) struct SettingsArgs {
 
 /// The flags of subcommands in which a level plays games.
 #[derive(clap::Args)]
+#[command(next_help_heading = "Search options")]
 pub(super) struct PlayingArgs {
     /// The seed of all random choices [default: a new random one]
     #[arg(long, value_name = "N")]
@@ -36,7 +37,7 @@ pub(super) struct PlayingArgs {
     /// How many discs worse than the best an opening move may be, for variety [default: 1]
     #[arg(long, value_name = "DISCS", value_parser = discs)]
     book_variety: Option<f32>,
-    /// Let the trained levels think on the opponent's time
+    /// Let the levels 1 to 60 and max think on the opponent's time
     #[arg(long)]
     pub ponder: bool,
     #[command(flatten)]
@@ -44,11 +45,12 @@ pub(super) struct PlayingArgs {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Search options")]
 pub(super) struct BookArgs {
     /// Use no opening book
     #[arg(long)]
     no_book: bool,
-    /// An opening book, ours or Edax's, in place of the built-in one; every level then plays from it
+    /// An opening book, ours or Edax's, for every level to use in place of the built-in one
     #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
     book_file: Option<PathBuf>,
 }

@@ -11,7 +11,6 @@ use crate::board::Discs;
 use crate::book::Table;
 use crate::book::build::{BookFile, DEFAULT_LEVEL, DEFAULT_PLIES, GameCounter};
 use crate::engine::book_search::BookSearcher;
-use crate::tournament::GAMES;
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::records::input::InputArgs;
 use crate::ui::cli::settings::{SettingsArgs, up_to};
@@ -31,8 +30,8 @@ pub(super) struct BuildArgs {
     /// Count these games, in any format or a match's folder
     #[arg(long, value_name = "GAMES", num_args = 1..)]
     from: Vec<PathBuf>,
-    /// Search until this many positions have scores: those of games first, the most played first
-    /// [default: 1000 or, with --from and --level, all of the games']
+    /// How many positions to score, starting with the most played [default: 1000; with --from and
+    /// --level, every position in the games]
     #[arg(long, value_name = "N", value_parser = up_to(1_000_000_000))]
     positions: Option<usize>,
     /// The seed that breaks ties between equally likely positions
@@ -42,7 +41,7 @@ pub(super) struct BuildArgs {
     work: WorkArgs,
 }
 
-/// Add games to a book, and score the positions of their openings
+/// Add games to a book, and score only their positions; `build --level` scores the whole book
 #[derive(clap::Args)]
 pub(super) struct LearnArgs {
     /// The book
@@ -143,15 +142,7 @@ impl<'a> Job<'a> {
 
     /// Counts the games into the book, and returns their positions.
     fn count(&mut self, paths: &[PathBuf]) -> anyhow::Result<Vec<Discs>> {
-        let file = |path: &PathBuf| {
-            if path.is_dir() {
-                path.join(GAMES)
-            } else {
-                path.clone()
-            }
-        };
-        let (files, stop) = (paths.iter().map(file).collect::<Vec<_>>(), self.stop());
-        let mut records = self.args.input.records(&files)?;
+        let (mut records, stop) = (self.args.input.records(paths)?, self.stop());
         while let Some(record) = records.next().filter(|_| !stop.is_stopped()) {
             if records.has_changed_file() {
                 self.counter.next_file();

@@ -35,7 +35,7 @@ pub(super) struct ConvertArgs {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace that file if it exists
+    /// Replace the --out file if it exists
     #[arg(long)]
     force: bool,
 }
@@ -49,7 +49,7 @@ pub(super) struct MergeArgs {
     /// The book to write, which may be one of them unless that is in Edax's format
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Replace that file if it exists
+    /// Replace the --out file if it exists
     #[arg(long)]
     force: bool,
 }

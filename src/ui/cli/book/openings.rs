@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// The file to write [default: stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Replace that file if it exists
+    /// Replace the --out file if it exists
     #[arg(long, requires = "out")]
     force: bool,
     #[command(flatten)]

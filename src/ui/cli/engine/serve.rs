@@ -18,8 +18,8 @@ use crate::{Dialect, Engine, Level, Reader};
 #[group(id = "engine")]
 #[command(next_help_heading = "Engine options (with no subcommand)")]
 pub(crate) struct Args {
-    /// easy, medium, hard, random, minmax, negamax, alphabeta, skill-1 to skill-20, 1 to 60, or max [default: hard, or
-    /// the depth that NBoard sets]
+    /// How strongly it plays: easy, medium, hard, random, minmax, negamax, alphabeta, skill-1 to
+    /// skill-20, 1 to 60, or max [default: hard, or the depth that NBoard sets]
     #[arg(long)]
     level: Option<Level>,
     /// The protocol. With auto, it is detected from the first command

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use super::selection::{Selection, Verdict};
 use crate::notation::parse_game;
+use crate::tournament::GAMES;
 use crate::ui::cli::{UsageError, warn};
 use crate::util::output::{is_file, is_stdout};
 use crate::{Color, Encoding, Position, ReadError, Reader, Record};
@@ -66,7 +67,13 @@ fn parse_reaches(text: &str) -> Result<Position, String> {
 }
 
 impl InputArgs {
-    pub fn records<'a>(&self, paths: &'a [PathBuf]) -> Result<Records<'a>, UsageError> {
+    /// A match's folder stands for its file of games.
+    pub fn records(&self, paths: &[PathBuf]) -> Result<Records, UsageError> {
+        let file = |path: &PathBuf| match path.is_dir() {
+            true => path.join(GAMES),
+            false => path.clone(),
+        };
+        let paths: Vec<_> = paths.iter().map(file).collect();
         // It would read its own output for ever.
         if let Some(path) = paths.iter().find(|path| is_stdout(path)) {
             return Err(UsageError(format!(
@@ -76,7 +83,7 @@ impl InputArgs {
         }
         let player = self.player.as_deref().map(|name| (name, self.color));
         Ok(Records {
-            paths: paths.iter(),
+            paths: paths.into_iter(),
             encoding: self.encoding,
             selection: self
                 .selects()
@@ -97,8 +104,8 @@ impl InputArgs {
 
 /// The good records of several files. Errors and warnings go to stderr as they come.
 #[derive(Default)]
-pub(crate) struct Records<'a> {
-    paths: std::slice::Iter<'a, PathBuf>,
+pub(crate) struct Records {
+    paths: std::vec::IntoIter<PathBuf>,
     encoding: Option<Encoding>,
     selection: Option<Selection>,
     /// Only the game of this number is wanted.
@@ -115,7 +122,7 @@ pub(crate) struct Records<'a> {
     undated: u64,
 }
 
-impl Records<'_> {
+impl Records {
     /// Takes only the game of this number in each file, if one is given.
     pub fn only(self, only: Option<u64>) -> Self {
         Self { only, ..self }
@@ -194,7 +201,7 @@ impl Records<'_> {
                 Some(reader) => reader,
                 None => {
                     self.has_changed_file = true;
-                    let path = self.paths.next()?;
+                    let path = &self.paths.next()?;
                     let is_interactive = self.is_interactive && !is_file(path);
                     match Reader::open_with(path, self.encoding, is_interactive) {
                         Ok(reader) => reader,
@@ -223,7 +230,7 @@ impl Records<'_> {
     }
 }
 
-impl Iterator for Records<'_> {
+impl Iterator for Records {
     type Item = Record;
 
     fn next(&mut self) -> Option<Record> {

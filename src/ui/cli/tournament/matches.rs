@@ -33,14 +33,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MAX_GAMES))]
     games: Option<u64>,
-    /// Save the games in this folder; the same command again resumes, and plays on with more --games
+    /// Save the games in this folder. Run the same command to resume, or raise --games to go on
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Record each move's time, score, depth and nodes
     #[arg(long)]
     notes: bool,
-    /// Run a sequential test (SPRT) of whether the first player is ELO0 or ELO1 stronger. Add
-    /// ,ALPHA,BETA for error rates other than 0.05
+    /// Play until it is clear whether the first player's lead is ELO0 or ELO1 Elo, such as 0,10.
+    /// Add ,ALPHA,BETA for error rates other than 0.05
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// The kind of Elo that --sprt is in [default: logistic]

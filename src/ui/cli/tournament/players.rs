@@ -14,9 +14,9 @@ pub(crate) struct PlayersArgs {
     /// A TOML file of players. Name some of them as PLAYER, or none to have them all play
     #[arg(long = "players", value_name = "FILE")]
     file: Option<PathBuf>,
-    /// Set an option of the Nth player, or of all that have it if N is `all`. Every player has
-    /// name, tc, movetime, depth, nodes and timeout; engines have dir, setup and start_timeout; and
-    /// levels have threads, hash, weights, book, book_file, book_variety and ponder
+    /// Set a player's option, as in 2:depth=8 or all:hash=16. Every player has name, tc, movetime,
+    /// depth, nodes and timeout. Engines have dir, setup and start_timeout. Levels have threads,
+    /// hash, weights, book, book_file, book_variety and ponder
     #[arg(long = "set", value_name = "N:KEY=VALUE", value_parser = parse_option)]
     options: Vec<(Option<usize>, String, String)>,
     /// A Fischer clock for each player, in seconds
