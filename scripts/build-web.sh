@@ -26,12 +26,12 @@ cp docs/reference/npm-package.md "$out/package/README.md"
 
 cp -R web/index.html web/board web/drawing "$out/site"
 rm "$out/site/board/back-end-gui.js"
-cp web/package/{index,worker}.js "$out"/package/*.wasm "$out/site/package"
+cp web/package/{commands,index,worker}.js "$out"/package/*.wasm "$out/site/package"
 # Few static servers compress a file of this kind by themselves.
 gzip -9 --no-name <src/eval/weights.bin >"$out/site/package/weights.bin.gz"
 
 cd "$out/site"
-files=(index.html board/* drawing/* package/*.js package/reversi.wasm)
+files=(index.html board/*.* board/*/* drawing/* package/*.js package/reversi.wasm)
 version=$(cat "${files[@]}" package/files.wasm package/weights.bin.gz | cksum | cut -d ' ' -f 1)
 sed -e "s|^const VERSION = .*|const VERSION = \"$version\";|" \
     -e "s|^const FILES = .*|const FILES = [\"./\"$(printf ', "%s"' "${files[@]}")];|" "$OLDPWD/web/offline.js" >offline.js

@@ -1,6 +1,6 @@
 //! A position with its history.
 
-use super::{Color, IllegalMove, Move, Position, Square, Symmetry};
+use super::{Color, Discs, IllegalMove, Move, Position, Square, Symmetry};
 
 /// A game from any starting position, with play and undo of any depth.
 ///
@@ -101,6 +101,12 @@ impl Game {
             .iter()
             .map(|ply| ply.before)
             .chain([self.position])
+    }
+
+    /// Whether the game passes through a board, given in canonical form, in any orientation.
+    pub(crate) fn reaches(&self, canonical: Discs) -> bool {
+        let mut boards = self.positions().map(Position::discs);
+        boards.any(|it| it.empties() == canonical.empties() && it.canonical() == canonical)
     }
 
     /// The squares played so far, in order.

@@ -62,4 +62,40 @@ impl Record {
         written.push('\n');
         written
     }
+
+    /// The parts of the record that a format cannot store, each as a keyword and in words.
+    pub(crate) fn lost_in(&self, format: Format) -> Vec<(&'static str, &'static str)> {
+        let is_text = format == Format::Text;
+        let is_flat = is_text || format == Format::Csv;
+        let has_notes = self.notes.as_ref().is_some_and(|notes| !notes.is_empty());
+        let has_variations = !self.variations.is_empty();
+        let has_names = !(self.black.is_empty() && self.white.is_empty());
+        let has_details = self.event.is_some() || self.date.is_some() || self.comment.is_some();
+        let parts = [
+            (
+                has_variations && (is_flat || format == Format::Ggf),
+                "variations",
+                "a variation",
+            ),
+            (has_notes && is_flat, "notes", "a note on a move"),
+            (has_names && is_text, "names", "a player's name"),
+            (
+                has_details && is_text,
+                "details",
+                "a game's event, date or comment",
+            ),
+            (
+                is_text && self.margin != self.game.margin(),
+                "result",
+                "the result of a game that is not played out",
+            ),
+            (
+                !is_text && !self.scores.is_empty(),
+                "scores",
+                "the score of a position's move",
+            ),
+        ];
+        let lost = parts.into_iter().filter(|&(is_lost, ..)| is_lost);
+        lost.map(|(_, keyword, words)| (keyword, words)).collect()
+    }
 }

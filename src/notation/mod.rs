@@ -13,6 +13,7 @@ mod note;
 mod reader;
 pub(crate) mod record;
 pub(crate) mod syntax;
+mod variations;
 
 pub use self::error::{Place, ReadError};
 pub(crate) use self::error::{Problem, Warnings, printable};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::formats::plain::position_line::PositionLine;
 use super::formats::text_file::TextFile;
 use super::formats::wthor;
-use super::formats::wthor::Database;
+use super::formats::wthor::{Database, NameFiles};
 use super::input::encoding::Decoded;
 use super::input::source::{Input, Outcome, Source};
 use super::syntax::fields::RecordFields;
@@ -69,20 +69,34 @@ impl Reader {
         if path == Path::new("-") {
             return Self::start(
                 "stdin",
-                detect(Box::new(io::stdin()), None, encoding, is_interactive),
+                detect(
+                    Box::new(io::stdin()),
+                    NameFiles::NONE,
+                    encoding,
+                    is_interactive,
+                ),
             );
         }
         let name = path.display().to_string();
+        let names = path.parent().map_or(NameFiles::NONE, NameFiles::In);
         let file = File::open(path).map_err(|error| file_error(&name, error.into()))?;
         Self::start(
             &name,
-            detect(Box::new(file), path.parent(), encoding, is_interactive),
+            detect(Box::new(file), names, encoding, is_interactive),
         )
     }
 
     /// Reads from anything. Errors call it by this name.
     pub fn new(name: &str, input: impl Read + Send + 'static) -> Result<Self, ReadError> {
-        Self::start(name, detect(Box::new(input), None, None, false))
+        Self::with_names(name, Box::new(input), NameFiles::NONE)
+    }
+
+    pub(crate) fn with_names(
+        name: &str,
+        input: Input,
+        names: NameFiles,
+    ) -> Result<Self, ReadError> {
+        Self::start(name, detect(input, names, None, false))
     }
 
     pub(crate) fn of_text(name: &str, text: &str) -> Result<Self, ReadError> {
@@ -120,7 +134,7 @@ fn file_error(name: &str, problem: Problem) -> ReadError {
 
 fn detect(
     mut input: Input,
-    folder: Option<&Path>,
+    names: NameFiles,
     encoding: Option<Encoding>,
     is_interactive: bool,
 ) -> Result<Content, Problem> {
@@ -132,7 +146,7 @@ fn detect(
             Err(Problem::syntax("the file is compressed; unpack it first"))
         }
         _ if wthor::starts(&head) => {
-            let mut database = Database::open(input, folder)?;
+            let mut database = Database::open(input, names)?;
             Ok(Content::Wthor(Box::new(move || database.read())))
         }
         [b'D', b'I', b'C', b'U'] | [b'X', b'A', b'D', b'E'] | [b'R', b'V', b'B', b'O'] => {

@@ -44,6 +44,8 @@ pub struct Record {
     pub(crate) comment: Option<String>,
     /// The note for each ply, up to the last ply that has one.
     pub(crate) notes: Option<Vec<Note>>,
+    /// Other lines of play, each with only its moves from the start and its notes.
+    pub(crate) variations: Vec<Record>,
     /// If this is a position from a game, the move that was played in it.
     pub(crate) played: Option<Move>,
     /// Tells the games of one match from those of any other.

@@ -98,5 +98,5 @@ fn the_page_steps_through_each_game_with_its_graph_and_scores() {
         [&seen["linked"]["menu"], &seen["linked"]["row"]],
         [&json!(0), &json!("30")]
     );
-    assert!(text(&seen["forfeit"]).ends_with("Black won by forfeit, after an illegal move"));
+    assert!(text(&seen["forfeit"]).ends_with("Black won, as White forfeited with an illegal move"));
 }

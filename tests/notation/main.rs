@@ -18,6 +18,7 @@ mod properties;
 mod reading;
 mod selection;
 mod tables;
+mod variations;
 mod wthor;
 
 use std::io::Cursor;

@@ -55,7 +55,8 @@ fn what_is_left_out_is_named_with_its_line() {
         ("[Player \"Ann\"]\n1. f5 *", "f5", 1, "Player"),
         ("[Black \"Ann\"]\n[Result \"Ann\"]\n1. f5 *", "f5", 2, "Ann"),
         (r#"{"moves":"f5","opponent":"Ann"}"#, "f5", 1, "opponent"),
-        ("(;GM[2];B[fe](;W[df])(;W[ff]))", "f5d6", 1, "variation"),
+        ("(;GM[2];B[fe](;W[df])(;W[aa]))", "f5d6", 1, "variation"),
+        ("[Black \"Ann\"]\n1. f5 d6 (a1) *", "f5d6", 1, "a1"),
         (&format!("{WIPE} 20-44"), WIPE, 1, "-24"),
         (&format!("{END}; a1 a2"), "", 1, "a1 a2"),
     ] {

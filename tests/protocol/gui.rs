@@ -132,6 +132,14 @@ fn a_socket_that_closes_ends_its_searches_and_frees_its_place() {
 }
 
 #[test]
+fn a_close_is_answered() {
+    let gui = Gui::start(&[]);
+    let mut socket = gui.session().unwrap();
+    socket.close(None).unwrap();
+    assert!(matches!(socket.read(), Ok(Message::Close(_))));
+}
+
+#[test]
 fn a_port_that_is_taken_is_a_clear_error() {
     let gui = Gui::start(&[]);
     let outcome = run(

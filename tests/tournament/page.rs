@@ -49,10 +49,7 @@ fn the_page_steps_through_every_game_and_keeps_names_as_text() {
         }
         browser.press(&["n"]);
     }
-    browser.eval("document.getElementById('filter').focus()");
-    browser.press(&["3", ".", " "]);
-    assert_eq!(count("#games option"), 1);
-    assert_eq!(browser.eval("location.hash"), "#3");
+    assert_eq!(browser.eval("location.hash"), "#5");
 }
 
 #[test]
@@ -73,10 +70,12 @@ fn the_list_finds_losses_and_pairings_and_a_link_never_shows_another_game() {
     sandbox.json("report 'my games' --html report.html");
     let browser = Browser::open(&sandbox.path("report.html"));
     let text = |id: &str| browser.eval(&format!("document.getElementById('{id}').textContent"));
-    let filter = |words: &str| {
-        browser.eval(&format!(
-            "Object.assign(document.getElementById('filter'), {{value: '{words}'}}).oninput()"
-        ));
+    let filter = |choices: [&str; 3]| {
+        for (menu, value) in ["player", "outcome", "opponent"].into_iter().zip(choices) {
+            browser.eval(&format!(
+                "Object.assign(document.getElementById('{menu}'), {{value: '{value}'}}).onchange()"
+            ));
+        }
         text("count")
     };
     let follow = |link: &str| {
@@ -93,13 +92,22 @@ fn the_list_finds_losses_and_pairings_and_a_link_never_shows_another_game() {
     };
     assert_eq!(text("count"), "1 to 250 of 300 games");
     assert_eq!(
-        filter("1 lost"),
+        filter(["1", "lost", ""]),
         format!("{} games", games.iter().filter(lost).count())
     );
-    assert_eq!(filter("random - 2"), "100 games");
-    assert_eq!(filter("nobody"), "No game matches.");
+    assert_eq!(filter(["random", "", "2"]), "100 games");
+    assert_eq!(filter(["1", "forfeit", ""]), "No game matches.");
 
     follow("277");
+    let menus = "[...document.querySelectorAll('.choices select')].map((it) => it.value).join('')";
+    assert_eq!(
+        (browser.eval(menus), text("count")),
+        (json!(""), json!("251 to 300 of 300 games"))
+    );
+    let review = sandbox
+        .run("analyze 'my games' --index 277 --level 1")
+        .success();
+    assert!(review.starts_with("Game 277: "), "{review}");
     assert!(text("game").as_str().unwrap().starts_with("Game 277."));
     assert_eq!(
         text("command"),

@@ -1,19 +1,34 @@
-// The diagrams of the page that teaches the game.
+// The diagrams of the page that teaches the game. A button under each plays a move, so that the
+// reader sees the discs turn.
 
 import { drawBoard } from "../drawing/board.js";
-import { alertOf, byId } from "./dom.js";
-import { frameOf, squaresOf } from "./rules.js";
+import { add } from "../drawing/elements.js";
+import { byId } from "./common/dom.js";
+import { showError } from "./common/notices.js";
+import { frameOf, squaresOf } from "./common/rules.js";
+
+/** @param {HTMLElement} figure */
+async function draw(figure) {
+  const { moves = "", next = "" } = figure.dataset;
+  const [before, after] = await Promise.all([moves, moves + next].map((line) => frameOf({ start: "start", moves: squaresOf(line) })));
+  figure.replaceChildren();
+  const board = drawBoard(figure);
+  const toggle = add(figure, "button", "");
+  /** @param {boolean} isPlayed */
+  const show = (isPlayed) => {
+    const line = squaresOf(isPlayed ? moves + next : moves);
+    board.show(isPlayed ? { ...after, legal: [] } : { ...before, better: next });
+    board.element.setAttribute("aria-label", line.length ? `The position after ${line.join(" ")}` : "The starting position");
+    toggle.textContent = isPlayed ? "Take it back" : `Play ${next}`;
+    toggle.onclick = board.element.onclick = () => show(!isPlayed);
+  };
+  show(false);
+}
 
 /** @type {import("./main.js").Page} */
 export const page = {
   enter() {
-    for (const figure of byId("learn").querySelectorAll("figure")) {
-      if (figure.firstChild) continue;
-      const { moves = "", better } = figure.dataset;
-      const board = drawBoard(figure);
-      board.element.setAttribute("aria-label", moves ? `The position after ${squaresOf(moves).join(" ")}` : "The starting position");
-      frameOf({ start: "start", moves: squaresOf(moves) }).then((frame) => board.show({ ...frame, better }), alertOf);
-    }
+    for (const figure of byId("learn").querySelectorAll("figure")) if (!figure.firstChild) draw(figure).catch(showError);
   },
   keys: {},
 };

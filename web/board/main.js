@@ -1,21 +1,22 @@
 // Shows the page that the address names.
 
-import { page as analyse } from "./analyse.js";
-import { alertOf, button, byId } from "./dom.js";
-import { listenToKeys } from "./keys.js";
+import { page as analyse } from "./analyse/page.js";
+import { button, byId } from "./common/dom.js";
+import { listenToKeys } from "./common/keys.js";
+import { navigate, onNavigate } from "./common/router.js";
+import { listenToSquares } from "./common/stage.js";
+import { choose, settings } from "./common/store.js";
+import { cancel } from "./common/thinker.js";
 import { page as learn } from "./learn.js";
-import { page as play } from "./play.js";
+import { page as play } from "./play/page.js";
 import { page as setup } from "./setup.js";
-import { listenToSquares } from "./stage.js";
-import { choose, settings } from "./store.js";
-import { cancel } from "./thinker.js";
 
 /**
  * @typedef {object} Page
  * @property {(query: URLSearchParams) => void} enter
  * @property {() => void} [leave]
  * @property {(square: string) => unknown} [onSquare] a page without it has no board
- * @property {import("./keys.js").Keys} keys
+ * @property {import("./common/keys.js").Keys} keys
  */
 
 /** @type {Map<string, Page>} */
@@ -24,8 +25,10 @@ let current = play;
 
 function route() {
   const [wanted, query] = location.hash.slice(1).split("?");
+  const before = current;
   current.leave?.();
   cancel();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   current = PAGES.get(wanted) ?? play;
   for (const [name, page] of PAGES) {
     byId(name).hidden = page !== current;
@@ -33,6 +36,7 @@ function route() {
     document.getElementById(`to-${name}`)?.[isHere ? "setAttribute" : "removeAttribute"]("aria-current", "page");
   }
   byId("stage").hidden = !current.onSquare;
+  if (current !== before) scrollTo(0, 0);
   current.enter(new URLSearchParams(query));
 }
 
@@ -42,8 +46,16 @@ button("theme").onclick = () => {
   choose({ theme: isDark ? "light" : "dark" });
   document.documentElement.dataset.theme = settings.theme;
 };
-button("alert-close").onclick = () => alertOf();
+// Left to itself, a browser would scroll to the element that a link names, and away from the board.
+for (const link of document.querySelectorAll("a")) {
+  link.onclick = (click) => {
+    if (click.ctrlKey || click.metaKey || click.shiftKey) return;
+    click.preventDefault();
+    navigate(link.hash);
+  };
+}
+history.scrollRestoration = "manual";
+addEventListener("load", () => scrollTo(0, 0));
 listenToSquares((square) => current.onSquare?.(square));
 listenToKeys(() => current.keys);
-addEventListener("hashchange", route);
-route();
+onNavigate(route);

@@ -17,6 +17,10 @@ import { add } from "./elements.js";
 
 export const SQUARES = Array.from({ length: 64 }, (_, at) => "abcdefgh"[at & 7] + ((at >> 3) + 1));
 const HOLDS = /** @type {Record<string, string>} */ ({ X: "black", O: "white", "-": "empty" });
+/** A change to the board within this time of a tap is taken to be its effect. */
+const TAP_TIME = 500;
+let lastTap = -Infinity;
+for (const type of ["click", "change"]) addEventListener(type, () => (lastTap = performance.now()), { capture: true });
 
 /**
  * Adds a board to `root`. With `onSquare`, each square is a button.
@@ -30,7 +34,7 @@ export function drawBoard(root, onSquare) {
   [..." abcdefgh"].forEach(label);
   const squares = SQUARES.map((name, at) => {
     if (at % 8 === 0) label(name[1]);
-    const square = add(board, onSquare ? "button" : "div", "square");
+    const square = add(board, onSquare ? "button" : "div", "square empty");
     square.dataset.square = name;
     add(square, "span", "disc");
     add(square, "span", "score");
@@ -64,5 +68,10 @@ export function drawBoard(root, onSquare) {
     });
   }
 
-  return { element: board, squares, show };
+  /** Scrolls the board into view if a tap has just changed it, as on a phone it may be far above. */
+  function reveal() {
+    if (performance.now() - lastTap < TAP_TIME) board.scrollIntoView({ block: "nearest" });
+  }
+
+  return { element: board, squares, show, reveal };
 }

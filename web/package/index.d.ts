@@ -4,7 +4,72 @@ export type Fields = Record<string, string>;
 /** Gets each `info` line of a reply: its fields, and all that follows `info `. */
 export type InfoListener = (fields: Fields, text: string) => void;
 
-export interface Engine {
+export type Color = "black" | "white";
+
+/** A search ends at the first limit that it meets. With none, the level decides. */
+export interface Limits {
+  depth?: number;
+  nodes?: number;
+  /** In milliseconds. */
+  movetime?: number;
+  /** Search until the position is solved, or `stop()` is called. */
+  infinite?: boolean;
+}
+
+/** A move, with what the search found. */
+export interface Choice {
+  /** A square such as `f5`, or `pass`. */
+  move: string;
+  /** For the side that moves. */
+  score: number;
+  /** The named levels score in points of their own until they solve. */
+  unit: "discs" | "points";
+  /** Whether the score is the proven final margin. */
+  exact: boolean;
+  fromBook: boolean;
+  depth: number;
+  nodes: number;
+  /** The expected line of play, from the move on. */
+  pv: string[];
+}
+
+export interface State {
+  /** 64 characters, row by row from a1: `X` for Black, `O` for White and `-` for empty. */
+  board: string;
+  turn: Color;
+  /** Only `pass` when that is forced, and none when the game is over. */
+  legal: string[];
+  /** The squares played so far. */
+  history: string[];
+  /** The discs that the last move flipped. */
+  flips: string[];
+  black: number;
+  white: number;
+  over: boolean;
+  /** Black's final margin, with the empty squares going to the winner. */
+  margin: number | null;
+}
+
+/** The common commands, with typed replies. Each rejects as `send` does. */
+export interface Commands {
+  newGame(): Promise<void>;
+  /** Such as `easy`, `skill-5`, `8` or `max`. */
+  setLevel(level: string | number): Promise<void>;
+  setPosition(board: string, turn: Color): Promise<void>;
+  /** Plays all of the moves, or none if one is illegal. */
+  play(...moves: string[]): Promise<void>;
+  /** Takes back this many discs, or all from a side's last one. */
+  undo(count?: number | Color): Promise<void>;
+  state(): Promise<State>;
+  /** Has the engine choose a move and play it. */
+  go(limits?: Limits): Promise<Choice & { flips: string[] }>;
+  /** Scores the best moves, best first. `onUpdate` gets the ranking of each depth. */
+  hint(options?: Limits & { count?: number | "all"; level?: string | number; onUpdate?: (ranking: Choice[]) => void }): Promise<Choice[]>;
+  /** Finds the perfect move and the final margin, and plays nothing. */
+  solve(limits?: Limits): Promise<Choice>;
+}
+
+export interface Engine extends Commands {
   /**
    * Sends one command of the native protocol, and gives the fields of its `ok`. Commands run in the
    * order sent. It rejects with an {@link EngineError} on `error`.

@@ -1,5 +1,7 @@
 // The native protocol as promises, over a worker or a WebSocket.
 
+import { typedCommands } from "./commands.js";
+
 /** @import { Engine, Fields, InfoListener, Options } from "./index.js" */
 
 /**
@@ -23,6 +25,9 @@ export class EngineError extends Error {
 
 /** Keeps Node's modules from bundlers, which would look for them. @param {string} name */
 const importInNode = (name) => import(/* webpackIgnore: true */ /* @vite-ignore */ name);
+
+/** An address relative to this file, in a form that bundlers leave alone. @param {string} path */
+const beside = (path) => new URL(path, String(import.meta.url));
 
 /** @param {string} text @returns {Fields} */
 function fieldsOf(text) {
@@ -58,10 +63,13 @@ async function startWorker(options, { onLine, onEnd }) {
   };
   if (IS_NODE) {
     const { Worker } = await importInNode("node:worker_threads");
-    const file = "./worker.js";
-    worker = new Worker(new URL(file, import.meta.url), { execArgv: [] }).on("message", receive).on("error", onEnd);
+    worker = new Worker(beside("./worker.js"), { execArgv: [] }).on("message", receive).on("error", onEnd);
   } else {
-    const own = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+    // Vite's development server runs a copy of this file from its cache, where the worker is not.
+    // Other bundlers look for exactly the second form.
+    const own = import.meta.url.includes("/.vite/deps/")
+      ? new Worker(beside("../../reversi-engine/worker.js"), { type: "module" })
+      : new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     own.onmessage = ({ data }) => receive(data);
     own.onerror = ({ message }) => onEnd(message ?? "the engine cannot be loaded");
     worker = own;
@@ -107,6 +115,7 @@ export async function createEngine(options = {}) {
 
   /** @type {Engine} */
   const engine = {
+    ...typedCommands((command, onInfo) => engine.send(command, onInfo)),
     async send(command, onInfo) {
       const line = command.trim();
       if (ended) throw ended;

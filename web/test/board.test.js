@@ -1,58 +1,39 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { after, before, describe, test } from "node:test";
+import { describe, test } from "node:test";
 
-import { ask, BACK_ENDS, launch, serveGui } from "./setting.js";
-import { Visitor } from "./visitor.js";
+import { serveGui } from "./setting.js";
+import { boardAfter, using, visit, Visitor, WIPE_OUT } from "./visitor.js";
 
 const ENDING = "--XOOOOX-OOOOOX-XOXOOOX-XOOXXOXXOOOOXOX--OOXOXX---OXXXX---OOOOO- X";
-const WIPE_OUT = "d3c3b3d2e1d6d7e3f4";
-const boardAfter = (moves) => ask(`play ${moves}`, "board")[1].match(/board=(\S+)/)[1];
-
-/** Runs a test as a new visitor, whose page must throw nothing. */
-const visit = (setting, address, body) => async () => {
-  const context = await setting.browser.createBrowserContext();
-  try {
-    const visitor = await Visitor.at(context, setting.server.url + address);
-    await visitor.see("#status", /move\.$/);
-    await body(visitor, context);
-    assert.deepEqual(visitor.errors, []);
-  } finally {
-    await context.close();
-  }
-};
-
-function using(browser, backEnd) {
-  const setting = {};
-  before(async () => Object.assign(setting, { browser: await launch(browser), server: await BACK_ENDS[backEnd]() }));
-  after(async () => (await setting.browser.close(), setting.server.close()));
-  return setting;
-}
 
 async function playsAGame(me) {
   await me.play("f5");
   const afterOne = await me.board();
   await me.play((await me.squares("legal"))[0]);
   await me.keys("z");
+  await me.answer(/not count in your record/);
   await me.see("#status", /Took back/);
   await me.page.reload();
   await me.see("#status", /Medium played .* Your move/);
   assert.equal(await me.board(), afterOne);
-  await me.see("#title", /unranked: undo or hint/);
+  await me.see("#title", /unranked: undo, hint or review/);
   await me.keys("n");
-  await me.see("#status", /not finished/);
-  await me.keys("n");
+  await me.answer(/not finished/);
   await me.see("#status", /^Your move/);
 
   const result = await me.finish();
   const counts = await Promise.all(["#wins", "#draws", "#losses"].map(me.text));
   assert.equal(counts.join(""), /You win/.test(result) ? "100" : /draw/.test(result) ? "010" : "001");
-  await me.keys("Enter");
+  await me.keys("Enter", "Enter");
+  await me.reload(/\(\d+–\d+\)/);
+  assert.equal(await me.text("#status"), result);
+  await me.click("#rematch");
   await me.see("#status", /^Your move/);
 }
 
 async function reviewsAPastedGame(me) {
-  await me.give(`1. ${WIPE_OUT.toUpperCase().match(/../g).join(", ")}`);
+  await me.paste(`1. ${WIPE_OUT.toUpperCase().match(/../g).join(", ")}`);
   await me.see("#status", /Black wins by 64/);
   await me.click("#start-review");
   await me.see("#accuracy", /White: \d\d+ discs lost/);
@@ -75,21 +56,19 @@ for (const [browser, backEnd] of [["chrome", "gui"], ["chrome", "site"], ["firef
     test("reviews a pasted game, and tries again from a blunder", visit(setting, "", reviewsAPastedGame));
     test("scores every move until it is exact, and stops for the next position", visit(setting, "#analyse", async (me) => {
       await me.see("#depth", /depth \d\d/);
-      await me.give(ENDING);
+      await me.paste(ENDING);
       await me.see("#depth", /exact/);
       assert.deepEqual([await me.squares("best"), await me.text("#lead")], [["a1"], "Black +2"]);
       assert.equal(await me.text('[data-square="a6"] .score'), "−16");
     }));
     test("reads a dropped file in UTF-16, keeps its names as text, and exports it", visit(setting, "", async (me) => {
       const games = ["f5d6", "d3"].map((moves) => JSON.stringify({ black: "<b>高梨</b>", moves })).join("\r\n");
-      await me.give([...Buffer.from(`\ufeff${games}`, "utf16le")], "drop");
+      await me.drop({ games: Buffer.from(`\ufeff${games}`, "utf16le") });
+      await me.see("#game-count", /^2 games/);
+      await me.click("#game-rows .game");
       await me.see("#black-name", /^<b>高梨<\/b>$/);
-      await me.see("#pick-label", /of 2/);
-      await me.click("#open-export");
-      await me.page.waitForSelector("#export[open]");
-      assert.match(await me.text("#export-text"), /PB\[<b>高梨<\/b>\].*B\[f5.*W\[d6/i);
-      await me.keys("Escape");
-      await me.give("f5 a1");
+      assert.match((await me.exported("ggf"))[0], /PB\[<b>高梨<\/b>\].*B\[f5.*W\[d6/i);
+      await me.paste("f5 a1");
       await me.see("#alert-text", /move 2 \(a1\)/);
       assert.equal(await me.board(), boardAfter("f5d6"));
     }));
@@ -109,6 +88,7 @@ describe("the board", () => {
     await me.see("#white-name", /Easy/);
     assert.deepEqual([await me.squares("last"), await me.squares("dotted")], [[], []]);
     await me.keys("h");
+    await me.answer(/Show a hint/);
     await me.see("#status", /Hint: /);
     await me.keys("c");
     await me.see("#status", /Easy played .* Your move/);
@@ -126,6 +106,7 @@ describe("the board", () => {
     for (let turn = 0; turn < 3; turn++) await me.play((await me.squares("legal"))[0]);
     const board = await me.board();
     await me.click("#review-game");
+    await me.answer(/Review before the end/);
     await me.see("#verdict", /1\. Black played/);
     await me.keys("End");
     await me.see("#status", /Move 2/);
@@ -139,7 +120,8 @@ describe("the board", () => {
       await tab.see("#status", /^Your move/);
       await tab.play("f5");
       await follower.see("#status", /Medium played/);
-      await tab.keys("n", "n");
+      await tab.keys("n");
+      await tab.answer(/count as a loss/);
       await follower.see("#losses", losses);
     }
   }));
@@ -159,22 +141,31 @@ describe("the board", () => {
 
   test("tries variations, and its address is a link to them", visit(setting, "#analyse?moves=f5d6c3&at=1", async (me) => {
     await me.play("f6");
-    await me.page.waitForFunction(() => location.hash === "#analyse?moves=f5f6");
+    await me.page.waitForFunction(() => location.hash.startsWith("#analyse?moves=f5f6&id="));
     await me.click("#to-game");
-    await me.see("#branches", /d6f6/);
+    await me.see("#status", /^Move 1/);
+    assert.equal(await me.tree(), "1.f5 2.d6 (2.f6) 3.c3");
     await me.click("#open-setup");
-    await me.see("#status", /Click a square/);
-    await me.square("a1");
+    await me.see("#status", /Click or drag/);
+    const middleOf = async (name) => (await me.page.$(`[data-square="${name}"]`)).clickablePoint();
+    const [from, to] = [await middleOf("a1"), await middleOf("c1")];
+    await me.page.mouse.move(from.x, from.y);
+    await me.page.mouse.down();
+    await me.page.mouse.move(to.x, to.y, { steps: 6 });
+    await me.page.mouse.up();
+    await me.square("b1");
+    await me.reload(/Click or drag/);
     await me.click("#setup-done");
     await me.see("#moves", /Play on the board/);
     await me.page.reload();
     await me.see("#status", /White to move/);
-    assert.equal(await me.board(), `X${boardAfter("f5").slice(1)}`);
+    assert.equal(await me.board(), `X-X${boardAfter("f5").slice(3)}`);
   }));
 
   test("names the opening, plays from the book's panel, and does not charge for its moves", visit(setting, "#analyse?moves=f5d6c3d3", async (me) => {
     await me.play("c4");
     await me.see("#opening", /^Tiger$/);
+    assert.equal(await me.text("#book-moves thead"), "MoveDiscs for White");
     await me.click("#book-moves button");
     await me.see("#status", /Move 6/);
     await me.click("#start-review");
@@ -198,7 +189,26 @@ describe("the board", () => {
       assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth), 320, name);
     }
     await me.page.waitForFunction(() => document.querySelectorAll("#learn [data-board]").length === 4);
-    assert.ok(await me.page.$("#learn .legal.marked"));
+    assert.equal(await me.page.$$eval("#learn .legal.marked", (all) => all.length), 4);
+    await me.click("#learn figure button");
+    assert.equal(await me.page.$eval("#learn .board", (it) => it.dataset.board), boardAfter("f5"));
+    await me.click("#learn .call");
+    await me.see("#white-name", /Easy/);
+  }));
+
+  test("keeps the board in view after a tap far below it", visit(setting, `#analyse?moves=${WIPE_OUT}&at=3`, async (me) => {
+    await me.quiet();
+    const isInView = () => me.page.$eval("#board .board", (it) => it.getBoundingClientRect().top >= -1 && it.getBoundingClientRect().bottom <= innerHeight + 1);
+    for (const [width, height] of [[390, 720], [844, 340], [768, 1024], [1366, 650]]) {
+      await me.page.setViewport({ width, height });
+      for (const [control, status] of [["#moves button:nth-of-type(7)", /^Move 7/], ["#moves button", /^Move 1/]]) {
+        await me.page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+        await me.click(control);
+        await me.see("#status", status);
+        assert.ok(await isInView(), `${width}x${height}`);
+        assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
+      }
+    }
   }));
 });
 
@@ -216,6 +226,7 @@ describe("the site", () => {
     await me.page.reload();
     await me.see("#status", /Hard played/);
     await me.keys("h");
+    await me.answer(/Show a hint/);
     await me.see("#status", /Hint: /);
   }));
 });

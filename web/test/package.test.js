@@ -4,6 +4,10 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
+import { promisify } from "node:util";
+
+import { createServer } from "vite";
+import webpack from "webpack";
 
 import { ask, BUILT, launch, serveFiles, serveGui } from "./setting.js";
 
@@ -39,6 +43,20 @@ for (const [name, options] of Object.entries({ WebAssembly: {}, "a WebSocket": {
       assert.equal((await engine.send("go depth 4")).depth, "4");
     }));
 
+    test("gives typed replies to the common commands", withEngine(async (engine) => {
+      await engine.play("f5", "d6");
+      const { turn, legal, history, flips, black, over, margin } = await engine.state();
+      assert.deepEqual([turn, legal.length, history, flips, black, over, margin], ["black", 5, ["f5", "d6"], ["d5"], 3, false, null]);
+      const { exact, unit, depth, fromBook } = await engine.go();
+      assert.deepEqual([exact, unit, depth, fromBook], [false, "points", 7, false]);
+      await engine.undo("black");
+      const ranking = await engine.hint({ count: "all", level: 4 });
+      assert.deepEqual(ranking.map(({ move }) => move).sort(), legal.sort());
+      await engine.setPosition("--XOOOOX-OOOOOX-XOXOOOX-XOOXXOXXOOOOXOX--OOXOXX---OXXXX---OOOOO-", "black");
+      const best = await engine.solve();
+      assert.deepEqual([best.move, best.score, best.exact], ["a1", 2, true]);
+    }));
+
     test("rejects with a code, and goes on", withEngine(async (engine) => {
       for (const [command, code] of [["play a1", "illegal"], ["go\ngo", "syntax"], ["x".repeat(70_000), "limit"], ["set hash 65536", "limit"]]) {
         await assert.rejects(engine.send(command), { code });
@@ -66,6 +84,26 @@ describe("the installed package", () => {
     const [, name, program, shown] = guide.match(/Save this as `(.+?)`:\s+```js\n(.+?)```\s+```console\n\$ node \1\n(.+?)```/s);
     writeFileSync(join(folder, name), program);
     assert.equal(execFileSync(process.execPath, [name], { cwd: folder, encoding: "utf8" }), shown);
+  });
+
+  test("runs under Vite's development server, and in a webpack bundle that builds without warnings", async () => {
+    const program = 'import { createEngine } from "reversi-engine"; createEngine().then((it) => it.hint({ level: 1 })).then(([it]) => (document.title = it.unit));';
+    writeFileSync(join(folder, "bundled.mjs"), program);
+    writeFileSync(join(folder, "vite.html"), '<script type="module" src="bundled.mjs"></script>');
+    writeFileSync(join(folder, "webpack.html"), '<script src="dist/main.js"></script>');
+    const stats = await promisify(webpack)({ context: folder, entry: "./bundled.mjs", mode: "development", output: { path: join(folder, "dist") } });
+    assert.deepEqual([...stats.compilation.errors, ...stats.compilation.warnings], []);
+    const vite = await (await createServer({ root: folder, logLevel: "error", server: { host: "127.0.0.1", port: 0 } })).listen();
+    const [browser, server] = [await launch(), await serveFiles(folder)];
+    try {
+      for (const url of [`${vite.resolvedUrls.local[0]}vite.html`, `${server.url}webpack.html`]) {
+        const page = await browser.newPage();
+        await page.goto(url);
+        await page.waitForFunction(() => document.title === "discs");
+      }
+    } finally {
+      await Promise.all([server.close(), vite.close(), browser.close()]);
+    }
   });
 
   test("runs the example front end", async () => {

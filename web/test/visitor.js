@@ -1,5 +1,34 @@
 // Uses the board as a person would.
 
+import assert from "node:assert/strict";
+import { after, before } from "node:test";
+
+import { ask, BACK_ENDS, launch } from "./setting.js";
+
+export const WIPE_OUT = "d3c3b3d2e1d6d7e3f4";
+export const boardAfter = (moves) => ask(`play ${moves}`, "board")[1].match(/board=(\S+)/)[1];
+
+/** Starts a browser and a back end for the tests of a suite. */
+export function using(browser, backEnd) {
+  const setting = { backEnd };
+  before(async () => Object.assign(setting, { browser: await launch(browser), server: await BACK_ENDS[backEnd]() }));
+  after(async () => (await setting.browser.close(), setting.server.close()));
+  return setting;
+}
+
+/** Runs a test as a new visitor, whose page must throw nothing. */
+export const visit = (setting, address, body) => async () => {
+  const context = await setting.browser.createBrowserContext();
+  try {
+    const visitor = await Visitor.at(context, setting.server.url + address);
+    await visitor.see("#status", /move\.$/);
+    await body(visitor, context);
+    assert.deepEqual(visitor.errors, []);
+  } finally {
+    await context.close();
+  }
+};
+
 export class Visitor {
   errors = [];
 
@@ -7,10 +36,15 @@ export class Visitor {
     const visitor = Object.assign(new Visitor(), { page: await context.newPage() });
     visitor.page.on("pageerror", (error) => visitor.errors.push(error));
     await visitor.page.setViewport({ width: 1280, height: 800 });
-    // The pause before the computer's move is for people.
+    // The pause before the computer's move, and the turning of the discs, are for people.
     await visitor.page.evaluateOnNewDocument(() => {
       const wait = window.setTimeout;
       window.setTimeout = (task, time) => wait(task, time === 600 ? 0 : time);
+      addEventListener("DOMContentLoaded", () => {
+        const sheet = new CSSStyleSheet();
+        sheet.replaceSync("* { transition: none !important; animation: none !important; }");
+        document.adoptedStyleSheets = [sheet];
+      });
     });
     await visitor.page.goto(url);
     return visitor;
@@ -33,7 +67,7 @@ export class Visitor {
   /** Waits until an element's text matches, and gives it. */
   async see(selector, pattern) {
     const matches = (at, source) => new RegExp(source).test(document.querySelector(at)?.textContent);
-    await this.page.waitForFunction(matches, { polling: 10, timeout: 60_000 }, selector, pattern.source).catch(async () => {
+    await this.page.waitForFunction(matches, { polling: 10, timeout: 45_000 }, selector, pattern.source).catch(async () => {
       throw new Error(`${selector} never matched ${pattern}: "${await this.text(selector)}" ${await this.text("#alert-text")} ${this.errors}`);
     });
     return this.text(selector);
@@ -49,18 +83,57 @@ export class Visitor {
 
   /** Plays the first legal move until the end, and gives the result. */
   async finish() {
-    for (let legal; (legal = await this.squares("legal")).length; ) await this.play(legal[0]);
+    await this.page.waitForFunction(() => {
+      document.querySelector("#board .legal")?.click();
+      return !document.querySelector("#result").hidden;
+    }, { polling: 20, timeout: 90_000 });
     return this.text("#status");
   }
 
-  /** Sends a paste, or with `drop` a file of these bytes. */
-  give(text, kind = "paste") {
+  /** Answers the page's question, once it takes an answer. */
+  async answer(question, agrees = true) {
+    await this.page.waitForSelector("#question[open] #agree:enabled");
+    assert.match(await this.text("#question"), question);
+    await this.click(agrees ? "#agree" : "#refuse");
+  }
+
+  /** Turns the live scores off, which leaves the cores to the test. */
+  quiet = () => this.page.$eval("#live", (box) => box.checked && box.click());
+
+  async reload(status = /./) {
+    await this.page.reload();
+    await this.page.waitForSelector("#board .board[data-board]");
+    await this.see("#status", status);
+  }
+
+  /** The move list as text, with each variation in brackets. */
+  tree() {
+    return this.page.$eval("#moves", function textOf(list) {
+      const word = (it) => (it.matches(".variation") ? `(${textOf(it)})` : it.matches(".comment") ? `{${it.textContent}}` : it.textContent);
+      return [...list.children].map(word).join(" ");
+    });
+  }
+
+  async exported(format) {
+    await this.page.$eval("#format", (menu, value) => (menu.value = value), format);
+    await this.page.$eval("#open-export", (it) => it.click());
+    await this.page.waitForSelector("#export[open]");
+    const texts = await Promise.all(["#export-text", "#export-note"].map(this.text));
+    await this.page.$eval("#export", (it) => it.close());
+    return texts;
+  }
+
+  paste = (text) => this.#transfer("paste", text);
+  /** Drops files, given as the contents for each name. */
+  drop = (files) => this.#transfer("drop", Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]));
+
+  #transfer(kind, contents) {
     return this.page.evaluate((content, type) => {
       const data = new DataTransfer();
       if (type === "paste") data.setData("text/plain", content);
-      else data.items.add(new File([new Uint8Array(content)], "game"));
+      else for (const [name, bytes] of content) data.items.add(new File([Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))], name));
       const event = Object.assign(new Event(type, { bubbles: true, cancelable: true }), { clipboardData: data, dataTransfer: data });
       document.body.dispatchEvent(event);
-    }, text, kind);
+    }, contents, kind);
   }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::json::stream;
 use super::plain::labels;
 use super::{ggf, tree};
-use crate::board::{Color, Move, Position};
+use crate::board::{Color, Game, Move, Position};
 use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
 use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
@@ -13,10 +13,15 @@ use crate::notation::syntax::fen::write_fen;
 use crate::notation::syntax::fields::{Field, RecordFields, may_name_game_data};
 use crate::notation::syntax::moves::{Movetext, holds_moves};
 use crate::notation::syntax::spelling::narrow;
+use crate::notation::variations::Node;
 use crate::notation::{Note, Problem, Record, Warnings};
 
 /// The numbered pairs of moves on a written line, which keeps it under PGN's 80 columns.
 const PAIRS_PER_LINE: usize = 6;
+/// In a game with variations, a new line starts once one is this long.
+const LINE_LENGTH: usize = 70;
+/// The deepest nesting of variations, which allows for one at every move.
+const MAX_DEPTH: usize = 64;
 
 /// A tag's name, and the text from its value on, if a line starts with `[Name "`. The quotes may be
 /// typeset, or missing from a tag that is known.
@@ -157,10 +162,73 @@ impl GameText {
             .state(self.text.result.unwrap_or_default(), warnings);
         let played = match self.text.moves.is_empty() && self.facts.moves.is_some() {
             true => self.facts.replay(warnings)?,
-            false => self.text.replay(self.facts.start()?)?,
+            false => replay(
+                self.text,
+                Game::from_position(self.facts.start()?),
+                0,
+                warnings,
+            )?,
         };
         Ok(self.facts.complete(played, warnings))
     }
+}
+
+/// Plays a line's moves after those of `game`, and then its variations, each of which replaces the
+/// move before it. One that cannot be played is kept as a comment.
+fn replay(
+    mut text: Movetext,
+    game: Game,
+    depth: usize,
+    warnings: &mut Warnings,
+) -> Result<Record, Problem> {
+    let variations = std::mem::take(&mut text.variations);
+    if variations.is_empty() {
+        return text.replay_after(game, |_| {});
+    }
+    if depth == MAX_DEPTH {
+        return Err(Problem::Limit(format!(
+            "variations are nested more than {MAX_DEPTH} deep"
+        )));
+    }
+    let mut lengths = Vec::new();
+    let mut record = text.replay_after(game, |game| lengths.push(game.plies().len()))?;
+    for (moves_before, written) in variations {
+        let ply = moves_before
+            .checked_sub(1)
+            .and_then(|at| lengths[at].checked_sub(1));
+        let line = ply
+            .ok_or_else(|| Problem::syntax("no move comes before it"))
+            .and_then(|ply| {
+                let (mut game, mut text) = (record.game.clone(), Movetext::pgn());
+                game.truncate(ply);
+                for line in written.lines() {
+                    let rest = text.feed(line);
+                    text.take_words(line, &rest)?;
+                }
+                replay(text, game, depth + 1, warnings)
+            });
+        match line {
+            Ok(mut line) => {
+                let nested = std::mem::take(&mut line.variations);
+                for line in [line].into_iter().chain(nested) {
+                    record.add_variation(line)?;
+                }
+            }
+            Err(problem @ Problem::Limit(_)) => return Err(problem),
+            Err(problem) => {
+                let comment = format!("({})", written.replace('\n', " "));
+                warnings.add(format!(
+                    "the moves in {} are kept only as a comment: {problem}",
+                    quoted(&comment)
+                ));
+                match ply {
+                    Some(ply) => record.annotate_ply(ply, Note::parse(&comment, false)),
+                    None => record.add_comment(&comment),
+                }
+            }
+        }
+    }
+    Ok(record)
 }
 
 fn name_or_unknown(name: &str) -> &str {
@@ -212,6 +280,9 @@ pub(crate) fn write(record: &Record) -> String {
 /// A pass is left out unless it has a note.
 fn write_moves(text: &mut String, record: &Record) {
     (record.comment.iter()).for_each(|comment| write_comment(text, comment));
+    if !record.variations.is_empty() {
+        return write_line(text, &record.move_tree(), 0);
+    }
     let pairs_per_line = if record.notes.is_some() {
         1
     } else {
@@ -238,6 +309,36 @@ fn write_moves(text: &mut String, record: &Record) {
             text.push(' ');
             write_comment(text, &note.to_string());
         }
+    }
+}
+
+/// Writes the line that starts with the first of `siblings`, after `index` written moves. Its
+/// variations follow the moves that they replace, in brackets.
+fn write_line(text: &mut String, mut siblings: &[Node], mut index: usize) {
+    let mut needs_number = true;
+    while let [node, others @ ..] = siblings {
+        siblings = &node.children;
+        if node.ply.mv == Move::Pass && node.note == Note::EMPTY {
+            continue;
+        }
+        if !text.ends_with(['\n', '(']) {
+            let is_full = text.len() - text.rfind('\n').unwrap_or(0) > LINE_LENGTH;
+            text.push(if is_full { '\n' } else { ' ' });
+        }
+        if index.is_multiple_of(2) || needs_number {
+            let _ = write!(text, "{}{} ", index / 2 + 1, [".", "..."][index % 2]);
+        }
+        text.extend(ggf::letters(node.ply.mv));
+        if node.note != Note::EMPTY {
+            text.push(' ');
+            write_comment(text, &node.note.to_string());
+        }
+        for other in others {
+            text.push_str(if text.ends_with('\n') { "(" } else { "\n(" });
+            write_line(text, std::slice::from_ref(other), index);
+            text.push(')');
+        }
+        (index, needs_number) = (index + 1, !others.is_empty());
     }
 }
 

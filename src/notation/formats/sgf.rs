@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use super::ggf::check_size;
 use super::tree::{Tree, letter, mover, write_refinements};
-use crate::board::{Bitboard, Color, Game, Move, Position, Square};
+use crate::board::{Bitboard, Color, Game, Move, Ply, Position, Square};
 use crate::notation::clock::{TimeControl, parse_time, seconds};
 use crate::notation::record::replay;
 use crate::notation::syntax::result::StatedResult;
+use crate::notation::variations::Node;
 use crate::notation::{Decimal, Note, Problem, Record, Termination, Warnings};
 
 /// The symmetry that mirrors the rows.
@@ -29,13 +30,48 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         game: Game::from_position(start),
         ..Record::default()
     };
-    let mut number = 0;
-    for node in tree.nodes() {
-        for (side, value) in node
-            .iter()
-            .filter_map(|(name, value)| Some((mover(name)?, value)))
-        {
-            number += 1;
+    let mut lengths = vec![0];
+    read_nodes(&mut record, tree.nodes(), symmetry, &mut lengths)?;
+    let mut previous = record.game.clone();
+    for branch in &tree.variations {
+        // A branch of a variation that was cut short has lost the moves that lead to it.
+        let Some(&shared) = lengths.get(branch.shared_moves) else {
+            continue;
+        };
+        lengths.truncate(branch.shared_moves + 1);
+        previous.truncate(shared);
+        let mut line = Record::line(previous);
+        let nodes = branch.nodes.iter().map(Vec::as_slice);
+        if let Err(problem) = read_nodes(&mut line, nodes, symmetry, &mut lengths) {
+            warnings.add(format!("the rest of a variation is left out: {problem}"));
+        }
+        line.game.truncate(lengths[lengths.len() - 1]);
+        previous = line.game.clone();
+        if line.game.plies().len() > shared {
+            record.add_variation(line)?;
+        }
+    }
+    let stated = StatedResult::read(tree.get("RE").unwrap_or("?"), warnings);
+    Ok(tree.refined(stated).conclude(record, warnings))
+}
+
+/// Plays the moves of some nodes and takes their notes. `lengths` has the game's plies after each
+/// number of written moves, which differ where a pass is left out.
+fn read_nodes<'a>(
+    record: &mut Record,
+    nodes: impl Iterator<Item = &'a [(String, String)]>,
+    symmetry: usize,
+    lengths: &mut Vec<usize>,
+) -> Result<(), Problem> {
+    for node in nodes {
+        for (name, value) in node {
+            let number = lengths.len();
+            if matches!(name.as_str(), "AB" | "AW" | "AE") && number > 1 {
+                return Err(Problem::syntax(
+                    "discs are set up in the middle of the game",
+                ));
+            }
+            let Some(side) = mover(name) else { continue };
             let mv = match value.trim().to_ascii_lowercase().as_str() {
                 "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
                 point => {
@@ -44,12 +80,13 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
                 }
             };
             replay(&mut record.game, number, Some(side), mv)?;
+            lengths.push(record.game.plies().len());
         }
-        node.iter()
-            .for_each(|(name, value)| annotate(&mut record, name, value));
+        for (name, value) in node {
+            annotate(record, name, value);
+        }
     }
-    let stated = StatedResult::read(tree.get("RE").unwrap_or("?"), warnings);
-    Ok(tree.refined(stated).conclude(record, warnings))
+    Ok(())
 }
 
 /// Takes a property that says something of the latest move.
@@ -126,16 +163,13 @@ fn position(black: Bitboard, white: Bitboard) -> Position {
 
 /// The discs that `AB`, `AW` and `AE` set up, if there are any such properties.
 fn read_setup(tree: &Tree) -> Result<Option<Position>, Problem> {
-    let (mut setup, mut moved) = (None, false);
-    for (name, value) in tree.properties() {
-        moved |= mover(name).is_some();
+    let mut setup = None;
+    for (name, value) in tree
+        .properties()
+        .take_while(|&(name, _)| mover(name).is_none())
+    {
         if !matches!(name, "AB" | "AW" | "AE") {
             continue;
-        }
-        if moved {
-            return Err(Problem::syntax(
-                "discs are set up in the middle of the game",
-            ));
         }
         let (black, white) = setup.get_or_insert((Bitboard::EMPTY, Bitboard::EMPTY));
         let squares = parse_range(&value.trim().to_ascii_lowercase())?;
@@ -197,20 +231,36 @@ pub(crate) fn write(record: &Record) -> String {
     write_clocks(&mut text, record.clocks);
     write_start(&mut text, record.game.start());
     (record.comment.iter()).for_each(|comment| write_text(&mut text, "C", comment));
-    for (number, ply) in record.game.plies().iter().enumerate() {
-        let (side, note) = (ply.before.turn(), record.note(number));
-        match ply.mv {
-            Move::Place(square) => {
-                text.extend([';', letter(side)].into_iter().chain(point(square)))
-            }
-            Move::Pass if *note != Note::EMPTY => text.extend([';', letter(side), '[', ']']),
-            Move::Pass => {}
+    if record.variations.is_empty() {
+        for (number, &ply) in record.game.plies().iter().enumerate() {
+            write_ply(&mut text, ply, record.note(number));
         }
-        if *note != Note::EMPTY {
-            write_note(&mut text, side, note.clone());
-        }
+    } else {
+        write_tree(&mut text, &record.move_tree());
     }
     text + ")"
+}
+
+fn write_tree(text: &mut String, siblings: &[Node]) {
+    for node in siblings {
+        let forks = siblings.len() > 1;
+        text.extend(forks.then_some('('));
+        write_ply(text, node.ply, &node.note);
+        write_tree(text, &node.children);
+        text.extend(forks.then_some(')'));
+    }
+}
+
+fn write_ply(text: &mut String, ply: Ply, note: &Note) {
+    let side = ply.before.turn();
+    match ply.mv {
+        Move::Place(square) => text.extend([';', letter(side)].into_iter().chain(point(square))),
+        Move::Pass if *note != Note::EMPTY => text.extend([';', letter(side), '[', ']']),
+        Move::Pass => {}
+    }
+    if *note != Note::EMPTY {
+        write_note(text, side, note.clone());
+    }
 }
 
 fn write_text(text: &mut String, name: &str, value: &str) {

@@ -1,4 +1,4 @@
-//! The syntax that SGF and GGF share: `(;NAME[value]...)`, of which only the main line is kept.
+//! The syntax that SGF and GGF share: `(;NAME[value]...)`, with variations in nested brackets.
 
 use std::fmt::Write;
 
@@ -20,10 +20,17 @@ pub(crate) struct Tree {
     properties: Vec<(String, String)>,
     /// Where each node's properties begin.
     nodes: Vec<usize>,
-    /// The branches that are not the main line.
-    variations: usize,
+    /// The branches that are not the main line, in the file's order.
+    pub variations: Vec<Branch>,
     /// The first text that is in no property.
     stray: Option<String>,
+}
+
+/// A variation. It shares its first moves with the line that comes just before it in the file.
+pub(crate) struct Branch {
+    pub shared_moves: usize,
+    /// The properties of each of its own nodes.
+    pub nodes: Vec<Vec<(String, String)>>,
 }
 
 /// If a tree starts here, after the count that archives put before it, the text after its `(`.
@@ -48,7 +55,7 @@ impl Tree {
     pub fn read(source: &mut Source) -> Result<Self, Problem> {
         let mut scanner = Scanner::default();
         while let Some(piece) = source.peek()? {
-            if scanner.depth > 0 && opens_game(piece) {
+            if !scanner.forks.is_empty() && opens_game(piece) {
                 break;
             }
             match scanner.feed(piece) {
@@ -97,14 +104,10 @@ impl Tree {
             .map(|(start, end)| &self.properties[start..end])
     }
 
-    /// Warns of variations and stray text, which are not read.
+    /// Warns of text that is not read.
     pub fn warn(&self, warnings: &mut Warnings) {
-        match self.variations {
-            0 => {}
-            1 => warnings.add("a variation is left out: only the main line is read"),
-            many => warnings.add(format!(
-                "{many} variations are left out: only the main line is read"
-            )),
+        if self.is_ggf() && !self.variations.is_empty() {
+            warnings.add("variations are left out: GGF has only a main line");
         }
         if let Some(stray) = &self.stray {
             warnings.left_out(stray, "it is in no property");
@@ -188,10 +191,14 @@ fn cut_short() -> Problem {
 #[derive(Default)]
 struct Scanner {
     tree: Tree,
-    depth: usize,
+    /// For each open bracket, the number of moves that lead to it.
+    forks: Vec<usize>,
+    /// The number of moves that lead to the current node.
+    moves: usize,
+    /// Whether a bracket has just closed, so that the next one starts a new line of play.
+    has_closed: bool,
     length: usize,
-    /// Whether the first variation has closed, and with it the main line.
-    past_main_line: bool,
+
     /// GGF has no escapes.
     literal: bool,
     name: String,
@@ -221,21 +228,25 @@ impl Scanner {
     /// Takes a byte outside any value, and says whether it closed the tree.
     fn take_structure(&mut self, byte: u8) -> Result<bool, Problem> {
         match byte {
-            b'(' if self.depth == MAX_DEPTH => {
+            b'(' if self.forks.len() == MAX_DEPTH => {
                 let message = format!("variations are nested more than {MAX_DEPTH} deep");
                 return Err(Problem::Limit(message));
             }
             b'(' => {
                 self.drop_word();
-                self.depth += 1;
-                self.tree.variations += usize::from(self.past_main_line);
+                self.forks.push(self.moves);
+                if std::mem::take(&mut self.has_closed) {
+                    self.tree.variations.push(Branch {
+                        shared_moves: self.moves,
+                        nodes: vec![Vec::new()],
+                    });
+                }
             }
-            _ if self.depth == 0 => {}
+            _ if self.forks.is_empty() => {}
             b')' => {
                 self.drop_word();
-                self.depth -= 1;
-                self.past_main_line = true;
-                return Ok(self.depth == 0);
+                (self.moves, self.has_closed) = (self.forks.pop().unwrap_or(0), true);
+                return Ok(self.forks.is_empty());
             }
             b'[' => {
                 if !self.word.is_empty() {
@@ -246,9 +257,10 @@ impl Scanner {
             b';' => {
                 self.drop_word();
                 self.name.clear();
-                self.tree
-                    .nodes
-                    .extend((!self.past_main_line).then_some(self.tree.properties.len()));
+                match self.tree.variations.last_mut() {
+                    Some(branch) => branch.nodes.push(Vec::new()),
+                    None => self.tree.nodes.push(self.tree.properties.len()),
+                }
             }
             _ if byte.is_ascii_whitespace() && self.word.is_empty() => {}
             _ => self.word.push(byte),
@@ -301,11 +313,15 @@ impl Scanner {
             b'\\' if !escaped && !self.literal => self.escaped = true,
             b']' if !escaped => {
                 let value = String::from_utf8_lossy(value).into_owned();
-                if self.name.is_empty() {
+                let branch = self.tree.variations.last_mut();
+                if self.name.is_empty() || self.has_closed {
                     self.tree.stray.get_or_insert(value);
-                } else if !self.past_main_line {
+                } else {
+                    self.moves += usize::from(mover(&self.name).is_some());
                     self.literal |= self.name == "GM" && value.starts_with(char::is_alphabetic);
-                    self.tree.properties.push((self.name.clone(), value));
+                    let node = branch.and_then(|branch| branch.nodes.last_mut());
+                    node.unwrap_or(&mut self.tree.properties)
+                        .push((self.name.clone(), value));
                 }
                 self.value = None;
             }

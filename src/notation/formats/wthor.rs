@@ -22,6 +22,17 @@ pub(crate) fn starts(head: &[u8]) -> bool {
     matches!(head, [19..=21, ..])
 }
 
+/// Where the names of a database's players and tournaments come from.
+pub(crate) enum NameFiles<'a> {
+    In(&'a Path),
+    /// The contents of the `.JOU` and the `.TRN` file, either of which may be empty.
+    Given([Vec<u8>; 2]),
+}
+
+impl NameFiles<'_> {
+    pub const NONE: Self = Self::Given([Vec::new(), Vec::new()]);
+}
+
 pub(crate) struct Database {
     input: BufReader<Input>,
     promised: u32,
@@ -32,8 +43,8 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    /// Reads the header, and the name files in `folder`.
-    pub fn open(input: Input, folder: Option<&Path>) -> Result<Self, Problem> {
+    /// Reads the header and the names.
+    pub fn open(input: Input, names: NameFiles) -> Result<Self, Problem> {
         let mut input = BufReader::new(input);
         let header: [u8; HEADER] = read_whole(&mut input, "its WTHOR header")?;
         let promised = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
@@ -47,13 +58,26 @@ impl Database {
         if header[12] != 0 {
             super::ggf::check_size(&header[12].to_string())?;
         }
+        let [players, tournaments] = match names {
+            NameFiles::In(folder) => [
+                read_name_file(folder, "jou")?,
+                read_name_file(folder, "trn")?,
+            ],
+            NameFiles::Given(contents) => contents,
+        };
         Ok(Self {
             input,
             promised,
             read: 0,
             year: number(&header, 10),
-            players: Names::load(folder, "jou", PLAYER_NAME)?,
-            tournaments: Names::load(folder, "trn", TOURNAMENT_NAME)?,
+            players: Names {
+                bytes: players,
+                width: PLAYER_NAME,
+            },
+            tournaments: Names {
+                bytes: tournaments,
+                width: TOURNAMENT_NAME,
+            },
         })
     }
 
@@ -135,6 +159,18 @@ pub(crate) fn name_file(folder: &Path, extension: &str) -> Option<PathBuf> {
     ranked.min().map(|(_, path)| path)
 }
 
+fn read_name_file(folder: &Path, extension: &str) -> Result<Vec<u8>, Problem> {
+    /// A game cannot refer to names past this.
+    const MAX_BYTES: usize = HEADER + (TOURNAMENT_NAME << 16);
+    let mut bytes = Vec::new();
+    if let Some(path) = name_file(folder, extension) {
+        File::open(&path)
+            .and_then(|file| file.take(MAX_BYTES as u64).read_to_end(&mut bytes))
+            .map_err(|error| Problem::Syntax(format!("{}: {error}", path.display())))?;
+    }
+    Ok(bytes)
+}
+
 /// A name file: empty if there is none.
 struct Names {
     bytes: Vec<u8>,
@@ -142,18 +178,6 @@ struct Names {
 }
 
 impl Names {
-    fn load(folder: Option<&Path>, extension: &str, width: usize) -> Result<Self, Problem> {
-        let mut bytes = Vec::new();
-        if let Some(path) = folder.and_then(|folder| name_file(folder, extension)) {
-            // A game cannot refer to more names than this.
-            let most = HEADER + (width << 16);
-            File::open(&path)
-                .and_then(|file| file.take(most as u64).read_to_end(&mut bytes))
-                .map_err(|error| Problem::Syntax(format!("{}: {error}", path.display())))?;
-        }
-        Ok(Self { bytes, width })
-    }
-
     fn get(&self, index: u16) -> Option<String> {
         let start = HEADER + usize::from(index) * self.width;
         let padded = self.bytes.get(start..start + self.width)?;

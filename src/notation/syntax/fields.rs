@@ -266,6 +266,7 @@ impl RecordFields {
         }
         let mut record = Record {
             game: played.game,
+            variations: played.variations,
             scores: played.scores,
             notes: played.notes,
             played: self.record.played.or(played.played),

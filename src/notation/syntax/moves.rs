@@ -16,6 +16,8 @@ pub(crate) struct Movetext {
     pub moves: Vec<Move>,
     /// The comments, each with the number of moves before it.
     comments: Vec<(usize, String)>,
+    /// The text of each of PGN's variations, with the number of moves before it.
+    pub variations: Vec<(usize, String)>,
     pub result: Option<StatedResult>,
     /// The first and the last move number.
     pub numbers: Option<[u32; 2]>,
@@ -71,7 +73,8 @@ impl Movetext {
             let mut after_space = self.moves.len() == before;
             while !text.ascii.is_empty() && self.step(&mut text, &mut after_space) {}
             if let Some(open_comment) = &mut self.open_comment {
-                open_comment.text.push(' ');
+                let keeps_lines = self.is_pgn && open_comment.depth > 0;
+                open_comment.text.push(if keeps_lines { '\n' } else { ' ' });
             }
             text.written.to_owned()
         })
@@ -142,10 +145,17 @@ impl Movetext {
             return;
         };
         let is_variation = open_comment.depth > 0;
-        let end = text.ascii.char_indices().find(|&(_, c)| {
+        let mut in_line_comment = false;
+        let end = text.ascii.char_indices().find(|&(at, c)| {
             match c {
+                _ if in_line_comment => {}
                 '}' => open_comment.in_braces = false,
                 _ if open_comment.in_braces => {}
+                // In brackets that hold only words, a semicolon is punctuation.
+                ';' if self.is_pgn => {
+                    in_line_comment =
+                        names_square(&open_comment.text) || names_square(&text.ascii[..at]);
+                }
                 '{' => open_comment.in_braces = true,
                 '(' => open_comment.depth += 1,
                 ')' => open_comment.depth -= 1,
@@ -171,13 +181,16 @@ impl Movetext {
         if let Some(result) = parse_counts(&inside).and(StatedResult::parse(&inside)) {
             return self.take_result(result, &inside);
         }
+        if self.is_pgn && names_square(&inside) {
+            return self.variations.push((self.moves.len(), inside));
+        }
         if names_square(&inside) {
             self.warn(format!(
                 "the moves in ({}) are kept only as a comment",
                 quoted(&inside)
             ));
         }
-        self.comment(&format!("({inside})"));
+        self.comment(&format!("({})", inside.replace('\n', " ")));
     }
 
     fn result_at<'a>(&self, text: &'a str) -> Option<(StatedResult, &'a str)> {
@@ -287,13 +300,23 @@ impl Movetext {
 
     /// Plays the moves, and gives a record that has only them and their notes.
     pub fn replay(self, start: Position) -> Result<Record, Problem> {
+        self.replay_after(Game::from_position(start), |_| {})
+    }
+
+    /// Like [`replay`](Self::replay), after the moves of `game`. It shows the game to `on_move` after each move.
+    pub fn replay_after(
+        self,
+        game: Game,
+        mut on_move: impl FnMut(&Game),
+    ) -> Result<Record, Problem> {
         self.check_closed()?;
-        let mut record = Record::new("", "", Game::from_position(start));
+        let mut record = Record::line(game);
         record.game.reserve(self.moves.len());
         let mut comments = self.comments.into_iter().peekable();
         for number in 0..=self.moves.len() {
             if number > 0 {
                 replay(&mut record.game, number, None, self.moves[number - 1])?;
+                on_move(&record.game);
             }
             while let Some((_, comment)) = comments.next_if(|&(after, _)| after == number) {
                 match number {

@@ -1,10 +1,11 @@
 //! Lines of the native protocol, as typed commands.
 
+use super::records::UploadCommand;
 use crate::board::{Color, Game, Move, ParseError};
 use crate::engine::Level;
 use crate::engine::analysis::DEFAULT_LEVEL;
 use crate::engine::player::{Setting, switch};
-use crate::notation::{Format, parse_game, parse_moves};
+use crate::notation::{Format, parse_game, parse_moves, parse_position};
 use crate::protocol::common::{Code, Hint, Refusal, count, number, parse_hint, parse_limits};
 use crate::protocol::io::{Request, Urgency, split_word};
 use crate::search::{Limits, Proof};
@@ -14,7 +15,7 @@ const MAX_PERFT: u64 = 20;
 
 /// Each command's name, arguments and purpose.
 #[rustfmt::skip]
-pub(super) const COMMANDS: [(&str, &str, &str); 25] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 28] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
     ("newgame", "", "start again, with the same level and options"),
@@ -32,10 +33,13 @@ pub(super) const COMMANDS: [(&str, &str, &str); 25] = [
     ("redo", "[N]", "play them again"),
     ("moves", "", "list the legal moves"),
     ("board", "", "the position and the moves so far"),
+    ("history", "", "the moves with their passes, and the last named opening"),
     ("show", "", "draw the board"),
     ("result", "", "the disc counts, and the winner at the end"),
     ("load", "\"TEXT\"|upload [game N]", "take a game from a record in any format"),
-    ("upload", "[BASE64]", "add bytes for `load upload`, or drop them"),
+    ("upload", "[BASE64|players|tournaments]", "add bytes to the upload, or drop them"),
+    ("games", "[BOARD SIDE]", "list the upload's games, or those that reach a position"),
+    ("convert", "FORMAT", "write the upload's games in another format"),
     ("export", "FORMAT", "write the game as jsonl, text, ggf, sgf, pgn or csv"),
     ("set", "[NAME VALUE]", "show or change the options"),
     ("perft", "N", "count the lines of play N plies long"),
@@ -64,11 +68,12 @@ pub(in crate::protocol) enum Command {
     Redo(usize),
     Moves,
     Board,
+    History,
     Show,
     Result,
     /// The text to read, or `None` for the upload, and the number of the game in it.
     Load(Option<String>, u64),
-    Upload(Option<Vec<u8>>),
+    Upload(UploadCommand),
     Export(Format),
     Set(Option<Setting>),
     SetInfo(bool),
@@ -130,20 +135,23 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         ("redo", [discs]) => Command::Redo(count(discs, 0)?),
         ("moves", []) => Command::Moves,
         ("board", []) => Command::Board,
+        ("history", []) => Command::History,
         ("show", []) => Command::Show,
         ("result", []) => Command::Result,
         ("load", [_, ..]) => parse_load(rest)?,
-        ("upload", []) => Command::Upload(None),
+        ("upload", []) => Command::Upload(UploadCommand::Clear),
+        ("upload", [kind]) if is(kind, "players") => Command::Upload(UploadCommand::Names(0)),
+        ("upload", [kind]) if is(kind, "tournaments") => Command::Upload(UploadCommand::Names(1)),
         ("upload", [part]) => {
+            let invalid =
+                |cause| Refusal::new(Code::Syntax, format!("this is not base64: {cause}"));
             let bytes = data_encoding::BASE64.decode(part.as_bytes());
-            Command::Upload(Some(bytes.map_err(|cause| {
-                Refusal::new(Code::Syntax, format!("this is not base64: {cause}"))
-            })?))
+            Command::Upload(UploadCommand::Add(bytes.map_err(invalid)?))
         }
-        ("export", [name]) => {
-            let unknown = || ParseError::new(name, "a format (jsonl, text, ggf, sgf, pgn or csv)");
-            Command::Export(Format::named(name).ok_or_else(unknown)?)
-        }
+        ("games", []) => Command::Upload(UploadCommand::Games(None)),
+        ("games", _) => Command::Upload(UploadCommand::Games(Some(parse_position(rest)?))),
+        ("convert", [name]) => Command::Upload(UploadCommand::Convert(parse_format(name)?)),
+        ("export", [name]) => Command::Export(parse_format(name)?),
         ("set", [info, value]) if is(info, "info") => Command::SetInfo(switch(value)?),
         ("set", []) => Command::Set(None),
         ("set", [name, value]) => Command::Set(Some(Setting::parse(name, value)?)),
@@ -155,6 +163,11 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
 
 fn is(word: &str, expected: &str) -> bool {
     word.eq_ignore_ascii_case(expected)
+}
+
+fn parse_format(name: &str) -> Result<Format, ParseError> {
+    let expected = "a format (jsonl, text, ggf, sgf, pgn or csv)";
+    Format::named(name).ok_or_else(|| ParseError::new(name, expected))
 }
 
 fn parse_load(arguments: &str) -> Result<Command, Refusal> {

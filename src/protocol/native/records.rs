@@ -1,8 +1,10 @@
-//! `upload`, `load` and `export`: game records, with no file named.
+//! The commands on game records, none of which names a file.
 
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use crate::board::Game;
+use crate::board::{Game, Position};
+use crate::notation::formats::wthor::NameFiles;
 use crate::notation::{Format, ReadError, Reader, Record};
 use crate::protocol::common::{Code, Refusal};
 use crate::protocol::io::Outbox;
@@ -11,32 +13,111 @@ use crate::protocol::io::Outbox;
 const MAX_UPLOAD: usize = 4 << 20;
 /// A file of nonsense has a fault on every line.
 const MAX_WARNINGS: usize = 10;
+/// The most games that `games` lists and `convert` writes, and the most faults that `games` lists.
+const MAX_GAMES: u64 = 100_000;
+const MAX_FAULTS: u64 = 1000;
+
+/// A command that concerns only the upload, and not the engine.
+pub(in crate::protocol) enum UploadCommand {
+    Clear,
+    Add(Vec<u8>),
+    /// Takes the bytes so far as WTHOR's names of players (0) or of tournaments (1).
+    Names(usize),
+    /// Lists the games, or only those that reach a position.
+    Games(Option<Position>),
+    Convert(Format),
+}
 
 #[derive(Default)]
 pub(in crate::protocol) struct Records {
     upload: Vec<u8>,
+    /// The names of players and of tournaments, for an upload of a WTHOR database.
+    names: [Vec<u8>; 2],
     /// The one that was loaded last, whose names and notes are exported while the game is the same.
     loaded: Option<Record>,
 }
 
 impl Records {
-    /// Adds to the upload or, with `None`, empties it. Gives its length.
-    pub fn upload(&mut self, part: Option<Vec<u8>>) -> Result<usize, Refusal> {
-        match part {
-            Some(part) if self.upload.len() + part.len() > MAX_UPLOAD => {
-                return Err(Refusal::new(
-                    Code::Limit,
-                    format!("the file is larger than {} MiB", MAX_UPLOAD >> 20),
-                ));
+    /// Runs a command, and returns the fields of its `ok` line.
+    pub fn run(&mut self, command: UploadCommand, out: &mut Outbox) -> Result<String, Refusal> {
+        match command {
+            UploadCommand::Clear => (self.upload, self.names) = Default::default(),
+            UploadCommand::Add(part) if self.upload.len() + part.len() > MAX_UPLOAD => {
+                let message = format!("the file is larger than {} MiB", MAX_UPLOAD >> 20);
+                return Err(Refusal::new(Code::Limit, message));
             }
-            Some(part) => self.upload.extend(part),
-            None => self.upload = Vec::new(),
+            UploadCommand::Add(part) => self.upload.extend(part),
+            UploadCommand::Names(kind) => self.names[kind] = std::mem::take(&mut self.upload),
+            UploadCommand::Games(position) => return self.list(position, out),
+            UploadCommand::Convert(format) => return self.convert(format, out),
         }
-        Ok(self.upload.len())
+        Ok(format!("bytes={}", self.upload.len()))
     }
 
     pub fn uploaded(&self) -> Result<Reader, Refusal> {
-        Ok(Reader::new("the file", Cursor::new(self.upload.clone()))?)
+        let input = Box::new(Cursor::new(self.upload.clone()));
+        Ok(Reader::with_names(
+            "the file",
+            input,
+            NameFiles::Given(self.names.clone()),
+        )?)
+    }
+
+    /// Lists each game as JSON. A bad game is listed with its fault, and does not hide the others.
+    fn list(&self, reached: Option<Position>, out: &mut Outbox) -> Result<String, Refusal> {
+        let reached = reached.map(|position| position.discs().canonical());
+        let mut reader = self.uploaded()?;
+        let (mut lines, mut games, mut faults) = (String::new(), 0, 0);
+        loop {
+            let record = reader.next();
+            let errors = record
+                .iter()
+                .filter_map(|it| it.as_ref().err())
+                .map(|it| ("error", it));
+            for (kind, fault) in reader
+                .warnings()
+                .iter()
+                .map(|it| ("warning", it))
+                .chain(errors)
+            {
+                faults += 1;
+                if faults <= MAX_FAULTS && reached.is_none() {
+                    let number = fault.place().game.unwrap_or(0);
+                    let text = fault.to_string().replace(char::is_control, " ");
+                    lines += &format!("info game={number} {kind} {text}\n");
+                }
+            }
+            let Some(record) = record else { break };
+            games = count_game(games)?;
+            if let Ok(record) = record
+                && reached.is_none_or(|discs| record.game.reaches(discs))
+            {
+                lines += &format!("info game={games} record {}", record.to_text(Format::Jsonl));
+            }
+        }
+        write!(out, "{lines}");
+        Ok(format!("games={games} faults={faults}"))
+    }
+
+    /// Writes all of the games in a format, or none if one of them is bad.
+    fn convert(&self, format: Format, out: &mut Outbox) -> Result<String, Refusal> {
+        let (mut text, mut games, mut lost) = (format.header().to_owned(), 0, BTreeSet::new());
+        for record in self.uploaded()? {
+            let record = record?;
+            games = count_game(games)?;
+            text += &record.to_text(format);
+            lost.extend(
+                record
+                    .lost_in(format)
+                    .into_iter()
+                    .map(|(keyword, _)| keyword),
+            );
+        }
+        text.lines().for_each(|line| writeln!(out, "info {line}"));
+        Ok(format!(
+            "games={games} lost={}",
+            Vec::from_iter(lost).join(",")
+        ))
     }
 
     /// The game with this number, and how many games there are.
@@ -83,4 +164,14 @@ impl Records {
             writeln!(out, "info {line}");
         }
     }
+}
+
+fn count_game(games: u64) -> Result<u64, Refusal> {
+    let refusal = || {
+        Refusal::new(
+            Code::Limit,
+            format!("the file has more than {MAX_GAMES} games"),
+        )
+    };
+    (games < MAX_GAMES).then_some(games + 1).ok_or_else(refusal)
 }

@@ -22,6 +22,9 @@ use crate::util::time::Instant;
 /// Raised only by a change that would break a client; new commands and fields do not.
 const PROTOCOL_VERSION: u32 = 1;
 
+/// The worker reads files in a module of their own, so the engine's module must not link that code.
+const IS_WORKER: bool = cfg!(all(feature = "worker", target_family = "wasm"));
+
 /// The fields of an `ok` line, or why there is none.
 type Reply = Result<String, Refusal>;
 
@@ -121,16 +124,15 @@ impl Server {
             Command::Board => {
                 return Ok(board(engine.game(), &self.history.squares(engine.game())));
             }
+            Command::History => return Ok(history(engine.game())),
             Command::Show => say_diagram(out, position),
             Command::Result => return Ok(result(position, position.is_over())),
-            Command::Upload(part) => return Ok(format!("bytes={}", self.records.upload(part)?)),
+            Command::Upload(_) if IS_WORKER => return Err(for_other_module()),
+            Command::Upload(command) => return self.records.run(command, out),
             Command::Load(text, number) => {
                 let reader = match text {
                     Some(text) => Reader::of_text("the record", &text)?,
-                    // The worker reads files in a module of their own.
-                    None if cfg!(all(feature = "worker", target_family = "wasm")) => {
-                        return Err(Refusal::new(Code::Syntax, "type `load upload` in ASCII"));
-                    }
+                    None if IS_WORKER => return Err(for_other_module()),
                     None => self.records.uploaded()?,
                 };
                 let (record, games) = self.records.load(reader, number, out)?;
@@ -327,6 +329,21 @@ fn book(engine: &Engine, out: &mut Outbox) -> Reply {
     }
     let name = opening_name(position).map(|name| format!(" opening={}", name.replace(' ', "_")));
     Ok(format!("moves={}{}", moves.len(), name.unwrap_or_default()))
+}
+
+fn for_other_module() -> Refusal {
+    Refusal::new(Code::Syntax, "type the commands for files in ASCII")
+}
+
+fn history(game: &Game) -> String {
+    let moves: Vec<_> = game.plies().iter().map(|ply| ply.mv.to_string()).collect();
+    let name = game.positions().rev().find_map(opening_name);
+    let name = name.unwrap_or_default().replace(' ', "_");
+    format!(
+        "first={} moves={} opening={name}",
+        game.start().turn(),
+        moves.join(",")
+    )
 }
 
 fn hello(engine: &Engine) -> String {

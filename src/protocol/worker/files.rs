@@ -14,14 +14,14 @@ thread_local! {
     static RECORDS: RefCell<Records> = RefCell::default();
 }
 
-/// Answers `upload` or `load upload`. Before the latter's `ok` comes a `load` for the engine.
+/// Answers a command on the upload. Before the `ok` of `load upload` comes a `load` for the engine.
 #[unsafe(no_mangle)]
 extern "C" fn answer_for_file() {
     let (request, host) = (take_request(&Stop::default()), &mut Host);
     let mut out = Outbox::new(host, None);
     let command = parse(request.line.as_deref().unwrap_or_default(), &request);
     let reply = RECORDS.with_borrow_mut(|records| match command? {
-        Command::Upload(part) => Ok(format!("ok bytes={}", records.upload(part)?)),
+        Command::Upload(command) => Ok(format!("ok {}", records.run(command, &mut out)?)),
         Command::Load(None, number) => {
             let (record, games) = records.load(records.uploaded()?, number, &mut out)?;
             let text = serde_json::Value::from(record.to_text(Format::Jsonl));

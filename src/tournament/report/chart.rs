@@ -9,9 +9,13 @@ const LEFT: f64 = 48.0;
 const RIGHT: f64 = 500.0;
 const TOP: f64 = 16.0;
 const BOTTOM: f64 = 196.0;
+/// The most that a character of a label takes.
+const DIGIT_WIDTH: usize = 8;
 
-fn svg(class: &str, contents: &str) -> String {
-    format!(r#"<svg class="chart {class}" viewBox="0 0 520 220" role="img">{contents}</svg>"#)
+/// `margin` is extra room on the left, for long labels.
+fn svg(class: &str, margin: usize, contents: &str) -> String {
+    let view = format!("{} 0 {} 220", -(margin as i64), 520 + margin);
+    format!(r#"<svg class="chart {class}" viewBox="{view}" role="img">{contents}</svg>"#)
 }
 
 fn label(x: f64, y: f64, anchor: &str, text: impl Display) -> String {
@@ -45,7 +49,7 @@ pub(super) fn histogram(bars: &[([i32; 2], u64)]) -> String {
             shapes += &label(middle, y - 4.0, "middle", games);
         }
     }
-    svg("histogram", &(shapes + &horizontal_line("grid", BOTTOM)))
+    svg("histogram", 0, &(shapes + &horizontal_line("grid", BOTTOM)))
 }
 
 pub(in crate::tournament) struct Point {
@@ -135,7 +139,9 @@ impl<'a> LineChart<'a> {
         }
         let line: String = self.points.iter().map(|it| at(it, it.value)).collect();
         shapes += &format!(r#"<polyline class="line" points="{line}"/>"#);
-        svg(self.class, &shapes)
+        let widest = ticks(self.range).map(|tick| tick.to_string().len()).max();
+        let margin = (widest.unwrap_or(0) * DIGIT_WIDTH).saturating_sub(LEFT as usize - 8);
+        svg(self.class, margin, &shapes)
     }
 }
 

@@ -7,7 +7,7 @@ import { drawNotes } from "./graph.js";
 /**
  * @typedef {Record<"index" | "file" | "margin", number> & Record<"black" | "white" | "moves" | "termination", string>} Facts
  * @typedef {{ part?: number, start?: string, cause?: string, notes?: import("./graph.js").Note[] }} Extras
- * @typedef {Facts & Extras & { discs: number[], text?: string }} Game `text` is what the filter searches
+ * @typedef {Facts & Extras & { discs: number[] }} Game
  * @typedef {[own: string, other: string, margin: number]} Side
  */
 
@@ -15,7 +15,6 @@ import { drawNotes } from "./graph.js";
 const PAGE = 250;
 /** @type {{ files: string[], games: Game[] }} */
 const data = pageData();
-const filter = byId("filter", HTMLInputElement);
 const [list, player, outcome, opponent] = ["games", "player", "outcome", "opponent"].map((id) => byId(id, HTMLSelectElement));
 const viewer = boardViewer(byId("viewer"), showNote);
 const key = (/** @type {Game} */ game) => (game.part ? `${game.part}:${game.index}` : `${game.index}`);
@@ -32,7 +31,7 @@ let markNote = () => {};
 function result(game) {
   const { margin, termination, discs } = game;
   const winner = margin > 0 ? "Black" : "White";
-  if (isForfeit(game)) return `${winner} by forfeit (${termination})`;
+  if (isForfeit(game)) return `${margin > 0 ? game.white : game.black} forfeited (${termination})`;
   const won = margin === 0 ? "draw" : `${winner} by ${Math.abs(margin)}`;
   const empty = 64 - discs[0] - discs[1];
   if (termination === "adjudicated") return `${won} (adjudicated)`;
@@ -49,35 +48,15 @@ function explanation(game) {
 
 // The result comes first, since a narrow screen cuts off the end.
 const label = (/** @type {Game} */ game) => `${key(game)}. ${result(game)}: ${game.black} v ${game.white}`;
-// Any dash or word between two names means a pairing.
-const plain = (/** @type {string} */ text) => ` ${text.toLowerCase()} `.replace(/\s+(?:[-–—]|vs\.?|against)\s+/g, " v ");
 
-/** @param {Game} game @param {string[]} words */
-function fits(game, words) {
+/** Whether a game is one that the menus ask for. @param {Game} game */
+function fits(game) {
   /** @type {Side[]} */
   const sides = [[game.black, game.white, game.margin], [game.white, game.black, -game.margin]];
-  const fitsSide = (/** @type {Side} */ [own, other, margin]) =>
+  return sides.some(([own, other, margin]) =>
     [own, ""].includes(player.value) &&
     [other, ""].includes(opponent.value) &&
-    { "": true, won: margin > 0, drawn: margin === 0, lost: margin < 0, forfeit: isForfeit(game) }[outcome.value];
-  if (!sides.some(fitsSide)) return false;
-  if (words.length === 0) return true;
-  const text = (game.text ??= plain(`${label(game)} ${sides.map(phrases).join(" ")}`));
-  return words.every((word) => text.includes(word));
-}
-
-/** @param {Side} side */
-function phrases([own, other, margin]) {
-  const verbs = margin > 0 ? ["won", "wins"] : margin < 0 ? ["lost", "losses"] : ["drew", "draws"];
-  return `${verbs.map((verb) => `${own} ${verb}`).join(" ")} ${own} v ${other}`;
-}
-
-// Each word must occur. A verb or a "v" binds to the names beside it, and a number is a whole one.
-/** @param {string} text */
-function wordsOf(text) {
-  const bound = plain(text).replace(/ (v|won|wins|lost|losses|drew|draws)(?= )/g, "\0$1").replaceAll("\0v ", "\0v\0");
-  const whole = (/** @type {string} */ word) => (/^[\d:]+\.?$|\0/.test(word) ? ` ${word.replaceAll("\0", " ").trim()}` : word);
-  return bound.split(" ").filter(Boolean).map(whole);
+    { "": true, won: margin > 0, drawn: margin === 0, lost: margin < 0, forfeit: isForfeit(game) }[outcome.value]);
 }
 
 /** @param {number} discs */
@@ -108,6 +87,7 @@ function show(game) {
   if (!game) return;
   byId("notice").hidden = true;
   history.replaceState(null, "", `#${key(game)}`);
+  viewer.reveal();
   if (game === current) return;
   current = game;
   byId("notes").hidden = !game.notes;
@@ -119,16 +99,16 @@ function show(game) {
 }
 
 function search() {
-  const words = wordsOf(filter.value);
-  found = data.games.filter((game) => fits(game, words));
+  found = data.games.filter(fits);
   show(found.includes(current) ? current : found[0]);
 }
 
 function followLink() {
+  found = data.games.filter(fits);
   const wanted = location.hash.slice(1);
   const game = wanted ? data.games.find((it) => key(it) === wanted) : found[0];
   if (game && !found.includes(game)) {
-    for (const control of [filter, player, outcome, opponent]) control.value = "";
+    for (const control of [player, outcome, opponent]) control.value = "";
     found = data.games;
   }
   show(game);
@@ -141,11 +121,11 @@ for (const name of new Set(data.games.flatMap((game) => [game.black, game.white]
   for (const menu of [player, opponent]) menu.add(new Option(name, name));
 }
 list.onchange = () => show(found.find((game) => key(game) === list.value));
-filter.oninput = player.onchange = outcome.onchange = opponent.onchange = search;
-window.onhashchange = followLink;
+player.onchange = outcome.onchange = opponent.onchange = search;
+window.onhashchange = window.onpageshow = followLink;
 document.addEventListener("keydown", (event) => {
   const step = { n: 1, p: -1 }[event.key.toLowerCase()];
-  if (!step || !isFreeKey(event, "#filter, .choices select")) return;
+  if (!step || !isFreeKey(event, ".choices select")) return;
   event.preventDefault();
   show(found[Math.max(0, Math.min(found.indexOf(current) + step, found.length - 1))]);
 });

@@ -43,11 +43,13 @@ pub(super) async fn run_session(
     disconnect.stop();
     drop((commands, replies));
     let reason = reason.into();
-    let _ = timeout(
-        STALL_TIME,
-        socket.send(Message::Close(Some(CloseFrame { code, reason }))),
-    )
-    .await;
+    let close = Message::Close(Some(CloseFrame { code, reason }));
+    let closing = async {
+        // If the peer closed first, sending fails, and it is reading that sends our answer.
+        let _ = socket.send(close).await;
+        while let Some(Ok(_)) = socket.recv().await {}
+    };
+    let _ = timeout(STALL_TIME, closing).await;
 }
 
 /// Gives the code and the reason with which to close.

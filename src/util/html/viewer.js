@@ -104,6 +104,7 @@ export function boardViewer(root, onStep) {
     slider.value = String(shown);
     status.textContent = describe(frames[shown]);
     board.show({ cells: cells.join(""), last, legal, ...onStep(shown) });
+    board.reveal();
   }
 
   /** @param {string} moves without passes @param {string} [start] `BOARD SIDE` */
@@ -120,5 +121,5 @@ export function boardViewer(root, onStep) {
     go(discs);
   }
 
-  return { load, go };
+  return { load, go, reveal: board.reveal };
 }

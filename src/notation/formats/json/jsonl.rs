@@ -1,17 +1,17 @@
 //! A game as a JSON object: the lines of `games.jsonl`, and what other tools make of them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::notes::{DiscNote, Notes};
 use super::quest;
-use crate::board::{Color, Position};
+use crate::board::{Color, Game, Position};
 use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
 use crate::notation::syntax::fields::{Field, RecordFields, may_name_game_data};
 use crate::notation::syntax::moves::holds_moves;
 use crate::notation::syntax::result::{StatedResult, parse_termination};
-use crate::notation::{Problem, Record, Warnings, printable};
+use crate::notation::{Problem, Record, Warnings, parse_moves, printable};
 
 /// A line without a `version` field is of this version.
 const VERSION: u64 = 1;
@@ -31,6 +31,26 @@ struct Line<'a> {
     rest: Words<'a>,
     #[serde(flatten)]
     notes: Option<Notes>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variations: Vec<Variation>,
+}
+
+/// A line of play from the game's start.
+#[derive(Serialize, Deserialize)]
+struct Variation {
+    moves: String,
+    #[serde(flatten)]
+    notes: Option<Notes>,
+}
+
+impl Variation {
+    fn replay(self, start: Position) -> Result<Record, Problem> {
+        let mut line = Record::line(Game::from_position(start));
+        line.game.play_all(parse_moves(&self.moves)?)?;
+        self.notes
+            .map_or(Ok(()), |notes| notes.annotate(&mut line))?;
+        Ok(line)
+    }
 }
 
 /// Fields of text, each left out if it has no value.
@@ -48,6 +68,11 @@ pub(crate) fn write(record: &Record) -> String {
     let winner = record.named_winner.map(|side| side.to_string());
     let played = record.played.map(|mv| mv.to_string());
     let [clock, black_clock, white_clock] = TimeControl::spelled_for_both(record.clocks);
+    let notes = |line: &Record| line.notes.is_some().then(|| Notes::of(line));
+    let variation = |line: &Record| Variation {
+        moves: line.game.transcript(),
+        notes: notes(line),
+    };
     let line = Line {
         index: record.index,
         black: &record.black,
@@ -68,7 +93,8 @@ pub(crate) fn write(record: &Record) -> String {
             ("white_clock", white_clock.as_deref()),
             ("comment", record.comment.as_deref()),
         ]),
-        notes: record.notes.is_some().then(|| Notes::of(record)),
+        notes: notes(record),
+        variations: record.variations.iter().map(variation).collect(),
     };
     serde_json::to_string(&line).expect("strings and numbers always serialise")
 }
@@ -114,6 +140,7 @@ struct Fields {
     margin: Option<i32>,
     opening: usize,
     notes: Option<Vec<DiscNote>>,
+    variations: Vec<Variation>,
 }
 
 impl Fields {
@@ -147,6 +174,11 @@ impl Fields {
             ("notes", Value::Array(notes)) if notes.iter().all(Value::is_object) => {
                 let notes = notes.into_iter().map(serde_json::from_value);
                 self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);
+            }
+            ("variations", Value::Array(lines))
+                if lines.iter().all(|it| it["moves"].is_string()) =>
+            {
+                self.variations = serde_json::from_value(lines.into()).map_err(not_a_game)?;
             }
             (_, value) => self.take_foreign(key, &value, warnings),
         }
@@ -195,6 +227,12 @@ impl Fields {
                 notes,
             }
             .annotate(&mut played)?;
+        }
+        for (number, variation) in (1..).zip(self.variations) {
+            let line = variation.replay(played.game.start());
+            played.add_variation(
+                line.map_err(|it| Problem::Syntax(format!("variation {number}: {it}")))?,
+            )?;
         }
         let real = played
             .game

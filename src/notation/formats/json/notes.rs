@@ -9,9 +9,10 @@ use crate::board::Move;
 use crate::notation::clock::from_seconds;
 use crate::notation::{Decimal, Note, Problem, Record};
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Notes {
     /// The discs before the first note.
+    #[serde(default)]
     pub opening: usize,
     pub notes: Vec<DiscNote>,
 }

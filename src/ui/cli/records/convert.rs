@@ -9,8 +9,8 @@ use clap::builder::PossibleValuesParser;
 
 use super::data_set::Positions;
 use super::input::{InputArgs, parse_range};
+use crate::Format;
 use crate::ui::cli::{UsageError, warn};
-use crate::{Format, Record};
 
 /// Rewrite game records in another format, on stdout
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             None if name == "obf" && !record.game.plies().is_empty() => games_refused += 1,
             None => {
                 out.write_all(record.to_text(format).as_bytes())?;
-                for what in lost_in(format, &record) {
+                for (_, what) in record.lost_in(format) {
                     *losses.entry(what).or_default() += 1;
                 }
             }
@@ -94,21 +94,4 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         warn("the input is empty");
     }
     Ok(code)
-}
-
-/// Describes the parts of a record that a format cannot store.
-fn lost_in(format: Format, record: &Record) -> impl Iterator<Item = &'static str> {
-    let is_text = format == Format::Text;
-    let has_notes = record.notes.as_ref().is_some_and(|notes| !notes.is_empty());
-    let notes = has_notes && (is_text || format == Format::Csv);
-    let names = is_text && !(record.black.is_empty() && record.white.is_empty());
-    let result = is_text && record.margin != record.game.margin();
-    let scores = !is_text && !record.scores.is_empty();
-    let losses = [
-        notes.then_some("a note on a move"),
-        names.then_some("a player's name"),
-        result.then_some("the result of a game that is not played out"),
-        scores.then_some("the score of a position's move"),
-    ];
-    losses.into_iter().flatten()
 }

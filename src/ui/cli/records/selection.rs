@@ -39,7 +39,7 @@ impl Selection {
     }
 
     pub fn judge(&self, record: &Record) -> Verdict {
-        if !self.has_player(record) || !self.is_reached(record) {
+        if !self.has_player(record) || self.reaches.is_some_and(|it| !record.game.reaches(it)) {
             return Verdict::LeftOut;
         }
         match self
@@ -65,14 +65,6 @@ impl Selection {
             let own = words(name);
             wanted.iter().all(|word| own.contains(word))
         })
-    }
-
-    fn is_reached(&self, record: &Record) -> bool {
-        let Some(wanted) = self.reaches else {
-            return true;
-        };
-        let mut boards = record.game.positions().map(Position::discs);
-        boards.any(|discs| discs.empties() == wanted.empties() && discs.canonical() == wanted)
     }
 }
 

@@ -87,7 +87,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analysis> {
     let style = ProgressStyle::with_template("game {msg} {bar:30} move {pos} of {len}")?;
     let bar = ProgressBar::new(record.game.squares().count() as u64).with_style(style);
-    bar.set_message(record.place.game.unwrap_or_default().to_string());
+    bar.set_message(text::game_number(&record).to_string());
     let analysis = analyst.analyze(record, |_| bar.inc(1));
     bar.finish_and_clear();
     Ok(analysis?)

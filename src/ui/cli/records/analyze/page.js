@@ -28,11 +28,11 @@ import { boardViewer, pageData } from "../../../../util/html/viewer.js";
 const analyses = pageData();
 const COLORS = /** @type {const} */ (["black", "white"]);
 const SIDES = { black: "Black", white: "White" };
-const ENDINGS = /** @type {Record<string, string | undefined>} */ ({
-  timeout: "on time",
-  resign: "by resignation",
-  crash: "by forfeit, after a crash",
-  illegal: "by forfeit, after an illegal move",
+const FORFEITS = /** @type {Record<string, string | undefined>} */ ({
+  timeout: "ran out of time",
+  resign: "resigned",
+  crash: "forfeited by crashing",
+  illegal: "forfeited with an illegal move",
 });
 const menu = byId("games", HTMLSelectElement);
 const viewer = boardViewer(byId("viewer"), step);
@@ -57,7 +57,9 @@ const bestScore = (/** @type {Best} */ move) => scoreText(move.best_score, move.
 function resultOf({ margin, termination, winner = margin ? COLORS[margin > 0 ? 0 : 1] : undefined }) {
   const note = termination === "normal" ? "" : `, ${termination}`;
   if (!winner) return margin === 0 ? `drawn${note}` : termination;
-  return `${SIDES[winner]} won${ENDINGS[termination] ? ` ${ENDINGS[termination]}` : margin ? ` by ${Math.abs(margin)}${note}` : ""}`;
+  const forfeit = FORFEITS[termination];
+  if (forfeit) return `${SIDES[winner]} won, as ${SIDES[winner === "black" ? "white" : "black"]} ${forfeit}`;
+  return `${SIDES[winner]} won${margin ? ` by ${Math.abs(margin)}${note}` : ""}`;
 }
 
 const heading = (/** @type {Analysis} */ it) => `${it.black || "Black"} against ${it.white || "White"}: ${resultOf(it)}`;
@@ -107,10 +109,7 @@ function fillTables() {
   rows.forEach((row, at) => {
     row.classList.toggle("bad", game.moves[at].mark !== "");
     row.style.cursor = "pointer";
-    row.onclick = () => {
-      viewer.go(at + 1);
-      byId("viewer").scrollIntoView({ block: "nearest" });
-    };
+    row.onclick = () => viewer.go(at + 1);
   });
 }
 

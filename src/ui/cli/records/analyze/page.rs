@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::text::game_number;
 use crate::engine::analysis::Analysis;
 use crate::util::html::{escape, page};
 
@@ -23,7 +24,9 @@ impl Games {
             .unwrap_or_default()
             .to_string_lossy()
             .into();
-        self.games.push(to_raw_value(&analysis.to_json())?);
+        let mut json = analysis.to_json();
+        json["game"] = game_number(&analysis.record).into();
+        self.games.push(to_raw_value(&json)?);
         Ok(())
     }
 

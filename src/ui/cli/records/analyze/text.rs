@@ -16,10 +16,16 @@ pub(super) fn player(analysis: &Analysis, color: Color) -> String {
     }
 }
 
+/// A match's game keeps the number that its report gives it. Any other has its place in the file.
+pub(super) fn game_number(record: &Record) -> u64 {
+    let index = record.index.filter(|_| record.match_id.is_some());
+    index.or(record.place.game).unwrap_or_default()
+}
+
 pub(super) fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Result<()> {
     let [black, white] = SIDES.map(|color| player(analysis, color));
     let record = &analysis.record;
-    let (number, level) = (record.place.game.unwrap_or_default(), analysis.level);
+    let (number, level) = (game_number(record), analysis.level);
     let gap = if first { "" } else { "\n" };
     writeln!(
         out,

@@ -1,10 +1,11 @@
 // The sessions with the engine. A lost one is opened again when it is next needed, which loses
 // nothing, since each request sets its own position.
 
-import { createEngine, EngineError } from "../package/index.js";
-import { afterSearch, OPTIONS } from "./back-end.js";
+import { createEngine, EngineError } from "../../package/index.js";
+import { afterSearch, OPTIONS } from "../back-end.js";
+import { dismiss, Unreachable } from "./notices.js";
 
-/** @import { Engine, Fields, InfoListener } from "../package/index.js" */
+/** @import { Engine, Fields, InfoListener } from "../../package/index.js" */
 /**
  * A position, by where its game starts and the discs since.
  * @typedef {{ start: string, moves: string[] }} Line `start` is `start`, `empty` or `BOARD SIDE`
@@ -12,21 +13,30 @@ import { afterSearch, OPTIONS } from "./back-end.js";
 
 export const setboard = (/** @type {Line} */ { start, moves }) => `setboard ${start}${moves.length ? ` moves ${moves.join("")}` : ""}`;
 
+/** Whether the engine refused a command, as opposed to being out of reach. @param {unknown} fault */
+export const isRefusal = (fault) => fault instanceof EngineError;
+
 export class Session {
   /** @type {Promise<Engine> | undefined} */
   #engine;
+  #hasFailed = false;
 
   /** @template T @param {(engine: Engine) => Promise<T>} task @returns {Promise<T>} */
   async use(task, mayRetry = true) {
     const engine = (this.#engine ??= createEngine(OPTIONS));
     try {
-      return await task(await engine);
-    } catch (fault) {
-      if (!(fault instanceof EngineError && fault.code === "closed")) throw fault;
+      const result = await task(await engine);
+      if (this.#hasFailed) dismiss("engine");
+      this.#hasFailed = false;
+      return result;
+    } catch (cause) {
+      if (!(cause instanceof EngineError && ["closed", "fetch"].includes(cause.code))) throw cause;
+      this.#hasFailed = true;
+      if (cause.code === "fetch") throw new Unreachable("This needs a part of the engine that is not downloaded yet. Try again when you are online.", { cause });
       if (this.#engine === engine) this.#engine = undefined;
       if (mayRetry) return this.use(task, false);
       const advice = OPTIONS.url ? "Is `reversi gui` running, and are few enough tabs open?" : "Reload the page to try again.";
-      throw new Error(`The engine is out of reach: ${fault.message}. ${advice}`, { cause: fault });
+      throw new Unreachable(`The engine is out of reach: ${cause.message}. ${advice}`, { cause });
     }
   }
 
@@ -46,7 +56,7 @@ export function cancel() {
 
 /**
  * Runs one search in place of any other.
- * @param {Line & { passed: string }} line with the side that has to pass at its end, if one has
+ * @param {Line & { passed: boolean }} line with whether a pass follows its last move
  * @param {string[]} commands the last is the search @param {InfoListener} [onInfo]
  * @returns {Promise<Fields | undefined>}
  */

@@ -1,18 +1,23 @@
 // What is kept in the browser. Each value is JSON with a `version`, under a key of its own.
 
-import { alertOf } from "./dom.js";
+import { notify } from "./notices.js";
 
 const VERSION = 1;
 const PREFIX = "reversi.";
 /** Holds what cannot be stored, for as long as the page is open. */
 const unsaved = /** @type {Map<string, string | null>} */ (new Map());
+/** The keys that a newer release wrote, which must not be overwritten. */
+const fromNewer = /** @type {Set<string>} */ (new Set());
+
+export const newId = () => `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 8)}`;
 
 /** @template T @param {() => T} access @returns {T | undefined} */
 function guarded(access) {
   try {
     return access();
   } catch {
-    if (unsaved.size === 0) alertOf("This browser is not keeping your games, so they last until you leave the page.");
+    const message = "This browser's storage is full or turned off, so new work lasts only until you leave the page. Export what you want to keep.";
+    if (unsaved.size === 0) notify(message, "never");
     unsaved.set("", null);
   }
 }
@@ -22,7 +27,8 @@ const textOf = (/** @type {string} */ key) => (unsaved.has(key) ? unsaved.get(ke
 /** @param {string} key @param {string | null} text */
 function put(key, text) {
   const store = () => (text === null ? localStorage.removeItem(PREFIX + key) : localStorage.setItem(PREFIX + key, text)) ?? true;
-  if (unsaved.has(key) || !guarded(store)) unsaved.set(key, text);
+  if (fromNewer.has(key) || !guarded(store)) unsaved.set(key, text);
+  else unsaved.delete(key);
 }
 
 /** @param {string} key @param {object} value */
@@ -34,7 +40,7 @@ export function setAside(key) {
   const name = `damaged.${Date.now()}.${key}`;
   put(name, textOf(key) ?? "");
   remove(key);
-  alertOf(`What was saved as "${key}" is damaged. It is kept as "${PREFIX}${name}".`);
+  notify(`What was saved as "${key}" is damaged. It is kept as "${PREFIX}${name}".`, "never");
 }
 
 /**
@@ -47,8 +53,9 @@ export function load(key, sample) {
   try {
     const value = JSON.parse(text);
     if (value.version > VERSION) {
+      fromNewer.add(key);
       unsaved.set(key, null);
-      alertOf(`A newer version of this board saved "${key}". It is left as it is.`);
+      notify(`A newer version of this board saved "${key}". It is left as it is.`, "never");
       return undefined;
     }
     if (value.version === VERSION && Object.keys(sample).every((name) => typeof value[name] === typeof sample[name])) return value;

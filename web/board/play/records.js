@@ -1,7 +1,7 @@
 // What a person has achieved against each level. Each result is stored by itself and never changed,
 // so two tabs have nothing to overwrite.
 
-import { keysFrom, load, save } from "./store.js";
+import { keysFrom, load, save } from "../common/store.js";
 
 /** The margins that earn each title. */
 const TITLES = /** @type {Record<string, Record<string, number> | undefined>} */ ({

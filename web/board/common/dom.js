@@ -1,10 +1,12 @@
 // The few ways in which the board touches the page.
 
-import { byId } from "../drawing/elements.js";
+import { byId } from "../../drawing/elements.js";
 
 export { byId };
 export const button = (/** @type {string} */ id) => byId(id, HTMLButtonElement);
 export const select = (/** @type {string} */ id) => byId(id, HTMLSelectElement);
+export const dialog = (/** @type {string} */ id) => byId(id, HTMLDialogElement);
+export const area = (/** @type {string} */ id) => byId(id, HTMLTextAreaElement);
 export const input = (/** @type {string} */ id) => byId(id, HTMLInputElement);
 
 /** Leaves the same text alone, so that a screen reader does not repeat it. @param {string} id @param {string | number} text */
@@ -15,13 +17,10 @@ export function write(id, text) {
 /** @param {unknown} fault */
 export const messageOf = (fault) => (fault instanceof Error ? fault.message : String(fault));
 
-/** Shows a message until it is dismissed, or with none dismisses it. @param {unknown} [fault] */
-export function alertOf(fault) {
-  byId("alert").hidden = !fault;
-  write("alert-text", fault ? capital(messageOf(fault)) : "");
-}
-
 export const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number} number @param {string} noun */
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {number} discs @param {number} digits */
 export function signed(discs, digits) {
@@ -34,10 +33,4 @@ export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** Runs tasks one after another, and shows any that fails. */
-export function inTurn() {
-  let last = Promise.resolve();
-  return (/** @type {() => unknown} */ task) => (last = last.then(task).then(() => {}, alertOf));
 }

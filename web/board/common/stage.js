@@ -1,9 +1,9 @@
 // The board with the two players above it and a line of news below, which every page shares.
 
-import { drawBoard, SQUARES } from "../drawing/board.js";
+import { drawBoard, SQUARES } from "../../drawing/board.js";
 import { byId, capital, write } from "./dom.js";
 
-/** @import { View } from "../drawing/board.js" */
+/** @import { View } from "../../drawing/board.js" */
 /** @import { Frame } from "./rules.js" */
 
 /** @type {(square: string) => void} */
@@ -15,6 +15,17 @@ const board = drawBoard(byId("board"), (square) => {
 });
 board.element.addEventListener("focusin", ({ target }) => (cursor = board.squares.findIndex((square) => square === target)));
 
+// Tab goes round the legal moves, and Escape is the way out of the board.
+board.element.addEventListener("keydown", (event) => {
+  const legal = board.squares.filter((square) => square.matches(".legal"));
+  if (event.key === "Escape") return document.querySelector(/** @type {"button"} */ (".panel:not([hidden]) :not([hidden]) > button:enabled"))?.focus();
+  if (event.key !== "Tab" || !legal.length) return;
+  event.preventDefault();
+  const offset = (/** @type {HTMLElement} */ square) => SQUARES.indexOf(square.dataset.square ?? "") - cursor;
+  const next = event.shiftKey ? (legal.findLast((it) => offset(it) < 0) ?? legal.at(-1)) : (legal.find((it) => offset(it) > 0) ?? legal[0]);
+  next?.focus();
+});
+
 /** @param {(square: string) => void} listener */
 export function listenToSquares(listener) {
   onSquare = listener;
@@ -22,7 +33,9 @@ export function listenToSquares(listener) {
 
 /** Tab stops at the legal moves, or at the cursor if there are none. @param {View} view */
 export function showBoard(view) {
+  const isNew = view.cells !== board.element.dataset.board || (view.better && !board.element.querySelector(".marked"));
   board.show(view);
+  if (isNew) board.reveal();
   const stops = view.legal?.length ? view.legal : [SQUARES[cursor]];
   board.squares.forEach((square, at) => (square.tabIndex = stops.includes(SQUARES[at]) ? 0 : -1));
 }

@@ -20,7 +20,7 @@ export const CURSOR_KEYS = {
 
 /** @param {EventTarget | null} target */
 export const isTyping = (target) =>
-  target instanceof Element && target.matches("dialog *, select, textarea, input:not([type=checkbox])");
+  target instanceof Element && target.matches("dialog, dialog *, select, textarea, input:not([type=checkbox])");
 
 /** @param {() => Keys} current the keys of the page that is showing */
 export function listenToKeys(current) {
@@ -28,9 +28,7 @@ export function listenToKeys(current) {
     const key = event.key.toLowerCase();
     const action = current()[(event.ctrlKey || event.metaKey ? "ctrl+" : "") + key];
     const pressesControl = ["enter", " "].includes(key) && event.target !== document.body;
-    // Holding N must not count as pressing it twice.
-    const isHeld = event.repeat && key === "n";
-    if (!action || event.altKey || pressesControl || isHeld || isTyping(event.target)) return;
+    if (!action || event.altKey || pressesControl || isTyping(event.target)) return;
     event.preventDefault();
     action();
   });
@@ -40,8 +38,8 @@ export function listenToKeys(current) {
   addEventListener("keydown", () => (usesPointer = false));
   for (const type of ["change", "click"]) {
     addEventListener(type, ({ target }) => {
-      const done = type === "change" ? ".panel select, .panel [type=checkbox]" : ".panel button, header *";
-      if (usesPointer && target instanceof HTMLElement && target.matches(done)) target.blur();
+      const done = type === "change" ? ".panel select, .panel [type=checkbox]" : ".panel button, .panel button *, header *";
+      if (usesPointer && target instanceof HTMLElement && target.matches(done)) (target.closest("button") ?? target).blur();
     });
   }
 }

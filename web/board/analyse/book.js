@@ -1,0 +1,34 @@
+// The panel of the opening book.
+
+import { add } from "../../drawing/elements.js";
+import { byId, capital, signed, write } from "../common/dom.js";
+
+/** @import { Fields } from "../../package/index.js" */
+/** @import { Frame } from "../common/rules.js" */
+
+/** The mover's share of the points, where a draw is half a win. @param {Fields} fields */
+const share = ({ games, wins, draws }) => `${Math.round((100 * (Number(wins) + Number(draws) / 2)) / Number(games))}%`;
+
+/** @param {Frame} frame @param {(move: string) => void} onPick */
+export function showBook({ book, opening, turn }, onPick) {
+  const table = byId("book-moves", HTMLTableElement);
+  byId("book").hidden = !book.length && !opening;
+  write("opening", opening);
+  table.hidden = !book.length;
+  /** @type {[heading: string, cell: (fields: Fields) => string | undefined][]} */
+  const all = [
+    [`Discs for ${capital(turn)}`, ({ discs }) => discs && signed(Number(discs), 1)],
+    ["Games", ({ games }) => games && Number(games).toLocaleString("en")],
+    [`${capital(turn)} scores`, (fields) => fields.games && share(fields)],
+  ];
+  const columns = all.filter(([, cell]) => book.some(cell));
+  table.replaceChildren();
+  const headings = table.createTHead().insertRow();
+  for (const heading of ["Move", ...columns.map(([text]) => text)]) add(headings, "th", "", heading);
+  const body = table.createTBody();
+  for (const fields of book) {
+    const row = body.insertRow();
+    add(row.insertCell(), "button", "link", fields.move).onclick = () => onPick(fields.move);
+    for (const [, cell] of columns) row.insertCell().textContent = cell(fields) ?? "–";
+  }
+}

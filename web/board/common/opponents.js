@@ -1,0 +1,47 @@
+// The opponents that a person can choose.
+
+import { capital } from "./dom.js";
+
+export const TWO_PLAYERS = "two";
+/** The person's name in a game against the computer. */
+export const YOU = "You";
+
+/** The usual opponents, from the weakest up, each with what it is like. */
+export const LADDER = /** @type {Record<string, string>} */ ({
+  easy: "for your first games",
+  medium: "takes corners, looks two moves ahead",
+  hard: "seven moves ahead, perfect at the end",
+  6: "beats Hard nine times in ten",
+  max: "the engine at full strength",
+  [TWO_PLAYERS]: "take turns on this device",
+});
+const LADDER_ORDER = ["easy", "medium", "hard", "6", "max", TWO_PLAYERS];
+
+const range = (/** @type {number} */ last) => Array.from({ length: last }, (_, at) => String(at + 1));
+const MORE = {
+  "Small steps, with human errors": range(20).map((skill) => `skill-${skill}`),
+  "By moves looked ahead": range(60),
+  "Simple programs": ["random", "minmax", "negamax", "alphabeta"],
+};
+
+export const isOpponent = (/** @type {string} */ level) => [LADDER_ORDER, ...Object.values(MORE)].flat().includes(level);
+
+export const nameOf = (/** @type {string} */ level) =>
+  level === TWO_PLAYERS ? "Two players" : Number(level) ? `Level ${level}` : capital(level.replace("-", " "));
+
+/** Fills a menu with the ladder, and with the chosen opponent if that is not on it. @param {HTMLSelectElement} menu @param {string} chosen */
+export function fillOpponents(menu, chosen) {
+  const levels = [...new Set([...LADDER_ORDER, chosen])];
+  const label = (/** @type {string} */ level) => (level in LADDER ? `${nameOf(level)}: ${LADDER[level]}` : nameOf(level));
+  // Replacing the options would close the menu while it is open.
+  if (String([...menu.options].map(({ value }) => value)) !== String(levels)) menu.replaceChildren(...levels.map((it) => new Option(label(it), it)));
+  menu.value = chosen;
+}
+
+/** @param {HTMLSelectElement} menu */
+export function fillMoreOpponents(menu) {
+  for (const [label, levels] of Object.entries(MORE)) {
+    const group = menu.appendChild(Object.assign(document.createElement("optgroup"), { label }));
+    group.append(...levels.map((level) => new Option(nameOf(level), level)));
+  }
+}

@@ -1,0 +1,67 @@
+// What the board asks the engine about a game. This session never searches, so it answers at once.
+
+import { Session, setboard } from "./thinker.js";
+
+/** @import { Fields } from "../../package/index.js" */
+/** @import { Line } from "./thinker.js" */
+/**
+ * A position as it is shown. A forced pass has been played.
+ * @typedef {object} Frame
+ * @property {string} cells
+ * @property {string} turn `black` or `white`
+ * @property {string[]} legal
+ * @property {string} last
+ * @property {string} passed the side that has just passed, if one has
+ * @property {Record<string, number>} counts by side
+ * @property {Fields[]} book its moves here, best first
+ * @property {string} opening the last named opening on the way here, if there is one
+ * @property {number | null} margin Black's, after the end
+ */
+
+export const session = new Session();
+
+export const isPosition = (/** @type {string} */ text) => /^[XO-]{64} [XO]$/.test(text);
+export const squaresOf = (/** @type {string} */ moves) => [...(moves.match(/.{1,2}/g) ?? [])];
+
+/** The engine refuses a pass that is not forced. @param {import("../../package/index.js").Engine} engine */
+const passIfForced = (engine) => engine.send("play pass").then(() => true, () => false);
+
+/** @param {Line} line @returns {Promise<Frame>} */
+export function frameOf(line) {
+  return session.use(async (engine) => {
+    const book = /** @type {Fields[]} */ ([]);
+    const [, hasPassed, board, { moves }, result, { opening }] = await Promise.all([
+      engine.send(setboard(line)), passIfForced(engine), engine.send("board"), engine.send("moves"), engine.send("result"),
+      engine.send("history"), engine.send("book", (it) => book.push(it)),
+    ]);
+    return {
+      cells: board.board,
+      turn: board.turn,
+      legal: moves ? moves.split(",") : [],
+      last: board.last,
+      passed: hasPassed ? otherSide(board.turn) : "",
+      counts: { black: Number(result.black), white: Number(result.white) },
+      book,
+      opening: opening.replaceAll("_", " "),
+      margin: result.state === "over" ? Number(result.margin) : null,
+    };
+  });
+}
+
+export const otherSide = (/** @type {string} */ side) => (side === "black" ? "white" : "black");
+
+/** The frame before each move, and the one after the last. @param {Line} line */
+export function framesOf({ start, moves }) {
+  return Promise.all([...moves, ""].map((_, discs) => frameOf({ start, moves: moves.slice(0, discs) })));
+}
+
+/** @param {Frame} frame */
+export const positionOf = ({ cells, turn }) => `${cells} ${turn === "black" ? "X" : "O"}`;
+
+/** A line's moves with the forced passes among and after them, each with its side. @param {Line} line */
+export function pliesOf(line) {
+  return session.use(async (engine) => {
+    const [, , { first, moves }] = await Promise.all([engine.send(setboard(line)), passIfForced(engine), engine.send("history")]);
+    return (moves ? moves.split(",") : []).map((move, at) => ({ move, side: at % 2 ? otherSide(first) : first }));
+  });
+}
