@@ -85,6 +85,12 @@ fn a_reader_can_review_games() {
     follow("review-games");
 }
 
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn a_reader_can_replace_edax() {
+    follow("replace-edax");
+}
+
 fn pages_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|it| it == "md"))

@@ -6,15 +6,20 @@ mod background;
 pub(crate) mod bench;
 pub(crate) mod book_search;
 pub(crate) mod player;
+mod time_limit;
 
 use std::time::Duration;
 
 pub use self::background::{Background, Pending};
 pub use self::player::{Fault, Level, Player, Settings, SettingsError};
 use self::player::{MAX_MOVETIME, PERFECT, Progress, Setting};
+#[cfg(feature = "cli")]
+pub(crate) use self::time_limit::TimeLimit;
+use self::time_limit::Timekeeper;
 use crate::board::{Bitboard, Game, IllegalMove, Move, Square, perft};
 use crate::search::{Choice, Limits, Proof, Stop};
 use crate::util::random::{Random, derive_seed};
+use crate::util::time::Instant;
 
 /// A forced pass needs no thought, so under a time limit its score gets only this long.
 const PASS_TIME: Duration = Duration::from_millis(1);
@@ -47,6 +52,7 @@ pub struct Engine {
     picks: u64,
     /// Whether the player has been told of the current game.
     player_ready: bool,
+    timekeeper: Timekeeper,
 }
 
 /// Why a search gave no move.
@@ -86,6 +92,7 @@ impl Engine {
             games: 0,
             picks: 0,
             player_ready: false,
+            timekeeper: Timekeeper::default(),
         }
     }
 
@@ -102,6 +109,7 @@ impl Engine {
     /// Starts again from the standard position, keeping the player and the settings.
     pub fn new_game(&mut self) {
         self.game = Game::new();
+        self.timekeeper.spent = Default::default();
         self.judge.iter_mut().for_each(|(_, judge)| judge.forget());
         self.advance_seed();
         self.rest();
@@ -172,6 +180,12 @@ impl Engine {
         Ok(())
     }
 
+    /// Limits the time of the searches that come with no such limit of their own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn limit_time(&mut self, limit: TimeLimit) {
+        self.timekeeper.limit = Some(limit);
+    }
+
     /// Moves on to the next derived seed, unless the player has not used this one.
     fn advance_seed(&mut self) {
         self.games += u64::from(self.player_ready);
@@ -202,7 +216,7 @@ impl Engine {
 
     /// Chooses as [`go`](Self::go) does, but plays nothing.
     pub fn choose(&mut self, limits: &Limits) -> Result<Choice, EngineError> {
-        self.choose_by(limits, |player, game| player.choose(game, limits))
+        self.choose_by(limits, |player, game, limits| player.choose(game, limits))
     }
 
     /// Like [`choose`](Self::choose), but passes each finished iteration to `progress`.
@@ -211,7 +225,7 @@ impl Engine {
         limits: &Limits,
         progress: Progress,
     ) -> Result<Choice, EngineError> {
-        self.choose_by(limits, |player, game| {
+        self.choose_by(limits, |player, game, limits| {
             player.choose_with_progress(game, limits, progress)
         })
     }
@@ -219,11 +233,10 @@ impl Engine {
     fn choose_by(
         &mut self,
         limits: &Limits,
-        choose: impl FnOnce(&mut dyn Player, &Game) -> Result<Choice, Fault>,
+        choose: impl FnOnce(&mut dyn Player, &Game, &Limits) -> Result<Choice, Fault>,
     ) -> Result<Choice, EngineError> {
-        let position = self.game.position();
+        let (position, mut limits) = (self.game.position(), self.timekeeper.applied_to(limits));
         if position.legal_moves().is_empty() {
-            let mut limits = limits.clone();
             let timed = limits.clocks.take().is_some() || limits.movetime.is_some();
             if timed || (self.level == Some(Level::Max) && limits.is_unset()) {
                 limits.movetime = Some(PASS_TIME);
@@ -231,7 +244,9 @@ impl Engine {
             return Ok(self.hint(1, &limits, &mut |_| {})?.swap_remove(0));
         }
         self.prepare_player()?;
-        let choice = choose(self.player.as_mut(), &self.game)?;
+        let started = Instant::now();
+        let choice = choose(self.player.as_mut(), &self.game, &limits)?;
+        self.timekeeper.spent[position.turn() as usize] += started.elapsed();
         match position.play(choice.mv) {
             Ok(_) => Ok(choice),
             Err(cause) => Err(Fault::Illegal(cause.to_string()).into()),
@@ -247,6 +262,7 @@ impl Engine {
         progress: Progress,
     ) -> Result<Vec<Choice>, EngineError> {
         self.prepare_player()?;
+        let limits = &self.timekeeper.applied_to(limits);
         let ranked = rank(self.player.as_mut(), &self.game, count, limits, progress)?;
         if ranked.is_empty() {
             return Ok(vec![self.choose(limits)?]);

@@ -17,6 +17,9 @@ pub enum Dialect {
     Cassio,
     /// The Universal Game Interface, as cutegames speaks it.
     Ugi,
+    /// Edax's plain console. It speaks first, so it is never detected. It needs the `cli` feature.
+    #[cfg(feature = "cli")]
+    Edax,
 }
 
 impl FromStr for Dialect {
@@ -29,9 +32,16 @@ impl FromStr for Dialect {
             Self::Nboard,
             Self::Cassio,
             Self::Ugi,
+            #[cfg(feature = "cli")]
+            Self::Edax,
         ];
         all.into_iter()
             .find(|dialect| dialect.to_string().eq_ignore_ascii_case(text))
-            .ok_or_else(|| ParseError::new(text, "a protocol (native, gtp, nboard, cassio or ugi)"))
+            .ok_or_else(|| {
+                ParseError::new(
+                    text,
+                    "a protocol (native, gtp, nboard, cassio, ugi or edax)",
+                )
+            })
     }
 }

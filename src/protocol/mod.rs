@@ -4,6 +4,8 @@ mod cassio;
 pub(crate) mod common;
 mod detect;
 mod dialect;
+#[cfg(feature = "cli")]
+pub(crate) mod edax;
 pub(crate) mod gtp;
 pub(crate) mod io;
 pub(crate) mod native;

@@ -55,6 +55,8 @@ pub struct Session {
     gtp: gtp::server::Server,
     nboard: nboard::server::Server,
     cassio: cassio::server::Server,
+    #[cfg(feature = "cli")]
+    edax: super::edax::Server,
 }
 
 impl Session {
@@ -70,6 +72,8 @@ impl Session {
             gtp: gtp::server::Server::default(),
             nboard: nboard::server::Server::default(),
             cassio: cassio::server::Server::default(),
+            #[cfg(feature = "cli")]
+            edax: super::edax::Server::default(),
         }
     }
 
@@ -101,6 +105,12 @@ impl Session {
     #[cfg(feature = "cli")]
     pub(crate) fn log_to(&mut self, transcript: Transcript) {
         self.transcript = Some(transcript);
+    }
+
+    /// Continues from a console that has been set up with Edax's flags.
+    #[cfg(feature = "cli")]
+    pub(crate) fn use_console(&mut self, console: super::edax::Server) {
+        self.edax = console;
     }
 
     /// Lets NBoard's depth setting pick the level, for a user who chose none.
@@ -155,20 +165,26 @@ impl Session {
         }
         (self.has_begun, self.dialect) = (true, Some(request.dialect));
         let engine = &mut self.engine;
+        #[cfg(feature = "cli")]
+        self.edax.end_prompt(out);
         match request.dialect {
             Dialect::Native => self.native.answer(engine, request, out),
             Dialect::Gtp => self.gtp.answer(engine, request, out),
             Dialect::Nboard => self.nboard.answer(engine, request, out),
             Dialect::Cassio => self.cassio.answer(engine, request, inbox, out),
             Dialect::Ugi => ugi::server::answer(engine, request, inbox, out),
+            #[cfg(feature = "cli")]
+            Dialect::Edax => self.edax.answer(engine, request, out),
         }
         out.send()
     }
 
-    fn say_goodbye(&self, out: &mut Outbox) {
+    fn say_goodbye(&mut self, out: &mut Outbox) {
+        #[cfg(feature = "cli")]
+        self.edax.end_prompt(out);
         if self.dialect == Some(Dialect::Cassio) {
             out.say("bye bye.");
-            out.send();
         }
+        out.send();
     }
 }

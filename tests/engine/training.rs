@@ -19,12 +19,12 @@ fn train(folder: &Path, flags: &str) -> Outcome {
 fn a_broken_off_run_ends_in_the_weights_of_a_whole_one() {
     let (whole, broken) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let report =
-        json_lines(&train(whole.path(), "--seed 3 --games 240 --rounds 2 --threads 1").success());
+        json_lines(&train(whole.path(), "--seed 3 --games 600 --rounds 2 --threads 1").success());
     let error = report[2]["phases"][0]["held_out_error"].as_f64().unwrap();
     assert!(0.0 < error && error < 10.0, "{error}");
 
     // One shard of one does a round and stops.
-    train(broken.path(), "--seed 3 --games 240 --rounds 2 --shard 1/1").success();
+    train(broken.path(), "--seed 3 --games 600 --rounds 2 --shard 1/1").success();
     let fit = fs::read(broken.path().join("fit.bin")).unwrap();
     fs::write(broken.path().join("fit.bin"), &fit[1..]).unwrap();
     let refused = train(broken.path(), "");

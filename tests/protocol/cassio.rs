@@ -121,3 +121,11 @@ fn a_search_answers_questions_and_a_stop_drops_what_was_queued_for_one_ready() {
     }
     assert_eq!(engine.finish(), ["ready.", "ready.", "bye bye."]);
 }
+
+#[test]
+fn numbers_that_are_left_over_are_ignored_and_a_finished_game_has_no_move() {
+    let found = finding("endgame-search", END, "-64 64 14 100");
+    assert_eq!([&found[0], &found[3]], ["move A1", "B+2.00 <= v <= B+2.00"]);
+    let over = format!("XX{} O", "-".repeat(62));
+    assert_eq!(finding("endgame-search", &over, "-64 64 100")[0], "move --");
+}

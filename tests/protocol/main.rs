@@ -8,6 +8,7 @@ mod mutate;
 
 mod cassio;
 mod dialects;
+mod edax;
 mod front_end;
 mod gtp;
 mod gui;

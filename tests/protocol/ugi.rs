@@ -106,3 +106,16 @@ fn isready_is_answered_during_a_search_that_stop_then_ends() {
     engine.send("stop");
     assert!(engine.finish().last().unwrap().starts_with("bestmove "));
 }
+
+#[test]
+fn an_opening_may_be_a_list_of_moves_and_ownbook_switches_the_book() {
+    for opening in ["f5d6c3", "F5 D6 C3", "f5 moves d6 c3"] {
+        let lines = session(&format!("position fen {opening}\nquery p1turn"));
+        assert_eq!(lines, ["response false"]);
+    }
+    let searches = |value| {
+        let set = format!("setoption name level value 2\nsetoption name OwnBook value {value}");
+        session(&format!("{set}\ngo"))[0].starts_with("info depth 2 ")
+    };
+    assert_eq!([searches(true), searches(false)], [false, true]);
+}

@@ -273,8 +273,8 @@ fn analyze_takes_a_games_index_wherever_its_line_is() {
             .collect::<String>(),
     );
     assert_eq!(
-        sandbox.json("analyze games --index 0 -l 1"),
-        sandbox.json("analyze games --game 3 -l 1")
+        sandbox.json("analyze games --index 0 -l 1 --threads 1"),
+        sandbox.json("analyze games --game 3 -l 1 --threads 1")
     );
     sandbox.fails("analyze games --index 3", 1, "no game has the index 3");
 }

@@ -27,7 +27,7 @@ pub(crate) enum ValueError {
 }
 
 impl ValueError {
-    fn malformed(cause: impl ToString) -> Self {
+    pub fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
     }
 }

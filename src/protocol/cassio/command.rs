@@ -61,7 +61,9 @@ pub(super) fn parse(line: &str) -> Result<Command, Problem> {
 fn parse_search(text: &str, has_depth: bool) -> Result<Search, Problem> {
     let words: Vec<_> = text.split_whitespace().collect();
     let count = 3 + usize::from(has_depth);
-    let Some(board) = words.len().checked_sub(count).filter(|&board| board > 0) else {
+    // Like Edax, read the numbers forwards, and ignore any that are left over.
+    let board = words.iter().position(|word| word.parse::<f32>().is_ok());
+    let Some(board) = board.filter(|&board| board > 0 && board + count <= words.len()) else {
         let forms = [
             "BOARD ALPHA BETA PRECISION",
             "BOARD ALPHA BETA DEPTH PRECISION",

@@ -8,17 +8,12 @@ use super::command::{Command, Search};
 use crate::board::{Color, Game, Move, Score};
 use crate::engine::{Engine, Level};
 use crate::notation::formats::ggf::spell;
-use crate::protocol::common::program_name;
+use crate::protocol::common::{PRECISIONS, precision, program_name};
 use crate::protocol::io::{Inbox, Outbox, Request};
 use crate::search::{Choice, Limits, Selectivity};
 use crate::util::time::Instant;
 
 const READY: &str = "ready.";
-/// The precision that a midgame search reports, as in Edax.
-const MIDGAME_PRECISION: u8 = 73;
-/// The protocol names a search's selectivity by a percentage. These are the names of our steps, from
-/// a proof down.
-const PRECISIONS: [u8; 6] = [100, 87, 73, 60, 50, 40];
 
 #[derive(Default)]
 pub(in crate::protocol) struct Server {
@@ -130,13 +125,10 @@ fn result_line(search: &Search, best: Option<&Choice>) -> String {
         pv: Vec::new(),
         ..Choice::new(Move::Pass).with_score(Score::Exact(position.margin() * turn.sign()))
     };
+    let mv = best.map(|best| best.mv);
     let best = best.unwrap_or(&ended);
     let score = best.score.and_then(Score::discs).unwrap_or(0.0) + 0.0;
-    let precision = match best.selectivity {
-        Some(steps) => PRECISIONS[usize::from(steps)],
-        None if best.outcome().is_some() => 100,
-        None => MIDGAME_PRECISION,
-    };
+    let precision = precision(best);
     // A proof that is not exact has only shown on which side of the window the score lies.
     let (lower, upper) = match precision == 100 && !best.is_exact() {
         true if score <= search.window[0] as f32 => (-64.0, score),
@@ -155,7 +147,7 @@ fn result_line(search: &Search, best: Option<&Choice>) -> String {
     format!(
         "{}{side}, move {}, depth {}, @{precision}%, {letter}{lower:+.2} <= v <= {letter}{upper:+.2}, {}",
         position.board(),
-        cased((0, &best.mv)),
+        mv.map_or("--".into(), |mv| cased((0, &mv))),
         best.depth,
         best.pv.iter().enumerate().map(cased).collect::<String>(),
     )

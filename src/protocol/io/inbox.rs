@@ -159,6 +159,10 @@ struct Listener {
 
 impl Listener {
     fn listen(&mut self, input: &mut impl BufRead) -> io::Result<()> {
+        // The answer to an empty line is the first prompt.
+        if self.dialect.is_some_and(Dialect::speaks_first) {
+            self.accept(Some(String::new()));
+        }
         let mut bytes = Vec::new();
         loop {
             bytes.clear();
@@ -183,6 +187,8 @@ impl Listener {
 
     /// Fires the signals that a line calls for, and queues it. Returns whether to read on.
     fn accept(&mut self, line: Option<String>) -> bool {
+        let text = line.as_deref().unwrap_or_default();
+        self.dialect = self.dialect.filter(|dialect| !dialect.is_left_by(text));
         if let (None, Some(line)) = (self.dialect, &line) {
             self.early_blanks += usize::from(line.is_empty());
             if Dialect::Native.urgency(line) != Urgency::Ignored {

@@ -1,7 +1,7 @@
 //! Lines of UGI, as typed commands.
 
 use super::respell;
-use crate::board::{Game, ParseError};
+use crate::board::{Game, ParseError, Square};
 use crate::engine::Level;
 use crate::engine::player::Setting;
 use crate::notation::{parse_fen, parse_moves};
@@ -36,6 +36,9 @@ pub(super) fn parse(line: &str, request: &Request) -> Result<Command, Refusal> {
         ("ugi", _) => Command::Greet,
         ("isready", _) => Command::IsReady,
         ("setoption", ["name", "level", "value", level]) => Command::SetLevel(level.parse()?),
+        ("setoption", ["name", "ownbook", "value", value]) => {
+            Command::Set(Setting::parse("book", value)?)
+        }
         ("setoption", ["name", name, "value", value]) => Command::Set(Setting::parse(name, value)?),
         ("uginewgame", _) => Command::NewGame,
         ("position", _) => Command::Position(parse_position(rest)?),
@@ -52,12 +55,29 @@ fn parse_position(text: &str) -> Result<Game, Refusal> {
     let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
     let mut game = match split_word(start) {
         (word, "") if word == "startpos" => Game::new(),
-        (word, fen) if word == "fen" => Game::from_position(parse_fen(fen)?),
+        (word, fen) if word == "fen" => parse_opening(fen)?,
         _ => return Err(ParseError::new(start, "`startpos`, or `fen` and a position").into()),
     };
-    let moves: Vec<_> = moves.split_whitespace().map(respell).collect();
-    game.play_all(parse_moves(&moves.join(" "))?)?;
+    play_moves(&mut game, moves)?;
     Ok(game)
+}
+
+/// cutegames sends each line of its file of openings as a FEN, even one that is a list of moves.
+fn parse_opening(text: &str) -> Result<Game, Refusal> {
+    if text
+        .get(..2)
+        .is_none_or(|start| start.parse::<Square>().is_err())
+    {
+        return Ok(Game::from_position(parse_fen(text)?));
+    }
+    let mut game = Game::new();
+    play_moves(&mut game, text)?;
+    Ok(game)
+}
+
+fn play_moves(game: &mut Game, text: &str) -> Result<(), Refusal> {
+    let moves: Vec<_> = text.split_whitespace().map(respell).collect();
+    Ok(game.play_all(parse_moves(&moves.join(" "))?)?)
 }
 
 /// The limits are those of the native protocol, apart from the clocks' names.

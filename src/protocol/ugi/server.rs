@@ -65,7 +65,11 @@ fn greet(engine: &Engine, out: &mut Outbox) {
             "option name {name} type spin default {value} min 1 max {max}"
         );
     }
-    for (name, value) in [("book", settings.book), ("ponder", settings.ponder)] {
+    for (name, value) in [
+        ("book", settings.book),
+        ("ownbook", settings.book),
+        ("ponder", settings.ponder),
+    ] {
         writeln!(out, "option name {name} type check default {value}");
     }
     out.say("ugiok");

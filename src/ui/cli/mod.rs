@@ -12,12 +12,12 @@ mod records;
 mod settings;
 mod tournament;
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::engine::edax_flags::EdaxFlags;
 use self::engine::{bench, perft, serve, solve, train};
 use self::records::{analyze, convert};
 use self::tournament::{check, matches, report, tune};
@@ -57,22 +57,20 @@ enum Command {
 /// A wrong call that clap cannot see by itself. It exits with 2, as clap's own errors do.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-struct UsageError(String);
+pub(crate) struct UsageError(String);
 
 /// The whole of the `reversi` binary. It is not part of the library's API.
 pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     interrupt::survive_file_size_limit();
-    // Programs that drive Edax start it with this flag.
-    let as_ours = |word: OsString| {
-        if word == "-cassio" {
-            "--protocol=cassio".into()
-        } else {
-            word
-        }
-    };
-    let cli = Cli::parse_from(std::env::args_os().map(as_ours));
-    let outcome = match cli.command {
+    run().unwrap_or_else(|error| report(&error))
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    let mut args = std::env::args_os().collect();
+    let edax_flags = EdaxFlags::take(&mut args)?;
+    let cli = Cli::parse_from(args);
+    match cli.command {
         Some(Command::Match(args)) => matches::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Check(args)) => check::run(&args),
@@ -87,10 +85,9 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),
         Some(Command::Man(args)) => man::run(&args),
-        None => serve::run(&cli.engine),
+        None => serve::run(&cli.engine, edax_flags),
         Some(Command::Train(args)) => train::run(&args),
-    };
-    outcome.unwrap_or_else(|error| report(&error))
+    }
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

@@ -36,7 +36,7 @@ pub(super) struct PlayingArgs {
     book: BookArgs,
     /// How many discs worse than the best an opening move may be, for variety [default: 1]
     #[arg(long, value_name = "DISCS", value_parser = discs)]
-    book_variety: Option<f32>,
+    pub book_variety: Option<f32>,
     /// Let the levels 1 to 60 and max think on the opponent's time
     #[arg(long)]
     pub ponder: bool,

@@ -1,6 +1,7 @@
 //! The subcommands that run the engine by itself.
 
 pub(crate) mod bench;
+pub(crate) mod edax_flags;
 pub(crate) mod perft;
 pub(crate) mod serve;
 pub(crate) mod solve;

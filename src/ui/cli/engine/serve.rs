@@ -1,18 +1,23 @@
 //! `reversi` with no subcommand: the engine, on stdin and stdout.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::edax_flags::EdaxFlags;
+use super::solve;
+use crate::engine::player::Setting;
+use crate::protocol::edax::{self, EdaxOption};
+use crate::protocol::io::Outbox;
 use crate::protocol::{Session, Transcript};
 use crate::ui::cli::settings::PlayingArgs;
 use crate::ui::cli::warn;
 use crate::util::output::{Cause, IfExists, Output};
 use crate::util::system;
-use crate::{Dialect, Engine, Level, Reader};
+use crate::{Dialect, Engine, Level, Reader, Stop};
 
 #[derive(clap::Args)]
 #[group(id = "engine")]
@@ -22,7 +27,8 @@ pub(crate) struct Args {
     /// skill-20, 1 to 60, or max [default: hard, or the depth that NBoard sets]
     #[arg(long)]
     level: Option<Level>,
-    /// The protocol. With auto, it is detected from the first command
+    /// The protocol. With auto, it is detected from the first command. Edax's own flags, such as
+    /// -l 5 or -q, choose its console
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = dialect_parser())]
     protocol: Protocol,
     /// Add every line received and sent to this file, with its time
@@ -36,17 +42,33 @@ pub(crate) struct Args {
 type Protocol = Option<Dialect>;
 
 fn dialect_parser() -> impl TypedValueParser<Value = Protocol> {
-    PossibleValuesParser::new(["auto", "native", "gtp", "nboard", "cassio", "ugi"])
+    PossibleValuesParser::new(["auto", "native", "gtp", "nboard", "cassio", "ugi", "edax"])
         .map(|name| name.parse().ok())
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let engine = Engine::new(args.level.unwrap_or_default(), args.playing.settings()?);
-    let mut session = Session::new(engine, args.protocol);
+pub(crate) fn run(args: &Args, edax_flags: Option<EdaxFlags>) -> anyhow::Result<ExitCode> {
+    let mut engine = Engine::new(args.level.unwrap_or_default(), args.playing.settings()?);
+    let (mut console, mut dialect) = (edax::Server::default(), args.protocol);
+    let mut has_level = args.level.is_some();
+    if let Some(flags) = edax_flags {
+        dialect = dialect.or(Some(flags.dialect));
+        has_level |= (flags.options.iter()).any(|option| matches!(option, EdaxOption::Level(_)));
+        console = set_up_as_edax(&mut engine, args, &flags)?;
+        if let Some(path) = &flags.problems {
+            let mut stdout = io::stdout();
+            let mut out = Outbox::new(&mut stdout, None);
+            console.solve(&mut engine, path, &Stop::default(), &mut out)?;
+            out.send();
+            out.close()?;
+            return Ok(ExitCode::SUCCESS);
+        }
+    }
+    let mut session = Session::new(engine, dialect);
+    session.use_console(console);
     if let Some(path) = &args.log {
         session.log_to(open_log(path, &args.playing.inputs())?);
     }
-    if args.level.is_none() {
+    if !has_level {
         session.let_gui_pick_level();
     }
     // A search writes nothing for as long as it runs, so it would outlive a GUI that was killed.
@@ -57,6 +79,43 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     })?;
     session.run(io::stdin(), &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Gives the engine Edax's defaults and then the options, and returns the console that they ask for.
+fn set_up_as_edax(
+    engine: &mut Engine,
+    args: &Args,
+    flags: &EdaxFlags,
+) -> anyhow::Result<edax::Server> {
+    let mut console = edax::Server::default();
+    console.stderr = |text| drop(io::stderr().write_all(text.as_bytes()));
+    engine.set_level(args.level.unwrap_or(edax::DEFAULT_LEVEL));
+    engine.set(Setting::BookVariety(
+        args.playing.book_variety.unwrap_or(0.0),
+    ))?;
+    if flags.problems.is_some() {
+        engine.set(Setting::Hash(
+            args.playing.search.hash.unwrap_or(solve::DEFAULT_HASH),
+        ))?;
+    }
+    let mut lacks_book = false;
+    for option in &flags.options {
+        match option {
+            // Edax would start an empty book, and some clients count on that.
+            EdaxOption::BookFile(path) if !path.exists() => lacks_book = true,
+            _ => console
+                .set(engine, option.clone())
+                .map_err(|it| anyhow!(it.message))?,
+        }
+    }
+    if lacks_book && engine.settings().book && engine.settings().own_book.is_none() {
+        console.warn("the book's file does not exist, so no book is used");
+        engine.set(Setting::Book(false))?;
+    }
+    if flags.shows_version || (flags.problems.is_some() && console.is_verbose()) {
+        (console.stderr)(edax::VERSION);
+    }
+    Ok(console)
 }
 
 fn open_log(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Transcript> {

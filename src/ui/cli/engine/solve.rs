@@ -12,7 +12,7 @@ use crate::ui::cli::warn;
 use crate::{Choice, Engine, Game, Level, Limits, Outcome, Place, Position, Proof, Record, Score};
 
 /// Solves are long, so they get a larger table than the engine's default.
-const DEFAULT_HASH: usize = 512;
+pub(super) const DEFAULT_HASH: usize = 512;
 /// A solve that takes longer than this shows its iterations on a terminal.
 const QUIET_TIME: Duration = Duration::from_millis(100);
 
