@@ -125,7 +125,7 @@ pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Terminati
 pub use protocol::{Dialect, Session, serve};
 pub use search::{Choice, Clock, Clocks, Limits, Proof, Stop};
 #[cfg(feature = "matches")]
-pub use tournament::{Decision, Match, MatchError, Pairing, Summary};
+pub use tournament::{Decision, Match, MatchError, Pairing, Rater, Rating, RatingGame, Summary};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use ui::cli::run_command_line;

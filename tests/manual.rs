@@ -91,6 +91,12 @@ fn a_reader_can_replace_edax() {
     follow("replace-edax");
 }
 
+#[test]
+#[cfg_attr(not(unix), ignore = "needs sh")]
+fn a_reader_can_write_a_bot() {
+    follow("write-a-bot");
+}
+
 fn pages_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|it| it == "md"))

@@ -95,7 +95,7 @@ impl Match {
         self
     }
 
-    /// Enters an engine in another process, written as on the command line: `gtp:COMMAND`,
+    /// Enters an engine in another process, written as on the command line: `bot:COMMAND`, `gtp:COMMAND`,
     /// `nboard:COMMAND`, `ugi:COMMAND` or `native:COMMAND`. No process outlives the match.
     pub fn engine(mut self, player: &str) -> Self {
         match self.ok_or_remember(player.parse()) {

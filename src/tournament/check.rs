@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::config::openings::play_at_random;
 use super::config::time_control::TimeControl;
 use super::external::clients::PlayerLimits;
-use super::external::{ExternalEngine, LaunchOptions, Timeouts};
+use super::external::{ExternalEngine, LaunchOptions, Protocol, Timeouts};
 use super::run::referee::{Referee, Side, Watchdog};
 use super::run::time_usage::TimeUsage;
 use crate::board::{Color, Game, Move, Ply};
@@ -148,6 +148,9 @@ impl EngineChecker {
     }
 
     fn forced_pass(&mut self) -> CheckResult {
+        if self.engine.protocol() == Protocol::Bot {
+            return Ok((Verdict::Ok, "a bot is never asked to pass".into()));
+        }
         self.prepare(self.untimed())?;
         self.ask(&game_with_passes(&[Pass], 0), self.untimed())
     }
@@ -232,7 +235,7 @@ impl EngineChecker {
         if self.engine.quit() {
             return PASSED;
         }
-        let detail = "it stays after `quit` and the end of its input, and has to be killed";
+        let detail = "it stays after the end of its input, and has to be killed";
         Ok((Verdict::Note, detail.into()))
     }
 
@@ -291,6 +294,7 @@ impl EngineChecker {
             watchdog: &Watchdog::default(),
             stop_at_empties,
             notes: None,
+            show: &|_| {},
         };
         let ending = referee.play(&mut game, &mut sides);
         self.time_usage = sides[color as usize].time_usage;

@@ -10,6 +10,7 @@ mod check;
 pub(crate) mod config;
 mod error;
 pub(crate) mod external;
+mod rating;
 mod report;
 pub(crate) mod run;
 mod stats;
@@ -20,6 +21,7 @@ pub(crate) mod tune;
 pub use self::builder::Match;
 pub(crate) use self::config::openings::OpeningChoice;
 pub use self::error::MatchError;
+pub use self::rating::{Rater, Rating, RatingGame};
 pub use self::stats::Decision;
 pub(crate) use self::stats::Sprt;
 pub use self::stats::pairing::Pairing;
@@ -27,6 +29,7 @@ pub use self::stats::summary::Summary;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     check::{EngineChecker, Finding, Verdict},
+    config::bots::find_bots,
     config::entrant::{
         Entrant,
         options::{MOVETIMES, OptionError},
@@ -35,7 +38,8 @@ pub(crate) use self::{
     config::players_file::read_players_file,
     config::schedule::Schedule,
     config::time_control::{Seconds, TimeControl},
-    report::{game_list::GameList, page::html_report},
+    rating::runner::rate,
+    report::{game_list::GameList, live::LiveMatch, page::html_report},
     run::runner::{Observer, run},
     run::worker::{EngineLog, RunOptions, describe_forfeit},
     run::worker_pool::MAX_WORKERS,

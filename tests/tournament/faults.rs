@@ -127,10 +127,10 @@ fn an_engine_that_cannot_start_fails_the_match_and_claims_no_folder() {
     for (player, message) in [
         ("gtp:./absent", "cannot start gtp:./absent: ./absent"),
         (&format!("'nboard:{PYTHON} -S fails.py'"), "! no weights"),
-        ("native:reversi --set 3:dir=absent", "folder absent"),
-        ("native:reversi --set 3:setup=dance", "refused `dance`"),
+        ("native:reversi --set 2:dir=absent", "folder absent"),
+        ("native:reversi --set 2:setup=dance", "refused `dance`"),
     ] {
-        sandbox.fails(&format!("match easy random {player} --out out"), 1, message);
+        sandbox.fails(&format!("match easy {player} --out out"), 1, message);
     }
     assert_eq!(sandbox.json("match easy random --out out")["games"], 100);
 }

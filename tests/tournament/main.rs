@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod bots;
 #[cfg(unix)]
 mod browser;
 mod check;
@@ -17,6 +18,7 @@ mod options;
 mod page;
 mod players;
 mod pools;
+mod rating;
 #[cfg(unix)]
 mod scripts;
 mod shards;

@@ -6,17 +6,22 @@ use crate::book::BookMove;
 use crate::search::{Choice, Limits};
 use crate::util::random::Random;
 
-/// Good opening lines are few, so the book alone would repeat a quarter of the games. This many
-/// moves after it are varied too, which costs far less than accepting worse moves in the book.
-const VARIED_MOVES: u32 = 10;
-/// The most, in discs, that such a move may give away. It is within the error of a search.
-const MAX_SEARCH_MARGIN: f32 = 1.0;
+/// Good opening lines are few, so the book alone would repeat a quarter of the games. The moves
+/// after it are varied too, until the game is one of this many that the player might have played.
+/// That costs far less than accepting worse moves in the book.
+const MIN_LINES: u32 = 1024;
+/// The most, in discs, that such a move may give away with the default `book_variety`.
+const MAX_SEARCH_MARGIN: f32 = 1.5;
+/// With fewer empty squares the search is too sure of its scores to give anything away.
+const MIN_VARIED_EMPTIES: usize = 28;
 
 pub(super) struct WithBook {
     level: Level,
     settings: Settings,
     random: Random,
-    varied_moves_left: u32,
+    /// The product of the numbers of moves that it has chosen among in this game. `None` until it
+    /// has played from the book.
+    lines: Option<u32>,
     player: Box<dyn Player>,
 }
 
@@ -26,7 +31,7 @@ impl WithBook {
             level,
             settings: settings.clone(),
             random: Random::new(settings.seed),
-            varied_moves_left: 0,
+            lines: None,
             player,
         }
     }
@@ -46,27 +51,33 @@ impl WithBook {
         let moves = book.moves(game.position());
         let moves = moves.map_err(|error| Fault::Crash(error.to_string()))?;
         if let Some(known) = self.pick(&moves) {
-            self.varied_moves_left = VARIED_MOVES;
             return Ok(Some(Choice {
                 score: known.score.map(Score::Discs),
                 from_book: true,
                 ..Choice::new(known.mv)
             }));
         }
-        let margin = self.settings.book_variety.min(MAX_SEARCH_MARGIN);
-        let varies = self.varied_moves_left > 0 && margin > 0.0 && self.level.is_trained();
+        let margin = self.settings.book_variety.min(1.0) * MAX_SEARCH_MARGIN;
+        let varies = self.lines.is_some_and(|lines| lines < MIN_LINES)
+            && game.position().empty_squares().len() >= MIN_VARIED_EMPTIES
+            && margin > 0.0
+            && self.level.is_trained();
         if !varies || game.position().legal_moves().len() < 2 {
             return Ok(None);
         }
-        self.varied_moves_left -= 1;
         let mut best = self.player.rank(game, 2, limits, progress);
         if let [first, second] = &best[..]
             && let [Some(first), Some(second)] = [first, second].map(|it| it.score?.discs())
             && first - second <= margin
         {
             best.rotate_left(self.random.below(2));
+            self.count_choice(2);
         }
         Ok(best.into_iter().next())
+    }
+
+    fn count_choice(&mut self, moves: usize) {
+        self.lines = Some(self.lines.unwrap_or(1).saturating_mul(moves as u32));
     }
 
     /// Picks any move within `book_variety` of the best. If no move has a score, each is picked as
@@ -78,6 +89,13 @@ impl WithBook {
             Some(_) => usize::from(known.score >= min_score),
             None => known.games as usize,
         };
+        self.count_choice(
+            moves
+                .iter()
+                .filter(|known| weight(known) > 0)
+                .count()
+                .max(1),
+        );
         let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);
         moves.iter().find(|known| {
             total += weight(known);
@@ -92,7 +110,7 @@ impl Player for WithBook {
     }
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        (self.random, self.varied_moves_left) = (Random::new(seed), 0);
+        (self.random, self.lines) = (Random::new(seed), None);
         self.player.new_game(seed)
     }
 
@@ -130,7 +148,7 @@ impl Player for WithBook {
     }
 
     fn forget(&mut self) {
-        self.varied_moves_left = 0;
+        self.lines = None;
         self.player.forget();
     }
 

@@ -240,7 +240,8 @@ impl Server {
         let (position, started) = (engine.game().position(), Instant::now());
         let mv = if self.opens_with_f5 && position == Position::START {
             "f5".parse()?
-        } else if position.must_pass() {
+        } else if position.must_pass() && engine.game().plies().is_empty() {
+            // Edax shows no search when a game begins with a pass.
             Move::Pass
         } else {
             let choice = engine.choose(&Limits::until(stop))?;

@@ -1,6 +1,8 @@
 //! What a match consists of: its players, time controls, openings and schedule.
 
 pub(crate) mod balanced;
+#[cfg(feature = "cli")]
+pub(crate) mod bots;
 pub(crate) mod entrant;
 pub(crate) mod openings;
 pub(crate) mod plan;

@@ -1,4 +1,4 @@
-//! Where each round's games begin. A round's opening depends on the seed and the round alone.
+//! Where games begin. The openings are numbered, and each depends on the seed and its number alone.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -130,15 +130,23 @@ impl Openings {
         })
     }
 
-    /// Returns a round's opening. A file that runs out starts again.
-    pub(crate) fn game(&self, round: u64) -> Game {
+    /// Returns the opening with this number. A file that runs out starts again.
+    pub(crate) fn game(&self, number: u64) -> Game {
         match &self.source {
             Source::Start => Game::new(),
             Source::Random(plies) => {
-                random_game(&mut Random::new(derive_seed(self.seed, round)), *plies)
+                random_game(&mut Random::new(derive_seed(self.seed, number)), *plies)
             }
-            Source::Balanced => balanced::opening(self.seed, round),
-            Source::List { lines, .. } => lines[round as usize % lines.len()].game(),
+            Source::Balanced => balanced::opening(self.seed, number),
+            Source::List { lines, .. } => lines[number as usize % lines.len()].game(),
+        }
+    }
+
+    pub(crate) fn are_several(&self) -> bool {
+        match &self.source {
+            Source::Start | Source::Random(0) => false,
+            Source::List { lines, .. } => lines.len() > 1,
+            Source::Random(_) | Source::Balanced => true,
         }
     }
 
@@ -164,12 +172,12 @@ impl Openings {
         Some(format!("{:016x}", digest(bytes)))
     }
 
-    /// Whether any of these rounds starts from a position that was set up, not played to.
-    pub(crate) fn needs_positions(&self, rounds: u64) -> bool {
+    /// Whether any of the first `count` starts from a position that was set up, not played to.
+    pub(crate) fn needs_positions(&self, count: u64) -> bool {
         let Source::List { lines, .. } = &self.source else {
             return false;
         };
-        (lines.iter().take(rounds as usize)).any(|line| line.start != Position::START)
+        (lines.iter().take(count as usize)).any(|line| line.start != Position::START)
     }
 }
 

@@ -19,7 +19,7 @@ const OPENINGS_STREAM: u64 = 0;
 const PLAYERS_STREAM: u64 = 1;
 
 /// Every setting of a match other than its players.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct MatchOptions {
     /// The number of games for each pairing.
     pub games: u64,
@@ -48,7 +48,8 @@ impl Plan {
         Schedule::new(entrants.len(), options.gauntlet, options.games).ok_or(Cause::Size)?;
         assign_names(&mut entrants).map_err(Cause::SameName)?;
         let is_random = |entrant: &Entrant| entrant.level().is_some_and(Level::is_random);
-        let games_vary = entrants.iter().any(is_random);
+        // Most bots play one game over and over from a given start.
+        let games_vary = entrants.iter().any(is_random) && !entrants.iter().any(Entrant::is_bot);
         let choice = options.openings.clone().unwrap_or(match games_vary {
             true => OpeningChoice::Start,
             false => OpeningChoice::Balanced,
@@ -66,7 +67,7 @@ impl Plan {
 
     pub(crate) fn manifest(&self) -> Manifest {
         let margin = self.entrants.first().map(|first| first.timeouts.margin);
-        Manifest {
+        let mut manifest = Manifest {
             version: Manifest::VERSION,
             program: Build::this().program,
             builds: vec![Build::this()],
@@ -77,11 +78,14 @@ impl Plan {
             gauntlet: self.options.gauntlet,
             openings: self.openings.kind(),
             openings_fingerprint: self.openings.fingerprint(),
+            staggered: false,
             sprt: self.options.sprt,
             shard: self.options.shard.map(|shard| shard.to_string()),
             time_margin: margin.unwrap_or_default().as_millis() as u64,
             players: self.entrants.iter().map(Entrant::settings).collect(),
-        }
+        };
+        manifest.set_staggered(self.entrants.len() > 2 && self.openings.are_several());
+        manifest
     }
 
     pub(crate) fn includes(&self, scheduled: &ScheduledGame) -> bool {

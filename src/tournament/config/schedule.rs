@@ -3,7 +3,7 @@
 use crate::board::Color;
 use crate::util::shard::Shard;
 
-/// The games of a match. Each round is a pair of games for every pairing, all from one opening, so
+/// The games of a match. Each round is a pair of games from one opening for every pairing, so
 /// a match that is cut short is still even. An odd number of games ends with a half round.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {

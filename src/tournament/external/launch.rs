@@ -3,11 +3,12 @@
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use super::clients::PlayerLimits;
+use super::clients::{Client, PlayerLimits, bot, gtp, native, nboard, ugi};
 use super::process::Process;
-use super::spec::EngineCommand;
+use super::spec::{EngineCommand, Protocol};
 use super::timeouts::Timeouts;
 use super::traffic::TrafficLog;
+use crate::engine::Fault;
 use crate::protocol::Transcript;
 use crate::search::Stop;
 use crate::util::system::command_line;
@@ -39,6 +40,20 @@ impl LaunchOptions {
         }
     }
 
+    pub(super) fn client(&self) -> Box<dyn Client> {
+        // Edax, Egaroucid and GRhino agree on these flags.
+        let names_level =
+            |word: &String| matches!(word.split('=').next(), Some("-l" | "-level" | "--level"));
+        let has_level = self.command.arguments.iter().any(names_level);
+        match self.command.protocol {
+            Protocol::Bot => Box::new(bot::BotClient::new(self.limits, self.timeouts.timeout)),
+            Protocol::Gtp => Box::new(gtp::GtpClient::new(has_level)),
+            Protocol::Nboard => Box::new(nboard::NboardClient::new(has_level)),
+            Protocol::Native => Box::<native::NativeClient>::default(),
+            Protocol::Ugi => Box::<ugi::UgiClient>::default(),
+        }
+    }
+
     pub(super) fn spawn(&self, stop: &Stop) -> Result<Process, String> {
         let folder = self.folder.as_deref().map(existing_folder).transpose()?;
         let words: Vec<_> = [&self.command.program]
@@ -64,16 +79,23 @@ fn existing_folder(folder: &Path) -> Result<PathBuf, String> {
     found.map_err(|error| format!("folder {}: {error}", folder.display()))
 }
 
-/// An engine that cannot be started.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start {name}: {cause}{}", indented_tail(last_lines))]
+/// An engine that cannot be started, or that never answers.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}: {cause}{}", self.headline(), indented_tail(last_lines))]
 pub(crate) struct StartError {
     pub name: String,
-    pub cause: String,
+    pub cause: Fault,
     pub last_lines: Vec<String>,
 }
 
 impl StartError {
+    fn headline(&self) -> String {
+        match self.cause {
+            Fault::Timeout(_) => format!("{} never answers", self.name),
+            _ => format!("cannot start {}", self.name),
+        }
+    }
+
     pub fn named(self, name: &str) -> Self {
         let name = name.to_owned();
         Self { name, ..self }
@@ -84,4 +106,14 @@ impl StartError {
 pub(crate) fn indented_tail(last_lines: &[String]) -> String {
     let shown = &last_lines[last_lines.len().saturating_sub(6)..];
     shown.iter().map(|line| format!("\n    {line}")).collect()
+}
+
+/// The last line on standard error that names an error, as an interpreter's last words do.
+pub(crate) fn error_line(last_lines: &[String]) -> Option<&str> {
+    let mut stderr = last_lines.iter().filter_map(|line| line.strip_prefix("! "));
+    stderr.rfind(|line| {
+        ["Error:", "error:", "Exception"]
+            .iter()
+            .any(|word| line.contains(word))
+    })
 }

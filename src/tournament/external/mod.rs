@@ -12,6 +12,8 @@ use std::time::Duration;
 use self::clients::{Client, Link, PlayerLimits, Reply, TimeAdvice, excerpt};
 pub(crate) use self::launch::{LaunchOptions, StartError};
 use self::process::Process;
+#[cfg(feature = "cli")]
+pub(crate) use self::spec::interpreter_for;
 pub(crate) use self::spec::{PlayerSpec, Protocol};
 use self::timeouts::QUIT_TIMEOUT;
 pub(crate) use self::timeouts::Timeouts;
@@ -48,7 +50,7 @@ struct Session {
 impl ExternalEngine {
     pub fn new(launch: LaunchOptions, stop: Stop) -> Self {
         Self {
-            time_advice: launch.command.client().time_advice(),
+            time_advice: launch.client().time_advice(),
             launch,
             stop,
             session: None,
@@ -59,11 +61,14 @@ impl ExternalEngine {
         }
     }
 
-    /// Starts the engine now. One that stays alive but hangs or floods has started, and will
-    /// forfeit its first game for it.
-    pub fn start(&mut self) -> Result<(), StartError> {
-        match self.exchange(None, |_, _| Ok(())) {
-            Err(Fault::Crash(cause)) if !self.has_flooded => Err(StartError {
+    /// Starts the engine now. Unless `must_answer`, one that stays alive but hangs or floods has
+    /// started, and will forfeit its first game for it. A bot must always answer.
+    pub fn start(&mut self, must_answer: bool) -> Result<(), StartError> {
+        let must_answer = must_answer || self.protocol() == Protocol::Bot;
+        let outcome = self.exchange(None, |_, _| Ok(()));
+        let has_died = matches!(outcome, Err(Fault::Crash(_))) && !self.has_flooded;
+        match outcome {
+            Err(cause) if has_died || (must_answer && !self.stop.is_stopped()) => Err(StartError {
                 name: self.name(),
                 cause,
                 last_lines: self.last_lines(),
@@ -78,13 +83,16 @@ impl ExternalEngine {
     /// Fails if the last fault was the system's, which would not run the program: it has been
     /// removed, say, or there are too many processes. The engine is not to blame for that.
     pub fn check_runnable(&self) -> Result<(), StartError> {
-        self.spawn_error.clone().map_or(Ok(()), |cause| {
-            Err(StartError {
-                name: self.name(),
-                cause,
-                last_lines: Vec::new(),
+        self.spawn_error
+            .clone()
+            .map(Fault::Crash)
+            .map_or(Ok(()), |cause| {
+                Err(StartError {
+                    name: self.name(),
+                    cause,
+                    last_lines: Vec::new(),
+                })
             })
-        })
     }
 
     /// Whether games may start from any position, as far as is known.
@@ -106,7 +114,8 @@ impl ExternalEngine {
 
     /// Ends the engine, and says whether it left by itself when asked.
     pub fn quit(&mut self) -> bool {
-        (self.session.take()).is_some_and(|mut session| session.process.quit(QUIT_TIMEOUT))
+        (self.session.take())
+            .is_some_and(|mut it| it.process.quit(it.client.quit_command(), QUIT_TIMEOUT))
     }
 
     fn kill(&mut self) {
@@ -142,7 +151,7 @@ impl ExternalEngine {
         if let Some(session) = self.session.take() {
             return Ok(self.session.insert(session));
         }
-        let client = self.launch.command.client();
+        let client = self.launch.client();
         let spawned = self.launch.spawn(&self.stop);
         self.spawn_error = spawned.as_ref().err().cloned();
         let session = self.session.insert(Session {
@@ -202,7 +211,7 @@ impl PlayerSpec {
             Self::Engine(command) => {
                 let mut engine =
                     ExternalEngine::new(LaunchOptions::new(command.clone()), Stop::default());
-                engine.start()?;
+                engine.start(false)?;
                 Ok(Box::new(engine))
             }
         }

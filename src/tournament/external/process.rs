@@ -31,6 +31,9 @@ pub(super) struct Process {
     traffic: TrafficLog,
     has_flooded: bool,
     last_command: String,
+    /// What messages call its commands, if quoting them would not help.
+    command_name: Option<&'static str>,
+    has_written: bool,
     started: Instant,
     allowed: Duration,
     /// Either signal ends a wait. The first is the match's, and the second is the current move's.
@@ -46,6 +49,8 @@ impl Process {
             traffic,
             has_flooded: false,
             last_command: String::new(),
+            command_name: None,
+            has_written: false,
             started: Instant::now(),
             allowed: Duration::ZERO,
             stops: [stop.clone(), Stop::default()],
@@ -77,10 +82,12 @@ impl Process {
     }
 
     /// Asks the engine to leave, and says whether it did in time. Dropping it does not wait.
-    pub fn quit(&mut self, time: Duration) -> bool {
+    pub fn quit(&mut self, command: Option<&str>, time: Duration) -> bool {
         self.reset_limits(time, &Stop::default());
         self.child.expect_exit();
-        let _ = self.send("quit");
+        if let Some(command) = command {
+            let _ = self.send(command);
+        }
         self.child.close_input();
         while self.receive().is_ok() {}
         let left = time.saturating_sub(self.started.elapsed());
@@ -139,15 +146,26 @@ impl Process {
         if self.started.elapsed() <= self.allowed && !self.stops.iter().any(Stop::is_stopped) {
             return Ok(());
         }
-        let (command, time) = (excerpt(&self.last_command), self.allowed.as_secs_f64());
-        let cause = format!("{failure} `{command}` within {time:.3} s");
-        Err(Fault::Timeout(cause))
+        let (command, time) = (self.last_command(), self.allowed.as_secs_f64());
+        let hint = match (self.has_written, self.stdout.unread().is_empty()) {
+            (_, false) => "; its last line has no newline at the end",
+            (false, _) => "; it has written nothing, so it probably does not flush its output",
+            (true, _) => "",
+        };
+        Err(Fault::Timeout(format!(
+            "{failure} {command} within {time:.3} s{hint}"
+        )))
+    }
+
+    fn last_command(&self) -> String {
+        let quoted = || format!("`{}`", excerpt(&self.last_command));
+        self.command_name.map_or_else(quoted, str::to_owned)
     }
 
     fn flood_fault(&mut self, amount: &str) -> Fault {
         self.has_flooded = true;
-        let command = excerpt(&self.last_command);
-        Fault::Crash(format!("flooded its output after `{command}`: {amount}"))
+        let command = self.last_command();
+        Fault::Crash(format!("flooded its output after {command}: {amount}"))
     }
 
     fn exit_fault(&mut self) -> Fault {
@@ -158,11 +176,15 @@ impl Process {
         if status.is_some_and(Child::was_interrupted) {
             thread::sleep(EXIT_STATUS_WAIT);
         }
-        Fault::Crash(format!("{how} at `{}`", excerpt(&self.last_command)))
+        Fault::Crash(format!("{how} at {}", self.last_command()))
     }
 }
 
 impl Link for Process {
+    fn name_commands(&mut self, name: &'static str) {
+        self.command_name = Some(name);
+    }
+
     fn send(&mut self, line: &str) -> Result<(), Fault> {
         self.traffic.add('>', line);
         line.clone_into(&mut self.last_command);
@@ -185,6 +207,7 @@ impl Link for Process {
         loop {
             if let Some(line) = self.stdout.line() {
                 self.traffic.add('<', &line);
+                self.has_written = true;
                 return Ok(line);
             }
             if self.stdout.unread().len() > MAX_LINE_BYTES {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::clients::{self, Client};
 use crate::engine::Level;
 use crate::util::system::command_line;
 
@@ -24,30 +23,26 @@ pub(crate) struct EngineCommand {
 /// The dialects in which an engine can be made to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Protocol {
+    Bot,
     Gtp,
     Nboard,
     Native,
     Ugi,
 }
 
-impl EngineCommand {
-    pub(super) fn client(&self) -> Box<dyn Client> {
-        // Edax, Egaroucid and GRhino agree on these flags.
-        let names_level =
-            |word: &String| matches!(word.split('=').next(), Some("-l" | "-level" | "--level"));
-        let has_level = self.arguments.iter().any(names_level);
-        match self.protocol {
-            Protocol::Gtp => Box::new(clients::gtp::GtpClient::new(has_level)),
-            Protocol::Nboard => Box::new(clients::nboard::NboardClient::new(has_level)),
-            Protocol::Native => Box::<clients::native::NativeClient>::default(),
-            Protocol::Ugi => Box::<clients::ugi::UgiClient>::default(),
-        }
+/// The program that runs a script with this name, if it is in a language that we know.
+pub(crate) fn interpreter_for(file: &str) -> Option<&'static str> {
+    match file.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "py" if cfg!(windows) => Some("python"),
+        "py" => Some("python3"),
+        "js" | "mjs" | "cjs" => Some("node"),
+        _ => None,
     }
 }
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SpecError {
-    #[error("{0}, nor gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND")]
+    #[error("{0}, nor bot:COMMAND, gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND")]
     Unknown(crate::board::ParseError),
     #[error("{0:?} has a quote that is never closed")]
     Quote(String),
@@ -62,6 +57,7 @@ impl FromStr for PlayerSpec {
         let text = text.trim();
         let (prefix, command) = text.split_once(':').unwrap_or_default();
         let protocol = match prefix.trim().to_ascii_lowercase().as_str() {
+            "bot" => Protocol::Bot,
             "gtp" => Protocol::Gtp,
             "nboard" => Protocol::Nboard,
             "native" => Protocol::Native,
@@ -69,7 +65,9 @@ impl FromStr for PlayerSpec {
             _ => return text.parse().map(Self::Level).map_err(SpecError::Unknown),
         };
         let words = command_line::split(command).ok_or_else(|| SpecError::Quote(text.into()))?;
-        let mut words = words.into_iter();
+        let interpreter = words.first().and_then(|program| interpreter_for(program));
+        let interpreter = interpreter.filter(|_| protocol == Protocol::Bot);
+        let mut words = interpreter.map(str::to_owned).into_iter().chain(words);
         Ok(Self::Engine(EngineCommand {
             protocol,
             program: words.next().ok_or_else(|| SpecError::Empty(text.into()))?,

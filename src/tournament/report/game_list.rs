@@ -18,7 +18,7 @@ pub(crate) struct GameList {
 }
 
 #[derive(serde::Serialize)]
-struct Entry {
+pub(super) struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     part: Option<usize>,
     index: u64,
@@ -60,25 +60,31 @@ impl GameList {
         if self.files.last().is_none_or(|last| last != file) {
             self.files.push(file.to_owned());
         }
+        let entry = Entry::new(&record, part, self.files.len() - 1);
+        self.games.insert((part, entry.index), entry);
+        if self.games.len() > self.limit {
+            self.games.pop_last();
+        }
+    }
+}
+
+impl Entry {
+    pub fn new(record: &Record, part: Option<usize>, file: usize) -> Self {
         let (index, start) = (record.index.unwrap_or_default(), record.game.start());
-        let entry = Entry {
+        Self {
             part,
             index,
-            file: self.files.len() - 1,
-            notes: move_notes(&record),
-            black: record.black,
-            white: record.white,
+            file,
+            notes: move_notes(record),
+            black: record.black.clone(),
+            white: record.white.clone(),
             start: (start != Position::START).then(|| start.to_string()),
             moves: record.game.transcript(),
             margin: record.margin,
             discs: [Color::Black, Color::White]
                 .map(|color| record.game.position().count(color) as u32),
             termination: record.termination.name(),
-            cause: record.cause,
-        };
-        self.games.insert((part, index), entry);
-        if self.games.len() > self.limit {
-            self.games.pop_last();
+            cause: record.cause.clone(),
         }
     }
 }

@@ -3,11 +3,10 @@
 import { byId } from "../../../web/drawing/elements.js";
 import { boardViewer, isFreeKey, pageData } from "../../util/html/viewer.js";
 import { drawNotes } from "./graph.js";
+import { describeGame, gameKey, gameLabel, isForfeit } from "./results.js";
 
 /**
- * @typedef {Record<"index" | "file" | "margin", number> & Record<"black" | "white" | "moves" | "termination", string>} Facts
- * @typedef {{ part?: number, start?: string, cause?: string, notes?: import("./graph.js").Note[] }} Extras
- * @typedef {Facts & Extras & { discs: number[] }} Game
+ * @typedef {import("./results.js").Game} Game
  * @typedef {[own: string, other: string, margin: number]} Side
  */
 
@@ -17,8 +16,6 @@ const PAGE = 250;
 const data = pageData();
 const [list, player, outcome, opponent] = ["games", "player", "outcome", "opponent"].map((id) => byId(id, HTMLSelectElement));
 const viewer = boardViewer(byId("viewer"), showNote);
-const key = (/** @type {Game} */ game) => (game.part ? `${game.part}:${game.index}` : `${game.index}`);
-const isForfeit = (/** @type {Game} */ game) => !["normal", "adjudicated"].includes(game.termination);
 const opening = (/** @type {Game} */ game) => game.moves.length / 2 - (game.notes?.length ?? 0);
 
 let found = data.games;
@@ -26,28 +23,6 @@ let found = data.games;
 let current;
 /** @type {(at: number) => void} */
 let markNote = () => {};
-
-/** @param {Game} game */
-function result(game) {
-  const { margin, termination, discs } = game;
-  const winner = margin > 0 ? "Black" : "White";
-  if (isForfeit(game)) return `${margin > 0 ? game.white : game.black} forfeited (${termination})`;
-  const won = margin === 0 ? "draw" : `${winner} by ${Math.abs(margin)}`;
-  const empty = 64 - discs[0] - discs[1];
-  if (termination === "adjudicated") return `${won} (adjudicated)`;
-  return `${won} (${discs.join("-")}${empty ? `, ${empty} empty` : ""})`;
-}
-
-/** @param {Game} game */
-function explanation(game) {
-  const empty = 64 - game.discs[0] - game.discs[1];
-  if (game.cause) return `: ${game.cause}.`;
-  if (game.termination === "adjudicated") return `. That is the result of perfect play with ${empty} empty squares.`;
-  return !isForfeit(game) && empty && game.margin ? ". The empty squares count for the winner." : ".";
-}
-
-// The result comes first, since a narrow screen cuts off the end.
-const label = (/** @type {Game} */ game) => `${key(game)}. ${result(game)}: ${game.black} v ${game.white}`;
 
 /** Whether a game is one that the menus ask for. @param {Game} game */
 function fits(game) {
@@ -76,7 +51,7 @@ function show(game) {
   const place = game ? found.indexOf(game) : -1;
   const first = place < 0 ? 0 : place - (place % PAGE);
   const page = found.slice(first, first + PAGE);
-  list.replaceChildren(...page.map((it) => new Option(label(it), key(it), false, it === game)));
+  list.replaceChildren(...page.map((it) => new Option(gameLabel(it), gameKey(it), false, it === game)));
   const total = `${found.length} game${found.length === 1 ? "" : "s"}`;
   const shown = found.length > PAGE ? `${first + 1} to ${first + page.length} of ${total}` : total;
   byId("count").textContent = found.length ? shown : "No game matches.";
@@ -86,15 +61,14 @@ function show(game) {
   byId("shown").hidden = !game;
   if (!game) return;
   byId("notice").hidden = true;
-  history.replaceState(null, "", `#${key(game)}`);
+  history.replaceState(null, "", `#${gameKey(game)}`);
   viewer.reveal();
   if (game === current) return;
   current = game;
   byId("notes").hidden = !game.notes;
   markNote = game.notes ? drawNotes(byId("graph", SVGSVGElement), game.notes, (at) => viewer.go(opening(game) + at + 1)) : () => {};
   viewer.load(game.moves, game.start);
-  byId("game").textContent =
-    `Game ${key(game)}. Black is ${game.black}, White is ${game.white}. Result: ${result(game)}${explanation(game)}`;
+  byId("game").textContent = describeGame(game);
   byId("command").textContent = `reversi analyze ${data.files[game.file]} --index ${game.index}`;
 }
 
@@ -106,7 +80,7 @@ function search() {
 function followLink() {
   found = data.games.filter(fits);
   const wanted = location.hash.slice(1);
-  const game = wanted ? data.games.find((it) => key(it) === wanted) : found[0];
+  const game = wanted ? data.games.find((it) => gameKey(it) === wanted) : found[0];
   if (game && !found.includes(game)) {
     for (const control of [player, outcome, opponent]) control.value = "";
     found = data.games;
@@ -120,7 +94,7 @@ function followLink() {
 for (const name of new Set(data.games.flatMap((game) => [game.black, game.white]))) {
   for (const menu of [player, opponent]) menu.add(new Option(name, name));
 }
-list.onchange = () => show(found.find((game) => key(game) === list.value));
+list.onchange = () => show(found.find((game) => gameKey(game) === list.value));
 player.onchange = outcome.onchange = opponent.onchange = search;
 window.onhashchange = window.onpageshow = followLink;
 document.addEventListener("keydown", (event) => {

@@ -5,5 +5,8 @@ pub(super) mod chart;
 #[cfg(feature = "cli")]
 pub(super) mod game_list;
 #[cfg(feature = "cli")]
+pub(super) mod live;
+#[cfg(feature = "cli")]
 pub(super) mod page;
+mod standings;
 pub(crate) mod text;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::chart::{self, LineChart, Point};
 use super::game_list::GameList;
-use super::text::{Table, unbounded_ends};
+use super::standings::Table;
+use super::text::unbounded_ends;
 use crate::tournament::stats::pairing::Pairing;
 use crate::tournament::stats::summary::Summary;
 use crate::tournament::stats::{Pentanomial, Sprt, elo};
@@ -46,7 +47,11 @@ pub(crate) fn html_report(results: Results, game_list: &GameList) -> (Summary, S
             body += &pairing_section(pairing, history, summary.sprt);
         }
     }
-    let script = concat!(include_str!("graph.js"), include_str!("games.js"));
+    let script = concat!(
+        include_str!("graph.js"),
+        include_str!("results.js"),
+        include_str!("games.js")
+    );
     (summary, page(&title, &body, game_list, script))
 }
 
@@ -74,6 +79,12 @@ fn overview(summary: &Summary) -> String {
     let legend = "Each cell gives the wins, draws and losses of its row against its column.";
     let note = summary.ratings_note().unwrap_or_default();
     html += &paragraph("faint", &format!("{legend} {note}"));
+    html.extend(
+        summary
+            .forfeit_notes()
+            .iter()
+            .map(|note| paragraph("bad", note)),
+    );
     if let Some(times) = summary.time_table() {
         html += &table("Time used", "times", &times);
     }

@@ -4,6 +4,8 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::standings::Table;
+use crate::notation::printable;
 use crate::tournament::stats::pairing::{BIG_WIN_MARGIN, Forfeits, Pairing};
 use crate::tournament::stats::summary::{Summary, games_text};
 use crate::tournament::stats::{Decision, SprtModel};
@@ -11,25 +13,42 @@ use crate::tournament::store::build::Build;
 
 /// With more pairings than this, each gets a line of a table and no histogram.
 const MAX_DETAILED_PAIRINGS: usize = 3;
+/// In a round robin with more pairings than this, their table would push the standings off the screen.
+const MAX_LISTED_PAIRINGS: usize = 15;
+const LINE_WIDTH: usize = 80;
 /// Discs to a bar of the histogram; it divides [`BIG_WIN_MARGIN`], so that big wins have their own bars.
 const BAR_DISCS: i32 = 8;
 const BAR_WIDTH: u64 = 40;
-
-/// Rows of cells, of which the first is the heading.
-pub(crate) type Table = Vec<Vec<String>>;
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
         (self.builds_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
+        if self.is_rated() {
+            let crosstable = self.crosstable();
+            match column_widths(&crosstable)
+                .iter()
+                .map(|width| width + 2)
+                .sum::<usize>()
+                - 2
+            {
+                ..=LINE_WIDTH => write_table(f, &crosstable)?,
+                _ => write_table(f, &self.standings())?,
+            }
+            (self.ratings_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
+            (self.forfeit_notes().iter()).try_for_each(|note| write_paragraph(f, note))?;
+        }
         if self.pairings.len() <= MAX_DETAILED_PAIRINGS {
             (self.pairings.iter()).try_for_each(|pairing| write_pairing(f, pairing))?;
-        } else {
+        } else if self.pairings.len() <= MAX_LISTED_PAIRINGS.max(self.players.len())
+            || self.sprt.is_some()
+        {
             write_table(f, &self.overview())?;
-        }
-        if self.is_rated() {
-            write_table(f, &self.crosstable())?;
-            (self.ratings_note().iter()).try_for_each(|note| writeln!(f, "{note}"))?;
+        } else {
+            writeln!(
+                f,
+                "\nEach pairing's results are in --json, and in the page of `report --html`."
+            )?;
         }
         (self.time_table().iter()).try_for_each(|table| write_table(f, table))?;
         if let Some(claim) = &self.claim {
@@ -41,10 +60,6 @@ impl fmt::Display for Summary {
 }
 
 impl Summary {
-    fn is_rated(&self) -> bool {
-        self.players.iter().any(|player| player.rating.is_some())
-    }
-
     /// The table of each player's time, if the games have notes.
     pub(crate) fn time_table(&self) -> Option<Table> {
         let heading = [
@@ -109,50 +124,6 @@ impl Summary {
         let names: Vec<_> = self.builds.iter().map(Build::to_string).collect();
         let note = format!("Played by {}", printable(&names.join(", and by ")));
         (self.builds != [Build::this()]).then_some(note)
-    }
-
-    /// The players, best first. A cell holds the row's wins, draws and losses against the column.
-    pub(crate) fn crosstable(&self) -> Table {
-        let mut order: Vec<_> = (0..self.players.len()).collect();
-        let rank_key = |player: usize| {
-            let standing = &self.players[player];
-            standing.rating.unwrap_or(standing.points)
-        };
-        order.sort_by(|&a, &b| rank_key(b).total_cmp(&rank_key(a)));
-        let rated = self.is_rated();
-        let mut heading = vec!["Player".to_owned()];
-        heading.extend(rated.then(|| "Rating".to_owned()));
-        heading.extend(["Points", "Games", "Forfeits"].map(str::to_owned));
-        heading.extend(
-            (1..)
-                .zip(&order)
-                .map(|(rank, &player)| opponent_label(rank, &self.players[player].name)),
-        );
-        let rows = (1..).zip(&order).map(|(rank, &player)| {
-            let standing = &self.players[player];
-            let rating = standing.rating.zip(standing.rating_error);
-            let mut row = vec![format!("{rank}. {}", printable(&standing.name))];
-            row.extend(rating.map(|(elo, error)| format!("{:+} ± {error:.0}", elo.round() + 0.0)));
-            row.push(format!("{:.1}", standing.points));
-            row.extend([standing.games, standing.forfeits].map(|n| n.to_string()));
-            row.extend(order.iter().map(|&other| self.head_to_head(player, other)));
-            row
-        });
-        [heading].into_iter().chain(rows).collect()
-    }
-
-    fn head_to_head(&self, player: usize, other: usize) -> String {
-        let cell = self.pairings.iter().find_map(|it| match it.players {
-            players if players == [player, other] => Some([it.wins, it.draws, it.losses]),
-            players if players == [other, player] => Some([it.losses, it.draws, it.wins]),
-            _ => None,
-        });
-        cell.map_or(".".into(), |[w, d, l]| format!("{w}-{d}-{l}"))
-    }
-
-    pub(crate) fn ratings_note(&self) -> Option<&'static str> {
-        let note = "Some ratings would be infinite, so all count one more draw in each pairing.";
-        self.has_added_draws.then_some(note)
     }
 
     pub(crate) fn overview(&self) -> Table {
@@ -266,20 +237,6 @@ impl Pairing {
     }
 }
 
-/// A column is headed by a name, since a bare rank could be taken for a level's. A long one is cut,
-/// and has its rank beside it.
-fn opponent_label(rank: usize, name: &str) -> String {
-    const MAX_LENGTH: usize = 12;
-    let name = printable(name);
-    match name.chars().count() {
-        ..=MAX_LENGTH => format!("v {name}"),
-        _ => format!(
-            "v {rank}. {}…",
-            name.chars().take(MAX_LENGTH - 4).collect::<String>()
-        ),
-    }
-}
-
 pub(crate) fn bar_label([low, high]: [i32; 2]) -> String {
     match low {
         0 => "0".into(),
@@ -308,9 +265,28 @@ fn write_pairing(f: &mut fmt::Formatter<'_>, pairing: &Pairing) -> fmt::Result {
     Ok(())
 }
 
-fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
+/// Writes a blank line, and then the text, broken at spaces so that it fits.
+fn write_paragraph(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    let mut column = LINE_WIDTH;
+    for word in text.split_whitespace() {
+        column += 1 + word.width();
+        if column > LINE_WIDTH {
+            column = word.width();
+            write!(f, "\n{word}")?;
+        } else {
+            write!(f, " {word}")?;
+        }
+    }
+    writeln!(f)
+}
+
+fn column_widths(table: &Table) -> Vec<usize> {
     let width = |column: usize| table.iter().map(|row| row[column].width()).max();
-    let widths: Vec<_> = (0..table[0].len()).filter_map(width).collect();
+    (0..table[0].len()).filter_map(width).collect()
+}
+
+fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
+    let widths = column_widths(table);
     for row in table {
         f.write_char('\n')?;
         for (column, (cell, width)) in row.iter().zip(&widths).enumerate() {
@@ -330,11 +306,6 @@ pub(super) fn unbounded_ends([low, high]: [Option<f64>; 2]) -> [f64; 2] {
 
 fn signed(number: Option<f64>) -> String {
     number.map_or("-".into(), |number| format!("{number:+.1}"))
-}
-
-/// Removes control characters, since a folder from elsewhere may hold anything in its names.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 const _: () = assert!(BIG_WIN_MARGIN % BAR_DISCS == 0);

@@ -25,6 +25,7 @@ pub(crate) struct Side<'a> {
     timeouts: Timeouts,
     seed: u64,
     pub time_usage: TimeUsage,
+    pub has_answered: bool,
 }
 
 /// Who lost without a finished game, and why.
@@ -62,6 +63,8 @@ pub(crate) struct Referee<'a> {
     pub stop_at_empties: usize,
     /// A note for each ply so far, if notes are wanted.
     pub notes: Option<Vec<Note>>,
+    /// Is shown the game before each move, while no clock runs.
+    pub show: &'a dyn Fn(&Game),
 }
 
 impl Referee<'_> {
@@ -83,6 +86,7 @@ impl Referee<'_> {
             if position.empty_squares().len() <= self.stop_at_empties {
                 return Ok(());
             }
+            (self.show)(game);
             let turn = position.turn();
             set_limits(&mut limits, sides, turn);
             let moved = sides[turn as usize].make_move(game, &limits, self.watchdog);
@@ -129,6 +133,7 @@ impl<'a> Side<'a> {
             limits,
             timeouts,
             seed,
+            has_answered: false,
             time_usage: TimeUsage {
                 games: 1,
                 offered: limits.clock.map_or(Duration::ZERO, |clock| clock.remaining),
@@ -154,6 +159,7 @@ impl<'a> Side<'a> {
         let is_late = taken > allowed || limits.stop.is_stopped();
         self.time_usage.time_losses += u64::from(is_late);
         let choice = choice?;
+        self.has_answered = true;
         if is_late {
             let (taken, allowed) = (taken.as_secs_f64(), allowed.as_secs_f64());
             let cause = format!("took {taken:.3} s over a move, with {allowed:.3} s allowed");

@@ -11,6 +11,7 @@ use crate::search::Stop;
 use crate::tournament::config::plan::Plan;
 use crate::tournament::config::schedule::ScheduledGame;
 use crate::tournament::error::{Cause, MatchError};
+use crate::tournament::external::StartError;
 use crate::tournament::store::build::Build;
 use crate::tournament::store::journal::Journal;
 use crate::tournament::store::opening_log::OpeningLog;
@@ -18,6 +19,8 @@ use crate::tournament::store::results::Results;
 
 /// How often the games are synced to the disk, and so the most that a power cut can lose.
 pub(crate) const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+/// This many players get their own warning about their use of time.
+const MAX_TIME_WARNINGS: usize = 2;
 
 /// Receives the progress of a match or a tuning run.
 pub(crate) trait Observer: Send {
@@ -26,6 +29,14 @@ pub(crate) trait Observer: Send {
 
     /// `last_lines` are those of an external engine that has forfeited.
     fn game(&mut self, _record: &Record, _last_lines: &[String]) {}
+
+    /// A player cannot start or never answers, and will forfeit the games that it has left.
+    fn dropout(&mut self, _failure: &StartError) {}
+
+    /// Such a player has forfeited a game.
+    fn walkover(&mut self, record: &Record) {
+        self.game(record, &[]);
+    }
 
     /// Called many times a second. `state` describes the score so far in a few words.
     fn tick(&mut self, _state: &dyn Fn() -> String) {}
@@ -40,6 +51,10 @@ struct SharedState<'a> {
     journal: Option<&'a mut Journal>,
     observer: &'a mut dyn Observer,
     next_index: u64,
+    /// The games that are done, and all of the games.
+    progress: [u64; 2],
+    /// The warnings about the use of time, after the names of their players.
+    time_warnings: Vec<(String, String)>,
     /// Each player's use of time, or `None` once it has been warned of.
     time_usage: Vec<Option<TimeUsage>>,
 }
@@ -57,10 +72,15 @@ pub(crate) fn run(
         done += u64::from(results.has_game(scheduled.index));
         left += u64::from(results.needs(&scheduled));
     }
-    let pool = WorkerPool::new(&plan.entrants, &plan.options.run_options, stop, left);
+    let mut pool = WorkerPool::new(&plan.entrants, &plan.options.run_options, stop, left);
+    if plan.entrants.len() > 2 {
+        pool.tolerate_dropouts();
+    }
     let warnings = plan.openings.warnings.iter().cloned().chain(pool.warning());
     warnings.for_each(|warning| observer.warn(warning));
-    let workers = pool.start_workers(plan.openings.needs_positions(results.schedule.rounds()))?;
+    let openings =
+        results.schedule.rounds() + results.manifest.opening_offset(results.pairings.len() - 1);
+    let workers = pool.start_workers(plan.openings.needs_positions(openings))?;
     if left > 0 {
         results.manifest.add_builds(&[Build::this()]);
     }
@@ -74,11 +94,13 @@ pub(crate) fn run(
         journal,
         observer,
         next_index: 0,
+        progress: [done, done + left],
+        time_warnings: Vec::new(),
         time_usage: vec![Some(TimeUsage::default()); plan.entrants.len()],
     });
     let mut synced = Instant::now();
     let tick = || {
-        lock(&shared).tick(stop);
+        lock(&shared).tick(&pool, stop);
         if synced.elapsed() > SYNC_INTERVAL {
             sync(&shared)?;
             synced = Instant::now();
@@ -86,6 +108,8 @@ pub(crate) fn run(
         Ok(())
     };
     let played = pool.run(workers, |worker| work(plan, &shared, worker, stop), tick);
+    lock(&shared).tick(&pool, stop);
+    lock(&shared).fold_time_warnings();
     played.and(sync(&shared))?;
     Ok(lock(&shared).close()?)
 }
@@ -105,9 +129,10 @@ fn work(
         let Some(scheduled) = lock(shared).next_game(stop) else {
             return Ok(());
         };
-        let mut opening = plan.openings.game(scheduled.round());
+        let number = lock(shared).results.manifest.opening_number(&scheduled);
+        let mut opening = plan.openings.game(number);
         if let Some(log) = lock(shared).opening_log() {
-            opening = log.get_or_insert(scheduled.round(), opening)?;
+            opening = log.get_or_insert(number, opening)?;
         }
         let spec = GameSpec {
             index: scheduled.index,
@@ -122,7 +147,12 @@ fn work(
 }
 
 impl SharedState<'_> {
-    fn tick(&mut self, stop: &Stop) {
+    fn tick(&mut self, pool: &WorkerPool, stop: &Stop) {
+        pool.new_dropouts()
+            .for_each(|failure| self.observer.dropout(failure));
+        if let Some(spectator) = &self.plan.options.run_options.spectator {
+            spectator.results(self.results, self.progress);
+        }
         if self.results.is_decided() {
             stop.stop();
         }
@@ -156,24 +186,50 @@ impl SharedState<'_> {
         }
         let entered = self.results.add(&record);
         debug_assert_eq!(entered, Ok(true), "the game came from the schedule");
-        if !self.results.needs_round(scheduled.round())
+        let opening = self.results.manifest.opening_number(scheduled);
+        if !self.results.needs_opening(opening)
             && let Some(log) = self.opening_log()
         {
-            log.release(scheduled.round());
+            log.release(opening);
         }
-        self.observer.game(&record, &last_lines);
+        self.progress[0] += 1;
+        if let Some(spectator) = &self.plan.options.run_options.spectator {
+            spectator.game(&record);
+        }
+        match played.is_walkover {
+            true => self.observer.walkover(&record),
+            false => self.observer.game(&record, &last_lines),
+        }
         for (player, time) in scheduled.players.into_iter().zip(played.time) {
             let entrant = &self.plan.entrants[player];
             if let (Some(total), Some((time_usage, advice))) = (&mut self.time_usage[player], time)
             {
                 *total += time_usage;
                 if let Some(warning) = total.warning(&entrant.limits, advice) {
-                    self.observer.warn(format!("{} {warning}", entrant.name()));
+                    if self.time_warnings.len() < MAX_TIME_WARNINGS {
+                        self.observer.warn(format!("{} {warning}", entrant.name()));
+                    }
+                    self.time_warnings.push((entrant.name(), warning));
                     self.time_usage[player] = None;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Gives one warning for all the players whose own were held back.
+    fn fold_time_warnings(&mut self) {
+        let held_back = self
+            .time_warnings
+            .get(MAX_TIME_WARNINGS..)
+            .unwrap_or_default();
+        if let [(first, warning), others @ ..] = held_back {
+            let names: Vec<_> = others.iter().map(|(name, _)| name.as_str()).collect();
+            self.observer.warn(match names.join(", ") {
+                names if names.is_empty() => format!("{first} {warning}"),
+                names => format!("{first} {warning}. These use their time badly too: {names}"),
+            });
+        }
     }
 
     /// A decided test drops the games past its last pair, so that the result is the same at any

@@ -49,7 +49,7 @@ impl TimeUsage {
             Some(share) if share < MIN_SHARE && !has_other_limit => Some(format!(
                 "uses only {:.0}% of its time: {}",
                 100.0 * share,
-                advice.too_fast
+                advice.too_fast?
             )),
             _ => None,
         }

@@ -7,11 +7,13 @@ use std::thread;
 use std::time::Duration;
 
 use super::affinity::Cores;
+use super::dropouts::Dropouts;
 use super::referee::Watchdog;
 use super::worker::{RunOptions, Worker};
 use crate::search::Stop;
 use crate::tournament::config::entrant::Entrant;
 use crate::tournament::error::Cause;
+use crate::tournament::external::StartError;
 
 pub(crate) const MAX_WORKERS: usize = 1024;
 /// How often deadlines and the stop signal are looked at.
@@ -27,6 +29,7 @@ pub(crate) struct WorkerPool<'a> {
     /// The cores to pin the workers to, with `--affinity`.
     cores: Option<Cores>,
     cores_per_worker: usize,
+    dropouts: Dropouts,
 }
 
 impl<'a> WorkerPool<'a> {
@@ -52,7 +55,18 @@ impl<'a> WorkerPool<'a> {
                 .collect(),
             cores: run_options.affinity.then(Cores::available),
             cores_per_worker,
+            dropouts: Dropouts::new(entrants.len(), false),
         }
+    }
+
+    /// Lets the games go on without a player that cannot start or never answers.
+    pub fn tolerate_dropouts(&mut self) {
+        self.dropouts.are_tolerated = true;
+    }
+
+    /// The players that have dropped out since the last call.
+    pub fn new_dropouts(&self) -> impl Iterator<Item = &StartError> {
+        self.dropouts.unreported()
     }
 
     /// Why `--affinity` cannot do what it is for.
@@ -72,7 +86,14 @@ impl<'a> WorkerPool<'a> {
     /// Makes the workers, and starts the first one's engines to check that they run.
     pub fn start_workers(&self, needs_positions: bool) -> Result<Vec<Worker<'_>>, Cause> {
         let worker = |(number, watchdog)| {
-            Worker::new(number, self.entrants, self.run_options, self.stop, watchdog)
+            Worker::new(
+                number,
+                self.entrants,
+                self.run_options,
+                self.stop,
+                watchdog,
+                &self.dropouts,
+            )
         };
         let mut workers: Vec<_> = self.watchdogs.iter().enumerate().map(worker).collect();
         if let Some(first) = workers.first_mut() {
@@ -81,7 +102,13 @@ impl<'a> WorkerPool<'a> {
             self.cores.iter().for_each(Cores::unpin);
             started?;
         }
-        Ok(workers)
+        let failures = (0..self.entrants.len()).filter_map(|player| self.dropouts.failure(player));
+        let failures: Vec<_> = failures.collect();
+        match failures.first() {
+            // No game could be played, which points to a mistake in the command.
+            Some(&first) if failures.len() + 1 >= self.entrants.len() => Err(first.clone().into()),
+            _ => Ok(workers),
+        }
     }
 
     fn pin(&self, worker: usize) {

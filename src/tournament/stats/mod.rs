@@ -8,7 +8,7 @@ mod ratings;
 mod sprt;
 pub(crate) mod summary;
 
-pub(crate) use self::elo::{Pentanomial, elo};
+pub(crate) use self::elo::{Pentanomial, elo, expected_score};
 pub(crate) use self::histogram::{Histogram, wilson_interval};
 #[cfg(feature = "cli")]
 pub(crate) use self::ratings::player_groups;

@@ -59,6 +59,9 @@ pub(crate) struct Standing {
     pub games: u64,
     pub points: f64,
     pub forfeits: u64,
+    /// What it did in the first game that it forfeited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit_cause: Option<String>,
     /// Its Elo rating, if there are three or more players or the matches were pooled.
     pub rating: Option<f64>,
     /// Half the width of the rating's 95% interval.
@@ -208,6 +211,10 @@ impl Results {
                 standing.forfeits += forfeits[side].values().sum::<u64>();
             }
         }
+        for (&player, (_, cause)) in &self.first_forfeits {
+            let standing = &mut standings[player];
+            standing.forfeit_cause = (standing.forfeits > 0).then(|| cause.clone());
+        }
         if standings.len() < 3 && self.pooled.is_none() {
             return (standings, false);
         }
@@ -225,20 +232,30 @@ impl Results {
         (standings, ratings.has_added_draws)
     }
 
-    /// The leaders of a tournament so far.
+    /// The leaders of a tournament so far, with their points and games.
     fn running_points(&self) -> String {
         const SHOWN: usize = 3;
-        let mut points: Vec<_> = (0..self.manifest.players.len())
-            .map(|player| (0, player))
+        let mut players: Vec<_> = (0..self.manifest.players.len())
+            .map(|player| (player, 0.0, 0.0))
             .collect();
         for (entry, &[first, second]) in self.pairings.iter().zip(self.schedule.pairings()) {
-            let [losses, draws, wins] = entry.counts;
-            points[first].0 += 2 * wins + draws;
-            points[second].0 += 2 * losses + draws;
+            let [losses, draws, wins] = entry.counts.map(|games| games as f64);
+            for (player, won) in [(first, wins), (second, losses)] {
+                let (_, points, games) = &mut players[player];
+                *points += won + draws / 2.0;
+                *games += wins + draws + losses;
+            }
         }
-        points.sort_by_key(|&(halves, _)| std::cmp::Reverse(halves));
-        let leaders = (points.iter().take(SHOWN)).map(|&(halves, player)| {
-            format!("{} {}", self.manifest.name(player), halves as f64 / 2.0)
+        // The first players play their games first, so points alone would favour them. Two added
+        // draws keep a single win from leading.
+        let share = |&(_, points, games): &(usize, f64, f64)| (points + 1.0) / (games + 2.0);
+        players.sort_by(|a, b| share(b).total_cmp(&share(a)));
+        let leaders = players
+            .iter()
+            .filter(|&&(.., games)| games > 0.0)
+            .take(SHOWN);
+        let leaders = leaders.map(|&(player, points, games)| {
+            format!("{} {points}/{games}", self.manifest.name(player))
         });
         leaders.collect::<Vec<_>>().join(", ")
     }
@@ -326,16 +343,22 @@ impl Tally {
 /// What the reader should know before trusting the figures.
 fn warnings(summary: &Summary, conflicts: usize) -> Vec<String> {
     let mut warnings = Vec::new();
-    for pairing in &summary.pairings {
+    let mut repeating = summary.pairings.iter().filter(|pairing| {
         // Forfeits may well repeat the opening alone, and are reported as what they are.
         let played_out: u64 = pairing.histogram.iter().map(|(_, games)| games).sum();
-        if 10 * pairing.distinct_games < 9 * played_out {
-            let (title, distinct, games) = (pairing.title(), pairing.distinct_games, pairing.games);
-            warnings.push(format!(
-                "{title}: games repeat ({distinct} distinct of {games}), so the intervals are too \
-                 narrow; try other --openings"
-            ));
-        }
+        10 * pairing.distinct_games < 9 * played_out
+    });
+    if let Some(pairing) = repeating.next() {
+        let (title, distinct, games) = (pairing.title(), pairing.distinct_games, pairing.games);
+        let others = match repeating.count() {
+            0 => String::new(),
+            1 => ", as in one other pairing".into(),
+            count => format!(", as in {count} other pairings"),
+        };
+        warnings.push(format!(
+            "{title}: games repeat ({distinct} distinct of {games}){others}, so the intervals are \
+             too narrow; try other --openings"
+        ));
     }
     if summary.builds.len() > 1 {
         warnings.push(

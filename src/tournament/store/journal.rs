@@ -83,16 +83,17 @@ impl Journal {
     }
 }
 
-/// Reads the openings of the rounds that have games left to play.
+/// Reads the openings that have games left to play.
 fn read_opening_log(folder: &Folder, results: &Results) -> Result<OpeningLog, FileError> {
     let path = folder.file(opening_log::FILE);
-    let mut log = OpeningLog::read(path, |round| results.needs_round(round))?;
+    let mut log = OpeningLog::read(path, |number| results.needs_opening(number))?;
     let mut lines = LineReader::open(folder.file(GAMES))?;
     while let Some(Ok(record)) = lines.next_record()? {
         if let Some(scheduled) = record.index.and_then(|index| results.schedule.game(index))
-            && results.needs_round(scheduled.round())
+            && let number = results.manifest.opening_number(&scheduled)
+            && results.needs_opening(number)
         {
-            log.recover(scheduled.round(), record.game);
+            log.recover(number, record.game);
         }
     }
     Ok(log)

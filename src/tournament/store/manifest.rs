@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::build::Build;
 use crate::tournament::config::openings::BALANCED;
-use crate::tournament::config::schedule::Schedule;
+use crate::tournament::config::schedule::{Schedule, ScheduledGame};
 use crate::tournament::stats::Sprt;
 use crate::util::random::digest;
 
@@ -35,6 +35,10 @@ pub(crate) struct Manifest {
     pub adjudicate: Option<u32>,
     pub openings: String,
     pub openings_fingerprint: Option<String>,
+    /// Whether each pairing starts one opening further on than the pairing before it. Otherwise all
+    /// pairings share each round's opening.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub staggered: bool,
     pub sprt: Option<Sprt>,
     pub shard: Option<String>,
     /// In milliseconds.
@@ -45,7 +49,23 @@ pub(crate) struct Manifest {
 pub(crate) type NamedSettings = BTreeMap<String, Value>;
 
 impl Manifest {
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
+
+    /// Version 3 adds only `staggered`, so a match without it keeps version 2, which earlier releases read.
+    pub fn set_staggered(&mut self, staggered: bool) {
+        self.staggered = staggered;
+        self.version = if staggered { Self::VERSION } else { 2 };
+    }
+
+    /// The number of the opening that a game starts from.
+    pub fn opening_number(&self, game: &ScheduledGame) -> u64 {
+        game.round() + self.opening_offset(game.pairing)
+    }
+
+    /// The number of the opening that a pairing's first round starts from.
+    pub fn opening_offset(&self, pairing: usize) -> u64 {
+        if self.staggered { pairing as u64 } else { 0 }
+    }
 
     /// Reads and checks the text of a `match.json`.
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -125,6 +145,7 @@ impl Manifest {
         let mut words = vec![&seed, &self.openings, &fingerprint];
         words.extend(self.players.iter().flatten().flat_map(<[_; 2]>::from));
         let bytes = words.into_iter().flat_map(|word| word.bytes().chain([0]));
+        let bytes = bytes.chain(self.staggered.then_some(1));
         format!("{:08x}", digest(bytes) >> 32)
     }
 
@@ -144,7 +165,7 @@ impl Manifest {
             let mut settings = manifest.settings();
             settings.retain(|key, _| match key.as_str() {
                 "shard" => shard_too,
-                "openings fingerprint" => same_source,
+                "openings fingerprint" | "staggered openings" => same_source,
                 "sprt model" => self.sprt.is_some() && other.sprt.is_some(),
                 _ => true,
             });
@@ -162,6 +183,7 @@ impl Manifest {
             ("gauntlet", self.gauntlet.into()),
             ("openings", self.openings.clone().into()),
             ("openings fingerprint", json!(self.openings_fingerprint)),
+            ("staggered openings", self.staggered.into()),
             ("sprt", self.sprt.map(|sprt| sprt.to_string()).into()),
             ("sprt model", json!(self.sprt.map(|sprt| sprt.model))),
             ("shard", self.shard.clone().into()),

@@ -1,7 +1,7 @@
-//! The balanced openings that a folder keeps, so that a round's later games begin as its first did,
+//! The balanced openings that a folder keeps, so that each one's later games begin as its first did,
 //! whatever weights the program has by then.
 //!
-//! `openings.txt` has a line for each round that has been begun: its number, a space and its moves.
+//! `openings.txt` has a line for each opening that has been used: its number, a space and its moves.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -16,7 +16,7 @@ use crate::tournament::config::openings::CompactGame;
 
 pub(crate) const FILE: &str = "openings.txt";
 
-/// Keeps in memory only the rounds that still have games to play.
+/// Keeps in memory only the openings that still have games to play.
 #[derive(Default)]
 pub(crate) struct OpeningLog {
     lines: HashMap<u64, CompactGame>,
@@ -26,27 +26,28 @@ pub(crate) struct OpeningLog {
 }
 
 impl OpeningLog {
-    /// Reads the openings of the rounds that are `wanted`.
+    /// Reads the openings whose numbers are `wanted`.
     pub fn read(path: PathBuf, wanted: impl Fn(u64) -> bool) -> Result<Self, FileError> {
         let mut log = Self::default();
         let mut reader = LineReader::open(path)?;
         while let Some(entry) = reader.next_terminated(parse)? {
-            let cause = "not a round's number and its moves; delete the line to have it made again";
-            let (round, game) = entry.ok_or_else(|| reader.error(cause))?;
-            if wanted(round) {
-                log.lines.insert(round, CompactGame::of(&game));
+            let cause =
+                "not an opening's number and its moves; delete the line to have it made again";
+            let (number, game) = entry.ok_or_else(|| reader.error(cause))?;
+            if wanted(number) {
+                log.lines.insert(number, CompactGame::of(&game));
             }
         }
         log.writer = reader.into_writer();
         Ok(log)
     }
 
-    /// Takes a round's opening from one of its games if the log lacks it, as in a version 1 folder.
-    pub fn recover(&mut self, round: u64, mut game: Game) {
-        if let Entry::Vacant(entry) = self.lines.entry(round) {
+    /// Takes an opening from one of its games if the log lacks it, as in a version 1 folder.
+    pub fn recover(&mut self, number: u64, mut game: Game) {
+        if let Entry::Vacant(entry) = self.lines.entry(number) {
             game.truncate(PLIES);
             entry.insert(CompactGame::of(&game));
-            self.recovered += &line(round, &game);
+            self.recovered += &line(number, &game);
         }
     }
 
@@ -56,29 +57,29 @@ impl OpeningLog {
         self.writer.append(&std::mem::take(&mut self.recovered))
     }
 
-    /// Returns the round's logged opening. If there is none, it logs and returns `generated`.
-    pub fn get_or_insert(&mut self, round: u64, generated: Game) -> Result<Game, FileError> {
-        if let Some(line) = self.lines.get(&round) {
+    /// Returns the logged opening of this number. If there is none, it logs and returns `generated`.
+    pub fn get_or_insert(&mut self, number: u64, generated: Game) -> Result<Game, FileError> {
+        if let Some(line) = self.lines.get(&number) {
             return Ok(line.game());
         }
-        self.writer.append(&line(round, &generated))?;
-        self.lines.insert(round, CompactGame::of(&generated));
+        self.writer.append(&line(number, &generated))?;
+        self.lines.insert(number, CompactGame::of(&generated));
         Ok(generated)
     }
 
-    /// Frees the memory of a round that has no game left to begin.
-    pub fn release(&mut self, round: u64) {
-        self.lines.remove(&round);
+    /// Frees the memory of an opening that has no game left to begin.
+    pub fn release(&mut self, number: u64) {
+        self.lines.remove(&number);
     }
 }
 
 fn parse(line: &str) -> Option<(u64, Game)> {
-    let (round, moves) = line.split_once(char::is_whitespace)?;
+    let (number, moves) = line.split_once(char::is_whitespace)?;
     let mut game = Game::new();
     game.play_all(parse_moves(moves).ok()?).ok()?;
-    Some((round.parse().ok()?, game))
+    Some((number.parse().ok()?, game))
 }
 
-fn line(round: u64, game: &Game) -> String {
-    format!("{round} {}\n", game.transcript())
+fn line(number: u64, game: &Game) -> String {
+    format!("{number} {}\n", game.transcript())
 }

@@ -36,6 +36,7 @@ impl Outcome {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Results {
     pub manifest: Manifest,
     /// The manifest's id, cached.
@@ -45,11 +46,13 @@ pub(crate) struct Results {
     pub(crate) pairings: Vec<PairingResults>,
     /// The indexes that came more than once, and whether they came with different games.
     pub(crate) duplicates: BTreeMap<u64, bool>,
+    /// For each player that has forfeited, the index and the cause of its earliest forfeit.
+    pub(crate) first_forfeits: BTreeMap<usize, (u64, String)>,
     pub(crate) pooled: Option<Pooled>,
 }
 
 /// What a pool knows of its matches, whose schedules it no longer has.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pooled {
     pub matches: usize,
     pub missing: u64,
@@ -82,6 +85,7 @@ impl Results {
             pairings: vec![PairingResults::default(); schedule.pairings().len()],
             duplicates: BTreeMap::new(),
             id: manifest.id(),
+            first_forfeits: BTreeMap::new(),
             pooled: None,
             manifest,
             schedule,
@@ -92,6 +96,10 @@ impl Results {
     pub(crate) fn continue_from(&mut self, stored: &Manifest) {
         self.manifest.program.clone_from(&stored.program);
         self.manifest.builds.clone_from(&stored.builds);
+        if !stored.staggered {
+            self.manifest.set_staggered(false);
+            self.id = self.manifest.id();
+        }
         self.manifest.split_rounds = match self.manifest.games > stored.games {
             true => stored.split_rounds_when_grown(),
             false => stored.split_rounds.clone(),
@@ -140,6 +148,16 @@ impl Results {
                     .map_or(u64::MAX, |_| 2 * entry.sprt_pairs.pairs()),
             );
         }
+        if let Some((cause, winner)) = record.cause.as_ref().zip(record.winner()) {
+            let forfeit = (scheduled.index, cause.clone());
+            let first = self
+                .first_forfeits
+                .entry(scheduled.players[!winner as usize]);
+            let first = first.or_insert_with(|| forfeit.clone());
+            if forfeit < *first {
+                *first = forfeit;
+            }
+        }
         Ok(true)
     }
 
@@ -166,11 +184,15 @@ impl Results {
         self.pairings[scheduled.pairing].needs(scheduled.number)
     }
 
-    /// Whether any game of a round still has to be played.
-    pub(crate) fn needs_round(&self, round: u64) -> bool {
-        let first = round.saturating_mul(2);
-        let mut numbers = (first..self.manifest.games).take(2);
-        numbers.any(|number| self.pairings.iter().any(|entry| entry.needs(number)))
+    /// Whether any game that starts from the opening with this number still has to be played.
+    pub(crate) fn needs_opening(&self, opening: u64) -> bool {
+        (0..).zip(&self.pairings).any(|(pairing, entry)| {
+            let round = opening.checked_sub(self.manifest.opening_offset(pairing));
+            let first = round.map_or(u64::MAX, |round| round.saturating_mul(2));
+            (first..self.manifest.games)
+                .take(2)
+                .any(|number| entry.needs(number))
+        })
     }
 
     /// Whether the sequential test has decided every pairing.

@@ -63,15 +63,16 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             },
         )
     };
+
+    let guard = Guard {
+        hosts: args
+            .allow_host
+            .iter()
+            .map(|name| name.to_ascii_lowercase())
+            .collect(),
+        origins: args.allow_origin.clone(),
+    };
     let host = Host {
-        guard: Guard {
-            hosts: args
-                .allow_host
-                .iter()
-                .map(|name| name.to_ascii_lowercase())
-                .collect(),
-            origins: args.allow_origin.clone(),
-        },
         sessions: Arc::new(Semaphore::new(args.sessions)),
         engine: Box::new(engine),
     };
@@ -85,7 +86,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "cannot start a browser ({cause}); open the address yourself"
         ));
     }
-    gui::serve(listener, host)?;
+    gui::serve(listener, guard, host)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -20,7 +20,7 @@ use clap::{Parser, Subcommand};
 use self::engine::edax_flags::EdaxFlags;
 use self::engine::{bench, perft, serve, solve, train};
 use self::records::{analyze, convert};
-use self::tournament::{check, matches, report, tune};
+use self::tournament::{check, matches, rate, report, tune};
 use crate::notation::printable;
 use crate::util::output::OutputError;
 
@@ -38,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Match(Box<matches::Args>),
+    Rate(Box<rate::Args>),
     Report(report::Args),
     Check(Box<check::Args>),
     Tune(Box<tune::Args>),
@@ -72,6 +73,7 @@ fn run() -> anyhow::Result<ExitCode> {
     let cli = Cli::parse_from(args);
     match cli.command {
         Some(Command::Match(args)) => matches::run(&args),
+        Some(Command::Rate(args)) => rate::run(&args),
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Tune(args)) => tune::run(&args),

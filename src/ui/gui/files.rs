@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = &files![
     "board/common/library.js",
     "board/common/notices.js",
     "board/common/opponents.js",
+    "board/common/ratings.js",
     "board/common/router.js",
     "board/common/rules.js",
     "board/common/stage.js",

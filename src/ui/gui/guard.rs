@@ -6,6 +6,7 @@ use axum::http::header::{HOST, ORIGIN};
 
 const LOOPBACK: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
+#[derive(Default)]
 pub(crate) struct Guard {
     /// The host names allowed besides loopback's, each with or without a port.
     pub hosts: Vec<String>,

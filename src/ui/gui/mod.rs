@@ -1,8 +1,10 @@
 //! The web board's server: its files, and a session of the native protocol on each WebSocket.
+//! The live page of a match is served in the same way.
 
 mod files;
 mod guard;
 mod socket;
+mod watch;
 
 use std::io;
 use std::net::TcpListener;
@@ -17,10 +19,10 @@ use axum::routing::get;
 use tokio::sync::Semaphore;
 
 pub(crate) use self::guard::Guard;
+pub(crate) use self::watch::serve_match;
 use crate::engine::Engine;
 
 pub(crate) struct Host {
-    pub guard: Guard,
     /// A permit for each session that may be open.
     pub sessions: Arc<Semaphore>,
     /// Makes a session's engine, whose threads and table are also the most that it may set.
@@ -28,16 +30,18 @@ pub(crate) struct Host {
 }
 
 /// Returns only on an error.
-pub(crate) fn serve(listener: TcpListener, host: Host) -> io::Result<()> {
-    let host = Arc::new(host);
+pub(crate) fn serve(listener: TcpListener, guard: Guard, host: Host) -> io::Result<()> {
     let routes = Router::new()
         .route("/engine", get(open_session))
-        .fallback(get(files::respond))
-        .layer(middleware::from_fn_with_state(
-            Arc::clone(&host),
-            check_request,
-        ))
-        .with_state(host);
+        .fallback(get(files::respond));
+    serve_guarded(listener, guard, routes.with_state(Arc::new(host)))
+}
+
+fn serve_guarded(listener: TcpListener, guard: Guard, routes: Router) -> io::Result<()> {
+    let routes = routes.layer(middleware::from_fn_with_state(
+        Arc::new(guard),
+        check_request,
+    ));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -51,8 +55,8 @@ pub(crate) fn serve(listener: TcpListener, host: Host) -> io::Result<()> {
     })
 }
 
-async fn check_request(State(host): State<Arc<Host>>, request: Request, next: Next) -> Response {
-    match host.guard.check(request.headers()) {
+async fn check_request(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    match guard.check(request.headers()) {
         Ok(()) => next.run(request).await,
         Err(cause) => (StatusCode::FORBIDDEN, cause).into_response(),
     }

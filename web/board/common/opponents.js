@@ -1,6 +1,7 @@
 // The opponents that a person can choose.
 
 import { capital } from "./dom.js";
+import { RATINGS } from "./ratings.js";
 
 export const TWO_PLAYERS = "two";
 /** The person's name in a game against the computer. */
@@ -11,7 +12,7 @@ export const LADDER = /** @type {Record<string, string>} */ ({
   easy: "for your first games",
   medium: "takes corners, looks two moves ahead",
   hard: "seven moves ahead, perfect at the end",
-  6: "beats Hard nine times in ten",
+  6: "beats Hard in most games",
   max: "the engine at full strength",
   [TWO_PLAYERS]: "take turns on this device",
 });
@@ -29,10 +30,12 @@ export const isOpponent = (/** @type {string} */ level) => [LADDER_ORDER, ...Obj
 export const nameOf = (/** @type {string} */ level) =>
   level === TWO_PLAYERS ? "Two players" : Number(level) ? `Level ${level}` : capital(level.replace("-", " "));
 
+const ratedName = (/** @type {string} */ level) => (level in RATINGS ? `${nameOf(level)} (${RATINGS[level]})` : nameOf(level));
+
 /** Fills a menu with the ladder, and with the chosen opponent if that is not on it. @param {HTMLSelectElement} menu @param {string} chosen */
 export function fillOpponents(menu, chosen) {
   const levels = [...new Set([...LADDER_ORDER, chosen])];
-  const label = (/** @type {string} */ level) => (level in LADDER ? `${nameOf(level)}: ${LADDER[level]}` : nameOf(level));
+  const label = (/** @type {string} */ level) => (level in LADDER ? `${ratedName(level)}: ${LADDER[level]}` : ratedName(level));
   // Replacing the options would close the menu while it is open.
   if (String([...menu.options].map(({ value }) => value)) !== String(levels)) menu.replaceChildren(...levels.map((it) => new Option(label(it), it)));
   menu.value = chosen;
@@ -42,6 +45,6 @@ export function fillOpponents(menu, chosen) {
 export function fillMoreOpponents(menu) {
   for (const [label, levels] of Object.entries(MORE)) {
     const group = menu.appendChild(Object.assign(document.createElement("optgroup"), { label }));
-    group.append(...levels.map((level) => new Option(nameOf(level), level)));
+    group.append(...levels.map((level) => new Option(ratedName(level), level)));
   }
 }

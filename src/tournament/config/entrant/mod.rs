@@ -69,8 +69,12 @@ impl Entrant {
         let protocol = self.launch().map(|launch| launch.command.protocol);
         !matches!(
             (protocol, limit),
-            (Some(Protocol::Gtp), _) | (Some(Protocol::Nboard), "nodes")
+            (Some(Protocol::Gtp | Protocol::Bot), _) | (Some(Protocol::Nboard), "nodes")
         )
+    }
+
+    pub fn is_bot(&self) -> bool {
+        matches!(&self.source, Source::Engine(launch) if launch.command.protocol == Protocol::Bot)
     }
 
     pub fn level(&self) -> Option<Level> {

@@ -235,11 +235,13 @@ impl Client for GtpClient {
             true => TimeAdvice {
                 refuses_time_commands: true,
                 too_slow: UNTOLD,
-                too_fast: UNTOLD,
+                too_fast: Some(UNTOLD),
             },
             false if self.accepts_fractions => TimeAdvice::DEFAULT,
             false => TimeAdvice {
-                too_fast: "its own level may end its searches first, and GTP counts whole seconds and has no increment",
+                too_fast: Some(
+                    "its own level may end its searches first, and GTP counts whole seconds and has no increment",
+                ),
                 ..TimeAdvice::DEFAULT
             },
         }

@@ -1,6 +1,7 @@
 //! What the dialects' clients share. A client only translates: the process, its deadlines
 //! and the legality of its moves are the match runner's business.
 
+pub(crate) mod bot;
 pub(crate) mod gtp;
 pub(crate) mod native;
 pub(crate) mod nboard;
@@ -18,6 +19,9 @@ pub(crate) trait Link {
 
     /// The next line, without the spaces around it.
     fn receive(&mut self) -> Result<String, Fault>;
+
+    /// Has the messages about faults use this name for a command, and not quote it.
+    fn name_commands(&mut self, name: &'static str);
 }
 
 /// An engine's answer to a command, or its reason for refusing it.
@@ -44,14 +48,15 @@ pub(crate) struct TimeAdvice {
     /// Whether it has refused to be told the time.
     pub refuses_time_commands: bool,
     pub too_slow: &'static str,
-    pub too_fast: &'static str,
+    /// `None` if it need not use its time.
+    pub too_fast: Option<&'static str>,
 }
 
 impl TimeAdvice {
     pub const DEFAULT: Self = Self {
         refuses_time_commands: false,
         too_slow: "it may not read its clock, or may leave nothing for delays: try a larger --time-margin",
-        too_fast: "its own level or depth probably ends its searches first",
+        too_fast: Some("its own level or depth probably ends its searches first"),
     };
 }
 
@@ -85,6 +90,11 @@ pub(crate) trait Client: Send {
     /// Whether games may start from any position. It is known after the greeting.
     fn supports_positions(&self) -> bool {
         true
+    }
+
+    /// What it is sent before its input is closed.
+    fn quit_command(&self) -> Option<&'static str> {
+        Some("quit")
     }
 
     fn time_advice(&self) -> TimeAdvice {

@@ -167,7 +167,9 @@ impl Client for NboardClient {
         TimeAdvice {
             refuses_time_commands: false,
             too_slow: "many NBoard engines read no clock (Edax never does, and NTest only as `ntest x m1`), so give it a depth",
-            too_fast: "its depth may end its searches first, and NBoard has neither a time per move nor an increment below a second",
+            too_fast: Some(
+                "its depth may end its searches first, and NBoard has neither a time per move nor an increment below a second",
+            ),
         }
     }
 }

@@ -16,7 +16,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 /// Try an external engine on passes, endings, set-up positions and clocks
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND; a level is tried through this program
+    /// bot:COMMAND, gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND; a level is tried through this program
     #[arg(value_name = "PLAYER")]
     player: String,
     /// Print the findings as JSON
@@ -82,7 +82,8 @@ impl Args {
             entrant.timeouts.timeout = self.players.timeout.map_or(TIMEOUT, |time| time.0);
             Ok(())
         };
-        let entrants = (self.players).entrants(&[player.into()], &Settings::default(), &prepare);
+        let entrants =
+            (self.players).entrants(&[player.into()], None, &Settings::default(), &prepare);
         Ok(entrants?.swap_remove(0))
     }
 }

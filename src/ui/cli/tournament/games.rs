@@ -17,7 +17,7 @@ pub(crate) struct GamesArgs {
     #[arg(long, value_name = "N", value_parser = up_to(MAX_WORKERS))]
     concurrency: Option<usize>,
     /// start, balanced, random:PLIES or a file; each is played with both colours [default: start
-    /// if easy, medium or random plays, or else balanced]
+    /// if easy, medium or random plays and no bot does, or else balanced]
     #[arg(long, value_name = "KIND")]
     openings: Option<OpeningChoice>,
     /// Take a file's openings in an order drawn from the seed, not in its own
@@ -45,18 +45,8 @@ pub(crate) struct GamesArgs {
 }
 
 impl GamesArgs {
-    pub fn entrants(&self, named: &[String]) -> anyhow::Result<Vec<Entrant>> {
-        let mut settings = self.playing.settings()?;
-        settings.threads = self.playing.search.threads.unwrap_or(1);
-        let weights = self.playing.search.weights.as_ref();
-        // As an option, so that the folder records which weights they are.
-        let prepare = |entrant: &mut Entrant| match weights.filter(|_| entrant.level().is_some()) {
-            Some(path) => entrant
-                .set("weights", &path.to_string_lossy(), Path::new(""))
-                .map_err(|it| it.to_string()),
-            None => Ok(()),
-        };
-        self.players.entrants(named, &settings, &prepare)
+    pub fn entrants(&self, named: &[String], bots: Option<&Path>) -> anyhow::Result<Vec<Entrant>> {
+        entrants(named, bots, &self.playing, &self.players)
     }
 
     /// `stored_seed` is that of the folder to be resumed.
@@ -70,6 +60,7 @@ impl GamesArgs {
                 concurrency: self.concurrency,
                 adjudicate: self.adjudicate,
                 notes: false,
+                spectator: None,
                 restart: self.restart,
                 affinity: self.affinity,
                 engine_log: self.engine_log.clone().map(|folder| EngineLog {
@@ -84,6 +75,26 @@ impl GamesArgs {
     pub fn progress(&self) -> Progress {
         Progress::new(self.progress.map(|Seconds(every)| every))
     }
+}
+
+/// The players of a match, in which each level searches on one thread by default.
+pub(super) fn entrants(
+    named: &[String],
+    bots: Option<&Path>,
+    playing: &PlayingArgs,
+    players: &PlayersArgs,
+) -> anyhow::Result<Vec<Entrant>> {
+    let mut settings = playing.settings()?;
+    settings.threads = playing.search.threads.unwrap_or(1);
+    let weights = playing.search.weights.as_ref();
+    // As an option, so that the folder records which weights they are.
+    let prepare = |entrant: &mut Entrant| match weights.filter(|_| entrant.level().is_some()) {
+        Some(path) => entrant
+            .set("weights", &path.to_string_lossy(), Path::new(""))
+            .map_err(|it| it.to_string()),
+        None => Ok(()),
+    };
+    players.entrants(named, bots, &settings, &prepare)
 }
 
 pub(crate) fn classify(error: MatchError) -> anyhow::Error {

@@ -3,13 +3,16 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::games::{GamesArgs, classify};
+use super::watch;
 use crate::tournament;
 use crate::tournament::{
-    Folder, Journal, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel, Summary,
+    Folder, Journal, LiveMatch, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel,
+    Summary,
 };
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::{UsageError, warn};
@@ -24,11 +27,18 @@ const DEFAULT_GAMES: u64 = 100;
 Examples:
   reversi match hard medium --games 400 --seed 1
   reversi match 8 'gtp:gtp-rhino -l 3' --tc 10+0.1 --out results
+  reversi match --bots class --games 2 --watch
   reversi match --players engines.toml --gauntlet --sprt 0,10")]
 pub(crate) struct Args {
-    /// Two or more of: a level, gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND
+    /// Two or more of: a level, bot:COMMAND, gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND
     #[arg(value_name = "PLAYER")]
     named: Vec<String>,
+    /// Enter each file in this folder as a bot, named after the file
+    #[arg(long, value_name = "DIR")]
+    bots: Option<PathBuf>,
+    /// Serve a live page of the match on this machine [default port: 8065, or any if that is taken]
+    #[arg(long, value_name = "PORT", value_parser = watch::parse_port)]
+    watch: Option<Option<u16>>,
     /// Games for each pairing, with colours alternating [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MAX_GAMES))]
@@ -69,19 +79,27 @@ fn model_parser() -> impl TypedValueParser<Value = SprtModel> {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let entrants = args.running.entrants(&args.named)?;
+    let entrants = args.running.entrants(&args.named, args.bots.as_deref())?;
     if entrants.len() < 2 {
         let example = "reversi match hard medium";
         return Err(UsageError(format!("name two or more players, as in `{example}`")).into());
     }
+    let listener = args.watch.map(watch::listen).transpose()?;
     let folder = args.out.as_deref().map(Folder::lock).transpose()?;
     let options = args.options(folder.as_ref().and_then(Folder::seed));
-    let (plan, mut results) = Plan::new(entrants, options).map_err(classify)?;
+    let (mut plan, mut results) = Plan::new(entrants, options).map_err(classify)?;
     let journal = folder.map(|folder| Journal::resume(folder, &mut results));
     let mut journal = journal.transpose()?;
+    let mut live = None;
+    if let Some(listener) = listener {
+        let live = live.insert(Arc::new(LiveMatch::new(&results, args.shard)));
+        watch::serve(listener, live.clone(), args.out.as_deref())?;
+        plan.options.run_options.spectator = Some(live.clone());
+    }
 
     let interrupt = Interrupt::catch()?;
     let (orphans, mut progress) = (Orphans::adopt(), args.running.progress());
+    progress.has_many_players = plan.entrants.len() > 2;
     let stop = &interrupt.stop;
     let played = tournament::run(&plan, &mut results, journal.as_mut(), &mut progress, stop);
     let shown = std::mem::take(&mut progress.warnings);
@@ -93,6 +111,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         });
     }
     played?;
+    if let Some(live) = live {
+        live.finish(&results);
+    }
     print_summary(results.summary(args.shard), shown, args.json)?;
     Ok(interrupt.exit_code().unwrap_or(ExitCode::SUCCESS))
 }

@@ -5,5 +5,7 @@ pub(crate) mod games;
 pub(crate) mod matches;
 pub(crate) mod players;
 pub(crate) mod progress;
+pub(crate) mod rate;
 pub(crate) mod report;
 pub(crate) mod tune;
+mod watch;

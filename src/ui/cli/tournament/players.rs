@@ -3,10 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context, ensure};
+
 use crate::Settings;
 use crate::tournament::external::{PlayerSpec, Timeouts};
-use crate::tournament::{Entrant, MOVETIMES, OptionError, Seconds, TimeControl, read_players_file};
+use crate::tournament::{
+    Entrant, MOVETIMES, OptionError, Seconds, TimeControl, find_bots, read_players_file,
+};
 use crate::ui::cli::{UsageError, warn};
+
+/// A bot with no time control is told to take a second, so it has no need of a minute.
+const BOT_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Player options")]
@@ -31,7 +38,7 @@ pub(crate) struct PlayersArgs {
     /// Limit each move to this depth. GTP engines have no such limit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     depth: Option<u32>,
-    /// How long a move may take when there is no time control [default: 60; 10 in a check]
+    /// How long a move may take when there is no time control [default: 60; 10 for a bot, and in a check]
     #[arg(long, value_name = "SECONDS")]
     pub timeout: Option<Seconds>,
     /// How long an engine may take to start, to obey a set-up command or to begin a game
@@ -69,17 +76,42 @@ fn set_for_all(entrants: &mut [Entrant], key: &str, value: &str) -> Result<(), O
     not_applicable.filter(|_| !is_set).map_or(Ok(()), Err)
 }
 
+/// The bots of a folder. Each runs there, so that it finds its own files.
+fn bots_in(
+    folder: &Path,
+    new_entrant: &dyn Fn(PlayerSpec) -> Result<Entrant, String>,
+) -> anyhow::Result<Vec<Entrant>> {
+    let (bots, others) = find_bots(folder).with_context(|| folder.display().to_string())?;
+    if !others.is_empty() {
+        warn(format_args!(
+            "warning: these files in {} are left out, since they are not executable, nor Python or JavaScript: {}",
+            folder.display(),
+            others.join(", ")
+        ));
+    }
+    ensure!(!bots.is_empty(), "{}: it holds no bot", folder.display());
+    let mut entrants = Vec::new();
+    for bot in bots {
+        let mut entrant = new_entrant(bot.player.parse()?).map_err(UsageError)?;
+        entrant.name = Some(bot.name);
+        entrant.set_default_folder(folder);
+        entrants.push(entrant);
+    }
+    Ok(entrants)
+}
+
 impl PlayersArgs {
     /// `prepare` gives each entrant the subcommand's own options, before its personal ones.
     pub fn entrants(
         &self,
         named: &[String],
+        bots: Option<&Path>,
         settings: &Settings,
         prepare: &dyn Fn(&mut Entrant) -> Result<(), String>,
     ) -> anyhow::Result<Vec<Entrant>> {
         let new_entrant = |spec| {
             let mut entrant = Entrant::new(spec, settings);
-            entrant.timeouts = self.timeouts();
+            entrant.timeouts = self.timeouts(entrant.is_bot());
             entrant.limits.depth = self.depth.filter(|_| entrant.supports_limit("depth"));
             entrant.limits.nodes = self.nodes.filter(|_| entrant.supports_limit("nodes"));
             entrant.limits.clock = self.tc.map(|TimeControl(clock)| clock);
@@ -95,6 +127,9 @@ impl PlayersArgs {
             file_players.transpose()?.unwrap_or_default(),
             &new_entrant,
         )?;
+        if let Some(folder) = bots {
+            entrants.extend(bots_in(folder, &new_entrant)?);
+        }
         // A player's own options come last, and so win.
         for (_, key, value) in self.options.iter().filter(|(number, ..)| number.is_none()) {
             set_for_all(&mut entrants, key, value)
@@ -109,9 +144,12 @@ impl PlayersArgs {
         }
         let depth = self.depth.map(|_| "depth");
         for limit in depth.into_iter().chain(self.nodes.map(|_| "nodes")) {
-            for entrant in entrants.iter().filter(|it| !it.supports_limit(limit)) {
-                let (name, cause) = (entrant.name(), "whose protocol has no such limit");
-                warn(format!("warning: --{limit} does not limit {name}, {cause}"));
+            let unlimited = entrants.iter().filter(|it| !it.supports_limit(limit));
+            let names = unlimited.map(Entrant::name).collect::<Vec<_>>().join(", ");
+            if !names.is_empty() {
+                warn(format!(
+                    "warning: --{limit} does not limit {names}, whose protocol has no such limit"
+                ));
             }
         }
         Ok(entrants)
@@ -141,9 +179,14 @@ impl PlayersArgs {
         Ok(entrants)
     }
 
-    fn timeouts(&self) -> Timeouts {
+    fn timeouts(&self, is_bot: bool) -> Timeouts {
         let defaults = Timeouts::default();
-        let timeout = self.timeout.map_or(defaults.timeout, |Seconds(time)| time);
+        let default = if is_bot {
+            BOT_TIMEOUT
+        } else {
+            defaults.timeout
+        };
+        let timeout = self.timeout.map_or(default, |Seconds(time)| time);
         let startup = timeout.min(defaults.startup);
         Timeouts {
             margin: Duration::from_millis(self.time_margin),

@@ -1,13 +1,15 @@
 //! Shows a match or a tuning as it goes: a bar on a terminal, lines for a log, and the forfeits.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::Record;
+use crate::tournament::external::StartError;
 use crate::tournament::external::launch::indented_tail;
 use crate::tournament::{Observer, describe_forfeit};
 use crate::ui::cli::warn;
+use crate::{Color, Record};
 
 /// After this many, forfeits are only counted.
 const MAX_FORFEITS_SHOWN: u64 = 10;
@@ -18,21 +20,40 @@ pub(crate) struct Progress {
     refreshed: Instant,
     /// How often a line is due, and when the last one was.
     lines: Option<(Duration, Instant)>,
-    forfeits: u64,
+    pub forfeits: u64,
+    /// Whether to show only the first forfeit of each player.
+    pub has_many_players: bool,
+    /// The players of whom a forfeit has been shown.
+    forfeiters: HashSet<String>,
     /// The warnings that it has shown.
     pub warnings: Vec<String>,
 }
 
 impl Progress {
     pub fn new(line_every: Option<Duration>) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:20} {pos}/{len} games, {eta} left  {wide_msg}");
+        Self::with_template(
+            "{bar:20} {pos}/{len} games, {eta} left  {wide_msg}",
+            line_every,
+        )
+    }
+
+    /// For a run whose number of games is not known.
+    pub fn open_ended() -> Self {
+        let mut progress = Self::with_template("{spinner} {wide_msg}", None);
+        progress.has_many_players = true;
+        progress
+    }
+
+    fn with_template(template: &str, line_every: Option<Duration>) -> Self {
+        let style = ProgressStyle::with_template(template);
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
         Self {
             bar: ProgressBar::no_length().with_style(style),
             refreshed: Instant::now(),
             lines: line_every.map(|every| (every, Instant::now())),
             forfeits: 0,
+            has_many_players: false,
+            forfeiters: HashSet::new(),
             warnings: Vec::new(),
         }
     }
@@ -51,13 +72,33 @@ impl Observer for Progress {
     fn game(&mut self, record: &Record, last_lines: &[String]) {
         if let Some(forfeit) = describe_forfeit(record) {
             self.forfeits += 1;
+            let is_players_first = self.forfeiters.insert(match record.winner() {
+                Some(Color::White) => record.black.clone(),
+                _ => record.white.clone(),
+            });
             self.bar.suspend(|| match self.forfeits {
-                1 => warn(format_args!("{forfeit}{}", indented_tail(last_lines))),
+                _ if is_players_first => {
+                    warn(format_args!("{forfeit}{}", indented_tail(last_lines)))
+                }
+                _ if self.has_many_players => {}
                 ..=MAX_FORFEITS_SHOWN => warn(forfeit),
                 next if next == MAX_FORFEITS_SHOWN + 1 => warn("further forfeits are not shown"),
                 _ => {}
             });
         }
+        self.bar.inc(1);
+    }
+
+    fn dropout(&mut self, failure: &StartError) {
+        let name = &failure.name;
+        self.bar.suspend(|| {
+            warn(format_args!(
+                "{failure}\n{name} forfeits its games, and the others play on."
+            ))
+        });
+    }
+
+    fn walkover(&mut self, _: &Record) {
         self.bar.inc(1);
     }
 

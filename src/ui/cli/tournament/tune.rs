@@ -65,7 +65,7 @@ fn parse_rate(text: &str) -> Result<f64, &'static str> {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let entrant = args
         .running
-        .entrants(std::slice::from_ref(&args.player))?
+        .entrants(std::slice::from_ref(&args.player), None)?
         .swap_remove(0);
     args.check(&entrant).map_err(UsageError)?;
     let store = TuneFolder::lock(&args.out)?;

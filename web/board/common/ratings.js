@@ -1,0 +1,2 @@
+/** @type {Record<string, number>} */
+export const RATINGS = {};
