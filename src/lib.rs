@@ -121,7 +121,7 @@ pub use engine::{
     Background, Engine, EngineError, Fault, Level, Pending, Player, Settings, SettingsError,
 };
 pub use eval::{Weights, WeightsError};
-pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Termination};
+pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Selection, Termination};
 pub use protocol::{Dialect, Session, serve};
 pub use search::{Choice, Clock, Clocks, Limits, Proof, Stop};
 #[cfg(feature = "matches")]

@@ -12,6 +12,7 @@ pub(crate) mod input;
 mod note;
 mod reader;
 pub(crate) mod record;
+pub(crate) mod selection;
 pub(crate) mod syntax;
 mod variations;
 
@@ -23,6 +24,7 @@ pub(crate) use self::note::{Decimal, Note};
 pub use self::reader::Reader;
 pub(crate) use self::reader::parse_game;
 pub use self::record::{Record, Termination};
+pub use self::selection::Selection;
 pub(crate) use self::syntax::fen::parse_fen;
 pub(crate) use self::syntax::moves::parse_moves;
 pub(crate) use self::syntax::position::parse_position;

@@ -47,7 +47,9 @@ pub struct Record {
     /// Other lines of play, each with only its moves from the start and its notes.
     pub(crate) variations: Vec<Record>,
     /// If this is a position from a game, the move that was played in it.
-    pub(crate) played: Option<Move>,
+    pub played: Option<Move>,
+    /// The `game` field of a line of JSON or CSV.
+    pub(crate) game_field: Option<serde_json::Value>,
     /// Tells the games of one match from those of any other.
     pub(crate) match_id: Option<String>,
 }
@@ -91,6 +93,29 @@ impl Record {
         self.margin = Some(-loser.sign() * FORFEIT_MARGIN);
         self.termination = termination;
         self
+    }
+
+    /// Black's margin as a label for the game's positions. A forfeit gives none, since its margin says
+    /// nothing of them. WTHOR records a forfeit as an unfinished game that was won by 64.
+    pub fn label(&self) -> Option<i32> {
+        let is_forfeit = match self.termination {
+            Termination::Unfinished => {
+                self.margin.map(i32::abs) == Some(FORFEIT_MARGIN) && !self.game.plies().is_empty()
+            }
+            other => other.is_forfeit(),
+        };
+        self.game.margin().or(self.margin.filter(|_| !is_forfeit))
+    }
+
+    /// For a position, the `game` field of its line, as JSON. It names the game that the position is from.
+    pub fn source_game(&self) -> Option<String> {
+        self.game_field().map(ToString::to_string)
+    }
+
+    pub(crate) fn game_field(&self) -> Option<&serde_json::Value> {
+        self.game_field
+            .as_ref()
+            .filter(|_| self.game.plies().is_empty())
     }
 
     /// The side that won; `None` for a draw or an unknown result.

@@ -80,3 +80,23 @@ fn a_bad_line_is_named_and_the_others_are_solved() {
     assert!(outcome.stdout.contains("\n   3      14"), "{outcome:?}");
     assert_eq!(outcome.stdout.matches("a1    +2").count(), 2, "{outcome:?}");
 }
+
+#[test]
+fn a_positions_game_field_passes_through_solve_analyze_and_convert() {
+    let files = [
+        (
+            format!("{{\"game\":17,\"position\":\"{END}\"}}"),
+            serde_json::json!(17),
+        ),
+        (
+            format!("game,position\nround 2,{END}\n"),
+            serde_json::json!("round 2"),
+        ),
+    ];
+    for (file, game) in files {
+        for command in ["solve", "analyze", "convert"] {
+            let printed = run(&[command, "-", "--json"], &file).success();
+            assert_eq!(json_lines(&printed)[0]["game"], game, "{command}");
+        }
+    }
+}

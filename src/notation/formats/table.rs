@@ -306,6 +306,14 @@ impl Table {
             let is_words = cell.contains(char::is_alphabetic) && !is_harmless(&column.name);
             match column.field {
                 Some(field) => facts.set(field, unguarded(cell), warnings),
+                None if column.name.eq_ignore_ascii_case("game")
+                    && !cell.is_empty()
+                    && !holds_game(cell) =>
+                {
+                    let number = cell.parse::<u64>().map(Into::into);
+                    facts.record.game_field =
+                        Some(number.unwrap_or_else(|_| unguarded(cell).into()));
+                }
                 None if column.is_reported || !(is_words || may_name_game_data(&column.name)) => {}
                 None => {
                     column.is_reported = true;

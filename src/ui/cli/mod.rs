@@ -12,7 +12,9 @@ mod records;
 mod settings;
 mod tournament;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -60,22 +62,25 @@ enum Command {
 #[error("{0}")]
 pub(crate) struct UsageError(String);
 
-/// The whole of the `reversi` binary. It is not part of the library's API.
-pub fn run_command_line() -> ExitCode {
+/// The whole of the `reversi` command, for the binary and the Python package. `program` is a path
+/// that runs it again. This is not part of the library's API.
+pub fn run_command_line(program: &Path, args: Vec<OsString>) -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     interrupt::survive_file_size_limit();
-    run().unwrap_or_else(|error| report(&error))
+    let code = run(program, args).unwrap_or_else(|error| report(&error));
+    // Python does not flush what Rust has buffered.
+    let _ = io::stdout().flush();
+    code
 }
 
-fn run() -> anyhow::Result<ExitCode> {
-    let mut args = std::env::args_os().collect();
+fn run(program: &Path, mut args: Vec<OsString>) -> anyhow::Result<ExitCode> {
     let edax_flags = EdaxFlags::take(&mut args)?;
     let cli = Cli::parse_from(args);
     match cli.command {
         Some(Command::Match(args)) => matches::run(&args),
         Some(Command::Rate(args)) => rate::run(&args),
         Some(Command::Report(args)) => report::run(&args),
-        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Check(args)) => check::run(&args, program),
         Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),

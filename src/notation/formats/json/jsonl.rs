@@ -20,6 +20,8 @@ const VERSION: u64 = 1;
 struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     index: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<&'a Value>,
     black: &'a str,
     white: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +77,7 @@ pub(crate) fn write(record: &Record) -> String {
     };
     let line = Line {
         index: record.index,
+        game: record.game_field(),
         black: &record.black,
         white: &record.white,
         start: (start != Position::START).then(|| start.to_string()),
@@ -168,6 +171,11 @@ impl Fields {
                     .or_else(|error| parse_termination(&name).ok_or(error))?;
             }
             ("index", index) => record.index = index.as_u64().or(Some(number(&index)? as u64)),
+            ("game", game)
+                if game.is_number() || game.as_str().is_some_and(|it| !holds_moves(it)) =>
+            {
+                record.game_field = Some(game)
+            }
             ("margin", margin) => self.margin = Some(number(&margin)? as i32),
             // Other programs give the opening's name here.
             ("opening", discs) if number(&discs).is_ok() => self.opening = number(&discs)? as usize,

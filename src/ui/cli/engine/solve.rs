@@ -176,6 +176,9 @@ impl Args {
             "nodes": solution.nodes,
             "seconds": solution.seconds,
         });
+        if let Some(game) = record.game_field() {
+            object["game"] = game.clone();
+        }
         let mut later = record
             .game
             .plies()

@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 
 use crate::board::{Discs, Move, Position};
 use crate::notation::formats::ggf;
-use crate::notation::record::FORFEIT_MARGIN;
-use crate::notation::{Format, Record, Termination};
+use crate::notation::{Format, Record};
 
 pub(crate) struct Positions {
     /// JSONL, CSV, or text for OBF.
@@ -60,7 +59,11 @@ impl Positions {
         mv: Option<Move>,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let (game, empties) = (record.index.unwrap_or_default(), position.discs().empties());
+        let source = record.game_field().and_then(serde_json::Value::as_u64);
+        let (game, empties) = (
+            source.or(record.index).unwrap_or_default(),
+            position.discs().empties(),
+        );
         let margin = record.label().map(|margin| margin.to_string());
         match (self.format, mv) {
             (Format::Jsonl, _) => {
@@ -86,19 +89,5 @@ impl Positions {
                 writeln!(out, "{position}; {}:{score};", ggf::spell(mv))
             }
         }
-    }
-}
-
-impl Record {
-    /// Black's margin as a label for the game's positions. A forfeit gives none, since its margin says
-    /// nothing of them. WTHOR records a forfeit as an unfinished game that was won by 64.
-    pub(crate) fn label(&self) -> Option<i32> {
-        let is_forfeit = match self.termination {
-            Termination::Unfinished => {
-                self.margin.map(i32::abs) == Some(FORFEIT_MARGIN) && !self.game.plies().is_empty()
-            }
-            other => other.is_forfeit(),
-        };
-        self.game.margin().or(self.margin.filter(|_| !is_forfeit))
     }
 }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::selection::{Selection, Verdict};
 use crate::notation::parse_game;
+use crate::notation::selection::{Selection, Verdict};
 use crate::tournament::GAMES;
 use crate::ui::cli::{UsageError, warn};
 use crate::util::output::{is_file, is_stdout};
@@ -81,15 +81,26 @@ impl InputArgs {
                 path.display()
             )));
         }
-        let player = self.player.as_deref().map(|name| (name, self.color));
         Ok(Records {
             paths: paths.into_iter(),
             encoding: self.encoding,
-            selection: self
-                .selects()
-                .then(|| Selection::new(player, self.years.clone(), self.reaches)),
+            selection: self.selects().then(|| self.selection()),
             ..Records::default()
         })
+    }
+
+    fn selection(&self) -> Selection {
+        let mut selection = Selection::default();
+        if let Some(name) = &self.player {
+            selection = selection.player(name, self.color);
+        }
+        if let Some(years) = &self.years {
+            selection = selection.years(years.clone());
+        }
+        if let Some(position) = self.reaches {
+            selection = selection.reaches(position);
+        }
+        selection
     }
 
     pub fn selects(&self) -> bool {

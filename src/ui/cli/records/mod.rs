@@ -4,4 +4,3 @@ pub(crate) mod analyze;
 pub(crate) mod convert;
 mod data_set;
 pub(crate) mod input;
-mod selection;

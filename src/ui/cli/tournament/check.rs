@@ -1,4 +1,5 @@
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -26,14 +27,14 @@ pub(crate) struct Args {
     players: PlayersArgs,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args, program: &Path) -> anyhow::Result<ExitCode> {
     let entrant = args.entrant(&args.player)?;
     let name = entrant.name();
     let entrant = match entrant.level() {
         Some(level) => {
-            let program = std::env::current_exe()?.display().to_string();
+            let program = program.display().to_string();
             args.entrant(&format!(
-                "native:{} --level {level}",
+                "native:{} --protocol native --level {level}",
                 command_line::quote(&program)
             ))?
         }

@@ -30,6 +30,9 @@ impl Analysis {
         if let Some(name) = self.opening() {
             object["opening"] = name.into();
         }
+        if let Some(game) = record.game_field() {
+            object["game"] = game.clone();
+        }
         if let Some(played) = record.played {
             object["played"] = played.to_string().into();
         }

@@ -5,9 +5,18 @@ use std::ops::RangeInclusive;
 use crate::board::{Color, Discs, Position};
 use crate::notation::{Record, to_ascii};
 
-/// The default keeps every game.
+/// Picks games, as `--player`, `--years` and `--reaches` do. The default keeps every game.
+///
+/// ```
+/// use reversi::{Color, Game, Record, Selection};
+///
+/// let record = Record::new("Ann Lee", "Bo", Game::new());
+/// assert!(Selection::default().player("lee", Some(Color::Black)).keeps(&record));
+/// assert!(!Selection::default().years(2010..=2020).keeps(&record));
+/// ```
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Selection {
+#[must_use]
+pub struct Selection {
     /// The words of a name, in lower case, and the colour that its player must have had.
     player: Option<(Vec<String>, Option<Color>)>,
     years: Option<RangeInclusive<u32>>,
@@ -24,21 +33,37 @@ pub(crate) enum Verdict {
 }
 
 impl Selection {
-    /// A player is known by the words of the name, in any order and letter case. A position may be
-    /// reached by any order of moves, and in any orientation.
-    pub fn new(
-        player: Option<(&str, Option<Color>)>,
-        years: Option<RangeInclusive<u32>>,
-        reaches: Option<Position>,
-    ) -> Self {
+    /// Keeps the games of a player whose name has these words, in any order and letter case, and
+    /// who had this colour if one is given.
+    pub fn player(self, name: &str, color: Option<Color>) -> Self {
         Self {
-            player: player.map(|(name, color)| (words(name), color)),
-            years,
-            reaches: reaches.map(|position| position.discs().canonical()),
+            player: Some((words(name), color)),
+            ..self
         }
     }
 
-    pub fn judge(&self, record: &Record) -> Verdict {
+    /// Keeps the games that are dated in these years.
+    pub fn years(self, years: RangeInclusive<u32>) -> Self {
+        Self {
+            years: Some(years),
+            ..self
+        }
+    }
+
+    /// Keeps the games that pass through a position, by any order of moves and in any orientation.
+    pub fn reaches(self, position: Position) -> Self {
+        Self {
+            reaches: Some(position.discs().canonical()),
+            ..self
+        }
+    }
+
+    /// Whether a game meets every condition.
+    pub fn keeps(&self, record: &Record) -> bool {
+        self.judge(record) == Verdict::Kept
+    }
+
+    pub(crate) fn judge(&self, record: &Record) -> Verdict {
         if !self.has_player(record) || self.reaches.is_some_and(|it| !record.game.reaches(it)) {
             return Verdict::LeftOut;
         }

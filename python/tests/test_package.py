@@ -1,0 +1,30 @@
+"""The command that the wheel installs, and the guide."""
+
+import re
+from pathlib import Path
+
+import reversi_engine as rv
+
+GUIDE = Path(__file__).parents[2] / "docs/guide/train-an-agent.md"
+
+
+def test_the_command_plays_matches_serves_a_pipe_and_reports_errors(command):
+    assert "hard against medium" in command("match", "hard", "medium", "--games", 4).stdout
+    assert command(input="moves\n").stdout == "ok moves=d3,c4,f5,e6\n"
+    assert "easy is fit for a match" in command("check", "easy").stdout
+    assert command("match", "hard", check=False).returncode == 2
+    assert command("solve", "absent", check=False).returncode == 1
+
+
+def test_everything_public_has_a_docstring():
+    members = [getattr(rv, name) for name in rv.__all__ if name != "PASS"]
+    members += [value for kind in (rv.Game, rv.Engine) for name, value in vars(kind).items() if name[0] != "_"]
+    assert [member for member in members if not member.__doc__] == []
+
+
+def test_the_guide_runs_and_its_model_learns():
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", GUIDE.read_text(), re.DOTALL):
+        exec(block, names)
+    assert names["rating"].low > 800
+    assert names["mcts_rating"].games == 32
