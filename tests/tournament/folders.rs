@@ -181,9 +181,9 @@ fn a_folder_of_version_1_is_read_and_resumed_and_a_newer_one_refused() {
     assert_eq!([&summary["games"], &summary["missing"]], [3, 1]);
     let resumed = sandbox.json("match easy random --games 4 --out out");
     assert_eq!([&resumed["games"], &resumed["seed"]], [4, 7]);
-    let newer = sample("match.json").replace("\"version\": 1", "\"version\": 3");
+    let newer = sample("match.json").replace("\"version\": 1", "\"version\": 4");
     sandbox.write("out/match.json", newer);
-    sandbox.fails("report out", 1, "version 3");
+    sandbox.fails("report out", 1, "version 4");
 }
 
 fn with_sample(folder: &str) -> Sandbox {
@@ -272,4 +272,20 @@ fn a_folder_plays_the_openings_that_it_keeps() {
 
     sandbox.write("out/openings.txt", "0 f5d6\n1 f5f5\n");
     sandbox.fails(line, 1, "openings.txt, line 2");
+}
+
+#[test]
+fn a_tournament_resumes_with_shared_or_staggered_openings_as_it_began() {
+    for (folder, version, distinct) in [("folder-2-tournament", 2, 2), ("folder-3", 3, 4)] {
+        let sandbox = with_sample(folder);
+        let stored = sandbox.games("out");
+        sandbox.write("out/games.jsonl", format!("{}\n", stored[0]));
+        sandbox.json("match minmax negamax alphabeta --games 4 --out out");
+        assert_eq!(sandbox.games("out")[..6], stored);
+        let openings: std::collections::HashSet<_> = openings(&sandbox).into_iter().collect();
+        assert_eq!(openings.len(), distinct);
+        let manifest: serde_json::Value =
+            serde_json::from_str(&sandbox.read("out/match.json")).unwrap();
+        assert_eq!(manifest["version"], version);
+    }
 }

@@ -123,7 +123,10 @@ fn what_cannot_be_used_is_named_when_the_match_is_run() {
     let two = || Match::new().level(Level::Easy).level(Level::Easy);
     for (games, cause) in [
         (two().engine("gtq:edax"), "gtq:edax"),
-        (two().engine("gtp:./absent"), "cannot start"),
+        (
+            Match::new().level(Level::Easy).engine("gtp:./absent"),
+            "cannot start",
+        ),
         (two().option("depth", "0"), "player 2: depth"),
         (two().sprt(5.0, 0.0), "ELO0 must be below"),
         (two().openings([]), "one opening or more"),

@@ -6,22 +6,20 @@ use crate::book::BookMove;
 use crate::search::{Choice, Limits};
 use crate::util::random::Random;
 
-/// Good opening lines are few, so the book alone would repeat a quarter of the games. The moves
-/// after it are varied too, until the game is one of this many that the player might have played.
-/// That costs far less than accepting worse moves in the book.
-const MIN_LINES: u32 = 1024;
-/// The most, in discs, that such a move may give away with the default `book_variety`.
-const MAX_SEARCH_MARGIN: f32 = 1.5;
-/// With fewer empty squares the search is too sure of its scores to give anything away.
-const MIN_VARIED_EMPTIES: usize = 28;
+/// Good opening lines are few, so the book alone would repeat a quarter of the games. This many
+/// moves after it are varied too, which costs far less than accepting worse moves in the book.
+const VARIED_MOVES: u32 = 8;
+/// The most, in discs, that such a move may give away. It is within the error of a search.
+const MAX_SEARCH_MARGIN: f32 = 1.0;
+/// From this many empty squares it picks between equally good moves, which costs next to nothing.
+const TIE_EMPTIES: usize = 16;
 
 pub(super) struct WithBook {
     level: Level,
     settings: Settings,
     random: Random,
-    /// The product of the numbers of moves that it has chosen among in this game. `None` until it
-    /// has played from the book.
-    lines: Option<u32>,
+    /// `None` until it has played from the book in this game.
+    varied_moves_left: Option<u32>,
     player: Box<dyn Player>,
 }
 
@@ -31,14 +29,14 @@ impl WithBook {
             level,
             settings: settings.clone(),
             random: Random::new(settings.seed),
-            lines: None,
+            varied_moves_left: None,
             player,
         }
     }
 
-    /// Picks a move from the book or, just after the book has ended, one of the search's best two.
+    /// Picks a move from the book or, after the book has ended, sometimes one of the search's best two.
     /// A limit on the depth or the nodes asks for a plain search, and so gets `None`.
-    fn opening_move(
+    fn varied_move(
         &mut self,
         game: &Game,
         limits: &Limits,
@@ -51,33 +49,34 @@ impl WithBook {
         let moves = book.moves(game.position());
         let moves = moves.map_err(|error| Fault::Crash(error.to_string()))?;
         if let Some(known) = self.pick(&moves) {
+            self.varied_moves_left = Some(VARIED_MOVES);
             return Ok(Some(Choice {
                 score: known.score.map(Score::Discs),
                 from_book: true,
                 ..Choice::new(known.mv)
             }));
         }
-        let margin = self.settings.book_variety.min(1.0) * MAX_SEARCH_MARGIN;
-        let varies = self.lines.is_some_and(|lines| lines < MIN_LINES)
-            && game.position().empty_squares().len() >= MIN_VARIED_EMPTIES
-            && margin > 0.0
-            && self.level.is_trained();
+        let varies = self.settings.book_variety > 0.0 && self.level.is_trained();
         if !varies || game.position().legal_moves().len() < 2 {
             return Ok(None);
         }
+        let margin = match &mut self.varied_moves_left {
+            Some(left @ 1..) => {
+                *left -= 1;
+                self.settings.book_variety.min(MAX_SEARCH_MARGIN)
+            }
+            Some(0) if game.position().empty_squares().len() <= TIE_EMPTIES => 0.0,
+            _ => return Ok(None),
+        };
         let mut best = self.player.rank(game, 2, limits, progress);
         if let [first, second] = &best[..]
-            && let [Some(first), Some(second)] = [first, second].map(|it| it.score?.discs())
+            && let (Some(Score::Discs(first)), Some(Score::Discs(second))) =
+                (first.score, second.score)
             && first - second <= margin
         {
             best.rotate_left(self.random.below(2));
-            self.count_choice(2);
         }
         Ok(best.into_iter().next())
-    }
-
-    fn count_choice(&mut self, moves: usize) {
-        self.lines = Some(self.lines.unwrap_or(1).saturating_mul(moves as u32));
     }
 
     /// Picks any move within `book_variety` of the best. If no move has a score, each is picked as
@@ -89,13 +88,6 @@ impl WithBook {
             Some(_) => usize::from(known.score >= min_score),
             None => known.games as usize,
         };
-        self.count_choice(
-            moves
-                .iter()
-                .filter(|known| weight(known) > 0)
-                .count()
-                .max(1),
-        );
         let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);
         moves.iter().find(|known| {
             total += weight(known);
@@ -110,7 +102,7 @@ impl Player for WithBook {
     }
 
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        (self.random, self.lines) = (Random::new(seed), None);
+        (self.random, self.varied_moves_left) = (Random::new(seed), None);
         self.player.new_game(seed)
     }
 
@@ -120,7 +112,7 @@ impl Player for WithBook {
     }
 
     fn choose(&mut self, game: &Game, limits: &Limits) -> Result<Choice, Fault> {
-        let known = self.opening_move(game, limits, &mut |_| {})?;
+        let known = self.varied_move(game, limits, &mut |_| {})?;
         known.map_or_else(|| self.player.choose(game, limits), Ok)
     }
 
@@ -130,7 +122,7 @@ impl Player for WithBook {
         limits: &Limits,
         progress: Progress,
     ) -> Result<Choice, Fault> {
-        let known = self.opening_move(game, limits, progress)?;
+        let known = self.varied_move(game, limits, progress)?;
         known.map_or_else(
             || self.player.choose_with_progress(game, limits, progress),
             Ok,
@@ -148,7 +140,7 @@ impl Player for WithBook {
     }
 
     fn forget(&mut self) {
-        self.lines = None;
+        self.varied_moves_left = None;
         self.player.forget();
     }
 
