@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Runs cargo for another system, with the linker and the emulator that it needs on Linux.
 #
-#   scripts/cross.sh linux|arm|windows|macos|wasm COMMAND [ARGUMENTS]
+#   scripts/cross.sh linux|arm|windows|msvc|macos|wasm COMMAND [ARGUMENTS]
 #   scripts/cross.sh windows run --release -- match hard medium
 #
 # docs/reference/systems.md lists the tools. RUST_ROOT names a toolchain other than the one on the path.
 set -euo pipefail
 
 usage() {
-    echo "usage: $0 linux|arm|windows|macos|wasm COMMAND [ARGUMENTS]" >&2
+    echo "usage: $0 linux|arm|windows|msvc|macos|wasm COMMAND [ARGUMENTS]" >&2
     exit 2
 }
 
@@ -42,6 +42,7 @@ arm)
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
     ;;
 linux) target=x86_64-unknown-linux-gnu ;;
+msvc) target=x86_64-pc-windows-msvc ;;
 macos) target=aarch64-apple-darwin ;;
 wasm) target=wasm32-unknown-unknown ;;
 *) usage ;;

@@ -8,7 +8,7 @@ import { describe, test } from "node:test";
 import { BINARY } from "./setting.js";
 import { boardAfter, using, visit, Visitor } from "./visitor.js";
 
-const GAME = '[Event "Club"]\n[Date "2025.03.01"]\n[Black "Ann"]\n[White "Bob"]\n[Result "64-0"]\n[Termination "resign"]\n\n1. F5 D6 {solid} 2. C3 D3 3. C4 B2 64-0\n';
+const GAME = '[Event "Club"]\n[Date "2025.03.01"]\n[Black "Ann"]\n[White "Bob"]\n[Result "64-0"]\n[Termination "resign"]\n\n1. F5 D6 {solid} 2. C3 D3 3. C4 G5 64-0\n';
 const COMMENTS = ["good", "a {brace} and (a bracket", "1.5", "x]y\\z; f5 d6", "<b>高梨</b>", ""];
 
 /** A seeded source of whole numbers below a bound. */
@@ -41,13 +41,13 @@ for (const backEnd of ["gui", "site"]) {
       await me.paste(GAME);
       await me.see("#game-facts", /^Club · 2025.03.01 · White resigned$/);
       await me.click("#start-review");
-      await me.see("#moves", /b2\?/);
+      await me.see("#moves", /g5\?/);
       await me.play((await me.squares("legal"))[0]);
       await visitMove(me, "1. ");
       await me.play("f6");
       await me.play("e6");
       const tree = await me.tree();
-      assert.match(tree, /^1\.f5 2\.d6 \{solid\} \(2\.f6 3\.e6\) 3\.c3 4\.d3 5\.c4 6\.b2\?+ \(7\...\)$/);
+      assert.match(tree, /^1\.f5 2\.d6 \{solid\} \(2\.f6 3\.e6\) 3\.c3 4\.d3 5\.c4 6\.g5\?+ \(7\...\)$/);
 
       await me.reload(/^Variation, move 3: e6/);
       assert.equal(await me.tree(), tree);

@@ -70,8 +70,7 @@ impl WithBook {
         };
         let mut best = self.player.rank(game, 2, limits, progress);
         if let [first, second] = &best[..]
-            && let (Some(Score::Discs(first)), Some(Score::Discs(second))) =
-                (first.score, second.score)
+            && let [Some(first), Some(second)] = [first, second].map(|it| it.score?.discs())
             && first - second <= margin
         {
             best.rotate_left(self.random.below(2));

@@ -18,7 +18,7 @@ board.element.addEventListener("focusin", ({ target }) => (cursor = board.square
 // Tab goes round the legal moves, and Escape is the way out of the board.
 board.element.addEventListener("keydown", (event) => {
   const legal = board.squares.filter((square) => square.matches(".legal"));
-  if (event.key === "Escape") return document.querySelector(/** @type {"button"} */ (".panel:not([hidden]) :not([hidden]) > button:enabled"))?.focus();
+  if (event.key === "Escape") return [...document.querySelectorAll("button")].find((it) => it.matches(".panel :enabled") && it.offsetParent)?.focus();
   if (event.key !== "Tab" || !legal.length) return;
   event.preventDefault();
   const offset = (/** @type {HTMLElement} */ square) => SQUARES.indexOf(square.dataset.square ?? "") - cursor;
