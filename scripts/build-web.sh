@@ -21,18 +21,18 @@ for pair in worker:reversi worker-files:files; do
         --lib --crate-type cdylib --profile web --no-default-features --features "${pair%:*}"
     cp "$CARGO_TARGET_DIR/wasm32-unknown-unknown/web/reversi.wasm" "$out/package/${pair#*:}.wasm"
 done
-cp web/package/* src/eval/weights.bin LICENSE protocol.md "$out/package"
+cp web/package/* src/eval/weights.bin src/book/book.txt LICENSE protocol.md "$out/package"
 cp docs/reference/npm-package.md "$out/package/README.md"
 
 cp -R web/index.html web/board web/drawing "$out/site"
 rm "$out/site/board/back-end-gui.js"
-cp web/package/{commands,index,worker}.js "$out"/package/*.wasm "$out/site/package"
+cp web/package/{commands,index,worker}.js "$out"/package/*.wasm src/book/book.txt "$out/site/package"
 # Few static servers compress a file of this kind by themselves.
 gzip -9 --no-name <src/eval/weights.bin >"$out/site/package/weights.bin.gz"
 
 cd "$out/site"
 files=(index.html board/*.* board/*/* drawing/* package/*.js package/reversi.wasm)
-version=$(cat "${files[@]}" package/files.wasm package/weights.bin.gz | cksum | cut -d ' ' -f 1)
+version=$(cat "${files[@]}" package/book.txt package/files.wasm package/weights.bin.gz | cksum | cut -d ' ' -f 1)
 sed -e "s|^const VERSION = .*|const VERSION = \"$version\";|" \
     -e "s|^const FILES = .*|const FILES = [\"./\"$(printf ', "%s"' "${files[@]}")];|" "$OLDPWD/web/offline.js" >offline.js
 echo "$out/site"

@@ -4,7 +4,7 @@
 const VERSION = "";
 const FILES = [""];
 /** Large, and not needed for a first move. They are fetched when the page sends a message. */
-const LATER = ["package/files.wasm", "package/weights.bin.gz"];
+const LATER = ["package/book.txt", "package/files.wasm", "package/weights.bin.gz"];
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PREFIX = `reversi ${worker.registration.scope} `;
@@ -16,7 +16,7 @@ async function copyOf(request) {
   const kept = await cache.match(request, { ignoreSearch: true });
   if (kept) return kept;
   const response = await fetch(request, { cache: "no-cache" });
-  if (response.ok && /\.(gz|wasm)$/.test(request.url)) cache.put(request, response.clone()).catch(() => {});
+  if (response.ok && /\.(gz|txt|wasm)$/.test(request.url)) cache.put(request, response.clone()).catch(() => {});
   return response;
 }
 

@@ -12,7 +12,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) use self::entry::{Entry, NO_MOVE};
 pub use self::error::BookError;
@@ -25,7 +25,11 @@ pub(crate) use self::table::{SCORED_MOVES, Table};
 use crate::board::{Move, Position};
 use crate::eval::DISC;
 
+#[cfg(not(all(feature = "worker", target_family = "wasm")))]
 const BUILT_IN: &str = include_str!("book.txt");
+/// A first move on the web needs no book, so there the host supplies the built-in one later.
+#[cfg(all(feature = "worker", target_family = "wasm"))]
+pub(crate) static FETCHED: std::sync::OnceLock<Book> = std::sync::OnceLock::new();
 /// A file of ours up to this size is read and checked whole, in a few tens of milliseconds.
 const MAX_BYTES_IN_MEMORY: u64 = 16 << 20;
 /// The limit for a book in the text format. Real ones are at most a twentieth of this.
@@ -257,14 +261,26 @@ fn moves_among(entries: &[Entry], position: Position) -> Vec<BookMove> {
 }
 
 impl Default for Book {
+    #[cfg(not(all(feature = "worker", target_family = "wasm")))]
     fn default() -> Self {
-        static BOOK: LazyLock<Book> = LazyLock::new(|| {
-            Book::of(
-                "the built-in book",
-                text::read(BUILT_IN).unwrap_or_default(),
-            )
-        });
+        static BOOK: std::sync::LazyLock<Book> =
+            std::sync::LazyLock::new(|| Book::built_in(BUILT_IN).expect("the tests read it"));
         BOOK.clone()
+    }
+
+    #[cfg(all(feature = "worker", target_family = "wasm"))]
+    fn default() -> Self {
+        FETCHED
+            .get()
+            .expect("the worker asks for the book first")
+            .clone()
+    }
+}
+
+impl Book {
+    /// Reads the text of the built-in book.
+    pub(crate) fn built_in(text: &str) -> Option<Self> {
+        Some(Self::of("the built-in book", text::read(text).ok()?))
     }
 }
 

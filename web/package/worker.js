@@ -12,8 +12,9 @@
  * @property {WebAssembly.Memory} memory
  * @property {(seed: number) => void} start
  * @property {(length: number) => number} reserve
- * @property {(isStopped: boolean) => number} answer
+ * @property {(isStopped: boolean) => number} answer gives 0, or 1 if it needs the weights first, or 2 for the book
  * @property {() => number} take_weights
+ * @property {() => number} take_book
  * @property {() => void} answer_for_file
  * @typedef {object} Suspension
  * @property {new (wait: () => Promise<boolean>) => WebAssembly.ImportValue} [Suspending]
@@ -107,13 +108,18 @@ async function answer(engine, order) {
     give(engine, new TextEncoder().encode(order.line));
     return (promising?.(engine.answer) ?? engine.answer)(Boolean(order.isStopped));
   };
-  if (await attempt()) return;
-  try {
-    give(engine, await unpackedAt(order.weights ? new URL(order.weights) : new URL("./weights.bin", import.meta.url)));
-  } catch (cause) {
-    return say(`error fetch the trained evaluation cannot be fetched: ${cause}`);
+  for (let missing; (missing = await attempt()); ) {
+    const weights = order.weights ? new URL(order.weights) : new URL("./weights.bin", import.meta.url);
+    const { name, url, take } = missing === 1
+      ? { name: "the trained evaluation", url: weights, take: engine.take_weights }
+      : { name: "the opening book", url: new URL("./book.txt", import.meta.url), take: engine.take_book };
+    try {
+      give(engine, await unpackedAt(url));
+    } catch (cause) {
+      return say(`error fetch ${name} cannot be fetched: ${cause}`);
+    }
+    if (!take()) return;
   }
-  if (engine.take_weights()) await attempt();
 }
 
 /** @type {Exports | undefined} */

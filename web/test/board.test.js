@@ -221,7 +221,7 @@ describe("the site", () => {
     const bytes = [...setting.server.sizes.values()].reduce((sum, size) => sum + size(), 0);
     console.log(`a first move took ${bytes} bytes`);
     assert.ok(bytes < 500_000);
-    await me.page.waitForFunction(() => caches.match("package/weights.bin.gz"), { polling: 100 });
+    await me.page.waitForFunction(() => Promise.all(["weights.bin.gz", "book.txt"].map((it) => caches.match(`package/${it}`))).then((all) => all.every(Boolean)), { polling: 100 });
     setting.server.close();
     await me.page.reload();
     await me.see("#status", /Hard played/);

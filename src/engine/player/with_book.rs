@@ -8,11 +8,11 @@ use crate::util::random::Random;
 
 /// Good opening lines are few, so the book alone would repeat a quarter of the games. This many
 /// moves after it are varied too, which costs far less than accepting worse moves in the book.
-const VARIED_MOVES: u32 = 8;
+const VARIED_MOVES: u32 = 10;
 /// The most, in discs, that such a move may give away. It is within the error of a search.
 const MAX_SEARCH_MARGIN: f32 = 1.0;
 /// From this many empty squares it picks between equally good moves, which costs next to nothing.
-const TIE_EMPTIES: usize = 16;
+const TIE_EMPTIES: usize = 18;
 
 pub(super) struct WithBook {
     level: Level,
@@ -34,7 +34,7 @@ impl WithBook {
         }
     }
 
-    /// Picks a move from the book or, after the book has ended, sometimes one of the search's best two.
+    /// Picks a move from the book or, after the book has ended, sometimes one of the search's best few.
     /// A limit on the depth or the nodes asks for a plain search, and so gets `None`.
     fn varied_move(
         &mut self,
@@ -60,22 +60,19 @@ impl WithBook {
         if !varies || game.position().legal_moves().len() < 2 {
             return Ok(None);
         }
-        let margin = match &mut self.varied_moves_left {
+        let (count, margin) = match &mut self.varied_moves_left {
             Some(left @ 1..) => {
                 *left -= 1;
-                self.settings.book_variety.min(MAX_SEARCH_MARGIN)
+                (2, self.settings.book_variety.min(MAX_SEARCH_MARGIN))
             }
-            Some(0) if game.position().empty_squares().len() <= TIE_EMPTIES => 0.0,
+            Some(0) if game.position().empty_squares().len() <= TIE_EMPTIES => (4, 0.0),
             _ => return Ok(None),
         };
-        let mut best = self.player.rank(game, 2, limits, progress);
-        if let [first, second] = &best[..]
-            && let [Some(first), Some(second)] = [first, second].map(|it| it.score?.discs())
-            && first - second <= margin
-        {
-            best.rotate_left(self.random.below(2));
-        }
-        Ok(best.into_iter().next())
+        let mut best = self.player.rank(game, count, limits, progress);
+        let discs = |choice: &Choice| choice.score?.discs();
+        let min_score = best.first().and_then(discs).map(|score| score - margin);
+        best.retain(|choice| discs(choice) >= min_score);
+        Ok(self.random.pick(best))
     }
 
     /// Picks any move within `book_variety` of the best. If no move has a score, each is picked as

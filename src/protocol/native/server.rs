@@ -266,6 +266,20 @@ pub(in crate::protocol) fn needs_weights(engine: &Engine, request: &Request) -> 
     }
 }
 
+/// Whether the answer to a request may depend on the built-in book.
+#[cfg(all(feature = "worker", target_family = "wasm"))]
+pub(in crate::protocol) fn needs_book(engine: &Engine, request: &Request) -> bool {
+    let command = request
+        .line
+        .as_ref()
+        .map(|line| command::parse(line, request));
+    match command {
+        Some(Ok(Command::Go(_))) => engine.level().is_some_and(Level::is_trained),
+        Some(Ok(Command::Book | Command::Review(..))) => true,
+        _ => false,
+    }
+}
+
 /// Reports an iteration, and stops the search if the client has gone.
 fn send_iteration(out: &mut Outbox, fields: &str, limits: &Limits) {
     writeln!(out, "info {fields}");

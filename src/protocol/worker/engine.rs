@@ -1,12 +1,13 @@
-//! The module that holds the engine. It has no weights until it is given them.
+//! The module that holds the engine. It has no weights and no book until it is given them.
 
+use crate::book::{Book, FETCHED};
 use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::time::Duration;
 
 use super::{Host, INPUT, take_request};
 use crate::protocol::io::Outbox;
-use crate::protocol::native::server::{Server, needs_weights};
+use crate::protocol::native::server::{Server, needs_book, needs_weights};
 use crate::{Engine, Level, Settings, Stop, Weights, set_clock};
 
 /// Asking the host can take a few milliseconds.
@@ -20,6 +21,14 @@ unsafe extern "C" {
     /// In milliseconds.
     safe fn now() -> f64;
     safe fn is_stopped() -> u32;
+}
+
+/// The file that a line cannot be answered without.
+#[repr(u32)]
+enum Missing {
+    Nothing,
+    Weights,
+    Book,
 }
 
 struct Worker {
@@ -59,9 +68,9 @@ extern "C" fn start(seed: u32) {
     }));
 }
 
-/// Answers the line, unless it needs the weights first. Says whether it did.
+/// Answers the line, unless it needs a file first.
 #[unsafe(no_mangle)]
-extern "C" fn answer(is_stopped_already: bool) -> bool {
+extern "C" fn answer(is_stopped_already: bool) -> Missing {
     let stop = Stop::when(host_says_stop);
     if is_stopped_already {
         stop.stop();
@@ -69,16 +78,18 @@ extern "C" fn answer(is_stopped_already: bool) -> bool {
     POLLED.set(now());
     let request = take_request(&stop);
     WORKER.with_borrow_mut(|worker| {
-        let Some(worker) = worker
-            .as_mut()
-            .filter(|it| it.has_weights || !needs_weights(&it.engine, &request))
-        else {
-            return false;
-        };
+        let worker = worker.as_mut().expect("`start` comes first");
+        if !worker.has_weights && needs_weights(&worker.engine, &request) {
+            return Missing::Weights;
+        }
+        if FETCHED.get().is_none() && needs_book(&worker.engine, &request) {
+            return Missing::Book;
+        }
         let host = &mut Host;
         let mut out = Outbox::new(host, None);
         worker.server.answer(&mut worker.engine, &request, &mut out);
-        out.send()
+        out.send();
+        Missing::Nothing
     })
 }
 
@@ -99,4 +110,14 @@ extern "C" fn take_weights() -> bool {
         worker.has_weights = worker.engine.configure(settings).is_ok();
         worker.has_weights
     })
+}
+
+/// Says whether it took the bytes as the built-in book, and writes why not.
+#[unsafe(no_mangle)]
+extern "C" fn take_book() -> bool {
+    let book = Book::built_in(&String::from_utf8_lossy(&INPUT.take()));
+    if book.is_none() {
+        drop(Host.write(b"error fetch book.txt is not an opening book\n"));
+    }
+    book.is_some_and(|book| FETCHED.set(book).is_ok())
 }

@@ -9,12 +9,12 @@ export const YOU = "You";
 
 /** The usual opponents, from the weakest up, each with what it is like. */
 export const LADDER = /** @type {Record<string, string>} */ ({
-  easy: "for your first games",
-  medium: "takes corners, looks two moves ahead",
-  hard: "seven moves ahead, perfect at the end",
-  6: "beats Hard in most games",
-  max: "the engine at full strength",
-  [TWO_PLAYERS]: "take turns on this device",
+  easy: "for beginners",
+  medium: "takes corners",
+  hard: "looks seven ahead",
+  6: "outplays Hard",
+  max: "full strength",
+  [TWO_PLAYERS]: "on this device",
 });
 const LADDER_ORDER = ["easy", "medium", "hard", "6", "max", TWO_PLAYERS];
 
@@ -30,7 +30,7 @@ export const isOpponent = (/** @type {string} */ level) => [LADDER_ORDER, ...Obj
 export const nameOf = (/** @type {string} */ level) =>
   level === TWO_PLAYERS ? "Two players" : Number(level) ? `Level ${level}` : capital(level.replace("-", " "));
 
-const ratedName = (/** @type {string} */ level) => (level in RATINGS ? `${nameOf(level)} (${RATINGS[level]})` : nameOf(level));
+const ratedName = (/** @type {string} */ level) => (level in RATINGS ? `${nameOf(level)} (${RATINGS[level]} Elo)` : nameOf(level));
 
 /** Fills a menu with the ladder, and with the chosen opponent if that is not on it. @param {HTMLSelectElement} menu @param {string} chosen */
 export function fillOpponents(menu, chosen) {

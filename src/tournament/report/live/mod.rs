@@ -30,7 +30,8 @@ const COPY_INTERVAL_PER_GAME: Duration = Duration::from_micros(10);
 /// A page that has asked within this time is taken to be open.
 const VIEWER_TIMEOUT: Duration = Duration::from_secs(2);
 /// The longest that a finished match waits for an open page to fetch its result.
-const MAX_LINGER: Duration = Duration::from_millis(600);
+const MAX_LINGER: Duration = Duration::from_millis(1500);
+const REPLY_TIME: Duration = Duration::from_millis(100);
 
 pub(crate) struct LiveMatch {
     /// Tells this run from a later one on the same port.
@@ -49,6 +50,8 @@ struct State {
     finished: VecDeque<Arc<Entry>>,
     /// How many games have been added to `finished`.
     added: usize,
+    /// How many positions the workers have shown, from which a page can tell the pace.
+    moves: u64,
     /// A copy that no page has asked for yet.
     results: Option<Results>,
     next_copy: Option<Instant>,
@@ -103,8 +106,12 @@ impl LiveMatch {
         state.boards.clear();
         let is_watched = (state.last_asked).is_some_and(|it| it.elapsed() < VIEWER_TIMEOUT);
         drop(state);
-        if is_watched {
-            std::thread::sleep(MAX_LINGER);
+        let ended = Instant::now();
+        let mut is_fetched = !is_watched;
+        while !is_fetched && ended.elapsed() < MAX_LINGER {
+            // One more wait follows the request, for the reply to be sent.
+            is_fetched = lock(&self.state).last_asked > Some(ended);
+            std::thread::sleep(REPLY_TIME);
         }
     }
 
@@ -116,7 +123,7 @@ impl LiveMatch {
         let skipped = known.saturating_sub(state.added - state.finished.len());
         let finished: Vec<_> = state.finished.iter().skip(skipped).cloned().collect();
         let (results, added) = (state.results.take(), state.added);
-        let ([done, total], is_over) = (state.progress, state.is_over);
+        let ([done, total], is_over, moves) = (state.progress, state.is_over, state.moves);
         drop(state);
 
         let mut tables = lock(&self.tables);
@@ -130,6 +137,7 @@ impl LiveMatch {
             "isOver": is_over,
             "tables": *tables,
             "boards": boards.iter().map(|board| self.board(board)).collect::<Vec<_>>(),
+        "moves": moves,
             "added": added,
             "finished": finished.iter().map(|entry| &**entry).collect::<Vec<_>>(),
         })
@@ -159,7 +167,9 @@ impl LiveMatch {
 impl Spectator for LiveMatch {
     fn position(&self, worker: usize, index: u64, players: [usize; 2], game: &Game) {
         let board = (index, players, game.clone());
-        lock(&self.state).boards.insert(worker, board);
+        let mut state = lock(&self.state);
+        state.boards.insert(worker, board);
+        state.moves += 1;
     }
 
     fn game(&self, record: &Record) {

@@ -10,11 +10,14 @@ import { describeGame, gameLabel } from "../results.js";
  * @typedef {import("../results.js").Game} Game
  * @typedef {{ index: number, players: string[], cells: string, last?: string }} Board
  * @typedef {{ standings: string[][], crosstable: string[][], pairings: string[][] | null, notes: string[] }} Tables
- * @typedef {{ id: string, done: number, total: number, isOver: boolean, added: number }} Progress
+ * @typedef {{ id: string, done: number, total: number, isOver: boolean, added: number, moves: number }} Progress
  * @typedef {Progress & { tables: Tables, boards: Board[], finished: Game[] }} State
  */
 
 const POLL_TIME = 250;
+/** Games that are too quick to follow are shown less often, since drawing them takes time from the match. */
+const QUICK_GAMES_POLL_TIME = 1200;
+const MAX_MOVES_PER_SECOND = 8;
 const MAX_GAMES = 1000;
 const list = byId("games", HTMLSelectElement);
 const viewer = boardViewer(byId("viewer"), () => {});
@@ -23,6 +26,7 @@ const games = new Map();
 /** @type {ReturnType<typeof addBoard>[]} */
 const boards = [];
 let known = 0;
+let previous = { moves: 0, time: -Infinity };
 
 /** Leaves an element alone unless its text changes, since laying it out takes time from the match.
  * @param {Element} element @param {string} text */
@@ -97,6 +101,14 @@ function show({ done, total, isOver, tables, boards: playing, finished, added })
   known = added;
 }
 
+/** How long to wait before asking again. @param {State} state */
+function pollTime({ moves, boards: playing }) {
+  const now = performance.now();
+  const movesPerSecond = (1000 * (moves - previous.moves)) / (now - previous.time) / (playing.length || 1);
+  previous = { moves, time: now };
+  return movesPerSecond > MAX_MOVES_PER_SECOND ? QUICK_GAMES_POLL_TIME : POLL_TIME;
+}
+
 async function poll() {
   /** @type {State | null} */
   const state = await fetch(`state/${known}`).then((response) => response.json()).catch(() => null);
@@ -104,7 +116,7 @@ async function poll() {
   if (state && state.id !== pageData()) return location.reload();
   if (state) show(state);
   else setText(byId("state"), "The match has stopped. This is how it stood.");
-  if (!state?.isOver) setTimeout(poll, state ? POLL_TIME : 8 * POLL_TIME);
+  if (!state?.isOver) setTimeout(poll, state ? pollTime(state) : 8 * POLL_TIME);
 }
 
 byId("title").textContent = document.title;
