@@ -13,6 +13,9 @@ const VARIED_MOVES: u32 = 10;
 const MAX_SEARCH_MARGIN: f32 = 1.0;
 /// From this many empty squares it picks between equally good moves, which costs next to nothing.
 const TIE_EMPTIES: usize = 18;
+/// How much likelier a move within the margin is than one within twice the margin. The main lines of
+/// the built-in book are so narrow that it needs a few of the latter, but each costs strength.
+const WITHIN_MARGIN_WEIGHT: usize = 6;
 
 pub(super) struct WithBook {
     level: Level,
@@ -75,13 +78,15 @@ impl WithBook {
         Ok(self.random.pick(best))
     }
 
-    /// Picks any move within `book_variety` of the best. If no move has a score, each is picked as
-    /// often as it was played.
+    /// Picks any move within `book_variety` of the best, and from the built-in book sometimes one
+    /// within twice that. If no move has a score, each is picked as often as it was played.
     fn pick<'a>(&mut self, moves: &'a [BookMove]) -> Option<&'a BookMove> {
         let margin = self.settings.book_variety.max(0.0);
         let min_score = moves.first()?.score.map(|best| best - margin);
+        let is_built_in = self.settings.own_book.is_none();
         let weight = |known: &BookMove| match min_score {
-            Some(_) => usize::from(known.score >= min_score),
+            Some(min) if known.score >= Some(min) => WITHIN_MARGIN_WEIGHT,
+            Some(min) => usize::from(is_built_in && known.score >= Some(min - margin)),
             None => known.games as usize,
         };
         let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);
