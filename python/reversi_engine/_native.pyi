@@ -1,13 +1,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import final
+from typing import TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Boards = NDArray[np.int8]
-_Report = Callable[[int, int], object] | None
-_Arrays = tuple[_Boards, NDArray[np.int64], NDArray[np.float32], NDArray[np.float32], NDArray[np.int64]]
+_Boards: TypeAlias = NDArray[np.int8]
+_Report: TypeAlias = Callable[[int, int], object] | None
+_Arrays: TypeAlias = tuple[_Boards, NDArray[np.int64], NDArray[np.float32], NDArray[np.float32], NDArray[np.int64]]
 
 def legal(boards: _Boards, threads: int | None) -> NDArray[np.bool_]: ...
 def step(boards: _Boards, actions: NDArray[np.int64], threads: int | None) -> _Boards: ...
@@ -19,6 +19,7 @@ def self_play(
 def read_positions(paths: Sequence[Path], options: Mapping[str, object]) -> tuple[_Arrays, list[str]]: ...
 def picture(boards: _Boards, turn: str) -> tuple[str, str]: ...
 def run_command(program: str, args: Sequence[str]) -> int: ...
+
 @final
 class RatingRun:
     def __new__(cls, seed: int, games: int | None, threads: int | None) -> RatingRun: ...

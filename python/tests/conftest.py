@@ -9,9 +9,10 @@ import pytest
 def command(tmp_path):
     """Runs the installed `reversi` command in a temporary folder."""
 
-    def run(*args, **options):
+    def run(*args, check=True, **options):
         program = Path(sysconfig.get_path("scripts"), "reversi")
-        options = {"cwd": tmp_path, "capture_output": True, "text": True, "check": True} | options
-        return subprocess.run([program, *map(str, args)], **options)
+        return subprocess.run(
+            [program, *map(str, args)], cwd=tmp_path, capture_output=True, text=True, check=check, **options
+        )
 
     return run

@@ -13,6 +13,8 @@ import { typedCommands } from "./commands.js";
 
 const IS_NODE = typeof process !== "undefined" && Boolean(process.versions?.node);
 const MAX_LINE = 65536;
+/** These need no token by which to stop them, and a browser takes milliseconds to make one. */
+const NEVER_SEARCHES = /^(board|book|history|moves|play|result|setboard|stop|upload)\b/i;
 
 export class EngineError extends Error {
   /** @param {string} code @param {string} message */
@@ -79,7 +81,7 @@ async function startWorker(options, { onLine, onEnd }) {
   return {
     send(line) {
       if (line.toLowerCase() === "stop") tokens.forEach((token) => URL.revokeObjectURL(token));
-      const token = URL.createObjectURL(new Blob());
+      const token = NEVER_SEARCHES.test(line) ? "" : URL.createObjectURL(new Blob());
       tokens.push(token);
       worker.ref?.();
       worker.postMessage({ line, token, weights });
@@ -120,7 +122,7 @@ export async function createEngine(options = {}) {
       const line = command.trim();
       if (ended) throw ended;
       if (/[\r\n]/.test(line)) throw new EngineError("syntax", "a command is one line");
-      if (new Blob([line]).size > MAX_LINE) throw new EngineError("limit", "the line is longer than 64 KiB");
+      if (new TextEncoder().encode(line).length > MAX_LINE) throw new EngineError("limit", "the line is longer than 64 KiB");
       // The protocol gives these no reply.
       if (/^\p{Cf}*(#|$)/u.test(line)) return {};
       /** @type {Promise<Fields>} */

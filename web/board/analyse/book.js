@@ -2,15 +2,19 @@
 
 import { add } from "../../drawing/elements.js";
 import { byId, capital, signed, write } from "../common/dom.js";
+import { bookMovesOf } from "../common/rules.js";
 
 /** @import { Fields } from "../../package/index.js" */
-/** @import { Frame } from "../common/rules.js" */
+/** @import { Tree } from "./tree.js" */
 
 /** The mover's share of the points, where a draw is half a win. @param {Fields} fields */
 const share = ({ games, wins, draws }) => `${Math.round((100 * (Number(wins) + Number(draws) / 2)) / Number(games))}%`;
 
-/** @param {Frame} frame @param {(move: string) => void} onPick */
-export function showBook({ book, opening, turn }, onPick) {
+/** @param {Tree} tree @param {(move: string) => void} onPick */
+export async function showBook(tree, onPick) {
+  // The answers come in the order of the questions, so the latest position's is shown last.
+  const { opening, turn } = tree.frame;
+  const book = await bookMovesOf(tree.lineTo(tree.current));
   const table = byId("book-moves", HTMLTableElement);
   byId("book").hidden = !book.length && !opening;
   write("opening", opening);

@@ -42,7 +42,6 @@ function show() {
   showScores(tree, [], unreviewed.length ? "reviewing" : undefined);
   showSides(frame, { black: facts.black ?? "", white: facts.white ?? "" });
   showMoves(tree, pick);
-  showBook(frame, play);
   showReview(tree, unreviewed, pick);
   write("game-facts", [facts.event, facts.date, resultText({ ...facts, moves: "" })].filter(Boolean).join(" · "));
   byId("to-game").hidden = tree.shownLine.at(-1) === tree.end;
@@ -84,6 +83,7 @@ async function think() {
 function refresh() {
   if (!isShowing) return;
   show();
+  showBook(tree, play).catch(showError);
   input("comment").value = tree.current.note.comment ?? "";
   input("comment").placeholder = tree.current.parent ? `Comment on ${tree.frame.last}` : "Comment on the game";
   const address = linkTo(tree, tree.id);

@@ -2,7 +2,6 @@
 
 import { Session, setboard } from "./thinker.js";
 
-/** @import { Fields } from "../../package/index.js" */
 /** @import { Line } from "./thinker.js" */
 /**
  * A position as it is shown. A forced pass has been played.
@@ -13,7 +12,6 @@ import { Session, setboard } from "./thinker.js";
  * @property {string} last
  * @property {string} passed the side that has just passed, if one has
  * @property {Record<string, number>} counts by side
- * @property {Fields[]} book its moves here, best first
  * @property {string} opening the last named opening on the way here, if there is one
  * @property {number | null} margin Black's, after the end
  */
@@ -29,10 +27,9 @@ const passIfForced = (engine) => engine.send("play pass").then(() => true, () =>
 /** @param {Line} line @returns {Promise<Frame>} */
 export function frameOf(line) {
   return session.use(async (engine) => {
-    const book = /** @type {Fields[]} */ ([]);
     const [, hasPassed, board, { moves }, result, { opening }] = await Promise.all([
       engine.send(setboard(line)), passIfForced(engine), engine.send("board"), engine.send("moves"), engine.send("result"),
-      engine.send("history"), engine.send("book", (it) => book.push(it)),
+      engine.send("history"),
     ]);
     return {
       cells: board.board,
@@ -41,11 +38,17 @@ export function frameOf(line) {
       last: board.last,
       passed: hasPassed ? otherSide(board.turn) : "",
       counts: { black: Number(result.black), white: Number(result.white) },
-      book,
       opening: opening.replaceAll("_", " "),
       margin: result.state === "over" ? Number(result.margin) : null,
     };
   });
+}
+
+/** The book's moves after a line, best first. There are none if the book cannot be had. @param {Line} line */
+export async function bookMovesOf(line) {
+  const moves = /** @type {import("../../package/index.js").Fields[]} */ ([]);
+  await session.use((engine) => Promise.allSettled([engine.send(setboard(line)), passIfForced(engine), engine.send("book", (it) => moves.push(it))]));
+  return moves;
 }
 
 export const otherSide = (/** @type {string} */ side) => (side === "black" ? "white" : "black");
