@@ -134,6 +134,8 @@ fn a_client_plays_whole_games_with_passes_by_both_sides() {
     if std::fs::hard_link(BINARY, sandbox.path(&name)).is_err() {
         std::fs::copy(BINARY, sandbox.path(&name)).unwrap();
     }
+    let mut native = sandbox.command(sandbox.path(&name), "--protocol native");
+    assert_eq!(finish(native.spawn().unwrap()).success(), "");
     let mut console = Console::start(&sandbox, sandbox.path(&name), "--level 1");
     console.read();
     console.ask("verbose 0");
@@ -282,7 +284,7 @@ fn options_come_from_edax_ini_and_a_missing_book_is_an_empty_one() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "edax.ini",
-        "\u{feff}# Mine\r\nset level = 2\r\nverbose 0 # quiet\r\n",
+        "\u{feff}# Mine\r\nset level = 2\rverbose 0 # quiet\r\n",
     );
     let mut console = Console::start(&sandbox, BINARY, "-book-file data/book.dat");
     assert_eq!(console.read(), "");

@@ -32,7 +32,7 @@ pub struct Settings {
     /// A book for every level. By default only the trained levels have one, the built-in one.
     pub own_book: Option<Book>,
     /// The discs that a move from the book may give away, for variety; in the built-in book, now
-    /// and then twice that. The default is 1.
+    /// and then one more. The default is 1.
     pub book_variety: f32,
     /// Whether the trained levels think on the opponent's time. The default is no.
     pub ponder: bool,

@@ -13,7 +13,7 @@ const VARIED_MOVES: u32 = 10;
 const MAX_SEARCH_MARGIN: f32 = 1.0;
 /// From this many empty squares it picks between equally good moves, which costs next to nothing.
 const TIE_EMPTIES: usize = 18;
-/// How much likelier a move within the margin is than one within twice the margin. The main lines of
+/// How much likelier a move within the margin is than one just outside it. The main lines of
 /// the built-in book are so narrow that it needs a few of the latter, but each costs strength.
 const WITHIN_MARGIN_WEIGHT: usize = 6;
 
@@ -79,14 +79,14 @@ impl WithBook {
     }
 
     /// Picks any move within `book_variety` of the best, and from the built-in book sometimes one
-    /// within twice that. If no move has a score, each is picked as often as it was played.
+    /// up to a disc worse. If no move has a score, each is picked as often as it was played.
     fn pick<'a>(&mut self, moves: &'a [BookMove]) -> Option<&'a BookMove> {
         let margin = self.settings.book_variety.max(0.0);
         let min_score = moves.first()?.score.map(|best| best - margin);
         let is_built_in = self.settings.own_book.is_none();
         let weight = |known: &BookMove| match min_score {
             Some(min) if known.score >= Some(min) => WITHIN_MARGIN_WEIGHT,
-            Some(min) => usize::from(is_built_in && known.score >= Some(min - margin)),
+            Some(min) => usize::from(is_built_in && known.score >= Some(min - margin.min(1.0))),
             None => known.games as usize,
         };
         let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);

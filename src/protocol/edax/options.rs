@@ -111,7 +111,7 @@ pub(crate) fn read_option_file(path: &Path) -> Result<Vec<EdaxOption>, String> {
     let bytes = fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let mut options = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let (name, rest) = split_command(line);
         let name = name.trim_start_matches('-');
         if name.is_empty() || name.starts_with(['#', '%']) {

@@ -59,7 +59,10 @@ pub(crate) fn rate(
         let SharedState {
             rater, observer, ..
         } = &mut *lock(&shared);
-        observer.tick(&|| rater.rating().to_string());
+        observer.tick(&|| match rater.games() {
+            0 => "playing the first games".into(),
+            _ => rater.rating().to_string(),
+        });
         Ok(())
     };
     pool.run(

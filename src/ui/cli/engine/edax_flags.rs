@@ -38,8 +38,11 @@ impl EdaxFlags {
         if words.get(1).is_some_and(|first| !first.starts_with('-')) {
             return Ok(None);
         }
-        let mut wants_edax = args.first().is_some_and(|it| is_named_edax(it.as_ref()))
-            || (words.join("=").to_ascii_lowercase()).contains("=--protocol=edax");
+        let line = words.join("=").to_ascii_lowercase();
+        let mut wants_edax = match line.contains("=--protocol=") {
+            true => line.contains("=--protocol=edax"),
+            false => args.first().is_some_and(|it| is_named_edax(it.as_ref())),
+        };
         let (mut flags, mut ours, mut index) = (Vec::new(), Vec::new(), 0);
         while let Some(word) = words.get(index) {
             if let Some((flag, length)) = parse_flag(word, args.get(index + 1)) {

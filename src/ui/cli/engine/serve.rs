@@ -101,6 +101,8 @@ fn set_up_as_edax(
     let mut lacks_book = false;
     for option in &flags.options {
         match option {
+            // Each of Cassio's searches has its own limits.
+            EdaxOption::Time(_) if flags.dialect == Dialect::Cassio => {}
             // Edax would start an empty book, and some clients count on that.
             EdaxOption::BookFile(path) if !path.exists() => lacks_book = true,
             _ => console
