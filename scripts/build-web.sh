@@ -31,6 +31,11 @@ cp web/package/{commands,index,worker}.js "$out"/package/*.wasm src/book/book.tx
 gzip -9 --no-name <src/eval/weights.bin >"$out/site/package/weights.bin.gz"
 
 cd "$out/site"
+# Visitors need not download the comments. This deletes only those that have their lines to themselves.
+for script in board/*.js board/*/*.js drawing/*.js package/*.js; do
+    sed -E -e '\|^ *//|d' -e '\|^ */\*\* [^/]*\*/$|d' -e '\|^ */\*\*$|,\|\*/$|d' "$script" >"$script.new"
+    mv "$script.new" "$script"
+done
 files=(index.html board/*.* board/*/* drawing/* package/*.js package/reversi.wasm)
 version=$(cat "${files[@]}" package/book.txt package/files.wasm package/weights.bin.gz | cksum | cut -d ' ' -f 1)
 sed -e "s|^const VERSION = .*|const VERSION = \"$version\";|" \

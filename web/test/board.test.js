@@ -157,8 +157,7 @@ describe("the board", () => {
     await me.reload(/Click or drag/);
     await me.click("#setup-done");
     await me.see("#moves", /Play on the board/);
-    await me.page.reload();
-    await me.see("#status", /White to move/);
+    await me.reload(/White to move/);
     assert.equal(await me.board(), `X-X${boardAfter("f5").slice(3)}`);
   }));
 

@@ -100,7 +100,9 @@ export class Visitor {
   /** Turns the live scores off, which leaves the cores to the test. */
   quiet = () => this.page.$eval("#live", (box) => box.checked && box.click());
 
+  /** Reloads the page, no sooner than a person could: the address follows the board within 250 ms. */
   async reload(status = /./) {
+    await this.page.evaluate(() => new Promise((done) => setTimeout(done, 250)));
     await this.page.reload();
     await this.page.waitForSelector("#board .board[data-board]");
     await this.see("#status", status);
