@@ -32,9 +32,8 @@ pub(crate) fn html_report(results: Results, game_list: &GameList) -> (Summary, S
     };
     let mut body = format!("<h1>{}</h1>\n{}", escape(&title), overview(&summary));
     body += "<h2>Games</h2>\n";
-    if let shown = game_list.count()
-        && shown < summary.games
-    {
+    let shown = game_list.count();
+    if shown < summary.games {
         let note = format!("The first {shown} games; --html-games sets how many.");
         body += &paragraph("faint", &note);
     }
