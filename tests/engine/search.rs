@@ -112,9 +112,11 @@ fn a_distant_win_by_64_takes_few_nodes() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "only Linux enforces this limit")]
 fn a_search_makes_do_with_the_memory_that_it_is_allowed() {
-    for flags in ["", "--hash 4096", "--threads 16"] {
+    // What fits depends on where the system happens to put each mapping, so there are many tries.
+    let long = ["", "--hash 4096", "--threads 16"].map(|flags| (flags, 300_000));
+    for (flags, nodes) in long.into_iter().chain([("", 1000); 60]) {
         let script = format!(
-            "ulimit -v 100000; printf 'play f5\\ngo nodes 300000\\n' | \"$0\" --level max {flags}"
+            "ulimit -v 100000; printf 'play f5\\ngo nodes {nodes}\\n' | \"$0\" --level max {flags}"
         );
         let mut shell = std::process::Command::new("sh");
         let output = shell

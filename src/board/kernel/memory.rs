@@ -82,6 +82,20 @@ pub(crate) fn has_memory_to_spare(bytes: usize) -> bool {
     granted
 }
 
+/// Under a limit on the address space, makes all threads share one heap. Otherwise glibc reserves
+/// 64 MiB for a thread's own whenever it can, which may leave nothing for the weights.
+#[cfg(feature = "cli")]
+pub(crate) fn share_one_heap_if_limited() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use rustix::process::{Resource, getrlimit};
+        if getrlimit(Resource::As).current.is_some() {
+            // SAFETY: this takes no pointers, and only affects the heaps that are made later.
+            unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+        }
+    }
+}
+
 impl<T> std::ops::Deref for Pages<T> {
     type Target = [T];
 

@@ -24,6 +24,8 @@ pub(crate) use self::bits::Bits;
 pub(crate) use self::children::{Child, Children, Cost};
 pub use self::cpu::{Cpu, CpuError};
 pub(crate) use self::cpu::{Token, with_kernel};
+#[cfg(feature = "cli")]
+pub(crate) use self::memory::share_one_heap_if_limited;
 pub(crate) use self::memory::{Pages, has_memory_to_spare, prefetch};
 pub(crate) use self::scalar::Scalar;
 pub(crate) use self::vector::{Bytes, Ints, LANES, Pairs, Vectors, Words};

@@ -67,6 +67,7 @@ pub(crate) struct UsageError(String);
 pub fn run_command_line(program: &Path, args: Vec<OsString>) -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     interrupt::survive_file_size_limit();
+    crate::board::kernel::share_one_heap_if_limited();
     let code = run(program, args).unwrap_or_else(|error| report(&error));
     // Python does not flush what Rust has buffered.
     let _ = io::stdout().flush();
