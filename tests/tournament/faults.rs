@@ -106,7 +106,8 @@ fn a_wrong_move_or_a_refusal_of_a_right_one_forfeits() {
 
 #[test]
 fn a_clock_runs_down_over_the_moves() {
-    let sandbox = forfeits("slow", "--tc 0.5+0.01", "timeout", "` within 0.");
+    // A move takes 0.2 s. With the margin, the second is allowed about 0.3 s and the third 0.1 s.
+    let sandbox = forfeits("slow", "--tc 0.39+0.01", "timeout", "` within 0.");
     let games = sandbox.read("out/games.jsonl");
     for side in ["black", "white"] {
         let cause = format!("did not answer `genmove {side}` within 0.");
