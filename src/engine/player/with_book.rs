@@ -11,11 +11,13 @@ use crate::util::random::Random;
 const VARIED_MOVES: u32 = 10;
 /// The most, in discs, that such a move may give away. It is within the error of a search.
 const MAX_SEARCH_MARGIN: f32 = 1.0;
-/// From this many empty squares it picks between equally good moves, which costs next to nothing.
+/// With this many empty squares or fewer, the player picks at random among equally good moves.
 const TIE_EMPTIES: usize = 18;
 /// How much likelier a move within the margin is than one just outside it. The main lines of
 /// the built-in book are so narrow that it needs a few of the latter, but each costs strength.
 const WITHIN_MARGIN_WEIGHT: usize = 6;
+/// The most, in discs, by which a move from the built-in book may fall outside the margin.
+const MAX_EXTRA_MARGIN: f32 = 1.0;
 
 pub(super) struct WithBook {
     level: Level,
@@ -84,9 +86,10 @@ impl WithBook {
         let margin = self.settings.book_variety.max(0.0);
         let min_score = moves.first()?.score.map(|best| best - margin);
         let is_built_in = self.settings.own_book.is_none();
+        let extra_margin = margin.min(MAX_EXTRA_MARGIN);
         let weight = |known: &BookMove| match min_score {
             Some(min) if known.score >= Some(min) => WITHIN_MARGIN_WEIGHT,
-            Some(min) => usize::from(is_built_in && known.score >= Some(min - margin.min(1.0))),
+            Some(min) => usize::from(is_built_in && known.score >= Some(min - extra_margin)),
             None => known.games as usize,
         };
         let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);

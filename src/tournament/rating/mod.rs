@@ -193,7 +193,7 @@ impl Rater {
         }
     }
 
-    /// The rungs to play next, a pair of games each in turn.
+    /// The rungs to play next. They take turns, and each plays a pair of games in its turn.
     fn opponents(&self) -> Vec<usize> {
         let last = SCALE.ladder.len() - 1;
         if self.games() == 0 {
