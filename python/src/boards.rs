@@ -71,10 +71,13 @@ pub fn rows<'a>(boards: &'a PyReadonlyArray3<i8>) -> PyResult<&'a [Cells]> {
     Ok(boards.as_slice()?.as_chunks().0)
 }
 
+fn row_error(row: usize, cause: &str) -> PyErr {
+    value_error(format!("row {row}: {cause}"))
+}
+
 /// Reads every board, so that a bad one is found before any long work begins.
 pub fn positions(boards: &PyReadonlyArray3<i8>) -> PyResult<Vec<Position>> {
-    let read =
-        |(row, cells)| decode(cells).map_err(|cause| value_error(format!("row {row}: {cause}")));
+    let read = |(row, cells)| decode(cells).map_err(|cause| row_error(row, &cause));
     rows(boards)?.iter().enumerate().map(read).collect()
 }
 
@@ -130,9 +133,7 @@ fn map_rows<Out: Send>(
         .unwrap_or_else(PoisonError::into_inner)
         .into_iter()
         .min();
-    first.map_or(Ok(()), |(row, cause)| {
-        Err(value_error(format!("row {row}: {cause}")))
-    })
+    first.map_or(Ok(()), |(row, cause)| Err(row_error(row, &cause)))
 }
 
 #[pyfunction]

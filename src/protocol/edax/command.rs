@@ -98,8 +98,7 @@ fn parse_book(text: &str) -> Result<Command, Refusal> {
 }
 
 fn set(name: &str, value: &str) -> Result<Command, Refusal> {
-    let option = EdaxOption::without_value(name).map(Ok);
-    match option.or_else(|| EdaxOption::parse(name, value)) {
+    match EdaxOption::parse(name, value) {
         Some(Ok(option)) => Ok(Command::Set(option)),
         Some(Err(error)) => Err(Refusal::new(Code::Syntax, format!("{name}: {error}"))),
         None => Err(unknown(name, value)),

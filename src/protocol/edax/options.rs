@@ -52,7 +52,7 @@ impl EdaxOption {
         }
     }
 
-    /// Reads an option and its value. It returns `None` if Edax has no option of that name.
+    /// Reads an option and any value. It returns `None` if Edax has no option of that name.
     pub fn parse(name: &str, value: &str) -> Option<Result<Self, ValueError>> {
         let number = |range| whole_number(value, range);
         let time = || {
@@ -74,7 +74,7 @@ impl EdaxOption {
             "width" => number(3..=250).map(|width| Self::Width(width as usize)),
             "mode" => number(0..=3).map(|n| Self::Mode([n == 1 || n == 2, n == 0 || n == 2])),
             _ if is_among(name, UNUSED) => Ok(Self::Unused),
-            _ if !is_among(name, UNSUPPORTED) => return None,
+            _ if !is_among(name, UNSUPPORTED) => return Self::without_value(name).map(Ok),
             _ if name.starts_with("auto") && matches!(switch(value), Ok(false)) => Ok(Self::Unused),
             _ => Ok(Self::Unsupported(name.to_owned())),
         })
@@ -120,9 +120,7 @@ pub(crate) fn read_option_file(path: &Path) -> Result<Vec<EdaxOption>, String> {
         // Whatever follows the value is a comment.
         let value = rest.split_whitespace().next().unwrap_or_default();
         let unknown = || ValueError::malformed(ParseError::new(name, "one of Edax's options"));
-        let option = (EdaxOption::without_value(name).map(Ok))
-            .or_else(|| EdaxOption::parse(name, value))
-            .unwrap_or_else(|| Err(unknown()));
+        let option = EdaxOption::parse(name, value).unwrap_or_else(|| Err(unknown()));
         options.push(option.map_err(|error| format!("{}:{number}: {error}", path.display()))?);
     }
     Ok(options)
