@@ -28,6 +28,10 @@ const BOUND_GAMES: u64 = 64;
 /// The 95% interval holds the ratings whose log-likelihood is within this of the best. It is half
 /// the square of 1.96.
 const LIKELIHOOD_DROP: f64 = 1.920_729;
+/// The rungs are all one engine, so they tell each other apart better than they tell a stranger
+/// from themselves. A stranger's score changes from rung to rung by about this share of what their
+/// ratings predict. Taking it as 1 would make the interval too narrow.
+const SLOPE: f64 = 0.75;
 /// How far beyond the ladder the ratings are searched for.
 const SEARCH_RANGE: f64 = 2000.0;
 
@@ -215,7 +219,7 @@ impl Rater {
     /// Each rung's games, points, and the score that a player of this rating would expect.
     fn expectations(&self, elo: f64) -> impl Iterator<Item = (f64, f64, f64)> {
         let expect = move |(&(games, points), rung): (&(u64, f64), &Rung)| {
-            (games as f64, points, expected_score(elo - rung.elo))
+            (games as f64, points, expected_against(rung, elo))
         };
         self.results.iter().zip(&SCALE.ladder).map(expect)
     }
@@ -232,6 +236,13 @@ impl Rater {
         };
         self.expectations(elo).map(term).sum()
     }
+}
+
+/// The score that a player of this rating expects. Beyond the ladder, Elo's usual slope applies.
+fn expected_against(rung: &Rung, elo: f64) -> f64 {
+    let (bottom, top) = SCALE.ends();
+    let on_ladder = elo.clamp(bottom, top);
+    expected_score(SLOPE * (on_ladder - rung.elo) + (elo - on_ladder))
 }
 
 /// Finds where `is_below` stops holding, between `low` and `high`.
@@ -270,13 +281,13 @@ mod tests {
     use super::*;
     use crate::util::random::Random;
 
-    /// Rates a player whose results follow Elo's model exactly.
+    /// Rates a player whose results follow the model exactly.
     fn rate(elo: f64, seed: u64) -> Rating {
         let (mut rater, mut random) = (Rater::new(seed, None), Random::new(seed));
         while !rater.is_precise() {
             let rungs = rater.opponents();
             for &rung in rungs.iter().cycle().take(BATCH_GAMES as usize) {
-                let chance = expected_score(elo - SCALE.ladder[rung].elo);
+                let chance = expected_against(&SCALE.ladder[rung], elo);
                 rater.results[rung].0 += 1;
                 rater.results[rung].1 += f64::from((random.below(10_000) as f64) < 1e4 * chance);
             }
