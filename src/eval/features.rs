@@ -73,9 +73,10 @@ pub(crate) const ROWS: usize =
 pub(super) const ADDRESSABLE_ROWS: usize =
     (OFFSETS[QUARTER_PATTERNS - 1] + (1 << 16)).next_multiple_of(4);
 
-/// For each square, its place value in each pattern, or 0 if it is not in the pattern.
-static PLACES: [Indexes; 64] = {
-    let mut places = [Indexes([0; PATTERNS]); 64];
+/// For each square, its place value in each pattern, or 0 if it is not in the pattern. A last row
+/// of zeros stands for no square.
+static PLACES: [Indexes; 65] = {
+    let mut places = [Indexes([0; PATTERNS]); 65];
     let mut pattern = 0;
     while pattern < PATTERNS {
         let mirror = if pattern % QUARTER_PATTERNS == 1 {
@@ -136,9 +137,15 @@ impl Indexes {
         passed
     }
 
+    /// Adds up the place values of these squares.
     #[inline(always)]
-    fn sum(squares: u64) -> Self {
+    fn sum(mut squares: u64) -> Self {
         let mut sum = Self([0; PATTERNS]);
+        // Few moves turn more than four discs, so the CPU can predict the loop that follows these.
+        for _ in 0..4 {
+            sum = sum.add(&PLACES[squares.trailing_zeros() as usize]);
+            squares &= squares.wrapping_sub(1);
+        }
         for square in Squares(squares) {
             sum = sum.add(&PLACES[square.index()]);
         }
