@@ -203,8 +203,13 @@ impl Table<'_> {
 /// Combines the entries from two searches of the same board.
 #[inline(always)]
 fn merged(old: Entry, mut new: Entry) -> Entry {
-    if old.depth > new.depth && old.age == new.age {
-        return old;
+    // Even an earlier search's deeper entry stays, or the first iterations of each search would
+    // overwrite what the previous one proved.
+    if old.depth > new.depth {
+        return Entry {
+            age: new.age,
+            ..old
+        };
     }
     // Selective searches can contradict each other, and then the later one is believed.
     if old.depth == new.depth && old.lower.max(new.lower) <= old.upper.min(new.upper) {
