@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
-use super::split_point::{Membership, SplitPoint, Task};
-use super::thread_pool::lock;
+use super::split_point::{SplitPoint, Task};
+use super::thread_pool::{Membership, lock};
 use crate::board::kernel::Kernel;
 use crate::eval::Evaluation;
 use crate::search::ordering::move_list::{Candidate, MoveList};
@@ -137,7 +137,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// Helps other threads until the iteration is over or, if this thread is `waiting` at a split
     /// point, until that one is finished.
     pub fn help(&mut self, waiting: Option<&SplitPoint>) {
-        while let Some(Membership(split)) = &self.pool.next_job(waiting) {
+        while let Some(Membership { split, .. }) = &self.pool.next_job(waiting) {
             let node = self.context.kernel.enter(
                 #[inline(always)]
                 || Node::new(split.discs),

@@ -1,6 +1,6 @@
 //! The state that threads share while they search the moves of one node.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
@@ -54,7 +54,7 @@ impl SplitPoint {
     }
 
     pub fn has_no_helpers(&self) -> bool {
-        self.helpers.load(Acquire) == 0
+        self.helpers.load(SeqCst) == 0
     }
 
     /// How useful another helper would be here, or `None` if there is no move or no room for one.
@@ -62,21 +62,5 @@ impl SplitPoint {
         let open = self.next.load(Relaxed) < self.moves.len()
             && self.helpers.load(Relaxed) < self.max_helpers;
         (open && !self.cutoff_occurred()).then_some(self.size)
-    }
-}
-
-/// Counts a helper as working at a split point, until this is dropped.
-pub(crate) struct Membership(pub Arc<SplitPoint>);
-
-impl Membership {
-    pub fn at(split: &Arc<SplitPoint>) -> Self {
-        split.helpers.fetch_add(1, Relaxed);
-        Self(Arc::clone(split))
-    }
-}
-
-impl Drop for Membership {
-    fn drop(&mut self) {
-        self.0.helpers.fetch_sub(1, Release);
     }
 }

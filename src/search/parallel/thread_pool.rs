@@ -8,17 +8,19 @@
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use crossbeam_utils::CachePadded;
 
-use super::split_point::{Membership, SplitPoint};
+use super::split_point::SplitPoint;
 
 /// WebAssembly has no threads, so it searches on one and does not ponder.
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// How many times an idle thread looks for work before it yields its core.
 const SPINS: u32 = 200;
+/// How many times it then yields before it sleeps. Most waits are shorter than waking up would be.
+const YIELDS: u32 = 100;
 
 /// The threads of one iteration. Thread 0 leads.
 #[derive(Default)]
@@ -26,9 +28,12 @@ pub(crate) struct ThreadPool {
     /// By thread: its open split points, from the root down.
     offers: Vec<CachePadded<Mutex<Vec<Arc<SplitPoint>>>>>,
     idle: CachePadded<AtomicUsize>,
-    /// Counts the offers made while a thread was idle, so that it need not take locks to see that
-    /// nothing is new.
-    offer_count: CachePadded<AtomicU64>,
+    /// Counts the calls of [`Self::wake_idle`] while a thread was idle, so that it need not take locks
+    /// to see that nothing is new.
+    events: CachePadded<AtomicU64>,
+    /// How many of the idle threads are asleep.
+    sleepers: Mutex<usize>,
+    wakeup: Condvar,
     /// Counts the cut-offs that have made some thread's work useless.
     cutoffs: CachePadded<AtomicU64>,
     finished: AtomicBool,
@@ -46,7 +51,8 @@ impl ThreadPool {
 
         impl Drop for Finish<'_> {
             fn drop(&mut self) {
-                self.0.finished.store(true, Relaxed);
+                self.0.finished.store(true, SeqCst);
+                self.0.wake_idle();
             }
         }
 
@@ -83,9 +89,25 @@ impl ThreadPool {
 
     pub fn offer(&self, thread: usize, split: &Arc<SplitPoint>) {
         lock(&self.offers[thread]).push(Arc::clone(split));
+        self.wake_idle();
+    }
+
+    /// Tells the idle threads that there is a new offer, or that what they wait for may be done.
+    fn wake_idle(&self) {
         if self.idle.load(SeqCst) > 0 {
-            self.offer_count.fetch_add(1, SeqCst);
+            self.events.fetch_add(1, SeqCst);
+            if *lock(&self.sleepers) > 0 {
+                self.wakeup.notify_all();
+            }
         }
+    }
+
+    /// Sleeps until the count of events is no longer `seen`.
+    fn sleep(&self, seen: u64) {
+        let mut sleepers = lock(&self.sleepers);
+        *sleepers += 1;
+        let woken = (self.wakeup).wait_while(sleepers, |_| self.events.load(SeqCst) == seen);
+        *woken.unwrap_or_else(PoisonError::into_inner) -= 1;
     }
 
     /// Withdraws the thread's last offer. No more helpers can join it after this.
@@ -96,17 +118,17 @@ impl ThreadPool {
     /// Waits for a split point to help at. A thread that is `waiting` at one of its own joins only
     /// those below it, and gets `None` once its helpers are done. Any other thread gets `None` when
     /// the iteration is over.
-    pub fn next_job(&self, waiting: Option<&SplitPoint>) -> Option<Membership> {
+    pub fn next_job(&self, waiting: Option<&SplitPoint>) -> Option<Membership<'_>> {
         let done =
-            || waiting.map_or_else(|| self.finished.load(Relaxed), SplitPoint::has_no_helpers);
+            || waiting.map_or_else(|| self.finished.load(SeqCst), SplitPoint::has_no_helpers);
         if done() {
             return None;
         }
         self.idle.fetch_add(1, SeqCst);
-        let (mut seen, mut spins) = (None, 0);
+        let (mut seen, mut looks) = (None, 0);
         let job = loop {
-            let offer_count = Some(self.offer_count.load(SeqCst));
-            if std::mem::replace(&mut seen, offer_count) != offer_count
+            let events = self.events.load(SeqCst);
+            if seen.replace(events) != Some(events)
                 && let Some(seat) = self.join_best(waiting)
             {
                 break Some(seat);
@@ -114,18 +136,20 @@ impl ThreadPool {
             if done() {
                 break None;
             }
-            if spins < SPINS {
-                spins += 1;
+            looks += 1;
+            if looks <= SPINS {
                 std::hint::spin_loop();
-            } else {
+            } else if looks <= SPINS + YIELDS {
                 std::thread::yield_now();
+            } else {
+                self.sleep(events);
             }
         };
         self.idle.fetch_sub(1, SeqCst);
         job
     }
 
-    fn join_best(&self, below: Option<&SplitPoint>) -> Option<Membership> {
+    fn join_best(&self, below: Option<&SplitPoint>) -> Option<Membership<'_>> {
         let priority = |split: &SplitPoint| {
             let allowed = below.is_none_or(|below| split.is_below(below));
             split.priority().filter(|_| allowed)
@@ -143,8 +167,24 @@ impl ThreadPool {
             let offers = lock(offers);
             let rated = (offers.iter()).filter_map(|split| Some((priority(split)?, split)));
             if let Some((_, split)) = rated.max_by_key(|&(priority, _)| priority) {
-                return Some(Membership::at(split));
+                split.helpers.fetch_add(1, Relaxed);
+                let split = Arc::clone(split);
+                return Some(Membership { split, pool: self });
             }
+        }
+    }
+}
+
+/// Counts a helper as working at a split point, until this is dropped.
+pub(crate) struct Membership<'a> {
+    pub split: Arc<SplitPoint>,
+    pool: &'a ThreadPool,
+}
+
+impl Drop for Membership<'_> {
+    fn drop(&mut self) {
+        if self.split.helpers.fetch_sub(1, SeqCst) == 1 {
+            self.pool.wake_idle();
         }
     }
 }
