@@ -74,7 +74,13 @@ impl Children {
         }
         let key = least.wrapping_add(*cursor);
         *cursor = key.wrapping_add(1);
-        let index = usize::from(key % 16);
+        self.get(parent, key.into())
+    }
+
+    /// The child at this place, modulo 16, in the order of the squares.
+    #[inline(always)]
+    pub fn get(&self, parent: Discs, index: usize) -> Child {
+        let index = index % 16;
         Child::new(
             parent,
             self.bits[index],

@@ -12,7 +12,7 @@ use crate::search::table::{Entry, Key, SOLVED};
 use crate::search::window::{Best, NodeType, Window};
 
 /// From this many empty squares down, the [`EndgameSolver`](super::near_end::EndgameSolver) takes over.
-pub(crate) const NEAR_END: u32 = 11;
+pub(crate) const NEAR_END: u32 = 12;
 
 /// The lower and the upper bound in discs, if they are proven.
 #[inline(always)]
@@ -67,10 +67,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 }
                 let mut list = MoveList::new();
                 list.fill(kernel, discs, moves);
-                if discs.empties() > NEAR_END + 1 {
-                    for candidate in list.candidates() {
-                        table
-                            .prefetch(Key::trained(discs.after(candidate.square, candidate.flips)));
+                for candidate in list.candidates() {
+                    let child = discs.after(candidate.square, candidate.flips);
+                    if discs.empties() > NEAR_END + 1 {
+                        table.prefetch(Key::trained(child));
+                    } else {
+                        self.solver.table.prefetch(self.solver.table.key(child));
                     }
                 }
                 let estimate = self.static_value(node);
@@ -110,9 +112,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     ) -> Best {
         let (empties, tuning) = (node.discs.empties(), self.context.tuning);
         let mut ceiling = Best::NONE.value;
-        if empties > NEAR_END + 1
-            && let Some(best) = self.transposition_cut(node.discs, list, alpha, &mut ceiling)
-        {
+        let cut = if empties > NEAR_END + 1 {
+            self.transposition_cut(node.discs, list, alpha, &mut ceiling)
+        } else {
+            self.near_transposition_cut(node.discs, list, alpha)
+        };
+        if let Some(best) = cut {
             return best;
         }
         let mut best = Best::NONE;
@@ -150,6 +155,23 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         best = self.search_moves(node, task, list, Window::above(alpha), (best, searched));
         best.value = best.value.max(ceiling);
         best
+    }
+
+    /// Does the work of [`Self::transposition_cut`] where the children are in the thread's own table.
+    #[inline(always)]
+    fn near_transposition_cut(
+        &self,
+        discs: Discs,
+        list: &mut MoveList,
+        alpha: i32,
+    ) -> Option<Best> {
+        for &mut Candidate { square, flips, .. } in list.candidates() {
+            if let Some(value) = self.solver.known_cut(discs.after(square, flips), alpha) {
+                let square = Some(square);
+                return Some(Best { value, square });
+            }
+        }
+        None
     }
 
     /// Enhanced transposition cut-off: looks for a move that the table already shows to be good

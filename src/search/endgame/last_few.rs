@@ -1,6 +1,5 @@
-//! Solves the last six empty squares, with no table and no sorting. Moves that are not beside an
-//! empty corner go first. Among those, isolated squares are preferred, which is a cheap form of
-//! parity ordering.
+//! Solves the last six empty squares, with no sorting. Moves that are not beside an empty corner go
+//! first. Among those, isolated squares are preferred, which is a cheap form of parity ordering.
 
 use std::hint::select_unpredictable;
 
@@ -30,7 +29,7 @@ impl<K: Kernel> EndgameSolver<'_, K> {
     }
 
     /// One copy for each number of empty squares, which gives each its own branch history.
-    /// `EMPTIES` is 0 for a search that began with fewer than four.
+    /// `EMPTIES` is 0 for a search that began with fewer than four, which the table has no room for.
     fn by_square<const EMPTIES: u32>(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         let kernel = self.kernel;
         kernel.enter(
@@ -46,6 +45,10 @@ impl<K: Kernel> EndgameSolver<'_, K> {
                 if let Some(bound) = self.stability_cut(discs, alpha) {
                     return bound;
                 }
+                let key = (EMPTIES > 0).then(|| self.table.key(discs));
+                if let Some(bound) = key.and_then(|key| self.table.probe(key, alpha)) {
+                    return bound;
+                }
                 let empty = discs.empty();
                 let (safe, alone) = (!beside_empty_corners(empty), alone(empty));
                 let best_of_all = (alone & !vertically(sideways(empty))) | Bitboard::CORNERS.bits();
@@ -55,11 +58,14 @@ impl<K: Kernel> EndgameSolver<'_, K> {
                     let child = discs.play(kernel, square);
                     best = best.max(-match EMPTIES {
                         6 => self.by_square::<5>(child, kernel.moves(child), -alpha - 1),
-                        5 => self.last_four(child, -alpha - 1),
+                        5 => self.last_four_inline(child, -alpha - 1),
                         _ => self.by_square::<0>(child, kernel.moves(child), -alpha - 1),
                     });
                     left ^= square.bit();
                     if best > alpha || left == 0 {
+                        if let Some(key) = key {
+                            self.table.store(key, alpha, best);
+                        }
                         return best;
                     }
                 }
@@ -67,44 +73,47 @@ impl<K: Kernel> EndgameSolver<'_, K> {
         )
     }
 
-    /// With four empty squares or fewer, each square is simply tried. The CPU overlaps those tries,
-    /// so they finish sooner than generating the moves and then playing one.
     fn last_four(&mut self, discs: Discs, alpha: i32) -> i32 {
-        let kernel = self.kernel;
-        kernel.enter(
+        self.kernel.enter(
             #[inline(always)]
-            move || {
-                self.nodes += 1;
-                let empty = discs.empty();
-                let (mut flips, mut left, mut untried) = ([0; 4], 0, empty);
-                for flips in &mut flips {
-                    *flips = kernel.flips(discs, first(untried));
-                    left |= select_unpredictable(*flips != 0, untried & untried.wrapping_neg(), 0);
-                    untried &= untried - 1;
-                }
-                if left == 0 {
-                    return match kernel.moves(discs.passed()) {
-                        0 => discs.final_score(),
-                        _ => -self.last_four(discs.passed(), -alpha - 1),
-                    };
-                }
-                if let Some(bound) = self.stability_cut(discs, alpha) {
-                    return bound;
-                }
-                let (safe, alone) = (!beside_empty_corners(empty), alone(empty));
-                let mut best = NO_SCORE;
-                loop {
-                    let square = first(prefer(prefer(left, safe), alone));
-                    let place = (empty & (square.bit() - 1)).count_ones() as usize % 4;
-                    let child = discs.after(square, flips[place]);
-                    best = best.max(-self.last_three(child, empty ^ square.bit(), -alpha - 1));
-                    left ^= square.bit();
-                    if best > alpha || left == 0 {
-                        return best;
-                    }
-                }
-            },
+            move || self.last_four_inline(discs, alpha),
         )
+    }
+
+    /// With four empty squares, each square is simply tried. The CPU overlaps those tries, so they
+    /// finish sooner than generating the moves and then playing one.
+    #[inline(always)]
+    fn last_four_inline(&mut self, discs: Discs, alpha: i32) -> i32 {
+        let kernel = self.kernel;
+        self.nodes += 1;
+        let empty = discs.empty();
+        let (mut flips, mut left, mut untried) = ([0; 4], 0, empty);
+        for flips in &mut flips {
+            *flips = kernel.flips(discs, first(untried));
+            left |= select_unpredictable(*flips != 0, untried & untried.wrapping_neg(), 0);
+            untried &= untried - 1;
+        }
+        if left == 0 {
+            return match kernel.moves(discs.passed()) {
+                0 => discs.final_score(),
+                _ => -self.last_four(discs.passed(), -alpha - 1),
+            };
+        }
+        if let Some(bound) = self.stability_cut(discs, alpha) {
+            return bound;
+        }
+        let (safe, alone) = (!beside_empty_corners(empty), alone(empty));
+        let mut best = NO_SCORE;
+        loop {
+            let square = first(prefer(prefer(left, safe), alone));
+            let place = (empty & (square.bit() - 1)).count_ones() as usize % 4;
+            let child = discs.after(square, flips[place]);
+            best = best.max(-self.last_three(child, empty ^ square.bit(), -alpha - 1));
+            left ^= square.bit();
+            if best > alpha || left == 0 {
+                return best;
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The exact search of the last eleven empty squares, where most of a solve's time goes. Each of
+//! The exact search of the last twelve empty squares, where most of a solve's time goes. Each of
 //! these searches is so short that it is never interrupted or shared between threads.
 
 use crate::board::kernel::{Bits, Children, Cost, Kernel};
@@ -11,13 +11,13 @@ use crate::search::window::Window;
 /// Below every score.
 pub(crate) const NO_SCORE: i32 = -65;
 /// From this many empty squares, enhanced transposition cut-offs save time.
-const TRANSPOSITION_EMPTIES: u32 = 10;
+const TRANSPOSITION_EMPTIES: u32 = 8;
 
 /// One thread's solver for the end, which needs no evaluation.
 pub(crate) struct EndgameSolver<'a, K> {
     pub kernel: K,
     pub nodes: u64,
-    table: &'a mut NearTable,
+    pub table: &'a mut NearTable,
     stability: &'static Stability,
 }
 
@@ -102,7 +102,8 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
             #[inline(always)]
             move || {
                 self.nodes += 1;
-                self.table.prefetch(discs);
+                let key = self.table.key(discs);
+                self.table.prefetch(key);
                 if moves == 0 {
                     return match kernel.moves(discs.passed()) {
                         0 => discs.final_score(),
@@ -116,38 +117,27 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
                     let child = discs.play(kernel, first(moves));
                     return -self.solve_with(child, kernel.moves(child), -alpha - 1);
                 }
-                let mut known = self.table.probe(discs);
-                if known.lower > alpha {
-                    return known.lower;
+                if let Some(bound) = self.table.probe(key, alpha) {
+                    return bound;
                 }
-                if known.upper <= alpha {
-                    return known.upper;
-                }
-                let (value, bit) = self.best_of(discs, moves, known.best, alpha);
-                if value > alpha {
-                    (known.lower, known.best) = (value, bit);
-                } else {
-                    known.upper = value;
-                }
-                self.table.store(discs, known);
-                value
+                let bound = self.best_of(discs, moves, alpha);
+                self.table.store(key, alpha, bound);
+                bound
             },
         )
     }
 
-    /// The best value, and the last move tried: the one that cut off, if any did.
+    /// Searches the moves, and returns a bound on the best one's score.
     #[inline(always)]
-    fn best_of(&mut self, discs: Discs, moves: u64, hint: u64, alpha: i32) -> (i32, u64) {
+    fn best_of(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         let mut children = Children::new();
         self.kernel
-            .expand(discs, moves, &mut children, ProofCost::new(discs, hint));
+            .expand(discs, moves, &mut children, ProofCost::new(discs));
         if discs.empties() >= TRANSPOSITION_EMPTIES {
-            let mut cursor = 0;
-            for _ in 0..moves.count_ones() {
-                let child = children.next(discs, &mut cursor);
-                let value = -self.table.probe(child.discs).upper;
-                if value > alpha {
-                    return (value, child.bit);
+            for index in 0..moves.count_ones() {
+                let child = children.get(discs, index as usize);
+                if let Some(bound) = self.known_cut(child.discs, alpha) {
+                    return bound;
                 }
             }
         }
@@ -157,27 +147,33 @@ impl<'a, K: Kernel> EndgameSolver<'a, K> {
             best = best.max(-self.solve_with(child.discs, child.replies, -alpha - 1));
             left ^= child.bit;
             if best > alpha || left == 0 {
-                return (best, child.bit);
+                return best;
             }
         }
     }
+
+    /// A lower bound above `alpha` for the move that led to `child`, if the table has one.
+    #[inline(always)]
+    pub fn known_cut(&self, child: Discs, alpha: i32) -> Option<i32> {
+        let bound = -self.table.probe(self.table.key(child), -alpha - 1)?;
+        (bound > alpha).then_some(bound)
+    }
 }
 
-/// The ordering cost of a move; cheaper moves are tried first. The `hint` is cheapest, and the
-/// others cost mostly by the replies that they leave. The weights were fitted for the fewest nodes,
-/// on nodes drawn from solves of self-play positions.
+/// The ordering cost of a move; cheaper moves are tried first. A move costs mostly by the replies
+/// that it leaves. The weights were fitted for the fewest nodes, on nodes drawn from solves of
+/// self-play positions.
 #[derive(Clone, Copy)]
 pub(crate) struct ProofCost {
-    hint: u64,
     /// The squares beside an empty corner.
     risky: u64,
 }
 
 impl ProofCost {
     #[inline(always)]
-    pub fn new(discs: Discs, hint: u64) -> Self {
+    pub fn new(discs: Discs) -> Self {
         let risky = beside_empty_corners(discs.empty());
-        Self { hint, risky }
+        Self { risky }
     }
 }
 
@@ -192,14 +188,11 @@ impl Cost for ProofCost {
         // A reply into a lone empty square gives nothing away.
         let left = B::tally([
             (replies, 16),
-            ((replies | bit).within(CORNERS), 13),
+            (replies.within(CORNERS), 13),
             (replies & !open, 9),
         ]);
         let gained = B::tally([(other & open, 3), (anchored, 7)]);
-        let square = bit
-            .within(self.risky)
-            .if_any(8)
-            .plus(bit.within(!self.hint).if_any(1024));
+        let square = bit.within(self.risky).if_any(8);
         left.plus(square).plus(bit.splat(300)).minus(gained)
     }
 }

@@ -129,7 +129,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// Orders moves as the search near the end does, with no evaluation.
     #[inline(always)]
     pub fn order_fastest_first(&mut self, discs: Discs, list: &mut MoveList) {
-        let cost = near_end::ProofCost::new(discs, 0);
+        let cost = near_end::ProofCost::new(discs);
         for candidate in list.candidates() {
             candidate.priority -=
                 2 * PRIORITY_SCALE * candidate.child(self.context.kernel, discs).cost(cost) as i32;

@@ -1,78 +1,108 @@
-//! One thread's table for the end of the game, small enough to stay in its own cache.
+//! One thread's transposition table for the end of the game.
+//!
+//! Each number of empty squares has a region of its own, half the size of the one before. The many
+//! entries from the very end then stay in the CPU's cache, and cannot displace the few that took
+//! long to find.
 
 use super::Key;
 use crate::board::Discs;
 use crate::board::kernel::prefetch;
+use crate::search::endgame::far_from_end::NEAR_END;
+use crate::util::random::derive_seed;
 
-const BITS: u32 = 14;
+/// The region for `n` empty squares has `1 << (n + EXTRA_BITS)` slots, and starts at that index.
+const EXTRA_BITS: u32 = 3;
+const SLOTS: usize = 2 << (NEAR_END + EXTRA_BITS);
 
 /// The table holds only proven bounds, so its entries never go stale.
 pub(crate) struct NearTable {
-    /// The mover's discs, the opponent's, and what is known of them. With the whole board stored, no
-    /// other can be mistaken for it. An unused slot holds the empty board, which is never looked up.
-    slots: Box<[[u64; 3]; 1 << BITS]>,
-    used: bool,
+    /// A slot holds a [`NearKey`]'s two words, with a bound in the low byte of the second. Scores
+    /// are even, which leaves their lowest bit to say that the bound is a lower one.
+    slots: Box<[[u64; 2]; SLOTS]>,
+    /// It is mixed into every key, so changing it empties the table.
+    salt: u64,
 }
 
-#[inline(always)]
-fn index(discs: Discs) -> usize {
-    Key::new(discs, 0).index(BITS)
-}
-
-/// What a [`NearTable`] knows of a board.
+/// Where a board belongs in a [`NearTable`]. The mover's discs and the hash together determine the
+/// opponent's discs, so no two boards have the same key.
 #[derive(Clone, Copy)]
-pub(crate) struct NearEntry {
-    pub lower: i32,
-    pub upper: i32,
-    /// The bit of the best move, or 0.
-    pub best: u64,
+pub(crate) struct NearKey {
+    index: usize,
+    own: u64,
+    /// The hash without its top byte, which is part of the index.
+    rest: u64,
 }
 
 impl NearTable {
     pub fn new() -> Self {
         Self {
             slots: bytemuck::zeroed_box(),
-            used: false,
+            salt: 0,
         }
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.used) {
-            self.slots.fill([0; 3]);
+        self.salt = derive_seed(self.salt, 1);
+    }
+
+    /// The board must have at least five empty squares, so that its index has eight bits or more.
+    #[inline(always)]
+    pub fn key(&self, discs: Discs) -> NearKey {
+        let hash = Key::new(discs, 0).place;
+        let bits = discs.empties().min(NEAR_END) + EXTRA_BITS;
+        NearKey {
+            index: ((1 << 63 | hash >> 1) >> (63 - bits)) as usize % SLOTS,
+            own: discs.own ^ self.salt,
+            rest: hash << 8,
         }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, discs: Discs) {
-        prefetch(&self.slots[index(discs)]);
+    pub fn prefetch(&self, key: NearKey) {
+        prefetch(&self.slots[key.index]);
     }
 
+    /// The stored bound, if it tells whether the score is above `alpha`.
     #[inline(always)]
-    pub fn probe(&self, discs: Discs) -> NearEntry {
-        let [own, opp, data] = self.slots[index(discs)];
-        let [lower, upper, best, ..] = data.to_le_bytes();
-        let known = NearEntry {
-            lower: (lower as i8).into(),
-            upper: (upper as i8).into(),
-            best: 1_u64.unbounded_shl(best.into()),
-        };
-        let unknown = NearEntry {
-            lower: -64,
-            upper: 64,
-            best: 0,
-        };
-        if (own ^ discs.own) | (opp ^ discs.opp) == 0 {
-            known
-        } else {
-            unknown
+    pub fn probe(&self, key: NearKey, alpha: i32) -> Option<i32> {
+        let [own, word] = self.slots[key.index];
+        let bound = i32::from(word as i8 & !1);
+        let wanted = key.rest | u64::from(bound > alpha);
+        ((own ^ key.own) | ((word & !0xfe) ^ wanted) == 0).then_some(bound)
+    }
+
+    /// Records the `bound` that a search for a score above `alpha` has returned.
+    #[inline(always)]
+    pub fn store(&mut self, key: NearKey, alpha: i32, bound: i32) {
+        let word = key.rest | u64::from(bound as u8) | u64::from(bound > alpha);
+        self.slots[key.index] = [key.own, word];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::positions;
+
+    #[test]
+    fn a_bound_answers_only_the_searches_that_it_settles_until_the_table_is_cleared() {
+        let mut table = NearTable::new();
+        let boards = (5..=16).flat_map(|empties| positions(empties, 1).take(5));
+        for (position, bound) in boards.zip((-64..=64).step_by(2)) {
+            let key = table.key(position.discs());
+            for is_lower in [false, true] {
+                table.store(key, bound - i32::from(is_lower), bound);
+                for alpha in -65..=64 {
+                    let expected = ((bound > alpha) == is_lower).then_some(bound);
+                    assert_eq!(table.probe(key, alpha), expected);
+                    assert_eq!(
+                        table.probe(table.key(position.discs().passed()), alpha),
+                        None
+                    );
+                }
+            }
+            table.clear();
+            assert_eq!(table.probe(table.key(position.discs()), -65), None);
         }
-    }
-
-    #[inline(always)]
-    pub fn store(&mut self, discs: Discs, entry: NearEntry) {
-        let best = entry.best.trailing_zeros() as u8;
-        let data = u64::from_le_bytes([entry.lower as u8, entry.upper as u8, best, 0, 0, 0, 0, 0]);
-        self.slots[index(discs)] = [discs.own, discs.opp, data];
-        self.used = true;
     }
 }
