@@ -86,9 +86,14 @@ impl Kernel for Avx512 {
         }
     }
 
+    /// Some CPUs take two turns over a 512-bit vector, so a few moves go in a shorter one.
     #[inline(always)]
     fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Cost) {
-        self.expand_by_eights(discs, moves, children, cost);
+        if moves.count_ones() <= 4 {
+            self.0.expand_by_fours(discs, moves, children, cost);
+        } else {
+            self.expand_by_eights(discs, moves, children, cost);
+        }
     }
 
     #[inline(always)]
