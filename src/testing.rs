@@ -36,3 +36,22 @@ pub fn minimax(position: Position, depth: u32, leaf: &impl Fn(Position) -> i32) 
 pub fn exact(position: Position) -> i32 {
     minimax(position, 64, &|end| end.margin() * end.turn().sign())
 }
+
+/// The score with perfect play, clamped between `alpha` and `beta`. It tries the moves in the order
+/// of their squares, and has no table.
+pub fn alpha_beta(position: Position, mut alpha: i32, beta: i32) -> i32 {
+    let moves = position.legal_moves();
+    if moves.is_empty() {
+        return match position.play(Move::Pass) {
+            Ok(passed) => -alpha_beta(passed, -beta, -alpha),
+            Err(_) => (position.margin() * position.turn().sign()).clamp(alpha, beta),
+        };
+    }
+    for square in moves {
+        alpha = -alpha_beta(position.play(square.into()).unwrap(), -beta, -alpha);
+        if alpha == beta {
+            break;
+        }
+    }
+    alpha
+}

@@ -4,7 +4,7 @@ use super::{Choice, Goal, Limits, Plan, Search, Variations};
 use crate::board::kernel::Scalar;
 use crate::board::{Color, Cpu, Move, Position, Score, Square};
 use crate::eval::{Classic, DISC, Evaluation, Weights};
-use crate::testing::{exact, minimax, positions};
+use crate::testing::{alpha_beta, exact, minimax, positions};
 use crate::util::random::Random;
 
 fn searches() -> Vec<Search> {
@@ -86,6 +86,26 @@ fn the_solver_is_minimax() {
         for position in positions(empties, 3).take(if empties <= 8 { 150 } else { 4 }) {
             let expected = ranked(position, |child| Score::Exact(exact(child)));
             check(&mut searches, position, Goal::EXACT, &expected);
+        }
+    }
+}
+
+/// These endings are long enough for the tables, the ordering by evaluation and the split points.
+#[test]
+fn the_solver_agrees_with_plain_alpha_beta() {
+    let mut searches = searches();
+    for (empties, count) in [(9, 200), (11, 100), (13, 40), (14, 20), (15, 8), (16, 3)] {
+        for position in positions(empties, 5).take(count) {
+            let score = alpha_beta(position, -64, 64);
+            let mut checked_move = None;
+            for search in &mut searches {
+                let best = run(search, position, Goal::EXACT, 1).remove(0);
+                assert_eq!(best.score, Some(Score::Exact(score)), "{position}");
+                if checked_move.replace(best.mv) != Some(best.mv) {
+                    let child = position.play(best.mv).unwrap();
+                    assert_eq!(alpha_beta(child, -score, 1 - score), -score, "{position}");
+                }
+            }
         }
     }
 }
