@@ -10,11 +10,16 @@ Each ENGINE is one of:
 
 {threads} in a COMMAND becomes the number of threads. With no ENGINE, the comparison is with
 our scalar kernel and with gtp-rhino, if that is installed.
+
+A file: engine is not charged for starting or for clearing its tables: the time that it takes
+for as many positions with one empty square is subtracted. Its answers are checked if it prints
+a line for each position, with the score as the first signed number.
 """
 
 import argparse
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -24,12 +29,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
-DEFAULT_EMPTIES = 16
+ONE_EMPTY = "-O" + "X" * 62 + " X"
+DEFAULT_EMPTIES = range(16, 17)
 DEFAULT_GAMES = 10
 
 
@@ -48,6 +54,7 @@ class Problem:
 class Reversi:
     binary: str
     threads: int
+    cpu: str
 
     def output(self, *args: str, text: str = "") -> str:
         command = [self.binary, *args]
@@ -55,9 +62,9 @@ class Reversi:
             command, input=text, stdout=subprocess.PIPE, text=True, check=True
         ).stdout
 
-    def solve(self, problems: list[Problem], *flags: str) -> list[dict[str, Any]]:
+    def solve(self, problems: list[Problem]) -> list[dict[str, Any]]:
         text = "".join(f"{problem.position}\n" for problem in problems)
-        flags = ("--json", "--threads", str(self.threads), *flags)
+        flags = ("--json", "--threads", str(self.threads), "--cpu", self.cpu)
         lines = self.output("solve", "-", *flags, text=text).splitlines()
         return [json.loads(line) for line in lines]
 
@@ -96,7 +103,7 @@ def index(square: str) -> int:
 
 
 def load_problems(
-    reversi: Reversi, path: str | None, empties: int | None, limit: int | None
+    reversi: Reversi, path: str | None, empties: range | None, limit: int | None
 ) -> list[Problem]:
     if path is None:
         empties = empties or DEFAULT_EMPTIES
@@ -108,11 +115,12 @@ def load_problems(
         lines = reversi.output("convert", path, "--to", "jsonl")
     records = sorted(map(json.loads, lines.splitlines()), key=lambda r: r["index"])
     problems = []
-    for record in records[:limit]:
+    for number, record in enumerate(records[:limit]):
         start, moves = record.get("start", START), record["moves"]
         squares = [moves[at : at + 2] for at in range(0, len(moves), 2)]
         if empties is not None:
-            squares = squares[: max(0, start.count("-") - empties)]
+            left = empties[number % len(empties)]
+            squares = squares[: max(0, start.count("-") - left)]
         problems.append(reversi.replay(start, squares))
     return problems
 
@@ -171,14 +179,36 @@ def nboard_move(peer: Peer, problem: Problem) -> tuple[str, float]:
     return move.lower(), time.perf_counter() - began
 
 
-def time_file(command: list[str], problems: list[Problem], timeout: float) -> float:
+def solve_file(
+    command: list[str], positions: list[str], timeout: float
+) -> tuple[float, list[int]]:
+    """The command's seconds, and the scores that it printed."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "positions.obf")
-        file.write_text("".join(f"{problem.position}\n" for problem in problems))
+        file.write_text("".join(f"{position}\n" for position in positions))
         command = [word.replace("{file}", str(file)) for word in command]
         began = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, timeout=timeout, check=True)
-        return time.perf_counter() - began
+        output = subprocess.check_output(command, input="", text=True, timeout=timeout)
+        seconds = time.perf_counter() - began
+    scores = re.findall(r"^.*?[\s|]([+-]\d+)[\s|]", output, re.MULTILINE)
+    return seconds, [int(score) for score in scores]
+
+
+def measure_file(
+    command: list[str], solved: list[dict[str, Any]], timeout: float
+) -> tuple[float, str]:
+    # The first run brings the program's files into the system's cache.
+    overhead = min(
+        solve_file(command, [ONE_EMPTY] * len(solved), timeout)[0] for _ in range(2)
+    )
+    seconds, scores = solve_file(
+        command, [answer["position"] for answer in solved], timeout
+    )
+    note = "answers not checked"
+    if len(scores) == len(solved):
+        equal = sum(score == answer["score"] for score, answer in zip(scores, solved))
+        note = f"{equal} of {len(solved)} scores agree"
+    return max(0, seconds - overhead), note
 
 
 def measure(
@@ -194,7 +224,7 @@ def measure(
     if kind not in ("file", "gtp", "nboard") or not command:
         raise EngineError("an engine is file:COMMAND, gtp:COMMAND or nboard:COMMAND")
     if kind == "file":
-        return time_file(command, problems, timeout), "answers not checked"
+        return measure_file(command, solved, timeout)
     move = gtp_move if kind == "gtp" else nboard_move
     with started(command, timeout) as peer:
         answers = [move(peer, problem) for problem in problems]
@@ -209,15 +239,28 @@ def default_engines() -> list[str]:
     return [f"gtp:{shlex.quote(rhino)} -b 0 -e 20 -w 20"] if rhino else []
 
 
+def number_range(text: str) -> range:
+    low, _, high = text.partition("-")
+    numbers = range(int(low), int(high or low) + 1)
+    if not numbers:
+        raise argparse.ArgumentTypeError(f"{text} ends below its start")
+    return numbers
+
+
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("engines", metavar="ENGINE", nargs="*")
     parser.add_argument("--positions", metavar="FILE", help="default: seeded games")
-    parser.add_argument("--empties", type=int, help="take games at this many empties")
+    parser.add_argument(
+        "--empties",
+        type=number_range,
+        help="take games at this many empties, or at each of a range such as 20-26 in turn",
+    )
     parser.add_argument("--first", type=int, help="use only the first so many")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--cpu", default="auto", help="our kernel, such as avx2")
     parser.add_argument("--timeout", type=float, default=3600, help="seconds an engine")
     parser.add_argument("--reversi", default="target/release/reversi", metavar="BINARY")
     return parser.parse_args()
@@ -225,7 +268,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> int:
     args = arguments()
-    reversi = Reversi(args.reversi, args.threads)
+    reversi = Reversi(args.reversi, args.threads, args.cpu)
     problems = load_problems(reversi, args.positions, args.empties, args.first)
     answers = zip(problems, reversi.solve(problems))
     playable = [(problem, answer) for problem, answer in answers if answer["move"]]
@@ -244,7 +287,7 @@ def main() -> int:
     print(f"{len(problems)} positions, {args.threads} thread(s)\n  seconds   ratio")
     show_own("reversi", solved)
     if not args.engines:
-        show_own("reversi --cpu scalar", reversi.solve(problems, "--cpu", "scalar"))
+        show_own("reversi --cpu scalar", replace(reversi, cpu="scalar").solve(problems))
     failed = False
     for engine in args.engines or default_engines():
         try:

@@ -22,6 +22,26 @@ fn the_claim_script_fails_when_the_claim_does() {
 }
 
 #[test]
+fn the_comparison_checks_the_scores_that_another_solver_prints() {
+    let sandbox = Sandbox::new();
+    let engines = r#"'file:reversi solve {file}' 'file:sed "s/.*/ +63 /" {file}' file:true"#;
+    let line = format!("{engines} --empties 9-11 --first 3 --cpu scalar --reversi '{BINARY}'");
+    let report = script(&sandbox, "compare.py", &line, &[]).success();
+    let notes = report
+        .lines()
+        .skip(3)
+        .map(|row| row.rsplit_once(" (").unwrap().1);
+    assert_eq!(
+        notes.collect::<Vec<_>>(),
+        [
+            "3 of 3 scores agree)",
+            "0 of 3 scores agree)",
+            "answers not checked)"
+        ]
+    );
+}
+
+#[test]
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_runs_the_shards_and_merges_them() {
     let sandbox = Sandbox::new();
