@@ -37,8 +37,8 @@ pub fn exact(position: Position) -> i32 {
     minimax(position, 64, &|end| end.margin() * end.turn().sign())
 }
 
-/// The score with perfect play, clamped between `alpha` and `beta`. It tries the moves in the order
-/// of their squares, and has no table.
+/// The score with perfect play, clamped between `alpha` and `beta`. It has no table, and tries first
+/// the moves that leave the fewest replies.
 pub fn alpha_beta(position: Position, mut alpha: i32, beta: i32) -> i32 {
     let moves = position.legal_moves();
     if moves.is_empty() {
@@ -47,8 +47,13 @@ pub fn alpha_beta(position: Position, mut alpha: i32, beta: i32) -> i32 {
             Err(_) => (position.margin() * position.turn().sign()).clamp(alpha, beta),
         };
     }
-    for square in moves {
-        alpha = -alpha_beta(position.play(square.into()).unwrap(), -beta, -alpha);
+    let children = moves
+        .iter()
+        .map(|square| position.play(square.into()).unwrap());
+    let mut children: Vec<_> = children.collect();
+    children.sort_by_cached_key(|child| child.legal_moves().len());
+    for child in children {
+        alpha = -alpha_beta(child, -beta, -alpha);
         if alpha == beta {
             break;
         }
