@@ -141,7 +141,8 @@ impl Indexes {
     #[inline(always)]
     fn sum(mut squares: u64) -> Self {
         let mut sum = Self([0; PATTERNS]);
-        // Few moves turn more than four discs, so the CPU can predict the loop that follows these.
+        // The first four squares are added without a branch. Few moves turn more discs than that, so
+        // the second loop is rarely entered and its branch is well predicted.
         for _ in 0..4 {
             sum = sum.add(&PLACES[squares.trailing_zeros() as usize]);
             squares &= squares.wrapping_sub(1);

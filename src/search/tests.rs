@@ -1,4 +1,4 @@
-//! Holds the search, on every kernel and on several threads, to minimax with no pruning.
+//! Holds the search, on every kernel and on several threads, to minimax and to plain alpha-beta.
 
 use super::{Choice, Goal, Limits, Plan, Search, Variations};
 use crate::board::kernel::Scalar;
@@ -97,14 +97,11 @@ fn the_solver_agrees_with_plain_alpha_beta() {
     for (empties, count) in [(9, 200), (11, 100), (13, 40), (14, 20), (15, 8), (16, 3)] {
         for position in positions(empties, 5).take(count) {
             let score = alpha_beta(position, -64, 64);
-            let mut checked_move = None;
             for search in &mut searches {
                 let best = run(search, position, Goal::EXACT, 1).remove(0);
                 assert_eq!(best.score, Some(Score::Exact(score)), "{position}");
-                if checked_move.replace(best.mv) != Some(best.mv) {
-                    let child = position.play(best.mv).unwrap();
-                    assert_eq!(alpha_beta(child, -score, 1 - score), -score, "{position}");
-                }
+                let child = position.play(best.mv).unwrap();
+                assert_eq!(alpha_beta(child, -score, 1 - score), -score, "{position}");
             }
         }
     }

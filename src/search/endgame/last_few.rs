@@ -29,7 +29,7 @@ impl<K: Kernel> EndgameSolver<'_, K> {
     }
 
     /// One copy for each number of empty squares, which gives each its own branch history.
-    /// `EMPTIES` is 0 for a search that began with fewer than four, which the table has no room for.
+    /// `EMPTIES` is 0 for a search that began with fewer than four, which does not use the table.
     fn by_square<const EMPTIES: u32>(&mut self, discs: Discs, moves: u64, alpha: i32) -> i32 {
         let kernel = self.kernel;
         kernel.enter(
@@ -73,6 +73,7 @@ impl<K: Kernel> EndgameSolver<'_, K> {
         )
     }
 
+    /// Calls [`Self::last_four_inline`] as a function of its own, which a pass needs to recurse.
     fn last_four(&mut self, discs: Discs, alpha: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]

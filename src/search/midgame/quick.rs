@@ -190,16 +190,7 @@ mod tests {
     use super::*;
     use crate::board::kernel::Scalar;
     use crate::eval::Weights;
-    use crate::testing::positions;
-
-    fn perfect(discs: Discs) -> i32 {
-        let after = |square| -perfect(discs.play(Scalar, square));
-        match Scalar.both_moves(discs) {
-            [0, 0] => discs.final_score() * DISC,
-            [0, _] => -perfect(discs.passed()),
-            [moves, _] => Squares(moves).map(after).fold(-INFINITY, i32::max),
-        }
-    }
+    use crate::testing::{exact, positions};
 
     #[test]
     fn it_solves_whatever_the_guess() {
@@ -208,7 +199,7 @@ mod tests {
         for (position, guess) in positions(8, 1).zip((-1100..1100).step_by(37)) {
             assert_eq!(
                 search.solve(position.discs(), guess),
-                perfect(position.discs()),
+                exact(position) * DISC,
                 "{position}"
             );
         }

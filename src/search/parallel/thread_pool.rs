@@ -19,7 +19,8 @@ pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// How many times an idle thread looks for work before it yields its core.
 const SPINS: u32 = 200;
-/// How many times it then yields before it sleeps. Most waits are shorter than waking up would be.
+/// How many times it then yields before it sleeps. Waking a thread is slow, so a short wait should
+/// end before then.
 const YIELDS: u32 = 100;
 
 /// The threads of one iteration. Thread 0 leads.
@@ -125,7 +126,7 @@ impl ThreadPool {
             return None;
         }
         self.idle.fetch_add(1, SeqCst);
-        let (mut seen, mut looks) = (None, 0);
+        let (mut seen, mut attempts) = (None, 0);
         let job = loop {
             let events = self.events.load(SeqCst);
             if seen.replace(events) != Some(events)
@@ -136,10 +137,10 @@ impl ThreadPool {
             if done() {
                 break None;
             }
-            looks += 1;
-            if looks <= SPINS {
+            attempts += 1;
+            if attempts <= SPINS {
                 std::hint::spin_loop();
-            } else if looks <= SPINS + YIELDS {
+            } else if attempts <= SPINS + YIELDS {
                 std::thread::yield_now();
             } else {
                 self.sleep(events);

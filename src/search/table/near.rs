@@ -1,25 +1,26 @@
 //! One thread's transposition table for the end of the game.
 //!
-//! Each number of empty squares has a region of its own, half the size of the one before. The many
-//! entries from the very end then stay in the CPU's cache, and cannot displace the few that took
-//! long to find.
+//! Each number of empty squares has a region of its own, and one more empty square doubles its
+//! size. The many entries from the very end then stay in the CPU's cache, and cannot displace the
+//! few that took long to find.
 
 use super::Key;
 use crate::board::Discs;
 use crate::board::kernel::prefetch;
-use crate::search::endgame::far_from_end::NEAR_END;
 use crate::util::random::derive_seed;
 
 /// The region for `n` empty squares has `1 << (n + EXTRA_BITS)` slots, and starts at that index.
 const EXTRA_BITS: u32 = 3;
-const SLOTS: usize = 2 << (NEAR_END + EXTRA_BITS);
+/// Boards with more empty squares than this share the largest region.
+const MAX_EMPTIES: u32 = 12;
+const SLOTS: usize = 2 << (MAX_EMPTIES + EXTRA_BITS);
 
 /// The table holds only proven bounds, so its entries never go stale.
 pub(crate) struct NearTable {
     /// A slot holds a [`NearKey`]'s two words, with a bound in the low byte of the second. Scores
     /// are even, which leaves their lowest bit to say that the bound is a lower one.
     slots: Box<[[u64; 2]; SLOTS]>,
-    /// It is mixed into every key, so changing it empties the table.
+    /// The salt is mixed into every key, so changing it empties the table.
     salt: u64,
 }
 
@@ -28,6 +29,7 @@ pub(crate) struct NearTable {
 #[derive(Clone, Copy)]
 pub(crate) struct NearKey {
     index: usize,
+    /// The mover's discs, XORed with the salt.
     own: u64,
     /// The hash without its top byte, which is part of the index.
     rest: u64,
@@ -45,12 +47,14 @@ impl NearTable {
         self.salt = derive_seed(self.salt, 1);
     }
 
-    /// The board must have at least five empty squares, so that its index has eight bits or more.
+    /// Returns the key of a board. The board must have at least five empty squares, so that its index
+    /// holds eight bits of the hash or more.
     #[inline(always)]
     pub fn key(&self, discs: Discs) -> NearKey {
         let hash = Key::new(discs, 0).place;
-        let bits = discs.empties().min(NEAR_END) + EXTRA_BITS;
+        let bits = discs.empties().min(MAX_EMPTIES) + EXTRA_BITS;
         NearKey {
+            // The leading 1 selects the region, and the top `bits` of the hash select the slot.
             index: ((1 << 63 | hash >> 1) >> (63 - bits)) as usize % SLOTS,
             own: discs.own ^ self.salt,
             rest: hash << 8,

@@ -86,7 +86,8 @@ impl Kernel for Avx512 {
         }
     }
 
-    /// Some CPUs take two turns over a 512-bit vector, so a few moves go in a shorter one.
+    /// Some CPUs execute a 512-bit instruction as two halves, so a 256-bit vector is faster where the
+    /// moves fit in one.
     #[inline(always)]
     fn expand(self, discs: Discs, moves: u64, children: &mut Children, cost: impl Cost) {
         if moves.count_ones() <= 4 {
