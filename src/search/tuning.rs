@@ -240,7 +240,7 @@ tunables! {
     /// The least depth at which a selective node is shared.
     split_selective = 7 in 2..=99;
     /// The fewest empty squares at which the solver's node is shared.
-    split_endgame = 14 in 14..=99;
+    split_endgame = 14 in 13..=99;
     /// From this many plies more, it is offered even if no thread is idle.
     split_always = 2 in 0..=99;
     /// The most helpers at a split point.
