@@ -22,8 +22,8 @@ class Rating:
     high: int | None
     """The upper end, or None for an agent far stronger than the top rung."""
     games: int
-    nearest: str
-    """The level whose rating is nearest."""
+    nearest: str | None
+    """The level whose rating is nearest, or None for a bound."""
     scale: int
     """The version of the scale."""
     _text: str = field(repr=False)

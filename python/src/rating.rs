@@ -123,7 +123,17 @@ impl RatingRun {
     }
 
     /// The fields of `reversi_engine.Rating`, and the rating in words.
-    fn rating(&self) -> (i32, Option<i32>, Option<i32>, u64, String, u32, String) {
+    fn rating(
+        &self,
+    ) -> (
+        i32,
+        Option<i32>,
+        Option<i32>,
+        u64,
+        Option<String>,
+        u32,
+        String,
+    ) {
         let it = self.rater.rating();
         (
             it.elo,

@@ -9,8 +9,8 @@ use super::config::plan::{MatchOptions, Plan};
 use super::error::Cause;
 use super::external::PlayerSpec;
 use super::external::clients::PlayerLimits;
-use super::run::runner;
-use super::run::runner::Observer;
+use super::run::match_games::play_match;
+use super::run::observer::Observer;
 use super::{MatchError, OpeningChoice, Sprt, Summary};
 use crate::board::Game;
 use crate::engine::{Level, Player, Settings};
@@ -76,8 +76,8 @@ impl Match {
         }
     }
 
-    /// Enters a player of your own. Games run in parallel, so `make` is called for each worker
-    /// thread.
+    /// Enters a player of your own. Games run in parallel, so `make` is called once for each game
+    /// that it plays at the same time.
     pub fn player<P: Player + 'static>(
         mut self,
         make: impl Fn() -> P + Send + Sync + 'static,
@@ -194,9 +194,13 @@ impl Match {
             set.map_err(|cause| Cause::InvalidSetting(format!("player {}: {cause}", player + 1)))?;
         }
         let (plan, mut results) = Plan::new(entrants, self.options.clone())?;
-        // The runner fires its signal when an SPRT is decided, which must not fire the caller's.
-        let stop = self.stop.child();
-        runner::run(&plan, &mut results, None, &mut GameCallback(on_game), &stop)?;
+        play_match(
+            &plan,
+            &mut results,
+            None,
+            &mut GameCallback(on_game),
+            &self.stop,
+        )?;
         Ok(results.summary(None))
     }
 }

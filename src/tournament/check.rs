@@ -8,8 +8,9 @@ use super::config::openings::play_at_random;
 use super::config::time_control::TimeControl;
 use super::external::clients::PlayerLimits;
 use super::external::{ExternalEngine, LaunchOptions, Protocol, Timeouts};
-use super::run::referee::{Referee, Side, Watchdog};
+use super::run::referee::{Referee, Side};
 use super::run::time_usage::TimeUsage;
+use super::run::watchdog::Watchdog;
 use crate::board::{Color, Game, Move, Ply};
 use crate::engine::{Fault, Level, Player, Settings};
 use crate::search::{Clock, Limits, Stop};
@@ -71,6 +72,7 @@ pub(crate) struct EngineChecker {
     /// How many checks have been run.
     done: usize,
     skip_rest: bool,
+    has_shown_flaw: bool,
     /// The engine's use of time in the latest check.
     time_usage: TimeUsage,
     /// The warnings that a match would give.
@@ -96,6 +98,13 @@ impl Iterator for EngineChecker {
                 (Verdict::Fail, format!("it should {task}, but: {fault}"))
             }
         };
+        // Only the first flaw is shown, as in a match.
+        let flaw = self.engine.take_flaw().filter(|_| !self.has_shown_flaw);
+        self.has_shown_flaw |= flaw.is_some();
+        let (verdict, detail) = match flaw {
+            Some(flaw) if verdict == Verdict::Ok => (Verdict::Note, format!("it {flaw}")),
+            _ => (verdict, detail),
+        };
         (!self.stop.is_stopped()).then_some(Finding {
             check,
             verdict,
@@ -115,6 +124,7 @@ impl EngineChecker {
             stop: stop.clone(),
             done: 0,
             skip_rest: false,
+            has_shown_flaw: false,
             time_usage: TimeUsage::default(),
             warnings: Vec::new(),
         }
@@ -290,13 +300,18 @@ impl EngineChecker {
             Side::new(opponent.as_mut(), unlimited, Timeouts::default(), 0),
         ];
         sides.rotate_left(color as usize);
+        let watchdogs = [Watchdog::default()];
         let mut referee = Referee {
-            watchdog: &Watchdog::default(),
+            watchdog: &watchdogs[0],
             stop_at_empties,
             notes: None,
             show: &|_| {},
         };
-        let ending = referee.play(&mut game, &mut sides);
+        let ending = Watchdog::guard(&watchdogs, &self.stop, || {
+            referee.play(&mut game, &mut sides)
+        });
+        let ending =
+            ending.map_err(|error| Fault::Crash(format!("cannot start a thread: {error}")))?;
         self.time_usage = sides[color as usize].time_usage;
         match ending {
             Err(forfeit) if forfeit.fault != Fault::Resign => Err(forfeit.fault),

@@ -1,7 +1,7 @@
 //! Matches: the schedule, the referee, the result folder and the statistics.
 //!
-//! A [`Plan`] says who plays which game from which opening. The runner gives each game to the
-//! referee, and enters the result in the [`Results`] and the [`Folder`]. A [`Summary`] is a function
+//! A [`Plan`] says who plays which game from which opening. The scheduler gives each game to a
+//! referee, and the result is entered in the [`Results`] and the [`Folder`]. A [`Summary`] is a function
 //! of the results alone, so a match, its resumption and the report of its shards all agree.
 
 mod builder;
@@ -38,11 +38,18 @@ pub(crate) use self::{
     config::players_file::read_players_file,
     config::schedule::Schedule,
     config::time_control::{Seconds, TimeControl},
-    rating::runner::rate,
-    report::{game_list::GameList, live::LiveMatch, page::html_report},
-    run::runner::{Observer, run},
-    run::worker::{EngineLog, RunOptions, describe_forfeit},
-    run::worker_pool::MAX_WORKERS,
+    rating::games::rate,
+    report::{
+        game_list::GameList,
+        live::{LiveMatch, Viewer},
+        page::html_report,
+    },
+    run::engine_log::EngineLog,
+    run::forfeits::describe_forfeit,
+    run::match_games::play_match,
+    run::observer::Observer,
+    run::options::RunOptions,
+    run::scheduler::MAX_WORKERS,
     stats::SprtModel,
     store::manifest::OPEN_ENDED_GAMES,
     store::merge::{Origin, merge},

@@ -8,5 +8,7 @@ pub(crate) mod random;
 #[cfg(feature = "matches")]
 pub(crate) mod shard;
 #[cfg(feature = "matches")]
+pub(crate) mod stopwatch;
+#[cfg(feature = "matches")]
 pub(crate) mod system;
 pub(crate) mod time;

@@ -100,3 +100,32 @@ fn the_page_steps_through_each_game_with_its_graph_and_scores() {
     );
     assert!(text(&seen["forfeit"]).ends_with("Black won, as White forfeited with an illegal move"));
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn games_of_two_matches_that_share_an_index_can_each_be_opened() {
+    let games = ["Ada", "Ben"].map(|name| {
+        json!({"index": 0, "match": name, "black": name, "white": "Cy", "moves": "f5d6"})
+            .to_string()
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let args = [
+        "analyze",
+        "-",
+        "--level",
+        "1",
+        "--html",
+        page.to_str().unwrap(),
+    ];
+    crate::common::run(&args, games.join("\n")).success();
+    let visit = r##"
+        const [menu, about] = ["games", "about"].map((id) => document.getElementById(id));
+        return [1, 0].map((place) => {
+          menu.selectedIndex = place;
+          menu.onchange();
+          return [location.hash, about.textContent.slice(0, 3)];
+        });"##;
+    let seen = evaluate(&fs::read_to_string(page).unwrap(), visit);
+    assert_eq!(seen, json!([["#0-2.0", "Ben"], ["#0.0", "Ada"]]));
+}

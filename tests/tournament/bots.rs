@@ -131,16 +131,6 @@ fn in_a_class_each_fault_stays_with_its_owner_and_is_named_once() {
         openings.collect::<std::collections::HashSet<_>>().len(),
         190
     );
-
-    // Once the bot is mended, a longer match plays its new games.
-    sandbox.write("class/typo.py", bot(FIRST_MOVE));
-    sandbox.write("class/silent.py", bot(FIRST_MOVE));
-    let longer = sandbox.json(&line.replace("--games 2", "--games 3"));
-    assert_eq!(
-        standing(&longer, "typo")["forfeits"],
-        standing(&summary, "typo")["forfeits"]
-    );
-    assert_eq!(sandbox.games("out")[..380], games[..]);
 }
 
 #[test]

@@ -182,6 +182,31 @@ fn nothing_outlives_a_runner_that_is_interrupted_or_killed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_closed_terminal_ends_detached_children_too_and_nohup_keeps_the_match_going() {
+    for (wrapper, code) in [("env", 129), ("nohup", 143)] {
+        let sandbox = Sandbox::new();
+        let line = format!(
+            "reversi match random {} --games 1",
+            mock("hangs-with-children pids")
+        );
+        let mut runner = sandbox.command(wrapper, &line).spawn().unwrap();
+        wait_until(|| survivors(&sandbox).len() == 3);
+        signal(&runner, "HUP");
+        if wrapper == "nohup" {
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            assert_eq!(
+                (runner.try_wait().unwrap(), survivors(&sandbox).len()),
+                (None, 3)
+            );
+            signal(&runner, "TERM");
+        }
+        assert_eq!(finish(runner).code, Some(code));
+        assert_eq!(survivors(&sandbox), [""; 0]);
+    }
+}
+
+#[test]
 fn an_engine_plays_from_a_path_with_spaces_written_as_this_system_has_it() {
     let sandbox = Sandbox::new();
     let folder = sandbox.path("Program Files").join("the engine");

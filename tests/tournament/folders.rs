@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::bots::{FIRST_MOVE, bot};
 use crate::common::PYTHON;
 use crate::signals::{KILLED, TERMINATED};
 use crate::{HERE, Sandbox, finish, mock, moves, signal, wait_until};
@@ -181,21 +182,9 @@ fn a_folder_of_version_1_is_read_and_resumed_and_a_newer_one_refused() {
     assert_eq!([&summary["games"], &summary["missing"]], [3, 1]);
     let resumed = sandbox.json("match easy random --games 4 --out out");
     assert_eq!([&resumed["games"], &resumed["seed"]], [4, 7]);
-    let newer = sample("match.json").replace("\"version\": 1", "\"version\": 4");
+    let newer = sample("match.json").replace("\"version\": 1", "\"version\": 5");
     sandbox.write("out/match.json", newer);
-    sandbox.fails("report out", 1, "version 4");
-}
-
-fn with_sample(folder: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for file in fs::read_dir(format!("{HERE}/samples/{folder}"))
-        .unwrap()
-        .flatten()
-    {
-        let name = format!("out/{}", file.file_name().display());
-        sandbox.write(&name, fs::read(file.path()).unwrap());
-    }
-    sandbox
+    sandbox.fails("report out", 1, "version 5");
 }
 
 fn openings(sandbox: &Sandbox) -> Vec<String> {
@@ -208,7 +197,7 @@ fn openings(sandbox: &Sandbox) -> Vec<String> {
 
 #[test]
 fn in_a_version_1_folder_a_game_takes_its_partners_opening_or_a_new_one() {
-    let sandbox = with_sample("folder-1-balanced");
+    let sandbox = Sandbox::with_sample("folder-1-balanced");
     let stored = sandbox.games("out");
     let last_only = sandbox
         .read("out/games.jsonl")
@@ -221,7 +210,7 @@ fn in_a_version_1_folder_a_game_takes_its_partners_opening_or_a_new_one() {
     assert_eq!(sandbox.games("out")[..3], stored);
     assert_eq!(openings(&sandbox)[3], "f5f6d3c3f7d2c4e3");
 
-    let sandbox = with_sample("folder-1-balanced");
+    let sandbox = Sandbox::with_sample("folder-1-balanced");
     sandbox.write("out/games.jsonl", last_only);
     sandbox.json("match hard minmax --games 4 --out out");
     let openings = openings(&sandbox);
@@ -231,7 +220,7 @@ fn in_a_version_1_folder_a_game_takes_its_partners_opening_or_a_new_one() {
 #[test]
 fn a_folder_that_another_build_began_resumes_with_a_warning_and_says_so_in_its_report() {
     for folder in ["folder-1-balanced", "folder-2"] {
-        let sandbox = with_sample(folder);
+        let sandbox = Sandbox::with_sample(folder);
         let resumed = sandbox.run("match hard minmax --games 4 --out out");
         assert!(
             resumed.stderr.contains("warning: another release"),
@@ -255,7 +244,7 @@ fn a_folder_that_another_build_began_resumes_with_a_warning_and_says_so_in_its_r
 #[test]
 fn a_folder_plays_the_openings_that_it_keeps() {
     let line = "match hard minmax --games 4 --out out";
-    let sandbox = with_sample("folder-2");
+    let sandbox = Sandbox::with_sample("folder-2");
     sandbox.write("out/games.jsonl", "");
     sandbox.write(
         "out/openings.txt",
@@ -276,16 +265,49 @@ fn a_folder_plays_the_openings_that_it_keeps() {
 
 #[test]
 fn a_tournament_resumes_with_shared_or_staggered_openings_as_it_began() {
-    for (folder, version, distinct) in [("folder-2-tournament", 2, 2), ("folder-3", 3, 4)] {
-        let sandbox = with_sample(folder);
+    for (folder, distinct) in [("folder-2-tournament", 2), ("folder-3", 4)] {
+        let sandbox = Sandbox::with_sample(folder);
         let stored = sandbox.games("out");
         sandbox.write("out/games.jsonl", format!("{}\n", stored[0]));
         sandbox.json("match minmax negamax alphabeta --games 4 --out out");
         assert_eq!(sandbox.games("out")[..6], stored);
         let openings: std::collections::HashSet<_> = openings(&sandbox).into_iter().collect();
         assert_eq!(openings.len(), distinct);
-        let manifest: serde_json::Value =
-            serde_json::from_str(&sandbox.read("out/match.json")).unwrap();
-        assert_eq!(manifest["version"], version);
+        // The folder is now of the latest version, and still has the same match.
+        assert!(sandbox.read("out/match.json").contains("\"version\": 4"));
+        sandbox.warns(
+            "match minmax negamax alphabeta --games 4 --out out",
+            "no game was played",
+        );
     }
+}
+
+/// The sample is the whole of a match that the last release with version 3 played. There, the level
+/// gave way to the bot of its name.
+#[test]
+fn a_half_done_version_3_folder_resumes_to_the_games_that_its_release_played() {
+    let sandbox = Sandbox::with_sample("folder-3-bots");
+    let whole = sandbox.games("out");
+    sandbox.keep_first_half("out/games.jsonl");
+    sandbox.write("class/easy.py", bot(FIRST_MOVE));
+    sandbox.write("class/last.py", bot("print(words[-1], flush=True)"));
+    let line = "match easy medium --bots class --games 3 --out out";
+    sandbox.json(line);
+    assert_eq!(sandbox.games("out"), whole);
+    sandbox.write("class/last.py", bot(FIRST_MOVE));
+    sandbox.fails(line, 1, "./last.py has changed");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_version_4_folder_resumes_with_the_program_that_began_it() {
+    let sandbox = Sandbox::with_sample("folder-4");
+    let whole = sandbox.games("out");
+    sandbox.keep_first_half("out/games.jsonl");
+    let line = "match native:./engine random --games 4 --out out";
+    sandbox.write_program("engine", "#!/bin/sh\nexec reversi --level hard\n");
+    sandbox.fails(line, 1, "./engine has changed");
+    sandbox.write_program("engine", "#!/bin/sh\nexec reversi --level easy\n");
+    sandbox.json(line);
+    assert_eq!(sandbox.games("out"), whole);
 }

@@ -9,6 +9,7 @@ mod bots;
 mod browser;
 mod check;
 mod engines;
+mod fairness;
 mod faults;
 mod folders;
 mod levels;
@@ -18,6 +19,7 @@ mod options;
 mod page;
 mod players;
 mod pools;
+mod programs;
 mod rating;
 #[cfg(unix)]
 mod scripts;
@@ -25,6 +27,8 @@ mod shards;
 mod signals;
 mod time;
 mod tuning;
+#[cfg(unix)]
+mod watch;
 
 use std::process::Child;
 use std::thread::sleep;
@@ -43,6 +47,36 @@ impl Sandbox {
         signals::prepare(&mut self.command(BINARY, line))
             .spawn()
             .unwrap()
+    }
+
+    /// Writes a file that can be run. Another process writes it, since a child that another test
+    /// forks could otherwise hold it open, which makes it busy.
+    #[cfg(unix)]
+    fn write_program(&self, name: &str, script: &str) {
+        self.write(".script", script);
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        let install = self.command("install", &format!(".script {name}")).spawn();
+        finish(install.unwrap()).success();
+    }
+
+    /// Copies the files of a stored sample into `out`.
+    fn with_sample(folder: &str) -> Self {
+        let sandbox = Self::new();
+        for file in std::fs::read_dir(format!("{HERE}/samples/{folder}"))
+            .unwrap()
+            .flatten()
+        {
+            let name = format!("out/{}", file.file_name().display());
+            sandbox.write(&name, std::fs::read(file.path()).unwrap());
+        }
+        sandbox
+    }
+
+    /// Drops the second half of a file's lines, as if its run had been interrupted.
+    fn keep_first_half(&self, name: &str) {
+        let text = self.read(name);
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        self.write(name, lines[..lines.len() / 2].concat());
     }
 
     /// A folder's games, by index.

@@ -95,9 +95,23 @@ fn the_list_finds_losses_and_pairings_and_a_link_never_shows_another_game() {
         filter(["1", "lost", ""]),
         format!("{} games", games.iter().filter(lost).count())
     );
+    let white_won = games
+        .iter()
+        .filter(|game| game["margin"].as_i64() < Some(0));
+    assert_eq!(
+        filter(["", "lost", ""]),
+        format!("{} games", white_won.count())
+    );
+    assert_eq!(
+        browser.eval("document.getElementById('outcome').selectedOptions[0].text"),
+        "White won"
+    );
     assert_eq!(filter(["random", "", "2"]), "100 games");
     assert_eq!(filter(["1", "forfeit", ""]), "No game matches.");
 
+    follow("player=random&opponent=1");
+    assert_eq!(text("count"), "100 games");
+    filter(["1", "forfeit", ""]);
     follow("277");
     let menus = "[...document.querySelectorAll('.choices select')].map((it) => it.value).join('')";
     assert_eq!(

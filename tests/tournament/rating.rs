@@ -70,3 +70,15 @@ fn a_bot_gets_a_rating_or_a_bound_or_the_reason_why_not() {
     sandbox.fails("rate bot:typo.py", 1, "SyntaxError");
     sandbox.fails("rate nobody", 2, "nobody");
 }
+
+#[test]
+fn a_bound_names_no_nearest_level() {
+    let sandbox = Sandbox::new();
+    let line = "rate easy --games 3 --seed 687973144";
+    let text = sandbox.run(line).success();
+    assert!(
+        text.starts_with("easy: at most 757 Elo after 3 games.\n"),
+        "{text}"
+    );
+    assert_eq!(sandbox.json(line)["nearest"], Value::Null);
+}

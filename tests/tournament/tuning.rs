@@ -1,10 +1,8 @@
 //! `reversi tune`.
 
-use std::fs;
-
 use serde_json::json;
 
-use crate::{HERE, Sandbox, finish, signal, stand_in, wait_until};
+use crate::{Sandbox, finish, signal, stand_in, wait_until};
 
 fn tune(flags: &str) -> String {
     format!(
@@ -53,13 +51,7 @@ fn a_killed_run_ends_as_a_whole_one_does_at_any_concurrency() {
 
 #[test]
 fn a_version_1_folder_resumes() {
-    let sandbox = Sandbox::new();
-    for name in ["tune.json", "pairs.jsonl"] {
-        sandbox.write(
-            &format!("out/{name}"),
-            fs::read(format!("{HERE}/samples/tuning-1/{name}")).unwrap(),
-        );
-    }
+    let sandbox = Sandbox::with_sample("tuning-1");
     let before = sandbox.read("out/pairs.jsonl");
     let result = sandbox.json("tune 'native:reversi --level easy' --param hash=8,1,16 --games 8 --openings start --out out");
     assert_eq!([&result["games"], &result["seed"]], [&json!(8), &json!(5)]);
@@ -67,6 +59,28 @@ fn a_version_1_folder_resumes() {
     assert!(
         after.starts_with(&before) && (before.lines().count(), after.lines().count()) == (2, 4)
     );
+}
+
+/// Each sample is the whole of a run, by the last release that wrote its version.
+#[test]
+#[cfg(unix)]
+fn a_half_done_folder_resumes_to_the_pairs_that_its_release_played() {
+    for sample in ["tuning-1-whole", "tuning-2"] {
+        let sandbox = Sandbox::with_sample(sample);
+        let pairs = || {
+            let mut pairs = crate::common::json_lines(&sandbox.read("out/pairs.jsonl"));
+            pairs.sort_by_key(|it| it["pair"].as_u64());
+            pairs
+        };
+        let whole = pairs();
+        sandbox.keep_first_half("out/pairs.jsonl");
+        sandbox.write_program("engine", "#!/bin/sh\nexec reversi --level easy\n");
+        let line = "tune native:./engine --param hash=8,1,16 --games 40 --openings start --out out";
+        sandbox.json(line);
+        assert_eq!(pairs(), whole);
+        sandbox.write_program("engine", "#!/bin/sh\nexec reversi --level hard\n");
+        sandbox.fails(line, 1, "./engine has changed");
+    }
 }
 
 #[test]

@@ -27,6 +27,13 @@ pub(crate) fn find_bots(folder: &Path) -> io::Result<(Vec<BotFile>, Vec<String>)
             continue;
         }
         match interpreter_for(&name).is_some() || is_executable(&path) {
+            // A command and a match's folder hold only text, so such a bot could not be run.
+            true if entry.file_name().to_str().is_none() => {
+                let name = entry.file_name();
+                return Err(io::Error::other(format!(
+                    "the name of {name:?} is not UTF-8; rename the file"
+                )));
+            }
             true => programs.push(name),
             false => others.push(name),
         }

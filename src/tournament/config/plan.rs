@@ -1,12 +1,12 @@
 //! A match that is ready to be played.
 
-use super::entrant::{Entrant, assign_names};
+use super::entrant::{Entrant, enter};
 use super::openings::{OpeningChoice, Openings};
 use super::schedule::{Schedule, ScheduledGame};
 use crate::engine::Level;
 use crate::tournament::MatchError;
 use crate::tournament::error::Cause;
-use crate::tournament::run::worker::RunOptions;
+use crate::tournament::run::options::RunOptions;
 use crate::tournament::stats::Sprt;
 use crate::tournament::store::build::Build;
 use crate::tournament::store::manifest::Manifest;
@@ -46,7 +46,7 @@ impl Plan {
         options: MatchOptions,
     ) -> Result<(Self, Results), MatchError> {
         Schedule::new(entrants.len(), options.gauntlet, options.games).ok_or(Cause::Size)?;
-        assign_names(&mut entrants).map_err(Cause::SameName)?;
+        enter(&mut entrants).map_err(Cause::SameName)?;
         let is_random = |entrant: &Entrant| entrant.level().is_some_and(Level::is_random);
         // Most bots play one game over and over from a given start.
         let games_vary = entrants.iter().any(is_random) && !entrants.iter().any(Entrant::is_bot);
@@ -67,7 +67,7 @@ impl Plan {
 
     pub(crate) fn manifest(&self) -> Manifest {
         let margin = self.entrants.first().map(|first| first.timeouts.margin);
-        let mut manifest = Manifest {
+        Manifest {
             version: Manifest::VERSION,
             program: Build::this().program,
             builds: vec![Build::this()],
@@ -78,14 +78,14 @@ impl Plan {
             gauntlet: self.options.gauntlet,
             openings: self.openings.kind(),
             openings_fingerprint: self.openings.fingerprint(),
-            staggered: false,
+            staggered: self.entrants.len() > 2 && self.openings.are_several(),
             sprt: self.options.sprt,
             shard: self.options.shard.map(|shard| shard.to_string()),
             time_margin: margin.unwrap_or_default().as_millis() as u64,
             players: self.entrants.iter().map(Entrant::settings).collect(),
-        };
-        manifest.set_staggered(self.entrants.len() > 2 && self.openings.are_several());
-        manifest
+            digests: self.entrants.iter().map(Entrant::digests).collect(),
+            mixed_players: Default::default(),
+        }
     }
 
     pub(crate) fn includes(&self, scheduled: &ScheduledGame) -> bool {

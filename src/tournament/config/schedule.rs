@@ -76,8 +76,7 @@ impl Schedule {
             return None;
         }
         let (round, offset) = (index / (2 * count), index % (2 * count));
-        let (pairing, number) = match round == self.games / 2 || self.split_rounds.contains(&round)
-        {
+        let (pairing, number) = match self.is_split(round) {
             true => (offset % count, 2 * round + offset / count),
             false => (offset / 2, 2 * round + offset % 2),
         };
@@ -94,6 +93,49 @@ impl Schedule {
 
     pub fn games(&self) -> impl Iterator<Item = ScheduledGame> {
         (0..).map_while(|index| self.game(index))
+    }
+
+    /// The index of a pairing's game with this number.
+    fn index(&self, pairing: usize, number: u64) -> u64 {
+        let (count, pairing, round) = (self.pairings.len() as u64, pairing as u64, number / 2);
+        let offset = match self.is_split(round) {
+            true => number % 2 * count + pairing,
+            false => 2 * pairing + number % 2,
+        };
+        2 * count * round + offset
+    }
+
+    fn is_split(&self, round: u64) -> bool {
+        round == self.games / 2 || self.split_rounds.contains(&round)
+    }
+
+    /// Every game, in an order in which the players of a round robin keep pace with each other.
+    ///
+    /// The circle method groups the pairings so that nobody is twice in a group. A group plays its
+    /// first games and then its second ones, so a player is seldom in two games at once.
+    pub fn into_playing_order(self) -> impl Iterator<Item = ScheduledGame> {
+        let players = self
+            .pairings
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |last| last + 1);
+        // With an even number of players, the last one meets whoever would have had a bye.
+        let circle = players - (1 - players % 2);
+        let group = |[first, second]: [usize; 2]| {
+            (first + if second == circle { first } else { second }) % circle
+        };
+        let mut order: Vec<_> = (0..self.pairings.len())
+            .flat_map(|pairing| [(0, pairing), (1, pairing)])
+            .collect();
+        order.sort_by_key(|&(half, pairing)| (group(self.pairings[pairing]), half));
+        let length = order.len() as u64;
+        (0..self.rounds() * length).filter_map(move |place| {
+            let (half, pairing) = order[(place % length) as usize];
+            let number = 2 * (place / length) + half;
+            self.game(self.index(pairing, number))
+                .filter(|_| number < self.games)
+        })
     }
 }
 
@@ -138,6 +180,32 @@ mod tests {
                 let [black, white] = pair[0].players;
                 assert_eq!(pair[1].players, [white, black]);
                 assert_eq!(pair[1].round(), pair[0].round());
+            }
+        }
+    }
+
+    #[test]
+    fn the_playing_order_has_every_game_once() {
+        for (schedule, games) in schedules() {
+            let schedule =
+                schedule.with_split_rounds((games > 3).then_some(1).into_iter().collect());
+            let mut played: Vec<_> = schedule.clone().into_playing_order().collect();
+            played.sort_by_key(|scheduled| scheduled.index);
+            assert!(played.into_iter().eq(schedule.games()));
+        }
+    }
+
+    #[test]
+    fn in_a_round_robin_nobody_gets_ahead_by_more_than_a_game_and_a_bye() {
+        for players in 2..=31 {
+            let mut counts = vec![0; players];
+            for scheduled in Schedule::new(players, false, 4)
+                .unwrap()
+                .into_playing_order()
+            {
+                scheduled.players.iter().for_each(|&it| counts[it] += 1);
+                let lead = counts.iter().max().unwrap() - counts.iter().min().unwrap();
+                assert!(lead <= 1 + 2 * (players % 2), "{counts:?}");
             }
         }
     }

@@ -2,16 +2,18 @@
 
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use super::clients::{Client, PlayerLimits, bot, gtp, native, nboard, ugi};
 use super::process::Process;
+use super::program::ProgramFile;
 use super::spec::{EngineCommand, Protocol};
 use super::timeouts::Timeouts;
 use super::traffic::TrafficLog;
 use crate::engine::Fault;
 use crate::protocol::Transcript;
 use crate::search::Stop;
-use crate::util::system::command_line;
+use crate::util::system::{command_line, is_shortage};
 
 /// How to start an engine.
 #[derive(Clone, Debug)]
@@ -26,6 +28,27 @@ pub(crate) struct LaunchOptions {
     pub limits: PlayerLimits,
     /// Gets every line to and from it.
     pub log: Option<Transcript>,
+    /// The files that it runs. It is not started once one of them has changed.
+    pub files: Vec<ProgramFile>,
+    /// Clones share this.
+    pub bot_habits: Arc<bot::Habits>,
+}
+
+/// Why a program was not run.
+#[derive(Clone)]
+pub(super) struct SpawnError {
+    pub cause: String,
+    /// Whether the system has run out of processes, files or memory.
+    pub is_shortage: bool,
+}
+
+impl From<String> for SpawnError {
+    fn from(cause: String) -> Self {
+        Self {
+            cause,
+            is_shortage: false,
+        }
+    }
 }
 
 impl LaunchOptions {
@@ -37,6 +60,8 @@ impl LaunchOptions {
             timeouts: Timeouts::default(),
             limits: PlayerLimits::default(),
             log: None,
+            files: Vec::new(),
+            bot_habits: Arc::default(),
         }
     }
 
@@ -46,7 +71,11 @@ impl LaunchOptions {
             |word: &String| matches!(word.split('=').next(), Some("-l" | "-level" | "--level"));
         let has_level = self.command.arguments.iter().any(names_level);
         match self.command.protocol {
-            Protocol::Bot => Box::new(bot::BotClient::new(self.limits, self.timeouts.timeout)),
+            Protocol::Bot => Box::new(bot::BotClient::new(
+                self.limits,
+                self.timeouts.timeout,
+                self.bot_habits.clone(),
+            )),
             Protocol::Gtp => Box::new(gtp::GtpClient::new(has_level)),
             Protocol::Nboard => Box::new(nboard::NboardClient::new(has_level)),
             Protocol::Native => Box::<native::NativeClient>::default(),
@@ -54,13 +83,12 @@ impl LaunchOptions {
         }
     }
 
-    pub(super) fn spawn(&self, stop: &Stop) -> Result<Process, String> {
+    pub(super) fn spawn(&self, stop: &Stop) -> Result<Process, SpawnError> {
+        if let Some(file) = self.files.iter().find(|file| file.has_changed()) {
+            return Err(format!("{} has changed since the run began", file.word).into());
+        }
         let folder = self.folder.as_deref().map(existing_folder).transpose()?;
-        let words: Vec<_> = [&self.command.program]
-            .into_iter()
-            .chain(&self.command.arguments)
-            .cloned()
-            .collect();
+        let words = self.command.words();
         let (program, arguments) = command_line::locate(&words, folder.as_deref());
         let mut command = Command::new(program);
         command.args(arguments);
@@ -68,7 +96,10 @@ impl LaunchOptions {
             command.current_dir(folder);
         }
         let traffic = TrafficLog::new(self.log.clone());
-        Process::spawn(command, traffic, stop).map_err(|error| format!("{}: {error}", words[0]))
+        Process::spawn(command, traffic, stop).map_err(|error| SpawnError {
+            cause: format!("{}: {error}", words[0]),
+            is_shortage: is_shortage(&error),
+        })
     }
 }
 

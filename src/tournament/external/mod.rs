@@ -3,6 +3,8 @@
 pub(crate) mod clients;
 pub(crate) mod launch;
 mod process;
+pub(crate) mod program;
+pub(crate) mod python;
 mod spec;
 mod timeouts;
 mod traffic;
@@ -10,6 +12,7 @@ mod traffic;
 use std::time::Duration;
 
 use self::clients::{Client, Link, PlayerLimits, Reply, TimeAdvice, excerpt};
+use self::launch::SpawnError;
 pub(crate) use self::launch::{LaunchOptions, StartError};
 use self::process::Process;
 #[cfg(feature = "cli")]
@@ -33,7 +36,9 @@ pub(crate) struct ExternalEngine {
     pending_fault: Option<Fault>,
     last_lines: Vec<String>,
     /// Why the system would not run the program, the last time that it was asked to.
-    spawn_error: Option<String>,
+    spawn_error: Option<SpawnError>,
+    /// A flaw that has not been reported yet.
+    flaw: Option<String>,
     /// Whether its last process was killed for writing too much.
     has_flooded: bool,
     /// The advice from its last process, kept for after that process has been killed.
@@ -57,6 +62,7 @@ impl ExternalEngine {
             pending_fault: None,
             last_lines: Vec::new(),
             spawn_error: None,
+            flaw: None,
             has_flooded: false,
         }
     }
@@ -80,19 +86,26 @@ impl ExternalEngine {
         }
     }
 
-    /// Fails if the last fault was the system's, which would not run the program: it has been
-    /// removed, say, or there are too many processes. The engine is not to blame for that.
+    /// Fails if the last fault was that the program could not be run: it has been changed or
+    /// removed, say, or there are too many processes. That is no reason for it to lose a game.
     pub fn check_runnable(&self) -> Result<(), StartError> {
-        self.spawn_error
-            .clone()
-            .map(Fault::Crash)
-            .map_or(Ok(()), |cause| {
-                Err(StartError {
-                    name: self.name(),
-                    cause,
-                    last_lines: Vec::new(),
-                })
+        self.spawn_error.as_ref().map_or(Ok(()), |error| {
+            Err(StartError {
+                name: self.name(),
+                cause: Fault::Crash(error.cause.clone()),
+                last_lines: Vec::new(),
             })
+        })
+    }
+
+    /// Whether it could not be run because the system lacked processes, files or memory.
+    pub fn lacks_resources(&self) -> bool {
+        self.spawn_error.as_ref().is_some_and(|it| it.is_shortage)
+    }
+
+    /// Something wrong that it has done without forfeiting, in words that follow its name.
+    pub fn take_flaw(&mut self) -> Option<String> {
+        self.flaw.take()
     }
 
     /// Whether games may start from any position, as far as is known.
@@ -138,6 +151,9 @@ impl ExternalEngine {
             session.process.reset_limits(time, stop);
             exchanges(session.client.as_mut(), &mut session.process)
         });
+        if let Some(flaw) = self.session.as_mut().and_then(|it| it.client.take_flaw()) {
+            self.flaw.get_or_insert(flaw);
+        }
         if matches!(&outcome, Err(fault) if *fault != Fault::Resign) {
             self.kill();
         }
@@ -155,7 +171,7 @@ impl ExternalEngine {
         let spawned = self.launch.spawn(&self.stop);
         self.spawn_error = spawned.as_ref().err().cloned();
         let session = self.session.insert(Session {
-            process: spawned.map_err(Fault::Crash)?,
+            process: spawned.map_err(|error| Fault::Crash(error.cause))?,
             client,
             identity: None,
         });
@@ -232,6 +248,7 @@ impl Player for ExternalEngine {
         let position = game.position();
         let time = self.launch.timeouts.allowance(limits, position.turn());
         self.exchange(Some((time, &limits.stop)), |client, link| {
+            client.discard_old_output(link);
             let choice = client.choose(link, game, limits)?;
             check_move(position, choice.mv)?;
             Ok(choice)

@@ -9,6 +9,7 @@ use super::clients::{Link, excerpt};
 use super::traffic::TrafficLog;
 use crate::engine::Fault;
 use crate::search::Stop;
+use crate::util::stopwatch::Stopwatch;
 use crate::util::system::{Child, Output, PipedChild};
 
 const KIB: usize = 1024;
@@ -34,7 +35,7 @@ pub(super) struct Process {
     /// What messages call its commands, if quoting them would not help.
     command_name: Option<&'static str>,
     has_written: bool,
-    started: Instant,
+    stopwatch: Stopwatch,
     allowed: Duration,
     /// Either signal ends a wait. The first is the match's, and the second is the current move's.
     stops: [Stop; 2],
@@ -51,7 +52,7 @@ impl Process {
             last_command: String::new(),
             command_name: None,
             has_written: false,
-            started: Instant::now(),
+            stopwatch: Stopwatch::start(),
             allowed: Duration::ZERO,
             stops: [stop.clone(), Stop::default()],
         })
@@ -59,7 +60,7 @@ impl Process {
 
     /// Starts the time and the output limits for the next exchanges.
     pub fn reset_limits(&mut self, time: Duration, stop: &Stop) {
-        (self.started, self.allowed, self.stops[1]) = (Instant::now(), time, stop.clone());
+        (self.stopwatch, self.allowed, self.stops[1]) = (Stopwatch::start(), time, stop.clone());
         (self.stdout.received, self.stderr.received) = (0, 0);
     }
 
@@ -90,13 +91,13 @@ impl Process {
         }
         self.child.close_input();
         while self.receive().is_ok() {}
-        let left = time.saturating_sub(self.started.elapsed());
+        let left = time.saturating_sub(self.stopwatch.read());
         self.child.exit_status(left).is_some()
     }
 
     /// Waits until there is something to read or, if `writing`, room to write.
     fn wait(&mut self, writing: bool) -> Result<(), Fault> {
-        let left = self.allowed.saturating_sub(self.started.elapsed());
+        let left = self.allowed.saturating_sub(self.stopwatch.read());
         let [stdout, stderr, stdin] = self.child.wait(left.min(POLL_INTERVAL), writing);
         if stdout {
             self.stdout.fill(&mut self.child);
@@ -142,8 +143,8 @@ impl Process {
         }
     }
 
-    fn check_time(&self, failure: &str) -> Result<(), Fault> {
-        if self.started.elapsed() <= self.allowed && !self.stops.iter().any(Stop::is_stopped) {
+    fn check_time(&mut self, failure: &str) -> Result<(), Fault> {
+        if self.stopwatch.read() <= self.allowed && !self.stops.iter().any(Stop::is_stopped) {
             return Ok(());
         }
         let (command, time) = (self.last_command(), self.allowed.as_secs_f64());
@@ -203,6 +204,25 @@ impl Link for Process {
         Ok(())
     }
 
+    fn take_unread(&mut self) -> Vec<String> {
+        // The bound keeps an engine that writes without end from holding this up.
+        while self.stdout.unread().len() <= MAX_LINE_BYTES && self.stdout.fill(&mut self.child) {}
+        let lines = self.stdout.take_all();
+        lines.iter().for_each(|line| self.traffic.add('<', line));
+        lines
+    }
+
+    fn has_line_within(&mut self, time: Duration) -> bool {
+        let end = self.stopwatch.read() + time;
+        while !self.stdout.unread().contains(&b'\n') {
+            let is_over = self.stopwatch.read() >= end || self.stdout.has_ended;
+            if is_over || self.check_time("").and_then(|()| self.wait(false)).is_err() {
+                return false;
+            }
+        }
+        true
+    }
+
     fn receive(&mut self) -> Result<String, Fault> {
         loop {
             if let Some(line) = self.stdout.line() {
@@ -248,17 +268,28 @@ impl Stream {
         &self.buffer[self.consumed..]
     }
 
-    fn fill(&mut self, child: &mut Child) {
+    /// Reads what is there without waiting, and says whether there was anything.
+    fn fill(&mut self, child: &mut Child) -> bool {
         self.buffer.drain(..std::mem::take(&mut self.consumed));
         let mut chunk = [0; 16 * KIB];
         match child.read(self.source, &mut chunk) {
             Ok(count @ 1..) => {
                 self.buffer.extend_from_slice(&chunk[..count]);
                 self.received += count;
+                return true;
             }
             Err(error) if is_temporary(&error) => {}
             _ => self.has_ended = true,
         }
+        false
+    }
+
+    /// The lines that have not been given out, even an unfinished one.
+    fn take_all(&mut self) -> Vec<String> {
+        if self.unread().last().is_some_and(|&byte| byte != b'\n') {
+            self.buffer.push(b'\n');
+        }
+        std::iter::from_fn(|| self.line()).collect()
     }
 
     fn line(&mut self) -> Option<String> {

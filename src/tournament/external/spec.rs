@@ -20,6 +20,16 @@ pub(crate) struct EngineCommand {
     written: String,
 }
 
+impl EngineCommand {
+    pub fn words(&self) -> Vec<String> {
+        [&self.program]
+            .into_iter()
+            .chain(&self.arguments)
+            .cloned()
+            .collect()
+    }
+}
+
 /// The dialects in which an engine can be made to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Protocol {

@@ -1,7 +1,7 @@
 //! Rates one player on a fixed scale, by games against the skill levels.
 
 #[cfg(feature = "cli")]
-pub(crate) mod runner;
+pub(crate) mod games;
 mod scale;
 
 use std::fmt;
@@ -99,8 +99,8 @@ pub struct Rating {
     pub high: Option<i32>,
     /// The games played.
     pub games: u64,
-    /// The name of the level whose rating is nearest.
-    pub nearest: String,
+    /// The name of the level whose rating is nearest; `None` for a bound, which does not tell.
+    pub nearest: Option<String>,
     /// The version of the scale.
     pub scale: u32,
 }
@@ -178,7 +178,7 @@ impl Rater {
             low: low.map(whole),
             high: high.map(whole),
             games: self.games(),
-            nearest: SCALE.nearest(elo).to_string(),
+            nearest: low.and(high).map(|_| SCALE.nearest(elo).to_string()),
             scale: SCALE.version,
         }
     }
@@ -272,7 +272,8 @@ impl fmt::Display for Rating {
             (None, _) => write!(f, "at most {elo} Elo")?,
         }
         let games = super::stats::summary::games_text(*games);
-        write!(f, " after {games}; the nearest level is {nearest}")
+        write!(f, " after {games}")?;
+        (nearest.iter()).try_for_each(|level| write!(f, "; the nearest level is {level}"))
     }
 }
 

@@ -1,13 +1,20 @@
 //! The games of a page, as its script takes them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::Serialize;
 
 use crate::board::{Color, Move, Position};
 use crate::notation::{Decimal, Record};
 use crate::tournament::store::merge::Origin;
+
+/// The modules that list games beside a board.
+pub(super) const GAME_BROWSER: &str = concat!(
+    include_str!("graph.js"),
+    include_str!("results.js"),
+    include_str!("games.js")
+);
 
 /// The earliest games, up to a limit.
 pub(crate) struct GameList {
@@ -17,11 +24,11 @@ pub(crate) struct GameList {
     limit: usize,
 }
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 pub(super) struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     part: Option<usize>,
-    index: u64,
+    pub index: u64,
     /// A place in the list of files.
     file: usize,
     black: String,
@@ -54,6 +61,21 @@ impl GameList {
 
     pub(super) fn count(&self) -> u64 {
         self.games.len() as u64
+    }
+
+    /// What the page's script takes. `players` are in the order of the crosstable.
+    pub(super) fn page_data<'a>(&'a self, players: Vec<&'a str>) -> impl Serialize {
+        #[derive(Serialize)]
+        struct PageData<'a> {
+            players: Vec<&'a str>,
+            files: Vec<String>,
+            games: Vec<&'a Entry>,
+        }
+        PageData {
+            players,
+            files: self.files.iter().map(|file| shell_word(file)).collect(),
+            games: self.games.values().collect(),
+        }
     }
 
     pub fn add(&mut self, record: Record, Origin { file, part }: Origin) {
@@ -113,21 +135,9 @@ fn move_notes(record: &Record) -> Vec<MoveNote> {
         .collect()
 }
 
-/// The files are written as words of a shell's command.
-impl Serialize for GameList {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let word = |file: &PathBuf| {
-            let path = file.to_string_lossy();
-            let path = if path.starts_with('-') {
-                format!("./{path}")
-            } else {
-                path.into()
-            };
-            crate::util::system::command_line::quote(&path)
-        };
-        let mut fields = serializer.serialize_struct("Collection", 2)?;
-        fields.serialize_field("files", &self.files.iter().map(word).collect::<Vec<_>>())?;
-        fields.serialize_field("games", &self.games.values().collect::<Vec<_>>())?;
-        fields.end()
-    }
+/// A file as a word of a shell's command.
+pub(super) fn shell_word(file: &Path) -> String {
+    let path = file.to_string_lossy();
+    let prefix = if path.starts_with('-') { "./" } else { "" };
+    crate::util::system::command_line::quote(&format!("{prefix}{path}"))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::chart::{self, LineChart, Point};
-use super::game_list::GameList;
+use super::game_list::{GAME_BROWSER, GameList};
 use super::standings::Table;
 use super::text::unbounded_ends;
 use crate::tournament::stats::pairing::Pairing;
@@ -46,12 +46,18 @@ pub(crate) fn html_report(results: Results, game_list: &GameList) -> (Summary, S
             body += &pairing_section(pairing, history, summary.sprt);
         }
     }
-    let script = concat!(
-        include_str!("graph.js"),
-        include_str!("results.js"),
-        include_str!("games.js")
+    let players = summary
+        .ranking()
+        .into_iter()
+        .map(|(_, player)| &*summary.players[player].name);
+    let script = [GAME_BROWSER, include_str!("page.js")].concat();
+    let html = page(
+        &title,
+        &body,
+        &game_list.page_data(players.collect()),
+        &script,
     );
-    (summary, page(&title, &body, game_list, script))
+    (summary, html)
 }
 
 /// The count of pairs as it stood at even steps through a pairing, and at its end.
@@ -75,7 +81,7 @@ fn overview(summary: &Summary) -> String {
     }
     html.extend(summary.warnings.iter().map(|text| paragraph("bad", text)));
     html += &table("Crosstable", "crosstable", &summary.crosstable());
-    let legend = "Each cell gives the wins, draws and losses of its row against its column.";
+    let legend = "Each cell gives the wins, draws and losses of its row against its column, and leads to their games.";
     let note = summary.ratings_note().unwrap_or_default();
     html += &paragraph("faint", &format!("{legend} {note}"));
     html.extend(

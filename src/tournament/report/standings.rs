@@ -16,16 +16,26 @@ impl Summary {
         self.players.iter().any(|player| player.rating.is_some())
     }
 
-    /// The players' places in the list, best first.
-    fn ranking(&self) -> Vec<usize> {
-        let mut order: Vec<_> = (0..self.players.len()).collect();
+    /// Each player's rank and its place in the list, best first. Players whose rating, as it is
+    /// shown, and points are the same share a rank.
+    pub(super) fn ranking(&self) -> Vec<(usize, usize)> {
         let key = |player: usize| {
-            self.players[player]
-                .rating
-                .unwrap_or(self.players[player].points)
+            let Standing { rating, points, .. } = self.players[player];
+            (rating.map(|elo| elo.round() as i64), (2.0 * points) as u64)
         };
-        order.sort_by(|&a, &b| key(b).total_cmp(&key(a)));
-        order
+        let players = 0..self.players.len();
+        let rank = |player| {
+            1 + players
+                .clone()
+                .filter(|&other| key(other) > key(player))
+                .count()
+        };
+        let mut ranking: Vec<_> = players
+            .clone()
+            .map(|player| (rank(player), player))
+            .collect();
+        ranking.sort_unstable();
+        ranking
     }
 
     /// The players, best first, with their totals.
@@ -37,7 +47,7 @@ impl Summary {
         let mut heading = vec!["Player".to_owned()];
         heading.extend(self.is_rated().then(|| "Rating".to_owned()));
         heading.extend(["Points", "Games", "Forfeits"].map(str::to_owned));
-        let rows = (1..).zip(self.ranking()).map(|(rank, player)| {
+        let rows = self.ranking().into_iter().map(|(rank, player)| {
             let standing = &self.players[player];
             let rating = standing.rating.zip(standing.rating_error);
             let mut row = vec![format!("{rank}. {}", shown_name(&standing.name))];
@@ -52,36 +62,35 @@ impl Summary {
     /// The standings, and in each further cell the row's wins, draws and losses against the column.
     pub(crate) fn crosstable(&self) -> Table {
         let (mut table, order) = (self.totals(printable), self.ranking());
-        let label = |(rank, &player): (_, &usize)| opponent_label(rank, &self.players[player].name);
-        table[0].extend((1..).zip(&order).map(label));
-        for (row, &player) in table[1..].iter_mut().zip(&order) {
-            row.extend(order.iter().map(|&other| self.head_to_head(player, other)));
+        let label = |&(rank, player): &(_, usize)| opponent_label(rank, &self.players[player].name);
+        table[0].extend(order.iter().map(label));
+        for (row, &(_, player)) in table[1..].iter_mut().zip(&order) {
+            row.extend(
+                order
+                    .iter()
+                    .map(|&(_, other)| self.head_to_head(player, other)),
+            );
         }
         table
     }
 
-    /// A crosstable for many players. A column is headed by a rank, and a cell holds the row's points.
+    /// A crosstable for a running match, in which a cell holds the row's points. The players are in
+    /// the order of their entry, so that a cell stays where it is.
     #[cfg(feature = "cli")]
-    pub(crate) fn compact_crosstable(&self) -> Table {
-        let order = self.ranking();
-        let mut points = vec![vec![String::new(); order.len()]; order.len()];
+    pub(crate) fn points_table(&self) -> Table {
+        let names = self.players.iter().map(|player| shortened(&player.name));
+        let heading: Vec<_> = ["Player".to_owned()].into_iter().chain(names).collect();
+        let mut table = vec![vec![String::new(); heading.len()]; heading.len()];
+        for (row, name) in table.iter_mut().zip(&heading) {
+            row[0].clone_from(name);
+        }
+        table[0] = heading;
         for pairing in self.pairings.iter().filter(|pairing| pairing.games > 0) {
-            let [first, second] = pairing.players;
-            [points[first][second], points[second][first]] =
+            let [first, second] = pairing.players.map(|player| player + 1);
+            [table[first][second], table[second][first]] =
                 pairing.points().map(|it| it.to_string());
         }
-        let ranks = (1..=order.len()).map(|rank| rank.to_string());
-        let rows = (1..).zip(&order).map(|(rank, &player)| {
-            let name = format!("{rank}. {}", shortened(&self.players[player].name));
-            [name]
-                .into_iter()
-                .chain(order.iter().map(|&other| points[player][other].clone()))
-                .collect()
-        });
-        [["Player".to_owned()].into_iter().chain(ranks).collect()]
-            .into_iter()
-            .chain(rows)
-            .collect()
+        table
     }
 
     pub(super) fn head_to_head(&self, player: usize, other: usize) -> String {

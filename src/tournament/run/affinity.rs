@@ -1,34 +1,47 @@
 //! Pins each worker to its own cores. Threads and processes inherit them from the worker's thread.
 
-/// The cores that this process may use, with those that share no physical core first.
-pub(crate) struct Cores(Vec<usize>);
+pub(super) struct Cores {
+    /// The cores that this process may use, with those that share no physical core first. It is
+    /// `None` without `--affinity`, and empty where the system cannot pin a thread.
+    available: Option<Vec<usize>>,
+    per_worker: usize,
+}
 
 impl Cores {
-    /// The list is empty where the system cannot pin a thread.
-    pub fn available() -> Self {
-        let mut cores = system::allowed();
-        cores.sort_by_key(|&core| system::is_hyperthread(core));
-        Self(cores)
+    pub fn new(pins: bool, per_worker: usize) -> Self {
+        let mut available = pins.then(system::allowed);
+        if let Some(cores) = &mut available {
+            cores.sort_by_key(|&core| system::is_hyperthread(core));
+        }
+        Self {
+            available,
+            per_worker,
+        }
     }
 
-    pub fn count(&self) -> usize {
-        self.0.len()
+    /// Why `--affinity` cannot do what it is for.
+    pub fn warning(&self, workers: usize) -> Option<String> {
+        let wanted = workers * self.per_worker;
+        match self.available.as_ref()?.len() {
+            0 => Some("--affinity works only on Linux, and has no effect here".into()),
+            cores => (cores < wanted).then(|| {
+                format!("--affinity needs {wanted} cores and has {cores}, so workers share them")
+            }),
+        }
     }
 
     /// Pins this thread to a worker's cores. If there are too few, workers share them.
-    pub fn pin(&self, worker: usize, cores_per_worker: usize) {
-        system::set_affinity(
-            self.0
-                .iter()
-                .copied()
-                .cycle()
-                .skip(worker * cores_per_worker)
-                .take(cores_per_worker),
-        );
+    pub fn pin(&self, worker: usize) {
+        if let Some(cores) = &self.available {
+            let from_own = cores.iter().copied().cycle().skip(worker * self.per_worker);
+            system::set_affinity(from_own.take(self.per_worker));
+        }
     }
 
     pub fn unpin(&self) {
-        system::set_affinity(self.0.iter().copied());
+        if let Some(cores) = &self.available {
+            system::set_affinity(cores.iter().copied());
+        }
     }
 }
 

@@ -1,10 +1,18 @@
-//! Plays the games, on a pool of worker threads.
+//! Plays games on every core. [`scheduler`] has the work loop of `match`, `tune` and `rate`.
 
-pub(crate) mod affinity;
+mod adjudicator;
+mod affinity;
+mod capacity;
 mod dropouts;
+pub(crate) mod engine_log;
+pub(crate) mod forfeits;
+pub(crate) mod game;
+pub(crate) mod match_games;
+pub(crate) mod observer;
+pub(crate) mod options;
 pub(crate) mod referee;
-pub(crate) mod runner;
-pub(crate) mod spectator;
+pub(crate) mod roster;
+pub(crate) mod scheduler;
 pub(crate) mod time_usage;
-pub(crate) mod worker;
-pub(crate) mod worker_pool;
+pub(crate) mod watchdog;
+mod worker;

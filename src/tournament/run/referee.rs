@@ -1,15 +1,15 @@
 //! Plays one game: it keeps the rules and the clocks, and trusts neither player.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::time_usage::TimeUsage;
+use super::watchdog::Watchdog;
 use crate::board::{Color, Game, Move, Position, Score};
 use crate::engine::player::check_move;
 use crate::engine::{Fault, Player};
 use crate::notation::{Decimal, Note};
-use crate::search::{Choice, Clocks, Limits, Stop};
+use crate::search::{Choice, Clocks, Limits};
 use crate::tournament::external::Timeouts;
 use crate::tournament::external::clients::PlayerLimits;
 
@@ -26,6 +26,8 @@ pub(crate) struct Side<'a> {
     seed: u64,
     pub time_usage: TimeUsage,
     pub has_answered: bool,
+    /// How long the runner was suspended during its timed moves.
+    pub suspended: Duration,
 }
 
 /// Who lost without a finished game, and why.
@@ -33,27 +35,6 @@ pub(crate) struct Side<'a> {
 pub(crate) struct Forfeit {
     pub loser: Color,
     pub fault: Fault,
-}
-
-/// The deadline of the move in progress, for another thread to enforce. A player in this process
-/// cannot be killed, but it can be told to stop.
-#[derive(Default)]
-pub(crate) struct Watchdog(Mutex<Option<(Instant, Stop)>>);
-
-impl Watchdog {
-    fn set(&self, deadline: Option<(Instant, Stop)>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = deadline;
-    }
-
-    /// Stops the move in progress if it is overdue, or in any case if `stop_now`.
-    pub fn enforce(&self, stop_now: bool) {
-        let watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((deadline, stop)) = &*watched
-            && (stop_now || Instant::now() > *deadline)
-        {
-            stop.stop();
-        }
-    }
 }
 
 /// How one game is refereed.
@@ -134,6 +115,7 @@ impl<'a> Side<'a> {
             timeouts,
             seed,
             has_answered: false,
+            suspended: Duration::ZERO,
             time_usage: TimeUsage {
                 games: 1,
                 offered: limits.clock.map_or(Duration::ZERO, |clock| clock.remaining),
@@ -150,12 +132,12 @@ impl<'a> Side<'a> {
     ) -> Result<(Choice, Duration), Fault> {
         let position = game.position();
         let allowed = self.timeouts.allowance(limits, position.turn());
-        let started = Instant::now();
-        watchdog
-            .set((started.checked_add(allowed)).map(|deadline| (deadline, limits.stop.clone())));
-        let choice = catch_panic(|| self.player.choose(game, limits));
-        let taken = started.elapsed();
-        watchdog.set(None);
+        let choose = || catch_panic(|| self.player.choose(game, limits));
+        let (choice, mut stopwatch) = watchdog.time(allowed, &limits.stop, choose);
+        let taken = stopwatch.read();
+        if self.limits.is_timed() {
+            self.suspended += stopwatch.suspended;
+        }
         let is_late = taken > allowed || limits.stop.is_stopped();
         self.time_usage.time_losses += u64::from(is_late);
         let choice = choice?;

@@ -3,10 +3,13 @@
 use std::ops::AddAssign;
 use std::time::Duration;
 
+use crate::tournament::config::entrant::Entrant;
 use crate::tournament::external::clients::{PlayerLimits, TimeAdvice};
 
 /// The share of its time below which an engine is warned of. Healthy ones use several times this.
 const MIN_SHARE: f64 = 0.15;
+/// This many players get a warning of their own.
+const MAX_OWN_WARNINGS: usize = 2;
 
 /// One player's time in some games.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,5 +56,49 @@ impl TimeUsage {
             )),
             _ => None,
         }
+    }
+}
+
+/// Adds up each player's use of time, and warns of each player once.
+pub(super) struct TimeWarnings {
+    /// `None` for a player that has been warned of.
+    totals: Vec<Option<TimeUsage>>,
+    /// The warnings so far, after the names of their players.
+    given: Vec<(String, String)>,
+}
+
+impl TimeWarnings {
+    pub fn new(players: usize) -> Self {
+        Self {
+            totals: vec![Some(TimeUsage::default()); players],
+            given: Vec::new(),
+        }
+    }
+
+    /// Counts a player's game, and returns a warning that should be shown now.
+    pub fn add(
+        &mut self,
+        player: usize,
+        entrant: &Entrant,
+        usage: TimeUsage,
+        advice: TimeAdvice,
+    ) -> Option<String> {
+        let total = self.totals[player].as_mut()?;
+        *total += usage;
+        let warning = total.warning(&entrant.limits, advice)?;
+        self.totals[player] = None;
+        let text = format!("{} {warning}", entrant.name());
+        self.given.push((entrant.name(), warning));
+        (self.given.len() <= MAX_OWN_WARNINGS).then_some(text)
+    }
+
+    /// One warning for all the players whose own were held back.
+    pub fn held_back(&self) -> Option<String> {
+        let ((first, warning), others) = self.given.get(MAX_OWN_WARNINGS..)?.split_first()?;
+        let names: Vec<_> = others.iter().map(|(name, _)| name.as_str()).collect();
+        Some(match names.join(", ") {
+            names if names.is_empty() => format!("{first} {warning}"),
+            names => format!("{first} {warning}. These use their time badly too: {names}"),
+        })
     }
 }

@@ -1,225 +1,196 @@
-//! A worker keeps its players from game to game, and takes each game from its start to its record.
+//! A worker takes one game at a time from its opening to its record.
 
-use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
-use std::{fs, thread};
+use std::cell::Cell;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use super::dropouts::Dropouts;
-use super::referee::{Forfeit, Referee, Side, Watchdog};
-use super::spectator::Spectator;
-use super::time_usage::TimeUsage;
-use crate::board::{Color, Game, Score};
-use crate::engine::{Engine, Fault, Level, Settings};
+use super::adjudicator::Adjudicator;
+use super::dropouts::Dropout;
+use super::game::{Conduct, GameSpec, PlayedGame};
+use super::referee::{Referee, Side};
+use super::roster::{Roster, RunningPlayer};
+use super::scheduler::Scheduler;
+use super::watchdog::Watchdog;
+use crate::board::{Color, Game};
+use crate::engine::{Fault, Player};
+use crate::notation::Record;
 use crate::notation::clock::TimeControl;
-use crate::notation::{Record, Termination};
-use crate::protocol::Transcript;
 use crate::search::Stop;
-use crate::tournament::config::entrant::{Entrant, PlayerInstance};
+use crate::tournament::config::entrant::PlayerInstance;
 use crate::tournament::error::Cause;
-use crate::tournament::external::StartError;
-use crate::tournament::external::clients::TimeAdvice;
-use crate::tournament::external::launch::error_line;
 
-/// How long an engine has the machine to itself while it starts. After that the next one starts
-/// too, so that the waits for engines that never answer overlap.
-const HEAD_START: Duration = Duration::from_secs(2);
+const COLORS: [Color; 2] = [Color::Black, Color::White];
+/// A suspension is on no clock, but a player that timed itself through one has cut its search
+/// short. A timed game with this much of it is played again.
+const MAX_SUSPENSION: Duration = Duration::from_millis(500);
+/// How often a wait for `--pace` looks at the stop signal.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// How games are run, whoever plays them.
-#[derive(Clone, Default)]
-pub(crate) struct RunOptions {
-    /// The default fills the cores.
-    pub concurrency: Option<usize>,
-    /// The referee solves a game at this many empty squares.
-    pub adjudicate: Option<u32>,
-    pub notes: bool,
-    /// Whether each game gets new processes.
-    pub restart: bool,
-    pub affinity: bool,
-    pub engine_log: Option<EngineLog>,
-    pub spectator: Option<Arc<dyn Spectator>>,
+pub(super) struct Worker<'a> {
+    pub number: usize,
+    pub scheduler: &'a Scheduler<'a>,
+    pub roster: &'a Roster<'a>,
+    pub watchdog: &'a Watchdog,
+    pub stop: &'a Stop,
+    pub adjudicator: Adjudicator,
+    /// When the spectator was last shown a position.
+    pub shown: Cell<Option<Instant>>,
 }
 
-/// A game to be played. Each pair is for Black and White.
-pub(crate) struct GameSpec {
-    pub index: u64,
-    pub opening: Game,
-    pub players: [usize; 2],
-    pub seeds: [u64; 2],
+/// Why a game's result may not be the players' own doing.
+enum Mishap {
+    Suspension,
+    /// An engine died before its first move, in a process that had played an earlier game. Which
+    /// game a process gets next is chance, so this would make results depend on the concurrency.
+    DeadProcess(Color, Fault),
 }
 
-pub(crate) struct PlayedGame {
-    pub record: Record,
-    /// Whether it was forfeited unplayed, by a player that has dropped out.
-    pub is_walkover: bool,
-    /// The last lines of an external engine that has forfeited.
-    pub last_lines: Vec<String>,
-    /// Black's and White's use of time, if they are external engines.
-    pub time: [Option<(TimeUsage, TimeAdvice)>; 2],
-}
-
-/// Where the lines to and from external engines are logged.
-#[derive(Clone, Debug)]
-pub(crate) struct EngineLog {
-    pub folder: PathBuf,
-    /// Called if a log cannot be written.
-    pub warn: fn(&str),
-}
-
-pub(crate) struct Worker<'a> {
-    number: usize,
-    entrants: &'a [Entrant],
-    run_options: &'a RunOptions,
-    stop: &'a Stop,
-    watchdog: &'a Watchdog,
-    dropouts: &'a Dropouts,
-    /// One for each entrant, filled when it is first needed.
-    instances: Vec<Option<PlayerInstance>>,
-    logs: Vec<Option<Transcript>>,
-    solver: Option<Engine>,
-}
-
-impl<'a> Worker<'a> {
-    pub fn new(
-        number: usize,
-        entrants: &'a [Entrant],
-        run_options: &'a RunOptions,
-        stop: &'a Stop,
-        watchdog: &'a Watchdog,
-        dropouts: &'a Dropouts,
-    ) -> Self {
-        Self {
-            number,
-            entrants,
-            run_options,
-            stop,
-            watchdog,
-            dropouts,
-            instances: entrants.iter().map(|_| None).collect(),
-            logs: vec![None; entrants.len()],
-            solver: None,
-        }
-    }
-
-    /// Starts each external engine, so that one that cannot start is found before the first game.
-    pub fn start_engines(&mut self, needs_positions: bool) -> Result<(), Cause> {
-        for player in 0..self.entrants.len() {
-            self.instance(player)?;
-        }
-        let (entrants, dropouts) = (self.entrants, self.dropouts);
-        thread::scope(|scope| {
-            let mut threads = Vec::new();
-            for (player, instance) in self.instances.iter_mut().enumerate() {
-                let Some(PlayerInstance::External(engine)) = instance else {
-                    continue;
-                };
-                let (starting, has_started) = mpsc::channel::<()>();
-                let start = move || {
-                    let (name, _starting) = (entrants[player].name(), starting);
-                    match engine.start(dropouts.are_tolerated) {
-                        Err(failure) => Ok(dropouts.add(player, failure.named(&name))?),
-                        Ok(()) if needs_positions && !engine.supports_positions() => {
-                            Err(Cause::NoPositions(name))
-                        }
-                        Ok(()) => Ok(()),
-                    }
-                };
-                threads.push(
-                    thread::Builder::new()
-                        .spawn_scoped(scope, start)
-                        .map_err(Cause::Thread)?,
-                );
-                has_started.recv_timeout(HEAD_START).ok();
+impl Worker<'_> {
+    /// Returns `None` if the stop signal fired, since that changes a search's move.
+    pub fn play(
+        &mut self,
+        spec: &GameSpec,
+        mut dropouts: [Option<Dropout>; 2],
+    ) -> Result<Option<PlayedGame>, Cause> {
+        let opening = (spec.opening)()?;
+        if dropouts.iter().any(Option::is_some) {
+            let mut unplayed = self.record(spec, opening.clone());
+            if unplayed.award_walkover(&dropouts) {
+                return Ok(Some(unplayed));
             }
-            threads
-                .into_iter()
-                .try_for_each(|thread| thread.join().expect("starting does not panic"))
-        })
-    }
-
-    pub fn instance(&mut self, player: usize) -> Result<&mut PlayerInstance, Cause> {
-        let instance = self.take_instance(player)?;
-        Ok(self.instances[player].insert(instance))
-    }
-
-    fn take_instance(&mut self, player: usize) -> Result<PlayerInstance, Cause> {
-        match self.instances[player].take() {
-            Some(instance) => Ok(instance),
-            None => Ok(self.entrants[player].instantiate(self.stop, self.log(player)?)),
         }
-    }
-
-    fn log(&mut self, player: usize) -> Result<Option<Transcript>, Cause> {
-        let entrant = &self.entrants[player];
-        if let Some(EngineLog { folder, warn }) = &self.run_options.engine_log
-            && entrant.launch().is_some()
-            && self.logs[player].is_none()
-        {
-            let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
-            let name: String = entrant.name().chars().take(40).map(plain).collect();
-            let path = folder.join(format!(
-                "{}-{name}-board{}.log",
-                player + 1,
-                self.number + 1
-            ));
-            let log = fs::create_dir_all(folder).and_then(|()| Transcript::open(&path, *warn));
-            self.logs[player] = Some(log.map_err(|cause| Cause::Log(path, cause))?);
-        }
-        Ok(self.logs[player].clone())
-    }
-
-    /// Plays a game. Returns `None` if the stop signal fired, since that changes a search's move.
-    pub fn play(&mut self, spec: GameSpec) -> Result<Option<PlayedGame>, Cause> {
-        if let Some(walkover) = self.walkover(&spec) {
-            return Ok(Some(walkover));
-        }
-        let (index, players, mut game) = (spec.index, spec.players, spec.opening);
-        let entrants = players.map(|player| &self.entrants[player]);
-        let mut playing = [
-            self.take_instance(players[0])?,
-            self.take_instance(players[1])?,
-        ];
-        let [black, white] = &mut playing;
-        let mut sides = [(black, Color::Black), (white, Color::White)].map(|(instance, color)| {
-            let side = color as usize;
-            if let Some(log) = &self.logs[players[side]] {
-                log.add('#', &format!("game {index}, as {color}"));
+        let (mut played, mishap) = self.attempt(spec, opening.clone(), &mut dropouts, false)?;
+        if let Some(mishap) = mishap.filter(|_| !self.stop.is_stopped()) {
+            (played, _) = self.attempt(spec, opening, &mut dropouts, true)?;
+            if let Mishap::DeadProcess(color, fault) = mishap
+                && let conduct = &mut played.conduct[color as usize]
+                && conduct.has_answered
+            {
+                conduct.flaw = Some(format!(
+                    "did not last from one game to the next, and was started again: it {fault}"
+                ));
             }
-            let Entrant {
-                limits, timeouts, ..
-            } = *entrants[side];
-            Side::new(instance.player(), limits, timeouts, spec.seeds[side])
+        }
+        let is_finished = !self.stop.is_stopped();
+        if let Some(spectator) = &self.scheduler.options.spectator {
+            self.show(spec.players, &played.record.game);
+            self.wait_for_pace();
+            spectator.clear(self.number);
+        }
+        Ok(is_finished.then_some(played))
+    }
+
+    /// Plays the game once. With `restart`, no process that has played before takes part.
+    fn attempt(
+        &mut self,
+        spec: &GameSpec,
+        mut game: Game,
+        dropouts: &mut [Option<Dropout>; 2],
+        restart: bool,
+    ) -> Result<(PlayedGame, Option<Mishap>), Cause> {
+        let Scheduler {
+            entrants, options, ..
+        } = *self.scheduler;
+        let [black, white] = COLORS.map(|color| self.take_player(spec, color, restart));
+        let mut running = [black?, white?];
+        let mut each = running.iter_mut().zip(dropouts.iter_mut());
+        let mut sides = [0, 1].map(|side| {
+            let player: &mut dyn Player = match each.next().expect("there are two sides") {
+                (_, Some(Dropout::Silent(failure))) => failure,
+                (running, _) => running.instance.player(),
+            };
+            let entrant = &entrants[spec.players[side]];
+            Side::new(player, entrant.limits, entrant.timeouts, spec.seeds[side])
         });
-        let show = |game: &Game| {
-            if let Some(spectator) = &self.run_options.spectator {
-                spectator.position(self.number, index, players, game);
-            }
-        };
         let mut referee = Referee {
-            show: &show,
+            show: &|game| self.show(spec.players, game),
             watchdog: self.watchdog,
-            stop_at_empties: self.run_options.adjudicate.unwrap_or(0) as usize,
-            notes: self.run_options.notes.then(Vec::new),
+            stop_at_empties: options.adjudicate.unwrap_or(0) as usize,
+            notes: options.notes.then(Vec::new),
         };
-        let ending = referee.play(&mut game, &mut sides);
-        let notes = referee.notes;
-        for (side, player) in sides.iter().zip(players) {
-            if side.has_answered {
-                self.dropouts.note_move(player);
+        let forfeit = referee.play(&mut game, &mut sides).err();
+        let mut played = self.record(spec, game);
+        played.record.notes = referee.notes;
+        let was_suspended = sides.iter().any(|side| side.suspended > MAX_SUSPENSION);
+        let mut mishap = was_suspended.then_some(Mishap::Suspension);
+
+        let seen = sides.map(|side| (side.has_answered, side.time_usage));
+        for ((color, mut running), (has_answered, time_usage)) in
+            COLORS.into_iter().zip(running).zip(seen)
+        {
+            let (side, mut last_lines) = (color as usize, Vec::new());
+            let own_forfeit = forfeit
+                .clone()
+                .filter(|it| it.loser == color && !self.stop.is_stopped());
+            let fault = own_forfeit
+                .as_ref()
+                .map(|it| &it.fault)
+                .filter(|&it| *it != Fault::Resign);
+            played.conduct[side] = Conduct {
+                has_answered,
+                ..Conduct::default()
+            };
+            if let Some(Dropout::Silent(failure)) = &dropouts[side] {
+                played.is_walkover |= fault.is_some();
+                last_lines.clone_from(&failure.last_lines);
+            } else if let PlayerInstance::External(engine) = &mut running.instance {
+                // A game that a fault cut short does not show how much of its time a player would use.
+                let is_typical = forfeit.is_none() || time_usage.time_losses > 0;
+                played.conduct[side].time = is_typical.then(|| (time_usage, engine.time_advice()));
+                played.conduct[side].flaw = engine.take_flaw();
+                if let Some(fault) = fault {
+                    let name = entrants[spec.players[side]].name();
+                    engine.check_runnable().map_err(|it| it.named(&name))?;
+                    last_lines = engine.last_lines();
+                    if running.is_used && !has_answered && matches!(fault, Fault::Crash(_)) {
+                        mishap = Some(Mishap::DeadProcess(color, fault.clone()));
+                    }
+                }
+            }
+            running.is_used = true;
+            match fault.is_some() || (options.restart && entrants[spec.players[side]].is_external())
+            {
+                true => self.roster.discard(running),
+                false => self.roster.give_back(running),
+            }
+            if let Some(forfeit) = own_forfeit {
+                played.set_forfeit(forfeit, last_lines);
             }
         }
-        let time_usage = sides.map(|side| side.time_usage);
-        // A game that a fault cut short does not show how much of its time a player would use.
-        let is_typical = |side: usize| ending.is_ok() || time_usage[side].time_losses > 0;
-        let time = [0, 1].map(|side| {
-            Some((time_usage[side], playing[side].time_advice()?)).filter(|_| is_typical(side))
-        });
-        for (player, instance) in players.into_iter().zip(playing) {
-            self.instances[player] = Some(instance);
+        if played.record.margin.is_none() && !self.stop.is_stopped() {
+            self.adjudicator.solve(&mut played.record, self.stop);
         }
+        Ok((played, mishap))
+    }
+
+    fn take_player(
+        &self,
+        spec: &GameSpec,
+        color: Color,
+        restart: bool,
+    ) -> Result<RunningPlayer, Cause> {
+        let player = spec.players[color as usize];
+        let mut running = self.roster.take(player, self.number)?;
+        if let PlayerInstance::External(engine) = &mut running.instance
+            && restart
+            && running.is_used
+        {
+            engine.quit();
+        }
+        if let Some(set_up) = &spec.set_up {
+            set_up(player, &mut running.instance)?;
+        }
+        if let Some(log) = &running.log {
+            log.add('#', &format!("game {}, as {color}", spec.index));
+        }
+        Ok(running)
+    }
+
+    fn record(&self, spec: &GameSpec, game: Game) -> PlayedGame {
+        let entrants = spec.players.map(|player| &self.scheduler.entrants[player]);
         let mut record = Record::new(entrants[0].name(), entrants[1].name(), game);
-        (record.index, record.notes) = (Some(index), notes);
-        if self.run_options.notes {
+        record.index = Some(spec.index);
+        if self.scheduler.options.notes {
             record.clocks = entrants.map(|entrant| {
                 entrant.limits.clock.map(|clock| TimeControl {
                     main: clock.remaining,
@@ -228,113 +199,29 @@ impl<'a> Worker<'a> {
                 })
             });
         }
-        let mut played = PlayedGame {
+        PlayedGame {
+            index: spec.index,
+            players: spec.players,
             record,
-            is_walkover: false,
-            last_lines: Vec::new(),
-            time,
-        };
-        match ending {
-            _ if self.stop.is_stopped() => {}
-            Err(forfeit) => self.forfeit(&mut played, players, &forfeit)?,
-            Ok(()) if played.record.margin.is_none() => self.adjudicate(&mut played.record),
-            Ok(()) => {}
-        }
-        for player in players.into_iter().filter(|_| self.run_options.restart) {
-            self.instances[player]
-                .take_if(|instance| matches!(instance, PlayerInstance::External(_)));
-        }
-        Ok(Some(played).filter(|_| !self.stop.is_stopped()))
-    }
-
-    /// The game as a forfeit, if one of its players has dropped out. If both have, Black loses, so
-    /// that a pair of games is shared.
-    fn walkover(&self, spec: &GameSpec) -> Option<PlayedGame> {
-        let failure = |color| Some((color, self.dropouts.failure(spec.players[color as usize])?));
-        let (loser, failure) = failure(Color::Black).or(failure(Color::White))?;
-        let [black, white] = spec.players.map(|player| self.entrants[player].name());
-        let mut record = Record::new(black, white, spec.opening.clone())
-            .forfeited(loser, termination(&failure.cause));
-        let cause = explained(&failure.cause, &failure.last_lines);
-        record.index = Some(spec.index);
-        record.cause = Some(match failure.cause {
-            Fault::Timeout(_) => cause,
-            _ => format!("could not start: {cause}"),
-        });
-        Some(PlayedGame {
-            record,
-            is_walkover: true,
-            last_lines: failure.last_lines.clone(),
-            time: [None; 2],
-        })
-    }
-
-    /// Records a forfeit, and drops the failed player after keeping its last lines.
-    fn forfeit(
-        &mut self,
-        played: &mut PlayedGame,
-        players: [usize; 2],
-        forfeit: &Forfeit,
-    ) -> Result<(), Cause> {
-        let Forfeit { loser, fault } = forfeit;
-        let player = players[*loser as usize];
-        played.record = std::mem::take(&mut played.record).forfeited(*loser, termination(fault));
-        if *fault == Fault::Resign {
-            return Ok(());
-        }
-        if let Some(PlayerInstance::External(mut engine)) = self.instances[player].take() {
-            engine.check_runnable()?;
-            played.last_lines = engine.last_lines();
-            if self.dropouts.note_forfeit(player, fault) {
-                let failure = StartError {
-                    name: self.entrants[player].name(),
-                    cause: fault.clone(),
-                    last_lines: played.last_lines.clone(),
-                };
-                self.dropouts.add(player, failure)?;
-            }
-        }
-        played.record.cause = Some(explained(fault, &played.last_lines));
-        Ok(())
-    }
-
-    fn adjudicate(&mut self, record: &mut Record) {
-        let settings = || Settings::default().single_threaded();
-        let solver = self
-            .solver
-            .get_or_insert_with(|| Engine::new(Level::Max, settings()));
-        solver.set_game(record.game.clone());
-        if let Ok(Some(Score::Exact(score))) = solver.solve(self.stop).map(|best| best.score) {
-            record.margin = Some(score * record.game.position().turn().sign());
-            record.termination = Termination::Adjudicated;
+            ..PlayedGame::default()
         }
     }
-}
 
-/// Describes in one line a game that a fault decided.
-pub(crate) fn describe_forfeit(record: &Record) -> Option<String> {
-    let (index, cause) = (record.index?, record.cause.as_ref()?);
-    let loser = match record.winner()? {
-        Color::Black => &record.white,
-        Color::White => &record.black,
-    };
-    let kind = record.termination;
-    Some(format!("game {index}: {loser} forfeits ({kind}): {cause}"))
-}
-
-/// A fault in words, with the error that a program printed as it died.
-fn explained(fault: &Fault, last_lines: &[String]) -> String {
-    match (fault, error_line(last_lines)) {
-        (Fault::Crash(_), Some(error)) => format!("{fault} ({error})"),
-        _ => fault.to_string(),
+    fn show(&self, players: [usize; 2], game: &Game) {
+        if let Some(spectator) = &self.scheduler.options.spectator {
+            self.wait_for_pace();
+            spectator.position(self.number, players, game);
+            self.shown.set(Some(Instant::now()));
+        }
     }
-}
 
-fn termination(fault: &Fault) -> Termination {
-    match fault {
-        Fault::Crash(_) => Termination::Crash,
-        Fault::Timeout(_) => Termination::Timeout,
-        Fault::Illegal(_) => Termination::Illegal,
-        Fault::Resign => Termination::Resign,
+    /// Waits until the spectator has had the last position for long enough.
+    fn wait_for_pace(&self) {
+        while let Some(shown) = self.shown.get()
+            && let Some(left) = self.scheduler.options.pace.checked_sub(shown.elapsed())
+            && !self.stop.is_stopped()
+        {
+            thread::sleep(left.min(POLL_INTERVAL));
+        }
     }
 }

@@ -125,6 +125,13 @@ impl Results {
         };
         let conflicts = self.duplicates.values().filter(|&&differs| differs).count();
         summary.warnings = warnings(&summary, conflicts);
+        summary
+            .warnings
+            .extend(self.manifest.mixed_players.iter().map(|name| {
+                format!(
+                    "{name:?} was not the same program in every folder, and counts as one player"
+                )
+            }));
         if let Some(pooled) = self.pooled {
             (summary.missing, summary.duplicates) = (pooled.missing, pooled.duplicates);
             summary.warnings.extend(pooled.warnings);
@@ -246,8 +253,8 @@ impl Results {
                 *games += wins + draws + losses;
             }
         }
-        // The first players play their games first, so points alone would favour them. Two added
-        // draws keep a single win from leading.
+        // In a gauntlet the first player has the most games, so points alone would favour it. Two
+        // added draws keep a single win from leading.
         let share = |&(_, points, games): &(usize, f64, f64)| (points + 1.0) / (games + 2.0);
         players.sort_by(|a, b| share(b).total_cmp(&share(a)));
         let leaders = players

@@ -9,8 +9,10 @@ use super::files::{
 use super::manifest::Manifest;
 use super::opening_log;
 use super::results::Results;
+use crate::tournament::config::entrant::Entrant;
 use crate::tournament::config::openings::BALANCED;
 use crate::util::lock::Lock;
+use crate::util::system::command_line;
 
 pub(crate) const SETTINGS: &str = "match.json";
 pub(crate) const GAMES: &str = "games.jsonl";
@@ -43,6 +45,20 @@ impl Folder {
         self.stored.as_ref().map(|manifest| manifest.seed)
     }
 
+    /// Before version 4, a level gave way to a bot of the same name and became `easy-2`, say. A match
+    /// that began so keeps its names.
+    pub fn keep_names(&self, entrants: &mut [Entrant]) {
+        let stored = self
+            .stored
+            .iter()
+            .flat_map(|it| (0..it.players.len()).map(|player| it.name(player)));
+        for (entrant, name) in entrants.iter_mut().zip(stored) {
+            if entrant.level().is_some() && name == entrant.description() + "-2" {
+                entrant.name.get_or_insert_with(|| name.to_owned());
+            }
+        }
+    }
+
     pub fn file(&self, name: &str) -> PathBuf {
         self.path.join(name)
     }
@@ -72,11 +88,50 @@ impl Folder {
         Err(error(&self.path, cause))
     }
 
+    /// Checks that the games in `results` were played by the programs that `run` has now.
+    pub(super) fn check_programs(
+        &self,
+        results: &Results,
+        run: &Manifest,
+    ) -> Result<(), FileError> {
+        let (mut files, mut flags) = (Vec::new(), Vec::new());
+        for player in (0..run.players.len()).filter(|&it| results.has_games_of(it)) {
+            let changed = results.manifest.changed_files(player, run, player);
+            if !changed.is_empty() {
+                flags.push(format!("--redo {}", command_line::quote(run.name(player))));
+            }
+            for file in changed {
+                if !files.contains(&file) {
+                    files.push(file);
+                }
+            }
+        }
+        if files.is_empty() {
+            return Ok(());
+        }
+        let (verb, owner) = if files.len() == 1 {
+            ("has", "its")
+        } else {
+            ("have", "their")
+        };
+        let (files, flags) = (files.join(", "), flags.join(" "));
+        let cause = format!(
+            "{files} {verb} changed since the games here were played. Choose a new --out, or add \
+             `{flags}` to set {owner} games aside and play them again"
+        );
+        Err(error(&self.path, cause))
+    }
+
     /// Writes `match.json`, unless it is up to date.
-    pub(super) fn save_settings(&self, manifest: &Manifest) -> Result<(), FileError> {
+    pub(super) fn save_settings(&self, new: &Manifest) -> Result<(), FileError> {
         match &self.stored {
-            Some(old) if (&old.builds, old.games) == (&manifest.builds, manifest.games) => Ok(()),
-            _ => replace_with_json(&self.file(SETTINGS), manifest),
+            Some(old)
+                if (&old.builds, &old.digests, old.games)
+                    == (&new.builds, &new.digests, new.games) =>
+            {
+                Ok(())
+            }
+            _ => replace_with_json(&self.file(SETTINGS), new),
         }
     }
 }

@@ -129,6 +129,15 @@ pub(crate) struct LineWriter {
 }
 
 impl LineWriter {
+    /// A writer that goes on after a file of whole lines.
+    pub fn after(path: PathBuf) -> Self {
+        Self {
+            length: length(&path),
+            path,
+            ..Self::default()
+        }
+    }
+
     /// Opens the file, and cuts off an incomplete last line.
     pub fn open(&mut self) -> Result<(), FileError> {
         let failed = |cause| error(&self.path, cause);

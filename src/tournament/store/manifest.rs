@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::build::Build;
 use crate::tournament::config::openings::BALANCED;
 use crate::tournament::config::schedule::{Schedule, ScheduledGame};
+use crate::tournament::external::program::{Digests, changed_files};
 use crate::tournament::stats::Sprt;
 use crate::util::random::digest;
 
@@ -44,18 +45,18 @@ pub(crate) struct Manifest {
     /// In milliseconds.
     pub time_margin: u64,
     pub players: Vec<BTreeMap<String, String>>,
+    /// The digests of each player's files. Folders before version 4 have none.
+    #[serde(default)]
+    pub digests: Vec<Digests>,
+    /// In merged folders, the players whose files differed between them.
+    #[serde(skip)]
+    pub mixed_players: BTreeSet<String>,
 }
 
 pub(crate) type NamedSettings = BTreeMap<String, Value>;
 
 impl Manifest {
-    pub const VERSION: u32 = 3;
-
-    /// Version 3 adds only `staggered`, so a match without it keeps version 2, which earlier releases read.
-    pub fn set_staggered(&mut self, staggered: bool) {
-        self.staggered = staggered;
-        self.version = if staggered { Self::VERSION } else { 2 };
-    }
+    pub const VERSION: u32 = 4;
 
     /// The number of the opening that a game starts from.
     pub fn opening_number(&self, game: &ScheduledGame) -> u64 {
@@ -93,6 +94,26 @@ impl Manifest {
             (sprt.to_string().parse::<Sprt>()).map_err(|error| format!("sprt: {error}"))?;
         }
         Ok(manifest)
+    }
+
+    /// Notes the build and the programs of a run that is about to play games here.
+    pub fn add_players_of(&mut self, run: &Self) {
+        self.add_builds(&run.builds);
+        self.digests.clone_from(&run.digests);
+    }
+
+    /// The files of a player that differ in `other`, as far as both have digests.
+    pub fn changed_files<'a>(
+        &'a self,
+        player: usize,
+        other: &'a Self,
+        other_player: usize,
+    ) -> Vec<&'a str> {
+        let both = self
+            .digests
+            .get(player)
+            .zip(other.digests.get(other_player));
+        both.map_or(Vec::new(), |(own, others)| changed_files(own, others))
     }
 
     pub fn add_builds(&mut self, builds: &[Build]) {

@@ -31,6 +31,12 @@ pub(crate) fn merge_manifests(whole: &mut Manifest, part: &Manifest) -> Result<(
         *whole = whole.with_length_of(part);
     }
     whole.add_builds(&part.builds);
+    // Each machine may have its own build of an engine, so this is no reason to refuse a shard.
+    for player in 0..part.players.len() {
+        if !whole.changed_files(player, part, player).is_empty() {
+            whole.mixed_players.insert(part.name(player).to_owned());
+        }
+    }
     Ok(())
 }
 

@@ -80,18 +80,32 @@ fn pooled_manifest<'a>(
         shard: None,
         openings: "pool".into(),
         players: Vec::new(),
+        digests: Vec::new(),
         ..first
     };
     let mut ambiguous = BTreeSet::new();
     for manifest in matches {
         whole.add_builds(&manifest.builds);
+        whole.mixed_players.extend(manifest.mixed_players.clone());
         for (number, settings) in manifest.players.iter().enumerate() {
             match find_player(&whole, manifest.name(number)) {
                 Some(known) if whole.players[known] != *settings => {
                     ambiguous.insert(manifest.name(number));
                 }
-                Some(_) => {}
-                None => whole.players.push(settings.clone()),
+                Some(known) => {
+                    // A player from a folder with no digests has an empty list in the pool.
+                    if !whole.digests[known].is_empty()
+                        && !whole.changed_files(known, manifest, number).is_empty()
+                    {
+                        whole.mixed_players.insert(manifest.name(number).to_owned());
+                    }
+                }
+                None => {
+                    whole.players.push(settings.clone());
+                    whole
+                        .digests
+                        .push(manifest.digests.get(number).cloned().unwrap_or_default());
+                }
             }
         }
     }

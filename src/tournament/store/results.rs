@@ -96,8 +96,9 @@ impl Results {
     pub(crate) fn continue_from(&mut self, stored: &Manifest) {
         self.manifest.program.clone_from(&stored.program);
         self.manifest.builds.clone_from(&stored.builds);
+        self.manifest.digests.clone_from(&stored.digests);
         if !stored.staggered {
-            self.manifest.set_staggered(false);
+            self.manifest.staggered = false;
             self.id = self.manifest.id();
         }
         self.manifest.split_rounds = match self.manifest.games > stored.games {
@@ -161,7 +162,8 @@ impl Results {
         Ok(true)
     }
 
-    fn scheduled_game(&self, record: &Record) -> Result<ScheduledGame, String> {
+    /// The game of the schedule that a record is of, or why it is not from this match.
+    pub(crate) fn scheduled_game(&self, record: &Record) -> Result<ScheduledGame, String> {
         let index = record.index.ok_or("the game has no index")?;
         let scheduled = self.schedule.game(index);
         let scheduled = scheduled.ok_or_else(|| format!("the match has no game {index}"))?;
@@ -211,6 +213,12 @@ impl Results {
             entry.pending_totals.split_off(&(counted as u64));
         }
         dropped
+    }
+
+    /// Whether any game of this player is here.
+    pub(crate) fn has_games_of(&self, player: usize) -> bool {
+        let mut pairings = self.schedule.pairings().iter().zip(&self.pairings);
+        pairings.any(|(players, entry)| players.contains(&player) && entry.counts != [0; 3])
     }
 
     /// Whether the game with this index is here.

@@ -1,19 +1,17 @@
 //! Tunes any player's options by games against itself.
 
+mod games;
 mod page;
 mod param;
 mod spsa;
 mod store;
 
 use std::path::Path;
-use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::{Map, Number, Value};
 
 pub(crate) use self::param::Param;
-use self::spsa::Spsa;
 use self::store::PairResult;
 pub(crate) use self::store::{PAGE, TuneFolder};
 use super::config::entrant::{Entrant, PlayerInstance};
@@ -21,18 +19,9 @@ use super::config::plan::{MatchOptions, Plan};
 use super::error::{Cause, MatchError};
 use super::external::Protocol;
 use super::external::clients::refusal;
-use super::run::runner::{Observer, SYNC_INTERVAL};
-use super::run::worker::{GameSpec, Worker};
-use super::run::worker_pool::{WorkerPool, lock};
-use crate::board::Color;
+use super::run::observer::Observer;
 use crate::search::Stop;
 use crate::tournament::store::manifest::NamedSettings;
-use crate::util::random::derive_seed;
-
-/// The random stream for the perturbations. Streams 0 and 1 are the match's.
-const PERTURBATIONS_STREAM: u64 = 2;
-/// How often a worker that waits for others checks the stop signal.
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// What is to be tuned, and how.
 pub(crate) struct TuneJob {
@@ -92,76 +81,21 @@ impl TuneResult {
     }
 }
 
-struct Tuner<'a> {
-    job: &'a TuneJob,
-    /// A match between the two copies.
-    plan: Plan,
-    pairs: u64,
-    shared: Mutex<SharedState<'a>>,
-    /// Notified when a pair ends.
-    pair_finished: Condvar,
-    stop: &'a Stop,
-}
-
-struct SharedState<'a> {
-    spsa: Spsa,
-    store: TuneFolder,
-    forfeits: Forfeits,
-    observer: &'a mut dyn Observer,
-    next_pair: u64,
-}
-
 impl TuneJob {
     /// Plays the pairs that the folder lacks, until they are done or `stop` is given.
     pub fn run(
         &self,
-        mut store: TuneFolder,
+        store: TuneFolder,
         observer: &mut dyn Observer,
         stop: &Stop,
     ) -> Result<TuneResult, MatchError> {
-        let pairs = self.options.games.div_ceil(2);
         let copy = |side| {
             let mut copy = self.entrant.clone();
             copy.name = Some(format!("{} ({side} copy)", copy.name()));
             copy
         };
         let (plan, _) = Plan::new(["first", "second"].map(copy).into(), self.options.clone())?;
-        let mut spsa = Spsa::new(
-            &self.params,
-            pairs,
-            derive_seed(self.options.seed, PERTURBATIONS_STREAM),
-            self.rate,
-        );
-        let settings = self.settings(&plan);
-        let mut forfeits = Forfeits::default();
-        let enter = |stored: PairResult| {
-            let PairResult { pair, lead, .. } = stored;
-            if pair >= pairs || spsa.has(pair) || !(-2..=2).contains(&lead) {
-                return Err(format!(
-                    "pair {pair} is there twice, or is none of this tuning's"
-                ));
-            }
-            spsa.record(pair, lead);
-            forfeits.add(&stored);
-            Ok(())
-        };
-        store.resume(&settings, enter).map_err(Cause::from)?;
-        let shared = Mutex::new(SharedState {
-            spsa,
-            store,
-            forfeits,
-            observer,
-            next_pair: 0,
-        });
-        let tuner = Tuner {
-            job: self,
-            plan,
-            pairs,
-            shared,
-            pair_finished: Condvar::new(),
-            stop,
-        };
-        Ok(tuner.run(&settings)?)
+        Ok(games::play(self, &plan, store, observer, stop)?)
     }
 
     fn settings(&self, plan: &Plan) -> NamedSettings {
@@ -213,148 +147,6 @@ impl TuneJob {
                     break;
                 }
             }
-        }
-        Ok(())
-    }
-}
-
-impl Tuner<'_> {
-    fn run(&self, settings: &NamedSettings) -> Result<TuneResult, Cause> {
-        let (done, lag) = {
-            let spsa = &lock(&self.shared).spsa;
-            (spsa.done(), spsa.lag())
-        };
-        let pool = WorkerPool::new(
-            &self.plan.entrants,
-            &self.job.options.run_options,
-            self.stop,
-            lag.min(self.pairs - done),
-        );
-        let mut workers = pool.start_workers(self.plan.openings.needs_positions(self.pairs))?;
-        // A value that the player refuses should end the run before its folder is begun.
-        if let Some(worker) = workers.first_mut() {
-            for theta in [0.0, 1.0] {
-                let values = self.job.params.iter().map(|param| param.value(theta, 0.5));
-                let values: Vec<_> = values.collect();
-                self.job.set_values(worker.instance(0)?, &values)?;
-            }
-        }
-        {
-            let shared = &mut *lock(&self.shared);
-            for warning in self
-                .plan
-                .openings
-                .warnings
-                .iter()
-                .cloned()
-                .chain(pool.warning())
-            {
-                shared.observer.warn(warning);
-            }
-            shared.store.begin(settings)?;
-            shared.observer.begin(2 * done, 2 * self.pairs);
-        }
-        let mut saved = Instant::now();
-        let tick = || {
-            self.show();
-            if saved.elapsed() > SYNC_INTERVAL {
-                self.save()?;
-                saved = Instant::now();
-            }
-            Ok(())
-        };
-        let played = pool.run(workers, |worker| self.work(worker), tick);
-        played.and(self.save())?;
-        Ok(self.outcome(&lock(&self.shared)))
-    }
-
-    fn outcome(&self, shared: &SharedState) -> TuneResult {
-        let spsa = &shared.spsa;
-        let params = self.job.params.iter().zip(spsa.estimate());
-        TuneResult {
-            version: 1,
-            player: self.job.entrant.name(),
-            seed: self.job.options.seed,
-            games: 2 * spsa.done(),
-            games_wanted: 2 * self.pairs,
-            finished: spsa.done() == self.pairs,
-            forfeits: shared.forfeits,
-            params: params
-                .map(|(param, theta)| (param.name.clone(), param.value(theta, 0.5).into()))
-                .collect(),
-        }
-    }
-
-    fn show(&self) {
-        let shared = &mut *lock(&self.shared);
-        let params = self.outcome(shared).params;
-        shared.observer.tick(&|| {
-            let values = params.iter().map(|(name, value)| format!("{name}={value}"));
-            values.collect::<Vec<_>>().join(" ")
-        });
-    }
-
-    fn save(&self) -> Result<(), Cause> {
-        let mut shared = lock(&self.shared);
-        let page = page::to_html(&self.outcome(&shared), &self.job.params, &shared.spsa);
-        let job = shared.store.save_job(page);
-        drop(shared);
-        Ok(job()?)
-    }
-
-    /// The next pair and its values, once the results that they depend on are in.
-    fn next_pair(&self) -> Option<(u64, [Vec<Number>; 2])> {
-        let mut shared = lock(&self.shared);
-        let pair = (shared.next_pair..self.pairs).find(|&pair| !shared.spsa.has(pair))?;
-        shared.next_pair = pair + 1;
-        while !self.stop.is_stopped() {
-            if let Some(values) = shared.spsa.values(pair) {
-                return Some((pair, values));
-            }
-            (shared, _) = self
-                .pair_finished
-                .wait_timeout(shared, POLL_INTERVAL)
-                .unwrap_or_else(PoisonError::into_inner);
-        }
-        None
-    }
-
-    fn work(&self, worker: &mut Worker) -> Result<(), Cause> {
-        while let Some((pair, values)) = self.next_pair() {
-            let (opening, mut lead, mut forfeits) = (self.plan.openings.game(pair), 0, 0);
-            for (index, players, first) in [
-                (2 * pair, [0, 1], Color::Black),
-                (2 * pair + 1, [1, 0], Color::White),
-            ] {
-                for (copy, values) in values.iter().enumerate() {
-                    self.job.set_values(worker.instance(copy)?, values)?;
-                }
-                let spec = GameSpec {
-                    index,
-                    opening: opening.clone(),
-                    players,
-                    seeds: self.plan.seeds(index),
-                };
-                let Some(played) = worker.play(spec)? else {
-                    return Ok(());
-                };
-                lead += (played.record.margin.unwrap_or(0).signum() * first.sign()) as i8;
-                forfeits += u8::from(played.record.termination.is_forfeit());
-                lock(&self.shared)
-                    .observer
-                    .game(&played.record, &played.last_lines);
-            }
-            let mut shared = lock(&self.shared);
-            let played = PairResult {
-                pair,
-                lead,
-                forfeits: Some(forfeits),
-                values,
-            };
-            shared.store.append(&played)?;
-            shared.forfeits.add(&played);
-            shared.spsa.record(pair, lead);
-            self.pair_finished.notify_all();
         }
         Ok(())
     }

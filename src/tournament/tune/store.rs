@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::tournament::external::program::{Digests, changed_files};
 use crate::tournament::store::files::{self, FileError, error, read_small_file, replace};
 use crate::tournament::store::lines::{LineReader, LineWriter};
 use crate::tournament::store::manifest::{NamedSettings, describe_differences};
 use crate::util::lock::Lock;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const SETTINGS: &str = "tune.json";
 const PAIRS: &str = "pairs.jsonl";
 pub(crate) const PAGE: &str = "tune.html";
@@ -27,11 +28,32 @@ pub(super) struct PairResult {
     pub values: [Vec<serde_json::Number>; 2],
 }
 
+/// What `tune.json` holds.
+#[derive(Serialize, Deserialize)]
+pub(super) struct TuneManifest {
+    #[serde(default)]
+    version: u64,
+    /// The digests of the player's files. A version 1 folder has none.
+    digests: Option<Digests>,
+    #[serde(flatten)]
+    settings: NamedSettings,
+}
+
+impl TuneManifest {
+    pub fn new(settings: NamedSettings, digests: Digests) -> Self {
+        Self {
+            version: VERSION,
+            digests: Some(digests),
+            settings,
+        }
+    }
+}
+
 /// A folder that this runner alone may write to.
 pub(crate) struct TuneFolder {
     path: PathBuf,
     _lock: Lock,
-    stored: Option<NamedSettings>,
+    stored: Option<TuneManifest>,
     pairs: LineWriter,
 }
 
@@ -55,16 +77,18 @@ impl TuneFolder {
 
     /// The seed of the tuning that is already here.
     pub fn seed(&self) -> Option<u64> {
-        self.stored.as_ref()?.get("seed")?.as_u64()
+        self.stored.as_ref()?.settings.get("seed")?.as_u64()
     }
 
-    /// Gives `enter` the pairs that are already here, if they were played with these settings.
+    /// Gives `enter` the pairs that are already here, if they were played with these settings and
+    /// by the same program.
     pub(super) fn resume(
         &mut self,
-        settings: &NamedSettings,
+        run: &TuneManifest,
         mut enter: impl FnMut(PairResult) -> Result<(), String>,
     ) -> Result<(), FileError> {
-        let differences = describe_differences(self.stored.as_ref().unwrap_or(settings), settings);
+        let stored = self.stored.as_ref().unwrap_or(run);
+        let differences = describe_differences(&stored.settings, &run.settings);
         if !differences.is_empty() {
             let advice = "Repeat that command to resume it, or choose another folder";
             let differences = differences.join("; ");
@@ -75,7 +99,15 @@ impl TuneFolder {
         let parse = |text: &str| {
             serde_json::from_str(text).map_err(|_| "not the result of a pair".to_owned())
         };
+        let digests = stored.digests.as_ref().zip(run.digests.as_ref());
+        let changed = digests.map_or(Vec::new(), |(old, new)| changed_files(old, new));
         while let Some(pair) = lines.next_with(parse)? {
+            if let Some(file) = changed.first() {
+                let cause = format!(
+                    "{file} has changed since the games here were played. Choose a new --out, or put the old file back"
+                );
+                return Err(error(&self.path, cause));
+            }
             (pair.and_then(&mut enter))
                 .map_err(|cause| lines.error(format!("{cause}; delete the line to replay it")))?;
         }
@@ -84,11 +116,13 @@ impl TuneFolder {
     }
 
     /// Records the settings, and opens the file of pairs.
-    pub(super) fn begin(&mut self, settings: &NamedSettings) -> Result<(), FileError> {
-        if self.stored.is_none() {
-            let mut versioned = settings.clone();
-            versioned.insert("version".into(), VERSION.into());
-            files::replace_with_json(&self.path.join(SETTINGS), &versioned)?;
+    pub(super) fn begin(&mut self, run: &TuneManifest) -> Result<(), FileError> {
+        if self
+            .stored
+            .as_ref()
+            .is_none_or(|it| it.digests != run.digests)
+        {
+            files::replace_with_json(&self.path.join(SETTINGS), run)?;
         }
         self.pairs.open()
     }
@@ -108,15 +142,14 @@ impl TuneFolder {
     }
 }
 
-fn read_settings(path: &Path) -> Result<NamedSettings, String> {
+fn read_settings(path: &Path) -> Result<TuneManifest, String> {
     let text = read_small_file(path).map_err(|cause| cause.to_string())?;
-    let settings = serde_json::from_str(&text);
-    let mut settings: NamedSettings =
-        settings.map_err(|cause| format!("not the settings of a tuning: {cause}"))?;
-    match settings.remove("version").unwrap_or_default() {
-        version if version == VERSION => Ok(settings),
+    let manifest: TuneManifest = serde_json::from_str(&text)
+        .map_err(|cause| format!("not the settings of a tuning: {cause}"))?;
+    match manifest.version {
+        1..=VERSION => Ok(manifest),
         version => Err(format!(
-            "its version is {version}, and this program reads version {VERSION}"
+            "its version is {version}, and this program reads versions 1 to {VERSION}"
         )),
     }
 }

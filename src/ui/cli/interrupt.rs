@@ -1,4 +1,4 @@
-//! Catches Ctrl-C and SIGTERM, for the subcommands that must end their engines before they exit.
+//! Catches Ctrl-C, SIGTERM and a closed terminal, for the subcommands that must end their engines before they exit.
 
 use std::io;
 use std::process::ExitCode;
@@ -17,16 +17,17 @@ pub(super) struct Interrupt {
 }
 
 impl Interrupt {
-    /// A second Ctrl-C exits at once. A hang-up is left alone, so that `nohup` keeps working.
+    /// A second Ctrl-C exits at once. Under `nohup`, a hang-up is left alone.
     #[cfg(unix)]
     pub fn catch() -> io::Result<Self> {
-        use signal_hook::consts::{SIGINT, SIGTERM};
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
         use signal_hook::flag;
 
         let (stop, signal, pressed) = (Stop::default(), Arc::default(), Arc::default());
         flag::register_conditional_shutdown(SIGINT, SIGNAL_BASE + SIGINT, Arc::clone(&pressed))?;
         flag::register(SIGINT, pressed)?;
-        for number in [SIGINT, SIGTERM] {
+        let hang_up = (!crate::util::system::ignores_hang_ups()).then_some(SIGHUP);
+        for number in [SIGINT, SIGTERM].into_iter().chain(hang_up) {
             flag::register_usize(number, Arc::clone(&signal), number as usize)?;
             flag::register(number, stop.flag())?;
         }

@@ -96,7 +96,7 @@ export function boardViewer(root, onStep) {
   }
 
   /** Shows the position after this many discs. @param {number} discs */
-  function go(discs) {
+  function display(discs) {
     if (frames.length === 0) return;
     shown = Math.max(0, Math.min(discs, frames.length - 1));
     const { cells, last, legal } = frames[shown];
@@ -104,6 +104,11 @@ export function boardViewer(root, onStep) {
     slider.value = String(shown);
     status.textContent = describe(frames[shown]);
     board.show({ cells: cells.join(""), last, legal, ...onStep(shown) });
+  }
+
+  /** The same at the user's request, which brings the board into view. @param {number} discs */
+  function go(discs) {
+    display(discs);
     board.reveal();
   }
 
@@ -118,7 +123,7 @@ export function boardViewer(root, onStep) {
       frames.push(frameAfter(frames[at], name));
     });
     slider.max = String(frames.length - 1);
-    go(discs);
+    display(discs);
   }
 
   return { load, go, reveal: board.reveal };

@@ -11,7 +11,6 @@ pub(crate) fn split(command: &str) -> Option<Vec<String>> {
 }
 
 /// Quotes a word so that [`split`] and the system's shell read it back unchanged.
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) fn quote(word: &str) -> String {
     match cfg!(windows) {
         true => quote_as_windows(word),

@@ -1,13 +1,12 @@
-//! The running copy of an entrant that one worker plays with.
+//! A running copy of an entrant.
 
 use super::{Entrant, Source};
 use crate::engine::Player;
 use crate::protocol::Transcript;
 use crate::search::Stop;
-use crate::tournament::external::clients::TimeAdvice;
 use crate::tournament::external::{ExternalEngine, LaunchOptions};
 
-/// One worker's player. It is kept from game to game, until it fails.
+/// It is kept from game to game, until it fails.
 pub(crate) enum PlayerInstance {
     InProcess(Box<dyn Player>),
     External(Box<ExternalEngine>),
@@ -18,14 +17,6 @@ impl PlayerInstance {
         match self {
             Self::InProcess(player) => player.as_mut(),
             Self::External(engine) => engine.as_mut(),
-        }
-    }
-
-    /// `None` for a player in this process, whose use of time is not checked.
-    pub fn time_advice(&self) -> Option<TimeAdvice> {
-        match self {
-            Self::InProcess(_) => None,
-            Self::External(engine) => Some(engine.time_advice()),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod instance;
 pub(crate) mod options;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,12 +13,16 @@ use super::time_control::TimeControl;
 use crate::book::Book;
 use crate::engine::{Level, Player, Settings};
 use crate::tournament::external::clients::PlayerLimits;
+use crate::tournament::external::program::Digests;
+use crate::tournament::external::python::keep_python_bots_apart;
 use crate::tournament::external::{LaunchOptions, PlayerSpec, Protocol, Timeouts};
 
 #[derive(Clone)]
 pub(crate) struct Entrant {
-    /// Its name in the results. Until [`assign_names`] has run, only a name from the user is here.
+    /// Its name in the results. Until [`enter`] has run, only a name from the user is here.
     pub name: Option<String>,
+    /// The name that it would like in place of its PLAYER, such as a bot's from its file.
+    pub default_name: Option<String>,
     pub limits: PlayerLimits,
     pub timeouts: Timeouts,
     source: Source,
@@ -49,6 +53,7 @@ impl Entrant {
     fn from_source(source: Source) -> Self {
         Self {
             name: None,
+            default_name: None,
             limits: PlayerLimits::default(),
             timeouts: Timeouts::default(),
             source,
@@ -71,6 +76,16 @@ impl Entrant {
             (protocol, limit),
             (Some(Protocol::Gtp | Protocol::Bot), _) | (Some(Protocol::Nboard), "nodes")
         )
+    }
+
+    pub fn is_external(&self) -> bool {
+        matches!(self.source, Source::Engine(_))
+    }
+
+    /// The digests of an external player's files, once it has been entered.
+    pub fn digests(&self) -> Digests {
+        let files = self.launch().into_iter().flat_map(|launch| launch.files);
+        files.map(|file| (file.word, file.digest)).collect()
     }
 
     pub fn is_bot(&self) -> bool {
@@ -105,10 +120,12 @@ impl Entrant {
     }
 
     pub fn name(&self) -> String {
-        self.name.clone().unwrap_or_else(|| self.description())
+        let name = self.name.as_ref().or(self.default_name.as_ref());
+        name.cloned().unwrap_or_else(|| self.description())
     }
 
-    fn description(&self) -> String {
+    /// Its PLAYER.
+    pub fn description(&self) -> String {
         match &self.source {
             Source::Level(level, _) => level.to_string(),
             Source::Engine(launch) => launch.command.to_string(),
@@ -165,9 +182,26 @@ impl Entrant {
     }
 }
 
-/// Gives every entrant a unique name: a second `hard` becomes `hard-2`. If the user gave two
-/// entrants the same name, that name is returned as the error.
-pub(crate) fn assign_names(entrants: &mut [Entrant]) -> Result<(), String> {
+/// Gets the players of a run ready: it names them, and notes the files that they run. If the user
+/// gave two entrants the same name, that name is returned as the error.
+pub(crate) fn enter(entrants: &mut [Entrant]) -> Result<(), String> {
+    assign_names(entrants)?;
+    let launches = entrants
+        .iter_mut()
+        .filter_map(|entrant| match &mut entrant.source {
+            Source::Engine(launch) => Some(&mut **launch),
+            _ => None,
+        });
+    let (mut launches, mut digests): (Vec<_>, _) = (launches.collect(), HashMap::new());
+    launches
+        .iter_mut()
+        .for_each(|it| it.find_files(&mut digests));
+    keep_python_bots_apart(&mut launches);
+    Ok(())
+}
+
+/// Gives every entrant a unique name: a second `hard` becomes `hard-2`.
+fn assign_names(entrants: &mut [Entrant]) -> Result<(), String> {
     let mut taken = Vec::new();
     for name in entrants.iter().filter_map(|entrant| entrant.name.clone()) {
         if taken.contains(&name) {
@@ -176,7 +210,7 @@ pub(crate) fn assign_names(entrants: &mut [Entrant]) -> Result<(), String> {
         taken.push(name);
     }
     for entrant in entrants.iter_mut().filter(|entrant| entrant.name.is_none()) {
-        let plain = entrant.description().replace(char::is_control, " ");
+        let plain = entrant.name().replace(char::is_control, " ");
         let numbered = (2..).map(|number| format!("{plain}-{number}"));
         let mut names = [plain.clone()].into_iter().chain(numbered);
         entrant.name = names.find(|name| !taken.contains(name));

@@ -61,7 +61,7 @@ impl Entrant {
             "depth" | "nodes" if !self.supports_limit(key) => {
                 Some("its protocol has no such limit: use the engine's own flags, or `setup`")
             }
-            "dir" | "setup" | "start_timeout" if self.launch().is_none() => Some(ONLY_ENGINES),
+            "dir" | "setup" | "start_timeout" if !self.is_external() => Some(ONLY_ENGINES),
             _ => (is_for_levels(key) && self.level().is_none()).then_some(ONLY_LEVELS),
         }
     }

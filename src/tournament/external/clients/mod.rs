@@ -20,6 +20,12 @@ pub(crate) trait Link {
     /// The next line, without the spaces around it.
     fn receive(&mut self) -> Result<String, Fault>;
 
+    /// Takes what the engine has written so far without waiting, even an unfinished line.
+    fn take_unread(&mut self) -> Vec<String>;
+
+    /// Whether a whole line can be received within this time, and before the deadline.
+    fn has_line_within(&mut self, time: Duration) -> bool;
+
     /// Has the messages about faults use this name for a command, and not quote it.
     fn name_commands(&mut self, name: &'static str);
 }
@@ -75,6 +81,16 @@ pub(crate) trait Client: Send {
         seed: u64,
         limits: &PlayerLimits,
     ) -> Result<(), Fault>;
+
+    /// Drops output that is left from earlier moves, so that it is not taken for the next answer.
+    fn discard_old_output(&mut self, link: &mut dyn Link) {
+        link.take_unread();
+    }
+
+    /// Something wrong that the engine has done without forfeiting, in words that follow its name.
+    fn take_flaw(&mut self) -> Option<String> {
+        None
+    }
 
     /// Asks for the move of the side to move, which is a pass when that is forced.
     fn choose(

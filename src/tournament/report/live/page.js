@@ -1,32 +1,30 @@
-// The page of a running match. It asks for the state several times a second, and keeps the finished
-// games, so that they can still be opened after the match has ended.
+// The page of a running match. The server sends it updates, and it keeps the finished games, so that
+// they can still be opened after the server has gone.
 
 import { drawBoard } from "../../../../web/drawing/board.js";
 import { add, byId } from "../../../../web/drawing/elements.js";
-import { boardViewer, pageData } from "../../../util/html/viewer.js";
-import { describeGame, gameLabel } from "../results.js";
+import { pageData } from "../../../util/html/viewer.js";
+import { gameBrowser, linkCrosstable } from "../games.js";
 
 /**
  * @typedef {import("../results.js").Game} Game
- * @typedef {{ index: number, players: string[], cells: string, last?: string }} Board
+ * @typedef {{ players: string[], cells: string, last?: string }} Board
  * @typedef {{ standings: string[][], crosstable: string[][], pairings: string[][] | null, notes: string[] }} Tables
- * @typedef {{ id: string, done: number, total: number, isOver: boolean, added: number, moves: number }} Progress
- * @typedef {Progress & { tables: Tables, boards: Board[], finished: Game[] }} State
+ * @typedef {{ id: string, phase: "playing" | "ended" | "decided" | "interrupted", done: number, total: number | null }} Progress
+ * @typedef {Progress & { tables: Tables | null, boards: (Board | null)[], finished: Game[], dropped: number[] }} Update
  */
 
-const POLL_TIME = 250;
-/** Games that are too quick to follow are shown less often, since drawing them takes time from the match. */
-const QUICK_GAMES_POLL_TIME = 1200;
-const MAX_MOVES_PER_SECOND = 8;
-const MAX_GAMES = 1000;
-const list = byId("games", HTMLSelectElement);
-const viewer = boardViewer(byId("viewer"), () => {});
-/** @type {Map<string, Game>} */
-const games = new Map();
+const RECONNECT_TIME = 1000;
+/** Between the boards, in pixels, as in the style. */
+const BOARD_GAP = 12;
+/** @type {{ id: string, players: string[], files: string[], maxGames: number }} */
+const match = pageData();
+const browser = gameBrowser(match);
 /** @type {ReturnType<typeof addBoard>[]} */
 const boards = [];
-let known = 0;
-let previous = { moves: 0, time: -Infinity };
+/** @type {Game[]} */
+let finishedGames = [];
+let isPlaying = true;
 
 /** Leaves an element alone unless its text changes, since laying it out takes time from the match.
  * @param {Element} element @param {string} text */
@@ -39,87 +37,110 @@ function showTable(id, rows) {
   const table = byId(id, HTMLTableElement);
   rows.forEach((texts, at) => {
     const row = table.rows[at] ?? table.insertRow();
-    texts.forEach((text, column) => setText(row.cells[column] ?? add(row, at ? "td" : "th", column ? "" : "left"), text));
+    texts.forEach((text, column) => {
+      const cell = row.cells[column] ?? add(row, at ? "td" : "th", column ? "" : "left");
+      setText(cell.firstElementChild ?? cell, text);
+    });
   });
+  return table;
+}
+
+/** @param {Tables} tables */
+function showTables({ standings, crosstable, pairings, notes }) {
+  showTable("standings", standings);
+  linkCrosstable(showTable("crosstable", crosstable), match.players);
+  showTable("pairings", pairings ?? []);
+  notes.forEach((note, at) => setText(byId("forfeits").children[at] ?? add(byId("forfeits"), "p", ""), note));
 }
 
 function addBoard() {
   const figure = add(byId("boards"), "figure", "");
-  const sides = [0, 1].map(() => add(figure, "p", "")).map((line) => [add(line, "span", ""), add(line, "span", "")]);
+  const sides = [0, 1].map(() => add(figure, "p", "")).map((line) => [add(line, "span", "", " "), add(line, "span", "", "0")]);
   return { figure, sides, picture: drawBoard(figure) };
 }
 
-/** @param {Board[]} playing */
+/** Makes the boards as large as they can be, with all of them on the first screen. */
+function fitBoards() {
+  if (!boards.length) return;
+  const area = byId("boards");
+  const height = Math.max(innerHeight - (area.getBoundingClientRect().top + scrollY) - BOARD_GAP, innerHeight / 2);
+  const caption = boards[0].figure.offsetHeight - boards[0].figure.offsetWidth;
+  const share = (/** @type {number} */ length, /** @type {number} */ count) => (length + BOARD_GAP) / count - BOARD_GAP;
+  const sizes = boards.map((_, at) => Math.min(share(area.clientWidth, at + 1), share(height, Math.ceil(boards.length / (at + 1))) - caption));
+  area.style.setProperty("--size", `${Math.floor(Math.max(...sizes)) - 1}px`);
+}
+
+/** Each worker keeps its place between games, so that the others' boards stay still. @param {(Board | null)[]} playing */
 function showBoards(playing) {
+  const hasNew = boards.length < playing.length;
   while (boards.length < playing.length) boards.push(addBoard());
-  while (boards.length > playing.length) boards.pop()?.figure.remove();
-  playing.forEach(({ players, cells, last }, at) => {
-    const { sides, picture } = boards[at];
+  playing.forEach((board, at) => {
+    const { figure, sides, picture } = boards[at];
+    figure.style.visibility = board ? "" : "hidden";
+    if (!board) return;
+    const { players, cells, last } = board;
     sides.forEach(([name, discs], side) => {
       setText(name, `${["Black", "White"][side]}: ${players[side]}`);
       setText(discs, String(cells.split("XO"[side]).length - 1));
     });
     if (picture.element.dataset.board !== cells) picture.show({ cells, last });
   });
+  if (hasNew) fitBoards();
 }
 
-/** @param {Game[]} finished */
-function addGames(finished) {
-  for (const game of finished) {
-    games.set(String(game.index), game);
-    list.prepend(new Option(gameLabel(game), String(game.index)));
-  }
-  for (const option of [...list.options].slice(MAX_GAMES)) {
-    games.delete(option.value);
-    option.remove();
-  }
-  if (byId("shown").hidden) openGame(location.hash.slice(1));
+/** @param {Progress} progress */
+function describeProgress({ phase, done, total }) {
+  const games = total === null || phase === "decided" ? `${done} games` : `${done} of ${total} games`;
+  return {
+    playing: `Played: ${games}.`,
+    ended: `The match has ended after ${games}.`,
+    decided: `The test was decided after ${games}.`,
+    interrupted: `The match was interrupted after ${games}. This page will follow it if it is resumed.`,
+  }[phase];
 }
 
-/** @param {string} index */
-function openGame(index) {
-  const game = games.get(index);
-  if (!game) return;
-  list.value = index;
-  history.replaceState(null, "", `#${index}`);
-  byId("shown").hidden = false;
-  byId("game").textContent = describeGame(game);
-  viewer.load(game.moves, game.start);
+/** @param {Update} update */
+function showUpdate(update) {
+  const { phase, done, total, tables, finished, dropped } = update;
+  isPlaying = phase === "playing";
+  setText(byId("state"), describeProgress(update));
+  Object.assign(byId("progress"), { hidden: total === null, max: (phase === "decided" ? done : total) || 1, value: done });
+  if (tables) showTables(tables);
+  // It keeps its room, so that nothing below it moves under the pointer.
+  byId("playing").style.visibility = isPlaying ? "" : "hidden";
+  boards.forEach(({ figure }) => isPlaying || (figure.style.visibility = "hidden"));
+  showBoards(update.boards);
+  if (!finished.length && !dropped.length) return;
+  // Dropping the oldest games moves the rows, so it waits until the pointer has left them.
+  const limit = match.maxGames * (byId("games").matches(":hover") ? 10 : 1);
+  finishedGames = finishedGames.concat(finished).filter((game) => !dropped.includes(game.index)).slice(-limit);
+  browser.setGames(finishedGames);
 }
 
-/** @param {State} state */
-function show({ done, total, isOver, tables, boards: playing, finished, added }) {
-  setText(byId("state"), `${isOver ? "The match has ended after" : "Played:"} ${done} of ${total} games.`);
-  Object.assign(byId("progress"), { max: total || 1, value: done });
-  showTable("standings", tables.standings);
-  showTable("crosstable", tables.crosstable);
-  showTable("pairings", tables.pairings ?? []);
-  tables.notes.forEach((note, at) => setText(byId("notes").children[at] ?? add(byId("notes"), "p", ""), note));
-  byId("playing").hidden = isOver;
-  showBoards(playing);
-  addGames(finished);
-  known = added;
+function connect() {
+  const socket = new WebSocket(`ws://${location.host}/updates`);
+  let isFirst = true;
+  socket.onmessage = ({ data }) => {
+    /** @type {Update} */
+    const update = JSON.parse(data);
+    // A match that is resumed, or another on the same port, begins afresh.
+    if (update.id !== match.id) return location.reload();
+    if (isFirst && !isPlaying) return;
+    if (isFirst) finishedGames = [];
+    isFirst = false;
+    showUpdate(update);
+  };
+  socket.onclose = () => {
+    if (isPlaying) setText(byId("state"), "The match has stopped. This is how it stood, and this page will follow it if it is resumed.");
+    reconnect();
+  };
 }
 
-/** How long to wait before asking again. @param {State} state */
-function pollTime({ moves, boards: playing }) {
-  const now = performance.now();
-  const movesPerSecond = (1000 * (moves - previous.moves)) / (now - previous.time) / (playing.length || 1);
-  previous = { moves, time: now };
-  return movesPerSecond > MAX_MOVES_PER_SECOND ? QUICK_GAMES_POLL_TIME : POLL_TIME;
-}
-
-async function poll() {
-  /** @type {State | null} */
-  const state = await fetch(`state/${known}`).then((response) => response.json()).catch(() => null);
-  // A match that is resumed, or another on the same port, begins afresh.
-  if (state && state.id !== pageData()) return location.reload();
-  if (state) show(state);
-  else setText(byId("state"), "The match has stopped. This is how it stood.");
-  if (!state?.isOver) setTimeout(poll, state ? pollTime(state) : 8 * POLL_TIME);
+/** Browsers hold back WebSockets that keep failing, so it asks for the page until a server answers. */
+function reconnect() {
+  setTimeout(() => fetch("/", { method: "HEAD" }).then(connect, reconnect), RECONNECT_TIME);
 }
 
 byId("title").textContent = document.title;
-list.onchange = () => openGame(list.value);
-window.onhashchange = () => openGame(location.hash.slice(1));
-poll();
+addEventListener("resize", fitBoards);
+connect();

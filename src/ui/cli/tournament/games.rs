@@ -59,14 +59,13 @@ impl GamesArgs {
             run_options: RunOptions {
                 concurrency: self.concurrency,
                 adjudicate: self.adjudicate,
-                notes: false,
-                spectator: None,
                 restart: self.restart,
                 affinity: self.affinity,
                 engine_log: self.engine_log.clone().map(|folder| EngineLog {
                     folder,
                     warn: |text| warn(text),
                 }),
+                ..RunOptions::default()
             },
             ..MatchOptions::default()
         }

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::games::{GamesArgs, classify};
 use super::watch;
-use crate::tournament;
 use crate::tournament::{
-    Folder, Journal, LiveMatch, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt, SprtModel,
-    Summary,
+    Folder, GAMES, Journal, LiveMatch, MatchOptions, OPEN_ENDED_GAMES, Plan, Schedule, Sprt,
+    SprtModel, Summary, play_match,
 };
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::{UsageError, warn};
@@ -39,6 +39,10 @@ pub(crate) struct Args {
     /// Serve a live page of the match on this machine [default port: 8065, or any if that is taken]
     #[arg(long, value_name = "PORT", value_parser = watch::parse_port)]
     watch: Option<Option<u16>>,
+    /// Show each move on the live page for at least this long. It charges no clock
+    #[arg(long, value_name = "MS", requires = "watch")]
+    #[arg(value_parser = clap::value_parser!(u64).range(0..=60_000))]
+    pace: Option<u64>,
     /// Games for each pairing, with colours alternating [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=Schedule::MAX_GAMES))]
@@ -46,6 +50,10 @@ pub(crate) struct Args {
     /// Save the games in this folder. Run the same command to resume, or raise --games to go on
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Set this player's games aside, inside the folder, and play them again. Repeat the flag for
+    /// more players
+    #[arg(long, value_name = "PLAYER", requires = "out")]
+    redo: Vec<String>,
     /// Record each move's time, score, depth and nodes
     #[arg(long)]
     notes: bool,
@@ -79,21 +87,33 @@ fn model_parser() -> impl TypedValueParser<Value = SprtModel> {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let entrants = args.running.entrants(&args.named, args.bots.as_deref())?;
+    let mut entrants = args.running.entrants(&args.named, args.bots.as_deref())?;
     if entrants.len() < 2 {
         let example = "reversi match hard medium";
         return Err(UsageError(format!("name two or more players, as in `{example}`")).into());
     }
     let listener = args.watch.map(watch::listen).transpose()?;
     let folder = args.out.as_deref().map(Folder::lock).transpose()?;
+    folder
+        .iter()
+        .for_each(|folder| folder.keep_names(&mut entrants));
     let options = args.options(folder.as_ref().and_then(Folder::seed));
     let (mut plan, mut results) = Plan::new(entrants, options).map_err(classify)?;
-    let journal = folder.map(|folder| Journal::resume(folder, &mut results));
+    let redo = args.redo.iter().map(|player| name_of(player, &plan));
+    let redo = redo.collect::<Result<Vec<_>, _>>()?;
+    let journal = folder.map(|folder| Journal::resume(folder, &mut results, &redo));
     let mut journal = journal.transpose()?;
     let mut live = None;
     if let Some(listener) = listener {
-        let live = live.insert(Arc::new(LiveMatch::new(&results, args.shard)));
-        watch::serve(listener, live.clone(), args.out.as_deref())?;
+        let is_paced = !plan.options.run_options.pace.is_zero();
+        let file = args.out.as_ref().map(|folder| folder.join(GAMES));
+        let live = live.insert(Arc::new(LiveMatch::new(
+            &results,
+            file.as_deref(),
+            args.shard,
+            is_paced,
+        )));
+        watch::serve(listener, live.clone(), args.out.as_deref(), &results)?;
         plan.options.run_options.spectator = Some(live.clone());
     }
 
@@ -101,21 +121,49 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (orphans, mut progress) = (Orphans::adopt(), args.running.progress());
     progress.has_many_players = plan.entrants.len() > 2;
     let stop = &interrupt.stop;
-    let played = tournament::run(&plan, &mut results, journal.as_mut(), &mut progress, stop);
+    let played = play_match(&plan, &mut results, journal.as_mut(), &mut progress, stop);
     let shown = std::mem::take(&mut progress.warnings);
-    drop((orphans, progress));
-    if interrupt.exit_code().is_some() {
+    drop((orphans, progress, journal));
+    let interruption = interrupt.exit_code();
+    if interruption.is_some() {
         warn(match args.out {
+            Some(_) if !redo.is_empty() => "interrupted; the same command without --redo resumes",
             Some(_) => "interrupted; the same command resumes",
             None => "interrupted; with --out, a match can be resumed",
         });
     }
-    played?;
-    if let Some(live) = live {
-        live.finish(&results);
+    if let Some(live) = &live {
+        live.finish(&results, interruption.is_none() && played.is_ok());
     }
-    print_summary(results.summary(args.shard), shown, args.json)?;
-    Ok(interrupt.exit_code().unwrap_or(ExitCode::SUCCESS))
+    played?;
+    let printed = print_summary(results.summary(args.shard), shown, args.json);
+    if let Some(code) = interruption {
+        // After a hang-up there is no terminal to print on.
+        return Ok(code);
+    }
+    printed?;
+    if live.is_some() {
+        watch::serve_on(stop);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The name in the results of a player that `--redo` gives by that name or by its PLAYER.
+fn name_of(player: &str, plan: &Plan) -> Result<String, UsageError> {
+    let names: Vec<_> = plan.entrants.iter().map(|it| it.name()).collect();
+    if names.iter().any(|name| name == player) {
+        return Ok(player.to_owned());
+    }
+    let described: Vec<_> = (plan.entrants.iter())
+        .filter(|it| it.description() == player)
+        .collect();
+    match described[..] {
+        [entrant] => Ok(entrant.name()),
+        _ => Err(UsageError(format!(
+            "--redo {player}: name one of the players, which are {}",
+            names.join(", ")
+        ))),
+    }
 }
 
 impl Args {
@@ -128,6 +176,7 @@ impl Args {
         options.sprt = self.sprt.map(|sprt| Sprt { model, ..sprt });
         (options.gauntlet, options.shard, options.run_options.notes) =
             (self.gauntlet, self.shard, self.notes);
+        options.run_options.pace = Duration::from_millis(self.pace.unwrap_or(0));
         options
     }
 }

@@ -93,7 +93,7 @@ fn bots_in(
     let mut entrants = Vec::new();
     for bot in bots {
         let mut entrant = new_entrant(bot.player.parse()?).map_err(UsageError)?;
-        entrant.name = Some(bot.name);
+        entrant.default_name = Some(bot.name);
         entrant.set_default_folder(folder);
         entrants.push(entrant);
     }

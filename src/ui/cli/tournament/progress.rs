@@ -61,7 +61,14 @@ impl Progress {
 
 impl Observer for Progress {
     fn begin(&mut self, done: u64, total: u64) {
-        if done > 0 && (!self.bar.is_hidden() || self.lines.is_some()) {
+        if done == total {
+            warn(match done {
+                0 => "no game was played, because there is none to play".to_owned(),
+                _ => format!(
+                    "no game was played, because the folder is complete. These are its stored results, from {done} games"
+                ),
+            });
+        } else if done > 0 && (!self.bar.is_hidden() || self.lines.is_some()) {
             warn(format_args!("resuming after {done} of {total} games"));
         }
         self.bar.set_length(total);
@@ -122,6 +129,10 @@ impl Observer for Progress {
                 ))
             });
         }
+    }
+
+    fn note(&mut self, note: String) {
+        self.bar.suspend(|| warn(note));
     }
 
     fn warn(&mut self, warning: String) {

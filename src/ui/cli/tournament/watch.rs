@@ -1,13 +1,16 @@
 //! `match --watch`: starts the server of the live page.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, IsTerminal};
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::Context;
 
+use crate::Stop;
+use crate::tournament::store::results::Results;
 use crate::tournament::{GAMES, LiveMatch, merge};
 use crate::ui::cli::warn;
 use crate::ui::gui::serve_match;
@@ -28,17 +31,22 @@ pub(super) fn listen(asked: Option<u16>) -> anyhow::Result<TcpListener> {
     }
 }
 
-/// Serves the page until the process ends. It lists the games that `folder` already holds too.
+/// Serves the page until the process ends. It lists the games of `results` that `folder` holds too.
 pub(super) fn serve(
     listener: TcpListener,
     live: Arc<LiveMatch>,
     folder: Option<&Path>,
+    results: &Results,
 ) -> anyhow::Result<()> {
     if let Some(folder) = folder.filter(|folder| folder.join(GAMES).exists()) {
         merge(
             folder,
             &[],
-            &mut |record, _| live.add_game(&record),
+            &mut |record, _| {
+                if record.index.is_some_and(|index| results.has_game(index)) {
+                    live.add_game(&record);
+                }
+            },
             &mut |_| {},
         )?;
     }
@@ -52,4 +60,15 @@ pub(super) fn serve(
         }
     })?;
     Ok(())
+}
+
+/// Keeps the page up after the match, until `stop` fires. A script would wait for ever, so this
+/// happens only on a terminal.
+pub(super) fn serve_on(stop: &Stop) {
+    if io::stdout().is_terminal() && io::stderr().is_terminal() {
+        warn("the match is over, and the page stays up until Ctrl-C");
+        while !stop.is_stopped() {
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
 }

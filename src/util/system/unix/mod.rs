@@ -11,7 +11,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Signal;
+use rustix::io::Errno;
+use rustix::process::{Resource, Signal, getrlimit};
 
 #[cfg(feature = "cli")]
 pub(crate) use self::process_tree::Orphans;
@@ -106,4 +107,37 @@ pub(crate) fn wait_for_stdout_to_close() -> bool {
     let mut watched = [PollFd::from_borrowed_fd(stdout.as_fd(), PollFlags::empty())];
     rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
         && (watched[0].revents()).intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+pub(crate) fn max_open_files() -> usize {
+    soft_limit(Resource::Nofile)
+}
+
+pub(crate) fn max_processes() -> usize {
+    soft_limit(Resource::Nproc)
+}
+
+fn soft_limit(resource: Resource) -> usize {
+    let limit = getrlimit(resource)
+        .current
+        .and_then(|it| it.try_into().ok());
+    limit.unwrap_or(usize::MAX)
+}
+
+/// Whether an error means that the system has run out of processes, files or memory.
+pub(crate) fn is_shortage(error: &io::Error) -> bool {
+    let shortages = [Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM];
+    Errno::from_io_error(error).is_some_and(|it| shortages.contains(&it))
+}
+
+/// Whether this process ignores hang-ups, as it does under `nohup`.
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+#[allow(unsafe_code)]
+pub(crate) fn ignores_hang_ups() -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only writes the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }

@@ -68,6 +68,20 @@ impl Drop for Child {
     }
 }
 
+/// Windows has no limit that a match could reach, on this or on processes.
+pub(crate) fn max_open_files() -> usize {
+    usize::MAX
+}
+
+pub(crate) fn max_processes() -> usize {
+    usize::MAX
+}
+
+/// Whether an error means that the system has run out of memory.
+pub(crate) fn is_shortage(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::OutOfMemory
+}
+
 /// Has every process that this one starts die with it, even one that is not in its own job yet. It
 /// concerns the whole process, so only the command line may use it.
 pub(crate) struct Orphans;

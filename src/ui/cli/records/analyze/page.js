@@ -36,6 +36,14 @@ const FORFEITS = /** @type {Record<string, string | undefined>} */ ({
 });
 const menu = byId("games", HTMLSelectElement);
 const viewer = boardViewer(byId("viewer"), step);
+/** What the address calls each game. Games from several matches may share a number, and the second 0 is 0-2. */
+const gameKeys = (() => {
+  const counts = new Map();
+  return analyses.map(({ game: number }) => {
+    const count = counts.set(number, (counts.get(number) ?? 0) + 1).get(number);
+    return count > 1 ? `${number}-${count}` : `${number}`;
+  });
+})();
 let game = analyses[0];
 /** @type {(discs: number) => void} */
 let placeCursor = () => {};
@@ -131,7 +139,7 @@ function step(discs) {
   placeCursor(discs);
   // Browsers limit how often the address may change.
   clearTimeout(addressTimer);
-  addressTimer = window.setTimeout(() => history.replaceState(null, "", `#${game.game}.${discs}`), 100);
+  addressTimer = window.setTimeout(() => history.replaceState(null, "", `#${gameKeys[analyses.indexOf(game)]}.${discs}`), 100);
   if (!last) return { better: best?.best };
   return last.move === last.best ? {} : { better: last.best, played: last.move };
 }
@@ -152,17 +160,18 @@ function show(chosen, discs = 0) {
 
 function followLink() {
   const [number, discs] = location.hash.slice(1).split(".");
-  const linked = analyses.find((it) => String(it.game) === number);
+  const linked = analyses[gameKeys.indexOf(number)];
   Object.assign(byId("notice"), { hidden: !number || Boolean(linked), textContent: `Game ${number} is not in this page.` });
   show(linked ?? analyses[0], (linked && parseInt(discs)) || 0);
 }
 
-menu.append(...analyses.map((it) => new Option(`${it.game}. ${heading(it)}`)));
+menu.append(...analyses.map((it, at) => new Option(`${gameKeys[at]}. ${heading(it)}`)));
 menu.hidden = analyses.length < 2;
 menu.onchange = () => {
   clearTimeout(addressTimer);
-  history.pushState(null, "", `#${analyses[menu.selectedIndex].game}.0`);
+  history.pushState(null, "", `#${gameKeys[menu.selectedIndex]}.0`);
   followLink();
+  viewer.reveal();
 };
 window.onhashchange = window.onpageshow = followLink;
 followLink();
