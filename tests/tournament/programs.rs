@@ -108,23 +108,52 @@ fn a_tuning_refuses_a_changed_engine() {
 }
 
 #[test]
-fn a_program_that_changes_during_a_match_is_not_started_again() {
+fn a_program_that_changes_or_goes_during_a_match_is_not_started_again() {
+    for [from, to] in [["next.py", "bot.py"], ["bot.py", "moved.py"]] {
+        let sandbox = Sandbox::new();
+        // It says when it has been read, so that the change cannot come between its start and that.
+        let waits = "import os, time\nwhile os.path.exists('gate'):\n    open('waiting', 'w').close()\n    time.sleep(0.01)\n";
+        sandbox.write("bot.py", waits.to_owned() + &bot(FIRST_MOVE));
+        sandbox.write("next.py", bot(LAST_MOVE));
+        sandbox.write("gate", "");
+        let runner = sandbox
+            .spawn("match bot:bot.py easy --restart --concurrency 1 --start-timeout 60 --out out");
+        wait_until(|| sandbox.path("waiting").exists());
+        fs::rename(sandbox.path(from), sandbox.path(to)).unwrap();
+        fs::remove_file(sandbox.path("gate")).unwrap();
+        let outcome = finish(runner);
+        assert_eq!(outcome.code, Some(1));
+        for message in ["bot.py has been changed or removed", "its games are kept"] {
+            assert!(outcome.stderr.contains(message), "{outcome:?}");
+        }
+        let summary = sandbox.json("report out");
+        assert_eq!(
+            [&summary["games"], &summary["players"][0]["forfeits"]],
+            [1, 0]
+        );
+    }
+}
+
+#[test]
+fn a_pool_counts_the_games_of_both_builds() {
     let sandbox = Sandbox::new();
-    sandbox.write("bot.py", bot(FIRST_MOVE));
-    let line = "match bot:bot.py easy --games 100000 --restart --out out";
-    let runner = sandbox.spawn(line);
-    wait_until(|| !sandbox.read("out/games.jsonl").is_empty());
-    sandbox.write("next.py", bot(LAST_MOVE));
-    fs::rename(sandbox.path("next.py"), sandbox.path("bot.py")).unwrap();
-    let outcome = finish(runner);
-    assert_eq!(outcome.code, Some(1));
-    assert!(
-        outcome
-            .stderr
-            .contains("bot.py has changed since the run began"),
-        "{outcome:?}"
-    );
-    assert_eq!(sandbox.json("report out")["players"][0]["forfeits"], 0);
+    for (out, choice) in [("v1", FIRST_MOVE), ("v2", LAST_MOVE)] {
+        sandbox.write("bot.py", bot(choice));
+        sandbox.json(&format!(
+            "match bot:bot.py easy --games 4 --seed 1 --out {out}"
+        ));
+    }
+    assert_eq!(sandbox.json("report --pool v1 v2 v1")["games"], 8);
+}
+
+#[test]
+fn a_late_bot_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("class/ada.py", bot(FIRST_MOVE));
+    let line = "match easy --bots class --games 2 --out out";
+    sandbox.json(line);
+    sandbox.write("class/late.py", bot(FIRST_MOVE));
+    sandbox.fails(line, 1, "\"late\" is not among them");
 }
 
 #[test]

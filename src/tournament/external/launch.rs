@@ -1,5 +1,6 @@
 //! How to start an engine, and why that can fail.
 
+use std::io::ErrorKind;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -85,7 +86,11 @@ impl LaunchOptions {
 
     pub(super) fn spawn(&self, stop: &Stop) -> Result<Process, SpawnError> {
         if let Some(file) = self.files.iter().find(|file| file.has_changed()) {
-            return Err(format!("{} has changed since the run began", file.word).into());
+            return Err(format!(
+                "{} has been changed or removed since the run began",
+                file.word
+            )
+            .into());
         }
         let folder = self.folder.as_deref().map(existing_folder).transpose()?;
         let words = self.command.words();
@@ -96,9 +101,16 @@ impl LaunchOptions {
             command.current_dir(folder);
         }
         let traffic = TrafficLog::new(self.log.clone());
-        Process::spawn(command, traffic, stop).map_err(|error| SpawnError {
-            cause: format!("{}: {error}", words[0]),
-            is_shortage: is_shortage(&error),
+        Process::spawn(command, traffic, stop).map_err(|error| {
+            let is_shortage = is_shortage(&error);
+            let exists = self.files.iter().any(|file| file.word == words[0]);
+            let advice = match error.kind() {
+                _ if is_shortage => ". The program is not at fault: raise the system's limits (ulimit -n and -u)",
+                ErrorKind::NotFound if exists => ". The file exists, so check its #! line, which must not end as lines do on Windows",
+                _ => "",
+            };
+            let cause = format!("{}: {error}{advice}", words[0]);
+            SpawnError { cause, is_shortage }
         })
     }
 }

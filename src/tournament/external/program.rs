@@ -29,10 +29,10 @@ pub(crate) struct ProgramFile {
 }
 
 impl ProgramFile {
-    /// A file that is gone has not changed: starting it fails with a better message.
+    /// A file that is gone has changed too.
     pub fn has_changed(&self) -> bool {
         modified(&self.path) != self.modified
-            && digest_of(&self.path).is_some_and(|it| it != self.digest)
+            && digest_of(&self.path).is_none_or(|it| it != self.digest)
     }
 }
 

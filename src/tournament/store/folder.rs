@@ -82,7 +82,7 @@ impl Folder {
         }
         let cause = format!(
             "it holds a match with other settings: {}. \
-             Repeat that command to resume it, with as many games or more, or choose another folder",
+             To resume it, use the settings and the players that it began with, and as many games or more, or choose another folder",
             differences.join("; ")
         );
         Err(error(&self.path, cause))

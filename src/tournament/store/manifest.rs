@@ -178,7 +178,22 @@ impl Manifest {
     pub fn differences(&self, other: &Self, shard_too: bool) -> Vec<String> {
         let (players, other_players) = (self.players.len(), other.players.len());
         if players != other_players {
-            return vec![format!("it has {players} players, not {other_players}")];
+            let missing = |from: &Self, of: &Self, state: &str| -> Vec<_> {
+                let names = (0..of.players.len()).map(|player| of.name(player));
+                let is_missing =
+                    |name: &&str| (0..from.players.len()).all(|it| from.name(it) != *name);
+                names
+                    .filter(is_missing)
+                    .map(|name| format!("{name:?} {state}"))
+                    .collect()
+            };
+            let count = vec![format!("it has {players} players, not {other_players}")];
+            return [
+                count,
+                missing(self, other, "is not among them"),
+                missing(other, self, "is one of them"),
+            ]
+            .concat();
         }
         // A fingerprint follows from the seed and the openings, and would hide the real difference.
         let same_source = (self.seed, &self.openings) == (other.seed, &other.openings);

@@ -22,7 +22,13 @@ pub(crate) fn pool(
     let mut matches: Vec<(Manifest, &Path, Vec<PathBuf>)> = Vec::new();
     for folder in [first].into_iter().chain(others.iter().map(AsRef::as_ref)) {
         let manifest = read_manifest(folder)?;
-        let mut known = matches.iter_mut();
+        // The same games, played again by another program, are no copy.
+        let is_replay = |whole: &Manifest| {
+            let mut players = 0..manifest.players.len();
+            whole.shard == manifest.shard
+                && players.any(|it| !whole.changed_files(it, &manifest, it).is_empty())
+        };
+        let mut known = matches.iter_mut().filter(|(whole, ..)| !is_replay(whole));
         match known
             .find_map(|(whole, _, rest)| merge_manifests(whole, &manifest).ok().map(|()| rest))
         {

@@ -11,10 +11,10 @@ use crate::search::{Choice, Clock, Limits};
 
 /// What a bot is told that it may use when there is no time control.
 const UNTIMED: Duration = Duration::from_secs(1);
-/// How long to wait for a line that a bot prints straight after another.
+/// How long to wait for the real answer after a square that is illegal.
 const NEXT_LINE_WAIT: Duration = Duration::from_millis(50);
-/// The same for a bot that is not known to do that. Every bot of a tournament costs this once.
-const FIRST_LINE_WAIT: Duration = Duration::from_millis(10);
+/// A bot that gives several answers is taken to have finished after this long without a line.
+const QUIET_TIME: Duration = Duration::from_millis(15);
 
 /// What is known of a bot, from any of its processes.
 #[derive(Debug, Default)]
@@ -32,8 +32,6 @@ pub(crate) struct BotClient {
     habits: Arc<Habits>,
     /// The position that it was asked about last.
     previous: Position,
-    /// Whether it gave two answers to the request before that.
-    answers_twice: bool,
     flaw: Option<String>,
 }
 
@@ -44,7 +42,6 @@ impl BotClient {
             timeout,
             habits,
             previous: Position::START,
-            answers_twice: false,
             flaw: None,
         }
     }
@@ -111,12 +108,11 @@ impl BotClient {
 
     fn ignore(&mut self, line: &str) {
         let (is_answer, line) = (parse_answer(line).is_some(), excerpt(line));
-        self.answers_twice |= is_answer;
         self.habits
             .has_answered_twice
             .fetch_or(is_answer, Ordering::Relaxed);
         self.flaw.get_or_insert_with(|| match is_answer {
-            true => format!("gave two answers for one move. The extra line `{line}` is ignored, as any others will be"),
+            true => format!("gave two answers for one move. The extra line `{line}` is ignored, but one that comes late can be taken for its next move"),
             false => format!("printed `{line}`, which is not a square. Such lines are ignored; print them on stderr"),
         });
     }
@@ -141,9 +137,9 @@ impl Client for BotClient {
             Ok(_) | Err(Fault::Resign) => {}
             Err(fault) => return Err(fault),
         }
-        self.answers_twice = self.habits.has_answered_twice.load(Ordering::Relaxed);
+        // This finds most bots that give several answers before their first game.
         if !self.habits.has_answered.swap(true, Ordering::Relaxed) {
-            link.has_line_within(FIRST_LINE_WAIT);
+            link.has_line_within(QUIET_TIME);
         }
         self.discard_old_output(link);
         Ok(None)
@@ -188,14 +184,16 @@ impl Client for BotClient {
     }
 
     fn discard_old_output(&mut self, link: &mut dyn Link) {
-        if std::mem::take(&mut self.answers_twice) {
-            link.has_line_within(NEXT_LINE_WAIT);
+        loop {
+            for line in link.take_unread().iter().filter(|line| !line.is_empty()) {
+                self.ignore(line);
+            }
+            if !self.habits.has_answered_twice.load(Ordering::Relaxed)
+                || !link.has_line_within(QUIET_TIME)
+            {
+                break;
+            }
         }
-        let lines = link.take_unread();
-        lines
-            .iter()
-            .filter(|line| !line.is_empty())
-            .for_each(|line| self.ignore(line));
     }
 
     fn take_flaw(&mut self) -> Option<String> {

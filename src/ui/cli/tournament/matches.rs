@@ -122,6 +122,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     progress.has_many_players = plan.entrants.len() > 2;
     let stop = &interrupt.stop;
     let played = play_match(&plan, &mut results, journal.as_mut(), &mut progress, stop);
+    let has_begun = progress.has_begun();
     let shown = std::mem::take(&mut progress.warnings);
     drop((orphans, progress, journal));
     let interruption = interrupt.exit_code();
@@ -134,6 +135,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     if let Some(live) = &live {
         live.finish(&results, interruption.is_none() && played.is_ok());
+    }
+    if played.is_err() && has_begun && args.out.is_some() {
+        warn(
+            "the match has stopped, and its games are kept. Once the cause below is mended, the same command resumes; after a change to a player, add --redo with its name",
+        );
     }
     played?;
     let printed = print_summary(results.summary(args.shard), shown, args.json);

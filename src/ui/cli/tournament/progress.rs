@@ -44,6 +44,10 @@ impl Progress {
         progress
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.bar.length().is_some()
+    }
+
     fn with_template(template: &str, line_every: Option<Duration>) -> Self {
         let style = ProgressStyle::with_template(template);
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
