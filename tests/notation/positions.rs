@@ -1,5 +1,6 @@
 //! Positions as a data set.
 
+use crate::common::sandbox::Sandbox;
 use crate::common::{END, json_lines, run};
 use crate::fields;
 
@@ -61,5 +62,20 @@ fn a_senseless_request_is_refused() {
             run(&[&["convert", "-", "--positions"], flags].concat(), "f5").code,
             Some(2)
         );
+    }
+}
+
+#[test]
+fn the_games_of_several_files_get_different_numbers() {
+    let sandbox = Sandbox::new();
+    let games = "{\"index\":0,\"moves\":\"f5d6\"}\n{\"index\":1,\"moves\":\"f5f6\"}\n";
+    sandbox.write("games", games);
+    sandbox.write("joined", games.repeat(2));
+    sandbox.write("positions", positions(games, &[]));
+    for files in ["games games", "joined", "positions positions"] {
+        let output = sandbox.run(&format!("convert {files} --positions"));
+        let lines = json_lines(&output.success());
+        let numbers: Vec<_> = lines.iter().map(|line| &line["game"]).collect();
+        assert_eq!(numbers, [0, 0, 1, 1, 2, 2, 3, 3], "{files}");
     }
 }

@@ -64,10 +64,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             .as_bytes(),
     )?;
     let (mut count, mut games_refused, mut losses) = (0, 0, BTreeMap::<_, u64>::new());
-    for mut record in &mut records {
+    while let Some(mut record) = records.next() {
         record.index.get_or_insert(count);
         match &mut positions {
-            Some(positions) => positions.write(&record, &mut out)?,
+            Some(positions) => {
+                if records.has_changed_file() {
+                    positions.next_file();
+                }
+                positions.write(&record, &mut out)?;
+            }
             None if name == "obf" && !record.game.plies().is_empty() => games_refused += 1,
             None => {
                 out.write_all(record.to_text(format).as_bytes())?;

@@ -1,6 +1,6 @@
 //! The positions of games, one on each line, as a data set.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
@@ -14,6 +14,10 @@ pub(crate) struct Positions {
     empties: RangeInclusive<u32>,
     /// Those written so far, if repeats and mirror images are to be dropped.
     seen: Option<HashSet<Discs>>,
+    /// The games so far, which are numbered in the order in which they appear.
+    games: u64,
+    /// The numbers given to the games that the positions of the current file name.
+    named_games: HashMap<String, u64>,
 }
 
 impl Positions {
@@ -24,7 +28,14 @@ impl Positions {
             format,
             empties,
             seen,
+            games: 0,
+            named_games: HashMap::new(),
         })
+    }
+
+    /// Begins another file, whose games are new ones whatever it calls them.
+    pub fn next_file(&mut self) {
+        self.named_games.clear();
     }
 
     pub fn header(&self) -> &'static str {
@@ -36,6 +47,11 @@ impl Positions {
 
     /// Writes each position in which a disc was played, or the record's own if it has no moves.
     pub fn write(&mut self, record: &Record, out: &mut impl Write) -> io::Result<()> {
+        let game = match record.source_game() {
+            Some(name) => *self.named_games.entry(name).or_insert(self.games),
+            None => self.games,
+        };
+        self.games += u64::from(game == self.games);
         let plies = record.game.plies();
         let placed = plies.iter().filter(|ply| ply.mv != Move::Pass);
         let played = placed.map(|ply| (ply.before, Some(ply.mv)));
@@ -46,7 +62,7 @@ impl Positions {
             let discs = position.discs();
             let is_new = |seen: &mut HashSet<_>| seen.insert(discs.canonical());
             if self.empties.contains(&discs.empties()) && self.seen.as_mut().is_none_or(is_new) {
-                self.write_one(record, position, mv, out)?;
+                self.write_one(record, game, position, mv, out)?;
             }
         }
         Ok(())
@@ -55,15 +71,12 @@ impl Positions {
     fn write_one(
         &self,
         record: &Record,
+        game: u64,
         position: Position,
         mv: Option<Move>,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let source = record.game_field().and_then(serde_json::Value::as_u64);
-        let (game, empties) = (
-            source.or(record.index).unwrap_or_default(),
-            position.discs().empties(),
-        );
+        let empties = position.discs().empties();
         let margin = record.label().map(|margin| margin.to_string());
         match (self.format, mv) {
             (Format::Jsonl, _) => {
