@@ -22,9 +22,12 @@ pub(crate) fn replace(
         return write(File::options().append(true).open(path)?).map(drop);
     }
     let target = follow_links(path)?;
-    let (file, temp_file) = temp_file_for(&target)?.into_parts();
+    let (file, mut temp_file) = temp_file_for(&target)?.into_parts();
     write(file)?.sync_all()?;
-    Ok(temp_file.persist(&target)?)
+    // On Windows, `persist` fails if the target is open or its path is long, and `rename` does not.
+    fs::rename(&temp_file, &target)?;
+    temp_file.disable_cleanup(true);
+    Ok(())
 }
 
 /// Whether it is a device or a pipe, such as `/dev/stdout`, which has no contents to replace.
