@@ -53,7 +53,7 @@ pub(crate) struct Warnings {
 impl Warnings {
     /// The most warnings for one record. More would only be noise, and a file could fill the memory
     /// with them.
-    const MAX: usize = 20;
+    pub(super) const MAX: usize = 20;
 
     pub(super) fn add(&mut self, message: impl Into<String>) {
         self.add_at(self.line, message);

@@ -1,9 +1,12 @@
 //! The formats that records are written in.
 
-use super::Record;
+use std::borrow::Cow;
+
 use super::formats::json::jsonl;
 use super::formats::plain::position_line;
 use super::formats::{ggf, pgn, sgf, table};
+use super::input::source::MAX_GAME;
+use super::{Note, Problem, Record};
 
 /// A way to write records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,39 +66,57 @@ impl Record {
         written
     }
 
+    /// Like [`to_text`](Self::to_text), but refuses to write what is too long to be read back.
+    pub(crate) fn to_readable_text(&self, format: Format) -> Result<String, Problem> {
+        let text = self.to_text(format);
+        let limit = match format {
+            _ if text.len() > MAX_GAME => format!("{} MiB", MAX_GAME >> 20),
+            Format::Csv if text.matches(['\n', '\r']).count() > table::MAX_LINES => {
+                format!("{} lines", table::MAX_LINES)
+            }
+            _ => return Ok(text),
+        };
+        Err(Problem::Limit(format!(
+            "the game would be longer than {limit} in this format, and could not be read back"
+        )))
+    }
+
     /// The parts of the record that a format cannot store, each as a keyword and in words.
-    pub(crate) fn lost_in(&self, format: Format) -> Vec<(&'static str, &'static str)> {
-        let is_text = format == Format::Text;
-        let is_flat = is_text || format == Format::Csv;
-        let has_notes = self.notes.as_ref().is_some_and(|notes| !notes.is_empty());
-        let has_variations = !self.variations.is_empty();
+    pub(crate) fn lost_in(&self, format: Format) -> Vec<(&'static str, Cow<'static, str>)> {
+        use Format::{Csv, Ggf, Jsonl, Pgn, Sgf, Text};
+        let notes = || {
+            let lines = [self].into_iter().chain(&self.variations);
+            lines.flat_map(|line| line.notes.iter().flatten())
+        };
+        let has_notes = notes().any(|note| *note != Note::EMPTY);
+        let has_move_names = notes().any(|note| note.name.is_some());
         let has_names = !(self.black.is_empty() && self.white.is_empty());
         let has_details = self.event.is_some() || self.date.is_some() || self.comment.is_some();
-        let parts = [
-            (
-                has_variations && (is_flat || format == Format::Ggf),
-                "variations",
-                "a variation",
-            ),
-            (has_notes && is_flat, "notes", "a note on a move"),
-            (has_names && is_text, "names", "a player's name"),
-            (
-                has_details && is_text,
-                "details",
-                "a game's event, date or comment",
-            ),
-            (
-                is_text && self.margin != self.game.margin(),
-                "result",
-                "the result of a game that is not played out",
-            ),
-            (
-                !is_text && !self.scores.is_empty(),
-                "scores",
-                "the score of a position's move",
-            ),
+        let has_result = self.margin != self.game.margin() || self.named_winner.is_some();
+        #[rustfmt::skip]
+        let parts: [(bool, &[Format], _, _); 10] = [
+            (!self.variations.is_empty(), &[Text, Csv, Ggf], "variations", "a variation"),
+            (has_notes, &[Text, Csv], "notes", "a note on a move"),
+            (has_move_names, &[Ggf, Pgn], "titles", "the name of a move"),
+            (has_names, &[Text], "names", "a player's name"),
+            (has_details, &[Text], "details", "a game's event, date or comment"),
+            (self.clocks != [None; 2], &[Text], "clocks", "a time control"),
+            (has_result, &[Text], "result", "the result of a game that is not played out"),
+            (self.cause.is_some(), &[Text, Ggf, Sgf, Pgn], "cause", "the cause of a forfeit"),
+            (!self.scores.is_empty(), &[Jsonl, Csv, Ggf, Sgf, Pgn], "scores", "the score of a position's move"),
+            (self.played.is_some(), &[Text, Csv, Ggf, Sgf, Pgn], "move", "the move that was played in a position"),
         ];
-        let lost = parts.into_iter().filter(|&(is_lost, ..)| is_lost);
-        lost.map(|(_, keyword, words)| (keyword, words)).collect()
+        let lost = parts
+            .into_iter()
+            .filter(|(has, formats, ..)| *has && formats.contains(&format));
+        let lost = lost.map(|(_, _, keyword, words)| (keyword, words.into()));
+        let lost_tags = self.tags.iter().filter(|&(tag, value)| match format {
+            Jsonl | Pgn => false,
+            Sgf => sgf::TAGS.iter().all(|(_, known)| known != tag),
+            Ggf => ggf::property_for(tag, value).is_none(),
+            Text | Csv => true,
+        });
+        lost.chain(lost_tags.map(|(tag, _)| ("tags", format!("the tag {tag}").into())))
+            .collect()
     }
 }

@@ -28,4 +28,4 @@ pub use self::selection::Selection;
 pub(crate) use self::syntax::fen::parse_fen;
 pub(crate) use self::syntax::moves::parse_moves;
 pub(crate) use self::syntax::position::parse_position;
-pub(crate) use self::syntax::spelling::to_ascii;
+pub(crate) use self::syntax::spelling::{is_line_end_or_control, to_ascii};

@@ -30,8 +30,20 @@ impl Decimal {
     }
 }
 
+/// The marks that PGN's numeric annotation glyphs (NAGs) 1 to 6 stand for.
+const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+/// Reads a mark such as `!?`, or any glyph in the form `$14`.
+pub(super) fn parse_glyph(word: &str) -> Option<u8> {
+    let marked = (1..).zip(MARKS).find(|&(_, mark)| mark == word);
+    marked.map_or_else(
+        || word.strip_prefix('$')?.parse().ok(),
+        |(nag, _)| Some(nag),
+    )
+}
+
 /// What is known about one move. It prints as a comment in the style of fastchess: `+1.50/12 0.3s
-/// tl=59.7s n=4711; words`.
+/// tl=59.7s n=4711 nag=1; words`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Note {
     /// The score for the side that moved.
@@ -43,6 +55,10 @@ pub(crate) struct Note {
     pub left: Option<Duration>,
     pub nodes: Option<u64>,
     pub comment: Option<String>,
+    /// The move's annotations, as PGN numbers them, in ascending order.
+    pub nags: Vec<u8>,
+    /// The name that SGF gives to the position after the move. It is not printed.
+    pub name: Option<String>,
 }
 
 impl Note {
@@ -53,7 +69,25 @@ impl Note {
         left: None,
         nodes: None,
         comment: None,
+        nags: Vec::new(),
+        name: None,
     };
+
+    /// The annotations as PGN writes them: `!? $14`.
+    pub(super) fn marks(&self) -> String {
+        let spelled = |&nag: &u8| match MARKS.get(usize::from(nag) - 1) {
+            Some(mark) => (*mark).to_owned(),
+            None => format!("${nag}"),
+        };
+        self.nags.iter().map(spelled).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Adds an annotation. The number 0 stands for none.
+    pub(super) fn add_nag(&mut self, nag: u8) {
+        if let (Err(at), 1..) = (self.nags.binary_search(&nag), nag) {
+            self.nags.insert(at, nag);
+        }
+    }
 
     /// Reads a comment, which may begin with figures. After those, or after a semicolon at its start,
     /// all is text. Otherwise PGN's `[%clk]` and `[%emt]` are read as times, if it `is_pgn`.
@@ -79,6 +113,7 @@ impl Note {
         match word.split_once('=') {
             Some(("d", depth)) => self.depth = Some(depth.parse().ok()?),
             Some(("n", nodes)) => self.nodes = Some(nodes.parse().ok()?),
+            Some(("nag", nag)) => self.add_nag(nag.parse().ok()?),
             Some(("tl", left)) => self.left = Some(time(left)?),
             Some(_) => return None,
             None if word.ends_with('s') => self.time = Some(time(word)?),
@@ -100,6 +135,8 @@ impl Note {
         self.time = self.time.or(other.time);
         self.left = self.left.or(other.left);
         self.nodes = self.nodes.or(other.nodes);
+        other.nags.into_iter().for_each(|nag| self.add_nag(nag));
+        append(&mut self.name, &other.name.unwrap_or_default());
         append(&mut self.comment, &other.comment.unwrap_or_default());
     }
 }
@@ -136,10 +173,13 @@ impl fmt::Display for Note {
             self.left.map(|left| format!("tl={}s", seconds(left))),
             self.nodes.map(|nodes| format!("n={nodes}")),
         ];
-        let figures = figures.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let nags = self.nags.iter().map(|nag| format!("nag={nag}"));
+        let figures = Vec::from_iter(figures.into_iter().flatten().chain(nags)).join(" ");
         match &self.comment {
             // Text that would be read as figures gets the semicolon even with none before it.
-            Some(comment) if figures.is_empty() && Self::parse(comment, true) == *self => {
+            Some(comment)
+                if figures.is_empty() && Self::parse(comment, true).comment == self.comment =>
+            {
                 f.write_str(comment)
             }
             Some(comment) => write!(f, "{figures}; {comment}"),

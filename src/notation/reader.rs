@@ -9,7 +9,7 @@ use super::formats::plain::position_line::PositionLine;
 use super::formats::text_file::TextFile;
 use super::formats::wthor;
 use super::formats::wthor::{Database, NameFiles};
-use super::input::encoding::Decoded;
+use super::input::encoding::decoded;
 use super::input::source::{Input, Outcome, Source};
 use super::syntax::fields::RecordFields;
 use super::syntax::moves::{Movetext, holds_moves};
@@ -17,11 +17,14 @@ use super::syntax::position::{after_word, starts_board, without_frame};
 use super::{Encoding, Place, Problem, ReadError, Record, Warnings};
 use crate::board::Game;
 
+/// A file that starts with this many bad records is taken for some other kind of file.
+const MAX_LEADING_FAULTS: u64 = 1000;
+
 /// The games and positions of a file, one at a time, in memory that does not grow with the file.
 ///
 /// The format is detected from the content: move lists, positions and OBF, tables, GGF, SGF, PGN,
 /// JSON or WTHOR. Every game is replayed by the rules. A bad one is an error, and the games after
-/// it still follow. See also [`warnings`](Self::warnings).
+/// it still follow, unless the first thousand are all bad. See also [`warnings`](Self::warnings).
 ///
 /// ```
 /// use reversi::{Format, Reader};
@@ -37,6 +40,7 @@ use crate::board::Game;
 pub struct Reader {
     file: Arc<str>,
     games: u64,
+    has_good_record: bool,
     /// `None` after a fault of the whole file.
     content: Option<Content>,
     warnings: Vec<ReadError>,
@@ -112,6 +116,7 @@ impl Reader {
         Ok(Self {
             file: name.into(),
             games: 0,
+            has_good_record: false,
             content: Some(content.map_err(|problem| file_error(name, problem))?),
             warnings: Vec::new(),
         })
@@ -156,7 +161,7 @@ fn detect(
         }
         _ => {
             let marked = encoding_rs::Encoding::for_bom(&head).map(|(it, _)| Encoding(it));
-            let mut source = Source::new(Box::new(Decoded::new(input, encoding.or(marked))));
+            let mut source = Source::new(decoded(input, encoding.or(marked)));
             source.is_interactive = is_interactive;
             Ok(Content::Text(Box::new(TextFile::new(source))))
         }
@@ -198,6 +203,14 @@ impl Iterator for Reader {
             }
             Ok(record) => record?,
         };
+        self.has_good_record |= record.is_ok();
+        if !self.has_good_record && self.games == MAX_LEADING_FAULTS {
+            self.content = None;
+            let problem = Problem::Syntax(format!(
+                "none of the first {MAX_LEADING_FAULTS} records can be read, so the rest of the file is left out"
+            ));
+            return Some(Err(ReadError { place, problem }));
+        }
         self.games += 1;
         place.game = Some(self.games);
         Some(match record {

@@ -1,5 +1,6 @@
 //! A game as files hold it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -40,11 +41,13 @@ pub struct Record {
     pub(crate) named_winner: Option<Color>,
     /// Black's and White's clocks at the start.
     pub(crate) clocks: [Option<TimeControl>; 2],
-    /// A comment on the game as a whole.
+    /// Further facts, such as `Site` and `Round`, under the names of PGN's tags.
+    pub(crate) tags: BTreeMap<String, String>,
+    /// A comment on the game as a whole, or one that introduces a variation.
     pub(crate) comment: Option<String>,
     /// The note for each ply, up to the last ply that has one.
     pub(crate) notes: Option<Vec<Note>>,
-    /// Other lines of play, each with only its moves from the start and its notes.
+    /// Other lines of play, each with only its moves from the start, its notes and its comment.
     pub(crate) variations: Vec<Record>,
     /// If this is a position from a game, the move that was played in it.
     pub played: Option<Move>,
@@ -149,15 +152,15 @@ impl Record {
         self.notes
             .as_ref()
             .and_then(|notes| notes.get(ply))
-            .unwrap_or(&Note::EMPTY)
+            .unwrap_or(const { &Note::EMPTY })
     }
 
     /// Adds to the note on the latest ply or, before the first, to the comment on the game.
     pub(super) fn annotate(&mut self, note: Note) {
-        let Some(ply) = self.game.plies().len().checked_sub(1) else {
-            return self.add_comment(&note.to_string());
-        };
-        self.annotate_ply(ply, note);
+        match self.game.plies().len().checked_sub(1) {
+            Some(ply) => self.annotate_ply(ply, note),
+            None => self.add_comment(&note.to_string()),
+        }
     }
 
     pub(super) fn annotate_ply(&mut self, ply: usize, note: Note) {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::board::{Color, Discs, Position};
+use crate::notation::formats::wthor::NAME_LETTERS;
 use crate::notation::{Record, to_ascii};
 
 /// Picks games, as `--player`, `--years` and `--reaches` do. The default keeps every game.
@@ -34,7 +35,7 @@ pub(crate) enum Verdict {
 
 impl Selection {
     /// Keeps the games of a player whose name has these words, in any order and letter case, and
-    /// who had this colour if one is given.
+    /// who had this colour if one is given. A name that WTHOR has cut short matches its full form.
     pub fn player(self, name: &str, color: Option<Color>) -> Self {
         Self {
             player: Some((words(name), color)),
@@ -79,18 +80,34 @@ impl Selection {
     }
 
     fn has_player(&self, record: &Record) -> bool {
-        let Some((wanted, color)) = &self.player else {
-            return true;
-        };
+        self.player.is_none() || self.players_in(record).next().is_some()
+    }
+
+    /// The names in a record that match the wanted player's.
+    pub(crate) fn players_in<'a>(&self, record: &'a Record) -> impl Iterator<Item = &'a str> {
         let sides = [(Color::Black, &record.black), (Color::White, &record.white)];
-        let mut names = sides
-            .into_iter()
-            .filter(|&(side, _)| color.is_none_or(|it| it == side));
-        names.any(|(_, name)| {
-            let own = words(name);
-            wanted.iter().all(|word| own.contains(word))
+        sides.into_iter().filter_map(|(side, name)| {
+            let (wanted, color) = self.player.as_ref()?;
+            (color.is_none_or(|it| it == side) && is_called(name, wanted)).then_some(name.as_str())
         })
     }
+}
+
+/// Whether a name has these words, or had them before WTHOR cut it short.
+fn is_called(name: &str, wanted: &[String]) -> bool {
+    let own = words(name);
+    let missing: Vec<_> = wanted.iter().filter(|word| !own.contains(word)).collect();
+    let Some((last, whole)) = own.split_last().filter(|_| !missing.is_empty()) else {
+        return missing.is_empty();
+    };
+    let length = name.chars().count();
+    let completes = length == NAME_LETTERS && missing.iter().any(|word| word.starts_with(last));
+    // A name that was cut after a space is one letter shorter.
+    let goes_on = (NAME_LETTERS - 1..=NAME_LETTERS).contains(&length) && wanted.contains(last);
+    // The stump of a word could begin many names, so the other words have to bear it out.
+    let has_the_rest = whole.iter().all(|word| wanted.contains(word));
+    ((completes || goes_on) && has_the_rest)
+        || (completes && missing.len() == 1 && wanted.len() > 1)
 }
 
 fn words(name: &str) -> Vec<String> {

@@ -1,5 +1,5 @@
-//! A game's variations. A record keeps each one as a whole line of play from the game's start, and
-//! the formats that nest them are written from a tree of those lines.
+//! A game's variations. A record keeps each one as a record of its own, with all the moves from the
+//! game's start, and the formats that nest them are written from a tree of those lines.
 
 use super::{Note, Problem, Record};
 use crate::board::{Game, Move, Ply};
@@ -13,47 +13,88 @@ impl Record {
         Self::new("", "", game)
     }
 
-    pub(super) fn add_variation(&mut self, line: Self) -> Result<(), Problem> {
-        if self.variations.len() == MAX_VARIATIONS {
+    /// Adds a line of play, and after it the line's own variations.
+    pub(super) fn add_variation(&mut self, mut line: Self) -> Result<(), Problem> {
+        let nested = std::mem::take(&mut line.variations);
+        match line.game.plies() {
+            [] => self.add_comment(&line.comment.unwrap_or_default()),
+            _ => self.variations.push(line),
+        }
+        self.variations.extend(nested);
+        if self.variations.len() > MAX_VARIATIONS {
             let message = format!("the game has more than {MAX_VARIATIONS} variations");
             return Err(Problem::Limit(message));
         }
-        self.variations.push(line);
         Ok(())
-    }
-
-    /// The first plies of the game and of its variations, each with the tree that follows it.
-    pub(super) fn move_tree(&self) -> Vec<Node> {
-        let mut roots = Vec::new();
-        for (number, line) in [self].into_iter().chain(&self.variations).enumerate() {
-            let (mut siblings, plies) = (&mut roots, line.game.plies());
-            let last_disc = plies.iter().rposition(|ply| ply.mv != Move::Pass);
-            for (at, &ply) in plies.iter().enumerate() {
-                // A line that goes on past the game's end repeats its last move, or else it would
-                // be read back as part of the game.
-                let goes_on = Some(at) < last_disc;
-                let is_shared = |node: &Node| node.ply == ply && !(node.ends_game && goes_on);
-                let index = siblings.iter().position(is_shared).unwrap_or_else(|| {
-                    siblings.push(Node {
-                        ply,
-                        note: Note::EMPTY,
-                        ends_game: number == 0 && !goes_on,
-                        children: Vec::new(),
-                    });
-                    siblings.len() - 1
-                });
-                siblings[index].note.add(line.note(at).clone());
-                siblings = &mut siblings[index].children;
-            }
-        }
-        roots
     }
 }
 
-/// A ply in a tree of moves. Its first child continues its line, and the others are variations.
-pub(super) struct Node {
-    pub ply: Ply,
-    pub note: Note,
-    ends_game: bool,
-    pub children: Vec<Node>,
+/// The game or one of its variations, from where it leaves the line that it branches from.
+pub(super) struct Branch<'a> {
+    pub record: &'a Record,
+    /// The index of its first ply of its own.
+    pub first: usize,
+    /// The lines that branch from it, in the order of their first plies.
+    pub forks: Vec<Self>,
+}
+
+impl<'a> Branch<'a> {
+    pub fn tree_of(record: &'a Record) -> Self {
+        let mut tree = Self::new(record, 0);
+        for line in &record.variations {
+            // A line's notes must stay its own, so it branches off at the first of them.
+            let mut notes = line.notes.iter().flatten();
+            let noted = notes.position(|note| *note != Note::EMPTY);
+            tree.insert(line, noted.unwrap_or(usize::MAX).min(last_ply(line)));
+        }
+        tree
+    }
+
+    fn new(record: &'a Record, first: usize) -> Self {
+        let forks = Vec::new();
+        Self {
+            record,
+            first,
+            forks,
+        }
+    }
+
+    /// Adds a line that shares at most `limit` plies with another. A variation always replaces a
+    /// move, so one that goes on past the end of another repeats that line's last move. Otherwise
+    /// the two would be read back as one.
+    fn insert(&mut self, line: &'a Record, limit: usize) {
+        let shared = |other: &Record| {
+            let pairs = line.game.plies().iter().zip(other.game.plies());
+            let pairs = pairs.take(limit.min(last_ply(other)));
+            pairs.take_while(|(a, b)| a.mv == b.mv).count()
+        };
+        let first = shared(self.record);
+        let end = self.forks.partition_point(|fork| fork.first <= first);
+        let siblings = self.forks[..end].iter_mut().rev();
+        let mut siblings = siblings.take_while(|fork| fork.first == first);
+        match siblings.find(|fork| shared(fork.record) > first) {
+            Some(fork) => fork.insert(line, limit),
+            None => self.forks.insert(end, Self::new(line, first)),
+        }
+    }
+
+    /// The plies to write, each with its note and the variations that replace it. A pass is left
+    /// out unless it has either.
+    pub fn plies(&self) -> impl DoubleEndedIterator<Item = (Ply, &Note, &[Self])> {
+        let plies = self.record.game.plies().iter().enumerate().skip(self.first);
+        plies.filter_map(|(at, &ply)| {
+            let start = self.forks.partition_point(|fork| fork.first < at);
+            let end = self.forks.partition_point(|fork| fork.first <= at);
+            let (note, forks) = (self.record.note(at), &self.forks[start..end]);
+            (ply.mv != Move::Pass || *note != Note::EMPTY || !forks.is_empty())
+                .then_some((ply, note, forks))
+        })
+    }
+}
+
+/// The index of a line's last disc or, if it has a note, of the pass after that.
+fn last_ply(line: &Record) -> usize {
+    let mut plies = line.game.plies().iter().enumerate();
+    let last = plies.rposition(|(at, ply)| ply.mv != Move::Pass || *line.note(at) != Note::EMPTY);
+    last.unwrap_or(0)
 }

@@ -128,3 +128,75 @@ fn what_a_format_has_no_place_for_is_named() {
             && refused.stderr.contains("--positions")
     );
 }
+
+#[test]
+fn marks_and_tags_are_kept_in_each_formats_own_way() {
+    let pgn =
+        "[Site \"Paris\"]\n[Round \"3\"]\n[BlackElo \"2100\"]\n1. f5! d6?? 2. c3 $4 d3 !? $14 *";
+    let game = only_game(pgn);
+    assert_eq!(
+        fields(&game, "tags notes"),
+        r#"{"BlackElo":"2100","Round":"3","Site":"Paris"} [{"mark":"!"},{"mark":"??"},{"mark":"??"},{"mark":"!? $14"}]"#
+    );
+    for (format, parts) in [
+        ("pgn", ["[Site \"Paris\"]", "F5! D6??", "D3!? $14"]),
+        (
+            "sgf",
+            [
+                "PC[Paris]RO[3]BR[2100]",
+                "B[fe]TE[1];W[df]BM[2]",
+                "IT[]C[nag=14]",
+            ],
+        ),
+    ] {
+        let written = rewritten(pgn, format);
+        assert!(parts.iter().all(|it| written.contains(it)), "{written}");
+        assert_eq!(only_game(written), game);
+    }
+    let ggf = run(&["convert", "-", "--to", "ggf"], pgn);
+    assert!(ggf.stderr.contains("the tag Site") && ggf.stderr.contains("the tag Round"));
+    let game_from_ggf = only_game(ggf.stdout);
+    assert_eq!(game_from_ggf["notes"], game["notes"]);
+    assert_eq!(game_from_ggf["tags"]["BlackElo"], "2100");
+}
+
+#[test]
+fn sgfs_other_properties_are_kept_or_named() {
+    let sgf = "(;GM[2];B[fe]TE[2]N[the start];W[df]BM[1])";
+    assert!(
+        rewritten(&rewritten(sgf, "jsonl"), "sgf").contains("B[fe]TE[2]N[the start];W[df]BM[1]")
+    );
+    let pgn = run(&["convert", "-", "--to", "pgn"], sgf);
+    assert!(
+        pgn.stdout.contains("F5!! D6?") && pgn.stderr.contains("the name of a move"),
+        "{pgn:?}"
+    );
+    let (_, warnings) = crate::converted("(;GM[2];B[fe](;W[df]TR[aa][bb])(;W[ff]GB[1]))");
+    assert_eq!(warnings.lines().count(), 2);
+    assert!(warnings.contains("TR is left out") && warnings.contains("GB is left out"));
+}
+
+#[test]
+fn a_date_has_dashes_in_sgf_and_dots_in_pgn() {
+    for (date, sgf, pgn) in [
+        ("2023.05.07", "2023-05-07", "2023.05.07"),
+        ("2023-05-07", "2023-05-07", "2023.05.07"),
+        ("2023/5/7", "2023-05-07", "2023.05.07"),
+        ("2023.05.??", "2023-05", "2023.05.??"),
+        ("2023-05", "2023-05", "2023.05.??"),
+        ("2023.??.??", "2023", "2023.??.??"),
+        ("2023", "2023", "2023"),
+        ("2023-2024", "2023-2024", "2023-2024"),
+        ("07.05.2023", "07.05.2023", "07.05.2023"),
+    ] {
+        let game = format!(r#"{{"moves":"f5","date":"{date}"}}"#);
+        assert!(
+            rewritten(&game, "sgf").contains(&format!("DT[{sgf}]")),
+            "{date}"
+        );
+        assert!(
+            rewritten(&game, "pgn").contains(&format!("[Date \"{pgn}\"]")),
+            "{date}"
+        );
+    }
+}

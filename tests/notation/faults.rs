@@ -79,6 +79,7 @@ fn a_slip_on_the_first_line_is_not_taken_for_a_title() {
 
 #[test]
 fn input_past_a_limit_is_refused_and_reading_goes_on() {
+    let words = "words ".repeat(200);
     for (good, bad, limit) in [
         ("f5", "f5".repeat(40_000), "64 KiB"),
         (
@@ -88,13 +89,13 @@ fn input_past_a_limit_is_refused_and_reading_goes_on() {
         ),
         (
             SGF,
-            format!("(;GM[2]C[{}])", "words\n".repeat(200_000)),
-            "1 MiB",
+            format!("(;GM[2]C[{}])", (words.clone() + "\n").repeat(9000)),
+            "8 MiB",
         ),
         (
             PGN,
-            format!("[Event \"x\"]\n{}", "{words}\n".repeat(200_000)),
-            "1 MiB",
+            format!("[Event \"x\"]\n{}", format!("{{{words}}}\n").repeat(9000)),
+            "8 MiB",
         ),
     ] {
         let message = fault_between(good, &bad);
@@ -137,4 +138,49 @@ fn a_file_of_another_kind_gets_one_message() {
         assert!(message.contains(cause), "{message}");
     }
     assert_eq!(read("\n# nothing yet\n"), []);
+}
+
+#[test]
+fn a_layout_that_is_not_read_gets_a_true_message() {
+    let board = &crate::common::END[..64];
+    for (text, message) in [
+        (
+            format!("study-1;{board};b;club night;"),
+            "calls the side's column `turn`",
+        ),
+        (
+            r#"{"moves":[19,18,26,20]}"#.into(),
+            "no field holds its moves as squares",
+        ),
+    ] {
+        let outcome = run(&["convert", "-"], text);
+        assert!(
+            outcome.code == Some(1) && outcome.stderr.contains(message),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_file_in_which_nothing_can_be_read_gets_a_few_messages() {
+    for line in [
+        "0x0000000810000000 0x0000001008000000\n",
+        "{\"moves\":[19]}\n",
+    ] {
+        let outcome = run(&["convert", "-"], line.repeat(47_000));
+        assert!(outcome.code == Some(1) && outcome.stderr.lines().count() < 15);
+        assert!(
+            outcome
+                .stderr
+                .contains("line 1001: none of the first 1000 records")
+        );
+    }
+    let outcome = run(&["convert", "-"], "f5a1\n".repeat(50) + "f5d6");
+    assert_eq!(
+        (
+            outcome.stdout.lines().count(),
+            outcome.stderr.lines().count()
+        ),
+        (1, 50)
+    );
 }

@@ -204,3 +204,25 @@ fn a_files_name_cannot_steer_the_terminal() {
         assert!(message.contains(r"no\u{1b}[2Jfile"), "{message:?}");
     }
 }
+
+#[test]
+fn whatever_stands_before_an_equals_sign_is_a_name() {
+    let named = [
+        ("Route 66", "F5F6E6"),
+        ("D3 branch", "F5D6C3D3"),
+        ("late(e3)", "F5D6C5F4E3"),
+        ("Rose v Toth", "F5F6"),
+        ("C4 E3 line", "C4 E3"),
+        ("Draw", "F5F4"),
+        ("f5", "D3"),
+    ];
+    let file = named.map(|(name, moves)| format!("{name} = {moves}\n"));
+    let (games, warnings) = converted(file.concat());
+    assert_eq!((games.len(), &*warnings), (named.len(), ""));
+    for (game, (name, moves)) in games.iter().zip(named) {
+        let moves = moves.to_lowercase().replace(' ', "");
+        assert_eq!(fields(game, "comment moves"), format!("{name} {moves}"));
+    }
+    assert_eq!(only_game("Route 66: F5F6E6")["comment"], "Route 66");
+    assert_eq!(only_game("f5 d6 {best = c3 d3}")["moves"], "f5d6");
+}

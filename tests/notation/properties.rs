@@ -52,7 +52,7 @@ fn random_record(chance: &mut Mutator) -> Record {
     let mut name = || NAMES[chance.below(NAMES.len())];
     let mut record = Record::new(name(), name(), game);
     record.event = Some(name().to_owned()).filter(|event| event.len() > 1);
-    record.date = Some("2024.05.01".into()).filter(|_| chance.below(2) == 0);
+    record.date = Some("2024".into()).filter(|_| chance.below(2) == 0);
     use Termination::{Crash, Illegal, Resign, Timeout};
     if let Some(&forfeit) = [Timeout, Crash, Illegal, Resign].get(chance.below(12)) {
         record = record.forfeited([Color::Black, Color::White][chance.below(2)], forfeit);

@@ -60,3 +60,70 @@ fn analyze_solve_and_book_build_select_alike() {
     let replies = &sandbox.json("book show b f5")["moves"];
     assert_eq!([&replies[0]["games"], &replies[1]["games"]], [1, 1]);
 }
+
+#[test]
+fn a_name_that_wthor_has_cut_matches_its_full_form() {
+    let sandbox = Sandbox::new();
+    let names = [
+        "Van Den Biggelaar N",
+        "Rodriguez Gutierrez",
+        "De La Boisserie Ab",
+        "Lee N",
+    ];
+    let rows = names.map(|name| format!("{name},Bo,f5\n"));
+    sandbox.write("games", format!("black,white,moves\n{}", rows.concat()));
+    for (wanted, found) in [
+        ("Nicky van den Biggelaar", &names[..1]),
+        ("Biggelaar Nicky", &names[..1]),
+        ("Ana Rodriguez Gutierrez", &names[1..2]),
+        ("de la Boisserie Ab Jean", &names[2..3]),
+        ("Nicky", &[]),
+        ("Lee Nicky", &[]),
+        ("Piet van den Biggelaar", &[]),
+    ] {
+        let games = json_lines(
+            &sandbox
+                .run(&format!("convert games --player '{wanted}'"))
+                .success(),
+        );
+        let names: Vec<_> = games
+            .iter()
+            .map(|game| game["black"].as_str().unwrap())
+            .collect();
+        assert_eq!(names, found, "{wanted}");
+    }
+}
+
+#[test]
+fn several_players_who_match_are_listed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "games",
+        "black,white,moves\nLee Ann,Lee Bo,f5\nCy,Lee Bo,f5\nLee Di,Cy,f5\n",
+    );
+    sandbox.warns(
+        "convert games --player lee",
+        "Lee Ann (1); Lee Bo (2); Lee Di (1)",
+    );
+    assert!(
+        !sandbox
+            .run("convert games --player 'lee bo'")
+            .stderr
+            .contains("warning")
+    );
+}
+
+#[test]
+fn unique_keeps_one_of_the_games_that_are_mirror_images() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "games",
+        "f5d6c3\n\ne6f4c3\n\nf5f6\n\nc4e3f6\n\nd3c5f6\n\nf5d6\n\nf5f6\n",
+    );
+    let outcome = sandbox.run("convert games --unique --to text");
+    assert!(
+        outcome.stderr.contains("left out 4 of the 7"),
+        "{outcome:?}"
+    );
+    assert_eq!(outcome.success(), "f5d6c3\nf5f6\nf5d6\n");
+}

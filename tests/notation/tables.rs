@@ -75,3 +75,19 @@ fn a_row_without_a_game_is_left_out_with_a_warning() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_quoted_cell_is_read_as_it_was_written() {
+    let game = crate::only_game("moves, comment\nf5d6, \"he said, \"\"good\"\"\"");
+    assert_eq!(game["comment"], "he said, \"good\"");
+}
+
+#[test]
+fn a_row_may_start_with_a_position_in_obf() {
+    let end = crate::common::END;
+    for header in ["obf,visits,score", "node,visits,value"] {
+        let (games, _) = crate::converted(format!("{header}\n{end};,12,2\n{end};,5,2"));
+        assert_eq!(games.len(), 2);
+        assert_eq!(fields(&games[0], "start comment"), format!("{end} null"));
+    }
+}

@@ -11,7 +11,9 @@ use crate::board::{Game, Move, Position, Square};
 use crate::notation::clock::{TimeControl, parse_time, seconds};
 use crate::notation::record::replay;
 use crate::notation::syntax::result::{StatedResult, parse_margin};
-use crate::notation::{Decimal, Note, Problem, Record, Termination, Warnings, parse_position};
+use crate::notation::{
+    Decimal, Note, Problem, Record, Termination, Warnings, is_line_end_or_control, parse_position,
+};
 
 /// GGF has no escapes, so what would end a value or a game is written as in a URL.
 const ESCAPES: [(&str, &str); 5] = [
@@ -21,6 +23,15 @@ const ESCAPES: [(&str, &str); 5] = [
     ("(;", "(%3B"),
     (";)", "%3B)"),
 ];
+
+/// The properties for the players' ratings, and the tags that hold the same.
+const RATINGS: [(&str, &str); 2] = [("RB", "BlackElo"), ("RW", "WhiteElo")];
+
+/// The property that can hold a tag's value. NBoard refuses a rating that is not a number.
+pub(crate) fn property_for(tag: &str, value: &str) -> Option<&'static str> {
+    let (name, _) = RATINGS.into_iter().find(|&(_, known)| known == tag)?;
+    Decimal::parse(value).map(|_| name)
+}
 
 /// Reads the first game in some text.
 pub(crate) fn parse(text: &str) -> Result<Record, Problem> {
@@ -37,6 +48,9 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         white: text("PW").unwrap_or_default(),
         event: text("PC"),
         date: text("DT"),
+        tags: (RATINGS.into_iter())
+            .filter_map(|(name, tag)| Some((tag.to_owned(), text(name)?)))
+            .collect(),
         clocks: ["TB", "TW"].map(clock),
         game: Game::from_position(start.unwrap_or_default()),
         ..Record::default()
@@ -144,6 +158,11 @@ pub(crate) fn write(record: &Record) -> String {
     }
     let (black, white) = (escape(&record.black), escape(&record.white));
     let _ = write!(text, "PB[{black}]PW[{white}]");
+    for (tag, value) in &record.tags {
+        if let Some(name) = property_for(tag, value) {
+            let _ = write!(text, "{name}[{}]", escape(value));
+        }
+    }
     write_result(&mut text, record);
     let clocks = match record.clocks {
         [black, white] if black == white => [("TI", black), ("TI", None)],
@@ -184,7 +203,10 @@ fn write_note(text: &mut String, note: &Note) {
     if *note == Note::EMPTY {
         return text.push(']');
     }
-    let mut rest = note.clone();
+    let mut rest = Note {
+        name: None,
+        ..note.clone()
+    };
     let score = rest.score.take().map(|score| score.value().to_string());
     let _ = match (score, rest.time.take()) {
         (score, Some(time)) => write!(text, "/{}/{}]", score.unwrap_or_default(), seconds(time)),
@@ -232,7 +254,7 @@ fn write_time(time: Duration) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let on_one_line = text.replace(char::is_control, " ");
+    let on_one_line = text.replace(is_line_end_or_control, " ");
     (ESCAPES.iter()).fold(on_one_line, |text, (plain, code)| text.replace(plain, code))
 }
 

@@ -5,23 +5,20 @@ use std::fmt::Write;
 use super::json::stream;
 use super::plain::labels;
 use super::{ggf, tree};
-use crate::board::{Color, Game, Move, Position};
+use crate::board::{Color, Position};
 use crate::notation::clock::TimeControl;
-use crate::notation::error::quoted;
-use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
+use crate::notation::input::source::{MAX_GAME, Source, game_too_long, is_padding};
+use crate::notation::syntax::date::with_dots;
+use crate::notation::syntax::escape::{escape, unescape};
 use crate::notation::syntax::fen::write_fen;
 use crate::notation::syntax::fields::{Field, RecordFields, may_name_game_data};
-use crate::notation::syntax::moves::{Movetext, holds_moves};
+use crate::notation::syntax::moves::Movetext;
 use crate::notation::syntax::spelling::narrow;
-use crate::notation::variations::Node;
+use crate::notation::variations::Branch;
 use crate::notation::{Note, Problem, Record, Warnings};
 
 /// The numbered pairs of moves on a written line, which keeps it under PGN's 80 columns.
 const PAIRS_PER_LINE: usize = 6;
-/// In a game with variations, a new line starts once one is this long.
-const LINE_LENGTH: usize = 70;
-/// The deepest nesting of variations, which allows for one at every move.
-const MAX_DEPTH: usize = 64;
 
 /// A tag's name, and the text from its value on, if a line starts with `[Name "`. The quotes may be
 /// typeset, or missing from a tag that is known.
@@ -37,8 +34,8 @@ fn is_quote(c: char) -> bool {
     matches!(narrow(c), '"' | '\'')
 }
 
-pub(crate) fn is_tag_line(line: &str) -> bool {
-    opening(line).is_some()
+pub(crate) fn is_tag_line(line: &[u8]) -> bool {
+    opening(String::from_utf8_lossy(line).trim_start_matches(is_padding)).is_some()
 }
 
 /// A tag's value, and the text after the tag.
@@ -91,7 +88,7 @@ pub(crate) fn read(source: &mut Source) -> Result<Record, Problem> {
     let (first_line, mut length) = (source.line(), 0);
     while game.text.result.is_none() || game.text.is_in_comment() {
         let Some(line) = source
-            .peek_line()?
+            .peek_long_line()?
             .filter(|line| length == 0 || !game.ends_before(line))
         else {
             break;
@@ -124,14 +121,18 @@ impl GameText {
         };
         let is_repeated = Field::named(name).is_some_and(|field| self.seen.contains(&field));
         let is_comment = self.text.is_in_comment() && !value.starts_with('"');
-        !is_comment && (is_repeated || !self.text.moves.is_empty())
+        !is_comment
+            && (is_repeated || !self.text.moves.is_empty() || !self.text.variations.is_empty())
     }
 
     fn take(&mut self, mut line: &str, warnings: &mut Warnings) -> Result<(), Problem> {
         while let Some((name, text)) = opening(line).filter(|_| !self.text.is_in_comment()) {
             let (value, rest) = split_value(text)
                 .ok_or_else(|| Problem::not(line, "a tag such as [Black \"name\"]"))?;
-            self.take_tag(name, &value, warnings);
+            let is_once =
+                |field: &Field| matches!(field, Field::Name(_) | Field::Event) && name.len() == 5;
+            self.seen.extend(Field::named(name).filter(is_once));
+            self.facts.set_tag(name, &unescape(&value), warnings);
             line = rest.trim_start();
         }
         if labels::is_filler(line) && !line.starts_with(';') && !self.text.is_in_comment() {
@@ -142,93 +143,25 @@ impl GameText {
         self.text.take_words(line, &rest)
     }
 
-    fn take_tag(&mut self, name: &str, value: &str, warnings: &mut Warnings) {
-        match Field::named(name) {
-            Some(field) => {
-                let is_once = matches!(field, Field::Name(_) | Field::Event) && name.len() == 5;
-                self.seen.extend(is_once.then_some(field));
-                self.facts.set(field, value, warnings);
-            }
-            None if matches!(value, "" | "?")
-                || !(may_name_game_data(name) || holds_moves(value)) => {}
-            None => warnings.add(format!("the tag {} is left out", quoted(name))),
-        }
-    }
-
     fn into_record(mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
         self.problem.map_or(Ok(()), Err)?;
-        self.text.report_warnings(warnings);
+        let record = &self.facts.record;
+        if let Some(name) = record.tags.keys().find(|it| may_name_game_data(it))
+            && record.black.is_empty()
+            && !self.seen.contains(&Field::Name(Color::Black))
+        {
+            warnings.add(format!(
+                "the tag {name} is kept, but not read as a player or a result"
+            ));
+        }
         self.facts
             .state(self.text.result.unwrap_or_default(), warnings);
         let played = match self.text.moves.is_empty() && self.facts.moves.is_some() {
             true => self.facts.replay(warnings)?,
-            false => replay(
-                self.text,
-                Game::from_position(self.facts.start()?),
-                0,
-                warnings,
-            )?,
+            false => self.text.replay(self.facts.start()?, warnings)?,
         };
         Ok(self.facts.complete(played, warnings))
     }
-}
-
-/// Plays a line's moves after those of `game`, and then its variations, each of which replaces the
-/// move before it. One that cannot be played is kept as a comment.
-fn replay(
-    mut text: Movetext,
-    game: Game,
-    depth: usize,
-    warnings: &mut Warnings,
-) -> Result<Record, Problem> {
-    let variations = std::mem::take(&mut text.variations);
-    if variations.is_empty() {
-        return text.replay_after(game, |_| {});
-    }
-    if depth == MAX_DEPTH {
-        return Err(Problem::Limit(format!(
-            "variations are nested more than {MAX_DEPTH} deep"
-        )));
-    }
-    let mut lengths = Vec::new();
-    let mut record = text.replay_after(game, |game| lengths.push(game.plies().len()))?;
-    for (moves_before, written) in variations {
-        let ply = moves_before
-            .checked_sub(1)
-            .and_then(|at| lengths[at].checked_sub(1));
-        let line = ply
-            .ok_or_else(|| Problem::syntax("no move comes before it"))
-            .and_then(|ply| {
-                let (mut game, mut text) = (record.game.clone(), Movetext::pgn());
-                game.truncate(ply);
-                for line in written.lines() {
-                    let rest = text.feed(line);
-                    text.take_words(line, &rest)?;
-                }
-                replay(text, game, depth + 1, warnings)
-            });
-        match line {
-            Ok(mut line) => {
-                let nested = std::mem::take(&mut line.variations);
-                for line in [line].into_iter().chain(nested) {
-                    record.add_variation(line)?;
-                }
-            }
-            Err(problem @ Problem::Limit(_)) => return Err(problem),
-            Err(problem) => {
-                let comment = format!("({})", written.replace('\n', " "));
-                warnings.add(format!(
-                    "the moves in {} are kept only as a comment: {problem}",
-                    quoted(&comment)
-                ));
-                match ply {
-                    Some(ply) => record.annotate_ply(ply, Note::parse(&comment, false)),
-                    None => record.add_comment(&comment),
-                }
-            }
-        }
-    }
-    Ok(record)
 }
 
 fn name_or_unknown(name: &str) -> &str {
@@ -247,10 +180,20 @@ pub(crate) fn write(record: &Record) -> String {
     let fen = (start != Position::START).then(|| write_fen(start));
     let declared = Some(record.termination).filter(|termination| termination.is_declared());
     let [clock, black_clock, white_clock] = TimeControl::spelled_for_both(record.clocks);
-    let mut text = String::new();
-    for (name, value) in [
+    // Exports of WTHOR give a year alone as it is.
+    let date = (record.date.as_deref()).map(|it| {
+        if it.len() == 4 {
+            it.into()
+        } else {
+            with_dots(it)
+        }
+    });
+    let tag = |name| record.tags.get(name).map(String::as_str);
+    let usual = [
         ("Event", record.event.as_deref().or(Some("?"))),
-        ("Date", record.date.as_deref()),
+        ("Site", tag("Site")),
+        ("Date", date.as_deref()),
+        ("Round", tag("Round")),
         ("Black", Some(name_or_unknown(&record.black))),
         ("White", Some(name_or_unknown(&record.white))),
         ("Result", Some(result.as_str())),
@@ -259,94 +202,80 @@ pub(crate) fn write(record: &Record) -> String {
         ("BlackTimeControl", black_clock.as_deref()),
         ("WhiteTimeControl", white_clock.as_deref()),
         ("FEN", fen.as_deref()),
-    ] {
+    ];
+    let others = record
+        .tags
+        .iter()
+        .map(|(name, value)| (&**name, Some(&**value)));
+    let others = others.filter(|&(name, _)| !matches!(name, "Site" | "Round"));
+    let mut text = String::new();
+    for (name, value) in usual.into_iter().chain(others) {
         if let Some(value) = value {
-            let value = value.replace('\\', r"\\").replace('"', "\\\"");
-            let _ = writeln!(
-                text,
-                "[{name} \"{}\"]",
-                value.replace(char::is_control, " ")
-            );
+            let value = escape(value, &[], |_| false).replace('\\', r"\\");
+            let _ = writeln!(text, "[{name} \"{}\"]", value.replace('"', "\\\""));
         }
     }
     text.push('\n');
-    write_moves(&mut text, record);
-    if !text.ends_with('\n') {
-        text.push(' ');
-    }
+    write_line(&mut text, &Branch::tree_of(record), 0);
+    separate(&mut text, ' ');
     text + &result + "\n"
 }
 
-/// A pass is left out unless it has a note.
-fn write_moves(text: &mut String, record: &Record) {
-    (record.comment.iter()).for_each(|comment| write_comment(text, comment));
-    if !record.variations.is_empty() {
-        return write_line(text, &record.move_tree(), 0);
-    }
-    let pairs_per_line = if record.notes.is_some() {
-        1
-    } else {
-        PAIRS_PER_LINE
+/// Writes a line of play after `index` written moves. Its variations follow the moves that they
+/// replace, in brackets.
+fn write_line(text: &mut String, line: &Branch, mut index: usize) {
+    (line.record.comment.iter()).for_each(|comment| write_comment(text, comment));
+    let pairs_per_line = line.record.notes.as_ref().map_or(PAIRS_PER_LINE, |_| 1);
+    let write_forks = |text: &mut String, forks: &[Branch], index| {
+        for fork in forks {
+            separate(text, '\n');
+            text.push('(');
+            write_line(text, fork, index);
+            text.push(')');
+        }
     };
-    let plies = record.game.plies().iter().enumerate();
-    let plies = plies.map(|(number, ply)| (ply.mv, record.note(number)));
-    for (index, (mv, note)) in plies
-        .filter(|&(mv, note)| mv != Move::Pass || *note != Note::EMPTY)
-        .enumerate()
-    {
-        if !text.ends_with('\n') {
-            text.push(if index % (2 * pairs_per_line) == 0 {
-                '\n'
-            } else {
-                ' '
-            });
-        }
-        if index % 2 == 0 {
-            let _ = write!(text, "{}. ", index / 2 + 1);
-        }
-        text.extend(ggf::letters(mv));
-        if *note != Note::EMPTY {
-            text.push(' ');
-            write_comment(text, &note.to_string());
-        }
+    if line.record.game.plies().is_empty() {
+        write_forks(text, &line.forks, index);
     }
-}
-
-/// Writes the line that starts with the first of `siblings`, after `index` written moves. Its
-/// variations follow the moves that they replace, in brackets.
-fn write_line(text: &mut String, mut siblings: &[Node], mut index: usize) {
     let mut needs_number = true;
-    while let [node, others @ ..] = siblings {
-        siblings = &node.children;
-        if node.ply.mv == Move::Pass && node.note == Note::EMPTY {
-            continue;
-        }
-        if !text.ends_with(['\n', '(']) {
-            let is_full = text.len() - text.rfind('\n').unwrap_or(0) > LINE_LENGTH;
-            text.push(if is_full { '\n' } else { ' ' });
-        }
+    for (ply, note, forks) in line.plies() {
+        let starts_row = index.is_multiple_of(2 * pairs_per_line) || text.ends_with(')');
+        separate(text, if starts_row { '\n' } else { ' ' });
         if index.is_multiple_of(2) || needs_number {
             let _ = write!(text, "{}{} ", index / 2 + 1, [".", "..."][index % 2]);
         }
-        text.extend(ggf::letters(node.ply.mv));
-        if node.note != Note::EMPTY {
-            text.push(' ');
-            write_comment(text, &node.note.to_string());
+        text.extend(ggf::letters(ply.mv));
+        if *note != Note::EMPTY {
+            write_note(text, note);
         }
-        for other in others {
-            text.push_str(if text.ends_with('\n') { "(" } else { "\n(" });
-            write_line(text, std::slice::from_ref(other), index);
-            text.push(')');
-        }
-        (index, needs_number) = (index + 1, !others.is_empty());
+        write_forks(text, forks, index);
+        (index, needs_number) = (index + 1, !forks.is_empty());
+    }
+}
+
+fn separate(text: &mut String, separator: char) {
+    if !text.ends_with(['\n', '(']) {
+        text.push(separator);
+    }
+}
+
+fn write_note(text: &mut String, note: &Note) {
+    let marks = note.marks();
+    text.extend([if marks.starts_with('$') { " " } else { "" }, &marks]);
+    let rest = Note {
+        nags: Vec::new(),
+        name: None,
+        ..note.clone()
+    };
+    if rest != Note::EMPTY {
+        text.push(' ');
+        write_comment(text, &rest.to_string());
     }
 }
 
 fn write_comment(text: &mut String, comment: &str) {
-    let comment = comment.replace(char::is_control, " ");
-    // Nothing escapes a brace, but the other kind of comment runs to the end of the line.
-    let _ = match comment.contains(|c| narrow(c) == '}') {
-        true => writeln!(text, "; {comment}"),
-        false => write!(text, "{{{comment}}}"),
-    };
+    let comment = escape(comment, &['\t'], |c| matches!(narrow(c), '{' | '}'));
+    // At the start of a line, `{"` could be taken for a game in JSON.
+    let space = if comment.starts_with('"') { " " } else { "" };
+    text.extend(["{", space, &comment, "}"]);
 }

@@ -3,12 +3,14 @@
 use std::fmt::Write;
 
 use super::ggf::check_size;
-use super::tree::{Tree, letter, mover, write_refinements};
-use crate::board::{Bitboard, Color, Game, Move, Ply, Position, Square};
+use super::tree::{MARGIN, TERMINATION, Tree, letter, mover};
+use crate::board::{Bitboard, Color, Game, Move, Position, Square};
 use crate::notation::clock::{TimeControl, parse_time, seconds};
 use crate::notation::record::replay;
+use crate::notation::syntax::date::with_dashes;
+use crate::notation::syntax::escape::{escape, unescape};
 use crate::notation::syntax::result::StatedResult;
-use crate::notation::variations::Node;
+use crate::notation::variations::Branch;
 use crate::notation::{Decimal, Note, Problem, Record, Termination, Warnings};
 
 /// The symmetry that mirrors the rows.
@@ -18,89 +20,159 @@ const APPLICATION: &str = "reversi:";
 /// Our own properties, for Black's and White's clocks where `TM` and `OT` cannot hold them.
 const OWN_CLOCKS: [&str; 2] = ["XB", "XW"];
 
+/// The properties that hold the same as PGN's tags.
+#[rustfmt::skip]
+pub(crate) const TAGS: [(&str, &str); 13] = [
+    ("PC", "Site"), ("RO", "Round"), ("AN", "Annotator"), ("ON", "Opening"), ("SO", "Source"),
+    ("BR", "BlackElo"), ("WR", "WhiteElo"), ("BT", "BlackTeam"), ("WT", "WhiteTeam"),
+    ("GN", "GameName"), ("CP", "Copyright"), ("RU", "Rules"), ("US", "User"),
+];
+/// The annotations that mean the same as PGN's glyphs 1 to 6.
+const ANNOTATIONS: [(&str, &str); 6] = [
+    ("TE", "1"),
+    ("BM", "1"),
+    ("TE", "2"),
+    ("BM", "2"),
+    ("IT", ""),
+    ("DO", ""),
+];
+/// The other properties that are read for the game as a whole.
+const GAME_PROPERTIES: &str = "PB PW EV DT RE TM OT XB XW XT XM AB AW AE";
+/// The properties that describe only the file, or that mean nothing in Othello.
+const FILE_PROPERTIES: &str = "GM FF CA AP SZ ST KM HA PL MN";
+
 pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Problem> {
     check_game(tree)?;
     let (start, symmetry) = read_start(tree)?;
+    let text = |name| tree.text(name).map(|text| unescape(&text).into_owned());
     let mut record = Record {
-        black: tree.text("PB").unwrap_or_default(),
-        white: tree.text("PW").unwrap_or_default(),
-        event: tree.text("EV"),
-        date: tree.text("DT"),
+        black: text("PB").unwrap_or_default(),
+        white: text("PW").unwrap_or_default(),
+        event: text("EV"),
+        date: text("DT"),
         clocks: read_clocks(tree),
         game: Game::from_position(start),
         ..Record::default()
     };
-    let mut lengths = vec![0];
-    read_nodes(&mut record, tree.nodes(), symmetry, &mut lengths)?;
+    let mut reader = LineReader {
+        symmetry,
+        lengths: vec![0],
+        is_variation: false,
+        left_out: Vec::new(),
+    };
+    reader.read(&mut record, tree.nodes())?;
+    reader.is_variation = true;
     let mut previous = record.game.clone();
-    for branch in &tree.variations {
+    for variation in &tree.variations {
         // A branch of a variation that was cut short has lost the moves that lead to it.
-        let Some(&shared) = lengths.get(branch.shared_moves) else {
+        let Some(&shared) = reader.lengths.get(variation.shared_moves) else {
             continue;
         };
-        lengths.truncate(branch.shared_moves + 1);
+        reader.lengths.truncate(variation.shared_moves + 1);
         previous.truncate(shared);
         let mut line = Record::line(previous);
-        let nodes = branch.nodes.iter().map(Vec::as_slice);
-        if let Err(problem) = read_nodes(&mut line, nodes, symmetry, &mut lengths) {
+        if let Err(problem) = reader.read(&mut line, variation.nodes.iter().map(Vec::as_slice)) {
             warnings.add(format!("the rest of a variation is left out: {problem}"));
         }
-        line.game.truncate(lengths[lengths.len() - 1]);
+        line.game.truncate(reader.lengths[reader.lengths.len() - 1]);
         previous = line.game.clone();
-        if line.game.plies().len() > shared {
+        if line.game.plies().len() > shared || line.comment.is_some() {
             record.add_variation(line)?;
         }
+    }
+    for name in reader.left_out {
+        warnings.add(format!("the property {name} is left out"));
     }
     let stated = StatedResult::read(tree.get("RE").unwrap_or("?"), warnings);
     Ok(tree.refined(stated).conclude(record, warnings))
 }
 
-/// Plays the moves of some nodes and takes their notes. `lengths` has the game's plies after each
-/// number of written moves, which differ where a pass is left out.
-fn read_nodes<'a>(
-    record: &mut Record,
-    nodes: impl Iterator<Item = &'a [(String, String)]>,
+/// Reads the main line and then each variation.
+struct LineReader<'a> {
     symmetry: usize,
-    lengths: &mut Vec<usize>,
-) -> Result<(), Problem> {
-    for node in nodes {
-        for (name, value) in node {
-            let number = lengths.len();
-            if matches!(name.as_str(), "AB" | "AW" | "AE") && number > 1 {
-                return Err(Problem::syntax(
-                    "discs are set up in the middle of the game",
-                ));
-            }
-            let Some(side) = mover(name) else { continue };
-            let mv = match value.trim().to_ascii_lowercase().as_str() {
-                "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
-                point => {
-                    let square = parse_point(point).map_err(|problem| problem.at_move(number))?;
-                    square.image(symmetry).into()
-                }
-            };
-            replay(&mut record.game, number, Some(side), mv)?;
-            lengths.push(record.game.plies().len());
-        }
-        for (name, value) in node {
-            annotate(record, name, value);
-        }
-    }
-    Ok(())
+    /// The line's plies after each number of written moves, which differ where a pass is left out.
+    lengths: Vec<usize>,
+    is_variation: bool,
+    /// The first few properties that a record has no place for.
+    left_out: Vec<&'a str>,
 }
 
-/// Takes a property that says something of the latest move.
-fn annotate(record: &mut Record, name: &str, value: &str) {
-    let last_mover = record.game.plies().last().map(|ply| ply.before.turn());
-    let mut note = Note::EMPTY;
-    match (name, last_mover) {
-        ("GC", _) | ("C", None) => return record.add_comment(value),
-        ("C", _) => note = Note::parse(value, false),
-        ("V", Some(side)) => note.score = Decimal::parse(value).map(|it| it.times(side.sign())),
-        ("BL", Some(Color::Black)) | ("WL", Some(Color::White)) => note.left = parse_time(value),
-        _ => return,
+impl<'a> LineReader<'a> {
+    /// Plays the moves of some nodes, and takes their notes.
+    fn read(
+        &mut self,
+        line: &mut Record,
+        nodes: impl Iterator<Item = &'a [(String, String)]>,
+    ) -> Result<(), Problem> {
+        let mut last_mover = None;
+        for node in nodes {
+            for (name, value) in node {
+                let number = self.lengths.len();
+                if matches!(name.as_str(), "AB" | "AW" | "AE") && (number > 1 || self.is_variation)
+                {
+                    return Err(Problem::syntax(
+                        "discs are set up in the middle of the game",
+                    ));
+                }
+                let Some(side) = mover(name) else { continue };
+                let mv = match value.trim().to_ascii_lowercase().as_str() {
+                    "" | "tt" | "pass" | "pa" | "ps" | "--" => Move::Pass,
+                    point => {
+                        let square = parse_point(point).map_err(|it| it.at_move(number))?;
+                        square.image(self.symmetry).into()
+                    }
+                };
+                replay(&mut line.game, number, Some(side), mv)?;
+                self.lengths.push(line.game.plies().len());
+                last_mover = Some(side).filter(|_| !line.game.plies().is_empty());
+            }
+            for (name, value) in node.iter().filter(|(name, _)| mover(name).is_none()) {
+                if self.take(line, name, value, last_mover).is_none()
+                    && self.left_out.len() < Warnings::MAX
+                    && !self.left_out.contains(&name.as_str())
+                {
+                    self.left_out.push(name);
+                }
+            }
+        }
+        Ok(())
     }
-    record.annotate(note);
+
+    /// Takes a property that is not a move, or returns `None` if a record has no place for it.
+    fn take(&self, line: &mut Record, name: &str, value: &str, side: Option<Color>) -> Option<()> {
+        let is_among = |names: &str| names.split(' ').any(|it| it == name);
+        let (text, mut note) = (unescape(value), Note::EMPTY);
+        match (name, side) {
+            ("GC", _) | ("C" | "N", None) => line.add_comment(&text),
+            ("C", _) => note = Note::parse(&text, false),
+            ("N", _) => note.name = Some(text.into()),
+            ("V", Some(side)) => note.score = Some(Decimal::parse(value)?.times(side.sign())),
+            ("BL", Some(Color::Black)) | ("WL", Some(Color::White)) => {
+                note.left = parse_time(value)
+            }
+            // The other side's time left was given at its own move, or by the time control.
+            ("BL" | "WL", _) => {}
+            ("TE" | "BM" | "IT" | "DO", Some(_)) => {
+                let nags = (1..)
+                    .zip(ANNOTATIONS)
+                    .filter(|(_, (known, _))| *known == name);
+                let (nag, _) = nags.min_by_key(|(_, (_, emphasis))| *emphasis != value.trim())?;
+                note.add_nag(nag);
+            }
+            _ if is_among(FILE_PROPERTIES) || (is_among(GAME_PROPERTIES) && !self.is_variation) => {
+            }
+            _ if value.trim().is_empty() => {}
+            _ => {
+                let (_, tag) = TAGS
+                    .iter()
+                    .find(|(it, _)| *it == name && !self.is_variation)?;
+                let text = unescape(&value.trim().replace('\n', " ")).into_owned();
+                line.tags.entry((*tag).to_owned()).or_insert(text);
+            }
+        }
+        line.annotate(note);
+        Some(())
+    }
 }
 
 /// `TM` and the `OT` of a Fischer clock, unless our own properties say more.
@@ -206,82 +278,111 @@ fn parse_point(text: &str) -> Result<Square, Problem> {
     square.ok_or_else(|| Problem::not(text, "a square from aa to hh"))
 }
 
-/// A record on one line, unless a comment has several. Passes are left out unless they have a note,
-/// since each move names its side.
+/// A record on one line, unless a comment has several.
 pub(crate) fn write(record: &Record) -> String {
     let version = env!("CARGO_PKG_VERSION");
     let mut text = format!("(;GM[2]FF[4]CA[UTF-8]AP[{APPLICATION}{version}]SZ[8]");
-    let result = write_result(record);
-    for (name, value) in [
+    let (result, date) = (
+        write_result(record),
+        record.date.as_deref().map(with_dashes),
+    );
+    let facts = [
         ("PB", Some(&record.black)),
         ("PW", Some(&record.white)),
         ("EV", record.event.as_ref()),
-        ("DT", record.date.as_ref()),
+        ("DT", date.as_ref()),
         ("RE", Some(&result)),
-    ] {
+    ];
+    for (name, value) in facts
+        .into_iter()
+        .chain(TAGS.map(|(it, tag)| (it, record.tags.get(tag))))
+    {
         if let Some(value) = value.filter(|value| !value.is_empty()) {
-            write_text(&mut text, name, &value.replace('\n', " "));
+            write_text(&mut text, name, value);
         }
     }
-    write_refinements(
-        &mut text,
-        record,
-        StatedResult::parse(&result).unwrap_or_default(),
-    );
+    // Our own properties are added where the result would not read back as the record's.
+    let stated = StatedResult::parse(&result).unwrap_or_default();
+    if record.termination.is_declared() && record.termination != stated.termination {
+        write_text(&mut text, TERMINATION, record.termination.name());
+    }
+    if let Some(margin) = record
+        .margin
+        .filter(|_| record.margin != stated.full_margin())
+    {
+        write_text(&mut text, MARGIN, &margin.to_string());
+    }
     write_clocks(&mut text, record.clocks);
     write_start(&mut text, record.game.start());
-    (record.comment.iter()).for_each(|comment| write_text(&mut text, "C", comment));
-    if record.variations.is_empty() {
-        for (number, &ply) in record.game.plies().iter().enumerate() {
-            write_ply(&mut text, ply, record.note(number));
-        }
-    } else {
-        write_tree(&mut text, &record.move_tree());
-    }
+    write_line(&mut text, &Branch::tree_of(record), "");
     text + ")"
 }
 
-fn write_tree(text: &mut String, siblings: &[Node]) {
-    for node in siblings {
-        let forks = siblings.len() > 1;
-        text.extend(forks.then_some('('));
-        write_ply(text, node.ply, &node.note);
-        write_tree(text, &node.children);
-        text.extend(forks.then_some(')'));
+/// Writes a line of play with its variations. `node` starts the node for its comment, if it needs
+/// one of its own.
+fn write_line(text: &mut String, line: &Branch, node: &str) {
+    if let Some(comment) = &line.record.comment {
+        text.push_str(node);
+        write_text(text, "C", comment);
     }
-}
-
-fn write_ply(text: &mut String, ply: Ply, note: &Note) {
-    let side = ply.before.turn();
-    match ply.mv {
-        Move::Place(square) => text.extend([';', letter(side)].into_iter().chain(point(square))),
-        Move::Pass if *note != Note::EMPTY => text.extend([';', letter(side), '[', ']']),
-        Move::Pass => {}
+    let mut open_forks = Vec::new();
+    // The first branch is the game, so a game with no moves needs an empty one.
+    if line.record.game.plies().is_empty() && !line.forks.is_empty() {
+        text.push_str("(;");
+        open_forks.push(&line.forks[..]);
     }
-    if *note != Note::EMPTY {
-        write_note(text, side, note.clone());
+    for (ply, note, forks) in line.plies() {
+        if !forks.is_empty() {
+            text.push('(');
+            open_forks.push(forks);
+        }
+        let side = ply.before.turn();
+        text.extend([';', letter(side)]);
+        match ply.mv {
+            Move::Place(square) => text.extend(point(square)),
+            Move::Pass => text.push_str("[]"),
+        }
+        if *note != Note::EMPTY {
+            write_note(text, side, note.clone());
+        }
+    }
+    for forks in open_forks.into_iter().rev() {
+        text.push(')');
+        for fork in forks {
+            text.push('(');
+            write_line(text, fork, ";");
+            text.push(')');
+        }
     }
 }
 
 fn write_text(text: &mut String, name: &str, value: &str) {
-    let value = value.replace('\\', r"\\").replace(']', r"\]");
-    // A line that starts with a bracket could be taken for the next game.
-    let value = value
-        .lines()
-        .map(|line| line.replace(char::is_control, " "))
-        .collect::<Vec<_>>();
-    let lines =
-        value
-            .iter()
-            .enumerate()
-            .map(|(number, line)| match number > 0 && line.contains('(') {
-                true => line.replacen('(', r"\(", 1),
-                false => line.clone(),
-            });
-    let _ = write!(text, "{name}[{}]", lines.collect::<Vec<_>>().join("\n"));
+    let allowed: &[char] = if name == "C" { &['\t', '\n'] } else { &[] };
+    text.extend([name, "["]);
+    let mut has_wrapped = false;
+    for c in escape(value, allowed, |_| false).chars() {
+        // Inside a value, a bracket could be taken for the start of the next game or for the
+        // declaration of an encoding.
+        let misleads = (c == '(' && has_wrapped) || (c == '[' && text.ends_with("CA"));
+        if matches!(c, '\\' | ']') || misleads {
+            text.push('\\');
+        }
+        has_wrapped = c == '\n' || (has_wrapped && c != '(');
+        text.push(c);
+    }
+    text.push(']');
 }
 
+/// What SGF has no property for stays in the note, and is written in the comment.
 fn write_note(text: &mut String, side: Color, mut note: Note) {
+    if let Some(&nag @ 1..=6) = note.nags.first() {
+        let (name, emphasis) = ANNOTATIONS[usize::from(nag) - 1];
+        write_text(text, name, emphasis);
+        note.nags.remove(0);
+    }
+    if let Some(name) = note.name.take() {
+        write_text(text, "N", &name);
+    }
     if let Some(score) = note.score.take() {
         let _ = write!(text, "V[{}]", score.times(side.sign()).value());
     }

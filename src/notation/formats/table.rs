@@ -3,21 +3,23 @@
 use std::borrow::Cow;
 use std::io::{Cursor, SeekFrom};
 
+use super::json::stream::opens_object;
 use super::plain::labels;
+use super::tree::opening;
 use crate::board::Position;
 use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
 use crate::notation::input::source::Source;
 use crate::notation::syntax::fields::{Field, RecordFields, is_harmless, may_name_game_data};
 use crate::notation::syntax::moves::{Movetext, holds_moves};
-use crate::notation::syntax::position::starts_board;
+use crate::notation::syntax::position::{count_squares, starts_board};
 use crate::notation::{Problem, Record, Warnings, to_ascii};
 
 pub(crate) const HEADER: &str = "index,black,white,start,moves,margin,winner,termination,cause,event,date,black_clock,white_clock,comment\n";
 
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// The most lines that quotes may hold together.
-const MAX_LINES: usize = 200;
+pub(crate) const MAX_LINES: usize = 200;
 
 pub(crate) struct Table {
     splitter: Splitter,
@@ -62,10 +64,14 @@ impl Splitter {
     /// A row's cells; `None` if it ends inside quotes.
     fn split(&mut self, row: &str) -> Option<Vec<String>> {
         // People put a space after a separator, where the parser wants a quote at once.
-        let row = row.replace(
-            &format!("{} \"", self.separator),
-            &format!("{}\"", self.separator),
-        );
+        let mut parts: Vec<_> = row.split('"').collect();
+        for outside_quotes in parts.iter_mut().step_by(2) {
+            let trimmed = outside_quotes.trim_end_matches(' ');
+            if trimmed.ends_with(self.separator) {
+                *outside_quotes = trimmed;
+            }
+        }
+        let row = parts.join("\"");
         // The parser takes the second line end only if a quote is open.
         *self.parser.get_mut().get_mut() = format!("{row}\n\n").into_bytes();
         self.parser
@@ -138,10 +144,12 @@ impl Table {
     /// The table that this line is the first row of, below `title` or with no header at all.
     /// It also says whether the title is its header.
     pub fn with_row(line: &str, title: Option<&str>) -> Option<(Self, bool)> {
-        if !line.contains(SEPARATORS)
-            || starts_board(&to_ascii(line.trim()))
-            || labels::is_comment(line)
-        {
+        if !line.contains(SEPARATORS) || labels::is_comment(line) {
+            return None;
+        }
+        // Without a header, what follows a position is its scores or its comment.
+        let is_position = starts_board(&to_ascii(line.trim()));
+        if is_position && !title.is_some_and(|title| title.contains(SEPARATORS)) {
             return None;
         }
         if Movetext::scan(line).1.is_empty() {
@@ -163,7 +171,8 @@ impl Table {
             // start of a list that the separator has only broken.
             let has_moves =
                 |cell: &String| holds_moves(cell) || labels::split_label(cell).is_some();
-            if holds_game(&cells[0])
+            if is_position
+                || holds_game(&cells[0])
                 || cells
                     .iter()
                     .any(|cell| !holds_game(cell) && (has_moves(cell) || is_one_move(cell)))
@@ -207,11 +216,15 @@ impl Table {
         let number = source.line();
         let mut lines = Vec::new();
         let mut cells = None;
-        while cells.is_none()
-            && lines.len() < MAX_LINES
-            && source.peek()?.is_some()
-            && !source.is_cut()
-        {
+        while cells.is_none() && lines.len() < MAX_LINES && source.peek()?.is_some() {
+            // A long line of another format may hold many games.
+            let piece = source.peek()?.unwrap_or_default();
+            let is_foreign = lines.is_empty()
+                && (opens_object(piece) || opening(piece).is_some() || piece.starts_with(b"["));
+            if source.is_cut() && is_foreign {
+                break;
+            }
+            source.join_pieces()?;
             let line = source.peek_untrimmed()?;
             if lines.is_empty()
                 && !line.trim().contains(self.splitter.separator)
@@ -335,6 +348,12 @@ impl Table {
                 "the row has no moves and no position",
             );
             return Ok(Row::Skipped);
+        }
+        let lacks_side = facts.start.as_deref().and_then(count_squares) == Some(64);
+        if lacks_side && facts.start().is_err() && !self.has(Field::Turn) {
+            return Err(Problem::Board(
+                "the board's cell has no side to move: put X or O after its 64 squares, or give the table a header that calls the side's column `turn`".into(),
+            ));
         }
         let played = facts.replay(warnings)?;
         Ok(Row::Game(Box::new(facts.complete(played, warnings))))

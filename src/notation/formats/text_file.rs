@@ -92,14 +92,11 @@ impl TextFile {
             (self.table, self.source.warnings.line) = (None, self.line);
             self.resumes_at = object.is_err().then_some(stream::is_outside);
             return jsonl::read(object?, &mut self.source.warnings).map(Some);
+        } else if pgn::is_tag_line(piece) {
+            (pgn::read(&mut self.source), pgn::is_tag_line)
         } else {
             let line = self.source.peek_line()?.unwrap_or_default();
-            if !pgn::is_tag_line(&line) {
-                return self.read_line(&line);
-            }
-            (pgn::read(&mut self.source), |line| {
-                pgn::is_tag_line(&String::from_utf8_lossy(line))
-            })
+            return self.read_line(&line);
         };
         self.table = None;
         self.resumes_at = matches!(record, Err(Problem::Limit(_))).then_some(next);

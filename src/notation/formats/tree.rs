@@ -1,18 +1,16 @@
 //! The syntax that SGF and GGF share: `(;NAME[value]...)`, with variations in nested brackets.
 
-use std::fmt::Write;
-
 use crate::board::Color;
 use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
 use crate::notation::syntax::result::{StatedResult, parse_margin};
-use crate::notation::{Problem, Record, Warnings};
+use crate::notation::{Problem, Warnings};
 
 /// The deepest nesting of variations. A branch at every turn of a game nests about 120 deep.
 const MAX_DEPTH: usize = 1000;
 
 /// Our own properties, for what a format's result cannot say. Other programs skip them.
-const TERMINATION: &str = "XT";
-const MARGIN: &str = "XM";
+pub(crate) const TERMINATION: &str = "XT";
+pub(crate) const MARGIN: &str = "XM";
 
 /// The properties of a game's main line, in order; one with several values comes once for each.
 #[derive(Default)]
@@ -21,13 +19,13 @@ pub(crate) struct Tree {
     /// Where each node's properties begin.
     nodes: Vec<usize>,
     /// The branches that are not the main line, in the file's order.
-    pub variations: Vec<Branch>,
+    pub variations: Vec<Variation>,
     /// The first text that is in no property.
     stray: Option<String>,
 }
 
 /// A variation. It shares its first moves with the line that comes just before it in the file.
-pub(crate) struct Branch {
+pub(crate) struct Variation {
     pub shared_moves: usize,
     /// The properties of each of its own nodes.
     pub nodes: Vec<Vec<(String, String)>>,
@@ -54,8 +52,10 @@ impl Tree {
     /// Reads from the current piece up to the tree's closing bracket.
     pub fn read(source: &mut Source) -> Result<Self, Problem> {
         let mut scanner = Scanner::default();
-        while let Some(piece) = source.peek()? {
-            if !scanner.forks.is_empty() && opens_game(piece) {
+        while source.peek()?.is_some() {
+            let starts_line = source.starts_line();
+            let piece = source.peek()?.unwrap_or_default();
+            if starts_line && !scanner.forks.is_empty() && opens_game(piece) {
                 break;
             }
             match scanner.feed(piece) {
@@ -171,19 +171,6 @@ pub(crate) fn letter(side: Color) -> char {
     }
 }
 
-/// Adds our own properties where the result as `stated` would not read back as the record's.
-pub(crate) fn write_refinements(text: &mut String, record: &Record, stated: StatedResult) {
-    if record.termination.is_declared() && record.termination != stated.termination {
-        let _ = write!(text, "{TERMINATION}[{}]", record.termination);
-    }
-    if let Some(margin) = record
-        .margin
-        .filter(|_| record.margin != stated.full_margin())
-    {
-        let _ = write!(text, "{MARGIN}[{margin}]");
-    }
-}
-
 fn cut_short() -> Problem {
     Problem::syntax("the game is cut short: its closing bracket is missing")
 }
@@ -236,7 +223,7 @@ impl Scanner {
                 self.drop_word();
                 self.forks.push(self.moves);
                 if std::mem::take(&mut self.has_closed) {
-                    self.tree.variations.push(Branch {
+                    self.tree.variations.push(Variation {
                         shared_moves: self.moves,
                         nodes: vec![Vec::new()],
                     });

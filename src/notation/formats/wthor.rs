@@ -16,6 +16,8 @@ const GAME: usize = 68;
 /// The widths of a name in the `.JOU` and `.TRN` files.
 const PLAYER_NAME: usize = 20;
 const TOURNAMENT_NAME: usize = 26;
+/// A longer player's name is cut to this, since a zero byte ends it.
+pub(crate) const NAME_LETTERS: usize = PLAYER_NAME - 1;
 
 /// Whether a file starts with a century, as no text does.
 pub(crate) fn starts(head: &[u8]) -> bool {

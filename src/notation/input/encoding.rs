@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::UTF_8;
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Decoder, UTF_8};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::source::{Input, MAX_LINE, Text};
 use crate::board::ParseError;
@@ -41,84 +41,111 @@ impl FromStr for Encoding {
     }
 }
 
-/// A file in one encoding. Unless that is given, it is detected at the first line that is not ASCII,
-/// so that a program on a pipe gets its answers without having to end its input.
-pub(crate) struct Decoded {
+/// A file as UTF-8, from the given encoding or else from its own.
+pub(crate) fn decoded(input: Input, encoding: Option<Encoding>) -> Box<dyn Text> {
+    let Some(Encoding(encoding)) = encoding else {
+        return Box::new(Decoded {
+            input: BufReader::new(input),
+            is_sgf: None,
+            decoder: None,
+            line: Cursor::default(),
+            detected: None,
+        });
+    };
+    let mut builder = DecodeReaderBytesBuilder::new();
+    Box::new(
+        builder
+            .encoding(Some(encoding))
+            .strip_bom(true)
+            .build(input),
+    )
+}
+
+impl Text for DecodeReaderBytes<Input, Vec<u8>> {}
+
+/// A file in the encoding that SGF declares. Without that, the encoding is detected at the first line
+/// that is not ASCII, so that a program on a pipe gets its answers without having to end its input.
+struct Decoded {
     input: BufReader<Input>,
-    /// Whether `input` gives UTF-8 yet.
-    is_decoding: bool,
-    /// What is left of the latest line of ASCII.
+    /// Whether the file starts with a bracket; `None` while it is blank.
+    is_sgf: Option<bool>,
+    decoder: Option<Decoder>,
+    /// What is left of the latest line.
     line: Cursor<Vec<u8>>,
     detected: Option<&'static str>,
 }
 
 impl Decoded {
-    pub fn new(input: Input, encoding: Option<Encoding>) -> Self {
-        Self {
-            input: match encoding {
-                Some(Encoding(encoding)) => decoder(input, encoding),
-                None => BufReader::new(input),
-            },
-            is_decoding: encoding.is_some(),
-            line: Cursor::default(),
-            detected: None,
-        }
-    }
-
     fn load_line(&mut self) -> io::Result<()> {
         let mut bytes = std::mem::take(&mut self.line).into_inner();
         bytes.clear();
-        self.input
-            .by_ref()
-            .take(MAX_LINE as u64)
-            .read_until(b'\n', &mut bytes)?;
-        if bytes.is_ascii() {
-            self.line = Cursor::new(bytes);
-            return Ok(());
+        let mut input = self.input.by_ref().take(MAX_LINE as u64);
+        let is_end = input.read_until(b'\n', &mut bytes)? == 0;
+        let first = || bytes.trim_ascii_start().first().map(|&byte| byte == b'(');
+        self.is_sgf = self.is_sgf.or_else(first);
+        let mut encoding = self.declared_in(&bytes);
+        if encoding.is_none() && self.decoder.is_none() && !bytes.is_ascii() {
+            encoding = Some(self.detect(&bytes)?);
         }
+        if let Some(new) = encoding
+            && encoding != self.decoder.as_ref().map(Decoder::encoding)
+        {
+            self.decoder = Some(new.new_decoder_without_bom_handling());
+            self.detected = (new != UTF_8).then(|| new.name());
+        }
+        if let Some(decoder) = &mut self.decoder {
+            let room = decoder.max_utf8_buffer_length(bytes.len());
+            let mut text = String::with_capacity(room.unwrap_or_default());
+            let _ = decoder.decode_to_string(&bytes, &mut text, is_end);
+            bytes = text.into_bytes();
+        }
+        // A decoder must not be used again after the end of its input.
+        self.decoder.take_if(|_| is_end);
+        self.line = Cursor::new(bytes);
+        Ok(())
+    }
+
+    /// The encoding that SGF's property `CA` names.
+    fn declared_in(&self, bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+        self.is_sgf.filter(|&is_sgf| is_sgf)?;
+        let start = bytes.windows(3).position(|it| it == b"CA[")?;
+        let label = bytes[start + 3..].split(|&byte| byte == b']').next()?;
+        let Encoding(encoding) = str::from_utf8(label).ok()?.parse().ok()?;
+        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+        Some(encoding.output_encoding())
+    }
+
+    fn detect(&mut self, line: &[u8]) -> io::Result<&'static encoding_rs::Encoding> {
+        let mut sample = line.to_vec();
         // The detector always chooses UTF-8 for valid UTF-8, so it needs more of the file only
         // otherwise.
-        if str::from_utf8(&bytes).is_err() {
+        if str::from_utf8(line).is_err() {
             self.input
                 .by_ref()
                 .take(SAMPLE_BYTES)
-                .read_to_end(&mut bytes)?;
+                .read_to_end(&mut sample)?;
+            let rest = std::mem::replace(&mut self.input, BufReader::new(Box::new(io::empty())));
+            let ahead = Cursor::new(sample[line.len()..].to_vec());
+            self.input = BufReader::new(Box::new(ahead.chain(rest)));
         }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes, false);
-        // A file of games has too few words to go by, so the detector is told of the likely country.
-        // Latin-1 has none of these bytes, and Shift-JIS is full of them.
-        let country = bytes
-            .iter()
-            .any(|byte| matches!(byte, 0x81..=0x89 | 0x8b..=0x90))
-            .then_some(&b"jp"[..]);
-        let encoding = detector.guess(country, Utf8Detection::Allow);
-        let rest = std::mem::replace(&mut self.input, BufReader::new(Box::new(io::empty())));
-        self.input = decoder(Box::new(Cursor::new(bytes).chain(rest)), encoding);
-        (self.is_decoding, self.detected) = (true, (encoding != UTF_8).then(|| encoding.name()));
-        Ok(())
+        Ok(self.declared_in(&sample).unwrap_or_else(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&sample, false);
+            detector.guess(None, Utf8Detection::Allow)
+        }))
     }
-}
-
-fn decoder(input: Input, encoding: &'static encoding_rs::Encoding) -> BufReader<Input> {
-    let mut builder = DecodeReaderBytesBuilder::new();
-    BufReader::new(Box::new(
-        builder
-            .encoding(Some(encoding))
-            .strip_bom(true)
-            .build(input),
-    ))
 }
 
 impl Read for Decoded {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.is_decoding && self.line.fill_buf()?.is_empty() {
+        if self.line.fill_buf()?.is_empty() {
             self.load_line()?;
         }
-        match self.is_decoding {
-            true => self.input.read(buffer),
-            false => self.line.read(buffer),
+        // The line may have been only a part of a character, which is then the last of the file.
+        if self.line.fill_buf()?.is_empty() && self.decoder.is_some() {
+            self.load_line()?;
         }
+        self.line.read(buffer)
     }
 }
 

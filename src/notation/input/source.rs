@@ -5,10 +5,10 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use crate::notation::{Problem, Record, Warnings};
 
-/// The longest line. GGF and SGF, to which lines mean nothing, are read in pieces of this size.
+/// The longest line of plain text. The other formats' lines are read in pieces of this size.
 pub(crate) const MAX_LINE: usize = 64 << 10;
-/// The longest game in a format that spreads one over lines.
-pub(crate) const MAX_GAME: usize = 1 << 20;
+/// The longest game in any other format. It leaves room for the most variations, with comments.
+pub(crate) const MAX_GAME: usize = 8 << 20;
 
 pub(crate) type Input = Box<dyn Read + Send>;
 
@@ -38,6 +38,8 @@ pub(crate) struct Source {
     spent: bool,
     /// Whether the line goes on after the piece.
     cut: bool,
+    /// Whether the line began before the piece.
+    continued: bool,
     /// Whether the rest of an overlong line must be skipped. That is put off, so that the error is
     /// reported at once.
     skipping: bool,
@@ -55,6 +57,11 @@ pub(crate) fn game_too_long() -> Problem {
     Problem::Limit(format!("the game is longer than {} MiB", MAX_GAME >> 20))
 }
 
+/// Joined files keep their byte-order marks, and DOS's end-of-file marks.
+pub(crate) fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}')
+}
+
 impl Source {
     pub fn of_text(text: &str) -> Self {
         Self::new(Box::new(Cursor::new(
@@ -69,6 +76,7 @@ impl Source {
             used: 0,
             spent: true,
             cut: false,
+            continued: false,
             skipping: false,
             after_carriage_return: false,
             line: 0,
@@ -87,6 +95,27 @@ impl Source {
     /// Whether the current line goes on after what [`peek`](Self::peek) shows.
     pub fn is_cut(&self) -> bool {
         self.cut
+    }
+
+    /// Whether the current piece is the first of its line.
+    pub fn starts_line(&self) -> bool {
+        !self.continued
+    }
+
+    /// Extends the current piece to the end of its line, if that is no longer than a game may be.
+    pub fn join_pieces(&mut self) -> Result<(), Problem> {
+        if self.peek()?.is_some() && self.cut {
+            let (mut line, continued) = (self.piece.split_off(self.used), self.continued);
+            while self.cut && line.len() <= MAX_GAME && self.load()? {
+                line.extend(&self.piece);
+            }
+            if line.len() > MAX_GAME {
+                (self.spent, self.skipping) = (true, self.cut);
+                return Err(game_too_long());
+            }
+            (self.piece, self.used, self.continued) = (line, 0, continued);
+        }
+        Ok(())
     }
 
     /// What is left of the current piece, without a line end; `None` at the end of the file.
@@ -108,23 +137,34 @@ impl Source {
         if self.peek()?.is_none() {
             return Ok(None);
         }
-        if self.cut {
-            (self.spent, self.skipping) = (true, true);
+        if self.is_too_long() {
+            (self.spent, self.skipping) = (true, self.cut);
             let limit = MAX_LINE >> 10;
             return Err(Problem::Limit(format!(
                 "the line is longer than {limit} KiB"
             )));
         }
-        let text = String::from_utf8_lossy(&self.piece[self.used..]);
-        // Joined files keep their byte-order marks, and DOS's end-of-file marks.
-        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
+        self.peek_long_line()
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.cut || self.piece.len() - self.used > MAX_LINE
+    }
+
+    /// Like [`peek_line`](Self::peek_line), for a format whose lines may be as long as its games.
+    pub fn peek_long_line(&mut self) -> Result<Option<String>, Problem> {
+        self.join_pieces()?;
+        let Some(piece) = self.peek()? else {
+            return Ok(None);
+        };
+        let text = String::from_utf8_lossy(piece);
         Ok(Some(text.trim_matches(is_padding).to_owned()))
     }
 
     /// The next line, to see whether it belongs to the record before it. `None` at a blank line,
     /// which ends every record, and also if the line is too long.
     pub fn look_ahead(&mut self) -> Result<Option<Line>, Problem> {
-        if self.peek()?.is_none() || self.cut {
+        if self.peek()?.is_none() || self.is_too_long() {
             return Ok(None);
         }
         let text = self.peek_line()?.filter(|text| !text.is_empty());
@@ -167,10 +207,10 @@ impl Source {
     fn load(&mut self) -> io::Result<bool> {
         if let Some(returned) = self.returned.pop_front() {
             (self.line, self.piece, self.cut) = returned;
-            (self.used, self.spent) = (0, false);
+            (self.used, self.spent, self.continued) = (0, false, false);
             return Ok(true);
         }
-        let continued = self.cut;
+        self.continued = self.cut;
         self.piece.clear();
         (self.used, self.cut) = (0, false);
         loop {
@@ -192,7 +232,7 @@ impl Source {
             if at_end || next.is_some() {
                 self.after_carriage_return = next == Some(b'\r');
                 self.cut = !ended && !at_end;
-                self.lines_loaded += u64::from(!continued);
+                self.lines_loaded += u64::from(!self.continued);
                 (self.line, self.spent) = (self.lines_loaded, false);
                 self.report_decoding();
                 return Ok(true);

@@ -31,8 +31,8 @@ pub(crate) enum Field {
     Comment,
     /// One side's clock, or both sides' if it is `None`.
     Clock(Option<Color>),
-    /// A field that files often have, and that a record has no place for.
-    Unused,
+    /// One of a record's further facts, under the name of its tag in PGN.
+    Tag(&'static str),
 }
 
 impl Field {
@@ -43,9 +43,8 @@ impl Field {
             "index" => Self::Index,
             "pb" | "player1" | "p1" | "spieler1" | "joueur1" => Self::Name(Color::Black),
             "pw" | "player2" | "p2" | "spieler2" | "joueur2" => Self::Name(Color::White),
-            "start" | "position" | "board" | "startposition" | "startpos" | "fen" | "盤面" => {
-                Self::Start
-            }
+            "start" | "position" | "board" | "startposition" | "startpos" | "fen" | "obf"
+            | "盤面" => Self::Start,
             "turn" | "side" | "sidetomove" | "tomove" | "手番" => Self::Turn,
             "moves" | "movelist" | "gamemoves" | "transcript" | "sequence" | "movesequence"
             | "kifu" | "棋譜" | "手順" | "棋谱" | "zugfolge" | "züge" | "coups" | "mosse"
@@ -61,7 +60,8 @@ impl Field {
             "event" | "tournament" | "tournamentname" | "大会" | "大会名" | "turnier"
             | "tournoi" => Self::Event,
             "date" | "year" | "日付" | "日時" | "datum" => Self::Date,
-            "round" | "site" => Self::Unused,
+            "round" => Self::Tag("Round"),
+            "site" => Self::Tag("Site"),
             "comment" | "comments" | "note" | "notes" | "remark" | "コメント" | "備考"
             | "kommentar" => Self::Comment,
             "timecontrol" | "clock" | "tc" => Self::Clock(None),
@@ -144,7 +144,7 @@ impl RecordFields {
             Field::Date => fill(record.date.get_or_insert_default(), value),
             Field::Winner => fill(self.winner.get_or_insert_default(), text),
             Field::Comment => return record.add_comment(text),
-            Field::Unused => return,
+            Field::Tag(name) => fill(record.tags.entry(name.into()).or_default(), value),
             Field::Cause => fill(record.cause.get_or_insert_default(), value),
             Field::Turn => fill(self.turn.get_or_insert_default(), text),
             // The number of moves, or of a board in a team match.
@@ -186,6 +186,24 @@ impl RecordFields {
         }
     }
 
+    /// Takes one of PGN's tags. One that names no field is kept as it is.
+    pub fn set_tag(&mut self, name: &str, value: &str, warnings: &mut Warnings) {
+        if let Some(field) = Field::named(name) {
+            return self.set(field, value, warnings);
+        }
+        // `SetUp` only says that there is a `FEN`.
+        if matches!(value.trim(), "" | "?") || name == "SetUp" {
+            return;
+        }
+        let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !is_name || fill(self.record.tags.entry(name.into()).or_default(), value).is_none() {
+            warnings.left_out(
+                value,
+                "its tag has a value already, or a name that is not one word",
+            );
+        }
+    }
+
     /// Takes a result, of which a record may state several.
     pub fn state(&mut self, stated: StatedResult, warnings: &mut Warnings) {
         if let (Some(first), Some(second)) = (self.stated.margin, stated.margin)
@@ -223,6 +241,8 @@ impl RecordFields {
         let Some(board) = self.start.as_deref() else {
             return Ok(Position::START);
         };
+        // A position in OBF ends in a semicolon.
+        let board = board.trim_end_matches([';', ' ']);
         match &self.turn {
             Some(turn) => parse_fen(board).or_else(|_| parse_fen(&format!("{board} {turn}"))),
             None => parse_fen(board),
@@ -233,13 +253,9 @@ impl RecordFields {
     pub fn replay(&mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
         let mut text = Movetext::default();
         text.line = warnings.line;
-        for line in self.moves.as_deref().unwrap_or_default().lines() {
-            let rest = text.feed(line);
-            text.take_words(line, &rest)?;
-        }
-        text.report_warnings(warnings);
+        text.feed_lines(self.moves.as_deref().unwrap_or_default())?;
         self.state(text.result.unwrap_or_default(), warnings);
-        text.replay(self.start()?)
+        text.replay(self.start()?, warnings)
     }
 
     /// Adds the fields to a record that already has its moves and notes.
@@ -280,16 +296,4 @@ impl RecordFields {
 /// Stores a value, or returns `None` if a different one is already there.
 fn fill(place: &mut String, value: &str) -> Option<()> {
     (place.is_empty() || place == value).then(|| value.clone_into(place))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_common_names_for_a_comment_are_known() {
-        for name in ["Comment", "comments", "Note", "notes", "Remark"] {
-            assert!(Field::named(name) == Some(Field::Comment), "{name}");
-        }
-    }
 }

@@ -4,8 +4,8 @@ use super::result::{StatedResult, parse_counts, parse_side};
 use super::spelling::DualText;
 use crate::board::{Game, Move, Position, Square};
 use crate::notation::error::quoted;
-use crate::notation::record::replay;
-use crate::notation::{Note, Problem, Record, Warnings};
+use crate::notation::note::parse_glyph;
+use crate::notation::{Problem, Record, Warnings};
 
 /// What starts a comment that runs to the end of the line.
 const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
@@ -15,8 +15,10 @@ const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
 pub(crate) struct Movetext {
     pub moves: Vec<Move>,
     /// The comments, each with the number of moves before it.
-    comments: Vec<(usize, String)>,
-    /// The text of each of PGN's variations, with the number of moves before it.
+    pub(super) comments: Vec<(usize, String)>,
+    /// The annotations, such as `!` and `$14`, each with the number of moves before it.
+    pub(super) nags: Vec<(usize, u8)>,
+    /// The text of each variation, with the number of moves before it.
     pub variations: Vec<(usize, String)>,
     pub result: Option<StatedResult>,
     /// The first and the last move number.
@@ -26,7 +28,7 @@ pub(crate) struct Movetext {
     /// Whether the squares are written as `F 5`.
     spaced: bool,
     /// In PGN a semicolon starts a comment, and a star is a result.
-    is_pgn: bool,
+    pub(super) is_pgn: bool,
     /// The line that is being read.
     pub line: u64,
     /// What the caller should warn of, each with its line.
@@ -80,6 +82,14 @@ impl Movetext {
         })
     }
 
+    /// Takes text that holds nothing but one list of moves.
+    pub fn feed_lines(&mut self, text: &str) -> Result<(), Problem> {
+        text.lines().try_for_each(|line| {
+            let rest = self.feed(line);
+            self.take_words(line, &rest)
+        })
+    }
+
     /// Consumes one token from the start of the text, and returns false if there is none.
     fn step(&mut self, text: &mut DualText, after_space: &mut bool) -> bool {
         let ascii = text.ascii;
@@ -102,6 +112,8 @@ impl Movetext {
                 ..OpenComment::default()
             });
             text.take(1);
+        } else if let Some(rest) = self.after_glyph(ascii, spaced) {
+            text.take_until(rest);
         } else if let Some((result, rest)) = self.result_at(ascii) {
             self.take_result(result, text.take_until(rest));
         } else if let Some(rest) = after_score(ascii).filter(|_| spaced) {
@@ -123,6 +135,23 @@ impl Movetext {
             spaced_square_at(text).filter(|_| self.spaced || self.moves.is_empty())?;
         self.spaced = true;
         Some((square, rest))
+    }
+
+    /// Takes a move's annotation. Outside PGN, one after a space is more likely to be punctuation.
+    fn after_glyph<'a>(&mut self, text: &'a str, spaced: bool) -> Option<&'a str> {
+        let rest = match text.strip_prefix('$') {
+            Some(digits) => after_digits(digits)?,
+            None if text.starts_with(['!', '?']) && (self.is_pgn || !spaced) => {
+                text.trim_start_matches(['!', '?'])
+            }
+            None => return None,
+        };
+        let glyph = &text[..text.len() - rest.len()];
+        match parse_glyph(glyph).filter(|_| !self.moves.is_empty()) {
+            Some(nag) => self.nags.push((self.moves.len(), nag)),
+            None => self.comment(glyph),
+        }
+        Some(rest)
     }
 
     fn take_comment(&mut self, comment: &str) {
@@ -181,7 +210,11 @@ impl Movetext {
         if let Some(result) = parse_counts(&inside).and(StatedResult::parse(&inside)) {
             return self.take_result(result, &inside);
         }
-        if self.is_pgn && names_square(&inside) {
+        // Outside PGN, only a move number shows that the moves in brackets are a variation.
+        let mut words = inside.split_whitespace();
+        let is_numbered = words.any(|it| after_digits(it).is_some_and(|it| it.starts_with('.')));
+        let has_moves = names_square(&inside) || inside.contains(". PA");
+        if has_moves && (self.is_pgn || is_numbered) {
             return self.variations.push((self.moves.len(), inside));
         }
         if names_square(&inside) {
@@ -221,10 +254,9 @@ impl Movetext {
         }
     }
 
-    /// Skips a move number (`12`, `3)`) or one of PGN's glyphs (`$1`).
+    /// Skips a move number such as `12` or `3)`.
     fn after_number<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        let digits = text.strip_prefix('$').unwrap_or(text);
-        let rest = after_digits(digits)?;
+        let rest = after_digits(text)?;
         if let (Ok(number), true) = (
             text[..text.len() - rest.len()].parse(),
             rest.starts_with(['.', ')']),
@@ -298,34 +330,9 @@ impl Movetext {
         }
     }
 
-    /// Plays the moves, and gives a record that has only them and their notes.
-    pub fn replay(self, start: Position) -> Result<Record, Problem> {
-        self.replay_after(Game::from_position(start), |_| {})
-    }
-
-    /// Like [`replay`](Self::replay), after the moves of `game`. It shows the game to `on_move` after each move.
-    pub fn replay_after(
-        self,
-        game: Game,
-        mut on_move: impl FnMut(&Game),
-    ) -> Result<Record, Problem> {
-        self.check_closed()?;
-        let mut record = Record::line(game);
-        record.game.reserve(self.moves.len());
-        let mut comments = self.comments.into_iter().peekable();
-        for number in 0..=self.moves.len() {
-            if number > 0 {
-                replay(&mut record.game, number, None, self.moves[number - 1])?;
-                on_move(&record.game);
-            }
-            while let Some((_, comment)) = comments.next_if(|&(after, _)| after == number) {
-                match number {
-                    0 => record.add_comment(&comment),
-                    _ => record.annotate(Note::parse(&comment, self.is_pgn)),
-                }
-            }
-        }
-        Ok(record)
+    /// Plays the moves, and gives a record that has only them, their notes and their variations.
+    pub fn replay(self, start: Position, warnings: &mut Warnings) -> Result<Record, Problem> {
+        super::replay::replay(self, Game::from_position(start), 0, warnings)
     }
 }
 

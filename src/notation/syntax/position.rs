@@ -8,7 +8,7 @@ use crate::notation::{Problem, to_ascii};
 const SQUARES: usize = 64;
 
 /// What a character puts on a square: `Some(None)` leaves it empty.
-fn cell(c: char) -> Option<Option<Color>> {
+pub(crate) fn cell(c: char) -> Option<Option<Color>> {
     match c {
         'X' | 'x' | '*' | 'B' | 'b' | '●' | '⚫' => Some(Some(Color::Black)),
         'O' | 'o' | 'W' | 'w' | '○' | '◯' | '⚪' => Some(Some(Color::White)),

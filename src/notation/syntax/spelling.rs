@@ -21,6 +21,11 @@ pub(crate) fn is_visible(c: char) -> bool {
     )
 }
 
+/// Whether a program that reads lines could take a character for anything but text.
+pub(crate) fn is_line_end_or_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
 pub(crate) fn narrow(c: char) -> char {
     match c {
         '！'..='～' => char::from_u32(c as u32 - ('！' as u32 - '!' as u32)).unwrap_or(c),
@@ -35,7 +40,7 @@ pub(crate) fn narrow(c: char) -> char {
     }
 }
 
-/// The same text as it was written and in ASCII, character for character. A reader goes by the
+/// The same text as it was written and in ASCII, with a character for each visible one. A reader goes by the
 /// ASCII, and keeps names and comments as they were written.
 #[derive(Clone, Copy)]
 pub(crate) struct DualText<'a> {
@@ -51,9 +56,8 @@ impl<'a> DualText<'a> {
                 ascii: text,
             });
         }
-        let written: String = text.chars().filter(|&c| is_visible(c)).collect();
         read(DualText {
-            written: &written,
+            written: text,
             ascii: &to_ascii(text),
         })
     }
@@ -63,12 +67,11 @@ impl<'a> DualText<'a> {
         let (passed, rest) = self.ascii.split_at(bytes);
         let length = match std::ptr::eq(self.written, self.ascii) {
             true => bytes,
-            false => self
-                .written
-                .chars()
-                .take(passed.chars().count())
-                .map(char::len_utf8)
-                .sum(),
+            false => {
+                let mut visible = self.written.char_indices().filter(|&(_, c)| is_visible(c));
+                let next = visible.nth(passed.chars().count());
+                next.map_or(self.written.len(), |(at, _)| at)
+            }
         };
         let (taken, written) = self.written.split_at(length);
         (self.written, self.ascii) = (written, rest);

@@ -1,20 +1,24 @@
 //! A game as a JSON object: the lines of `games.jsonl`, and what other tools make of them.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::notes::{DiscNote, Notes};
 use super::quest;
-use crate::board::{Color, Game, Position};
+use crate::board::{Color, Position};
 use crate::notation::clock::TimeControl;
 use crate::notation::error::quoted;
 use crate::notation::syntax::fields::{Field, RecordFields, may_name_game_data};
 use crate::notation::syntax::moves::holds_moves;
 use crate::notation::syntax::result::{StatedResult, parse_termination};
-use crate::notation::{Problem, Record, Warnings, parse_moves, printable};
+use crate::notation::{Problem, Record, Warnings, printable};
 
 /// A line without a `version` field is of this version.
 const VERSION: u64 = 1;
+const NO_MOVES: &str =
+    r#"no field holds its moves as squares, as in "moves":"f5d6" or ["f5","d6"]"#;
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -31,32 +35,42 @@ struct Line<'a> {
     termination: &'a str,
     #[serde(flatten)]
     rest: Words<'a>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    tags: &'a BTreeMap<String, String>,
     #[serde(flatten)]
-    notes: Option<Notes>,
+    annotations: Annotations<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    variations: Vec<Variation>,
+    variations: Vec<Variation<'a>>,
 }
 
 /// A line of play from the game's start.
-#[derive(Serialize, Deserialize)]
-struct Variation {
+#[derive(Serialize)]
+struct Variation<'a> {
     moves: String,
+    #[serde(flatten)]
+    annotations: Annotations<'a>,
+}
+
+/// What the game and each variation say about their moves.
+#[derive(Serialize)]
+struct Annotations<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment: Option<&'a str>,
     #[serde(flatten)]
     notes: Option<Notes>,
 }
 
-impl Variation {
-    fn replay(self, start: Position) -> Result<Record, Problem> {
-        let mut line = Record::line(Game::from_position(start));
-        line.game.play_all(parse_moves(&self.moves)?)?;
-        self.notes
-            .map_or(Ok(()), |notes| notes.annotate(&mut line))?;
-        Ok(line)
+impl<'a> Annotations<'a> {
+    fn of(line: &'a Record) -> Self {
+        Self {
+            comment: line.comment.as_deref(),
+            notes: line.notes.is_some().then(|| Notes::of(line)),
+        }
     }
 }
 
 /// Fields of text, each left out if it has no value.
-struct Words<'a>([(&'a str, Option<&'a str>); 10]);
+struct Words<'a>([(&'a str, Option<&'a str>); 9]);
 
 impl Serialize for Words<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -70,11 +84,10 @@ pub(crate) fn write(record: &Record) -> String {
     let winner = record.named_winner.map(|side| side.to_string());
     let played = record.played.map(|mv| mv.to_string());
     let [clock, black_clock, white_clock] = TimeControl::spelled_for_both(record.clocks);
-    let notes = |line: &Record| line.notes.is_some().then(|| Notes::of(line));
-    let variation = |line: &Record| Variation {
+    let variations = record.variations.iter().map(|line| Variation {
         moves: line.game.transcript(),
-        notes: notes(line),
-    };
+        annotations: Annotations::of(line),
+    });
     let line = Line {
         index: record.index,
         game: record.game_field(),
@@ -94,10 +107,10 @@ pub(crate) fn write(record: &Record) -> String {
             ("clock", clock.as_deref()),
             ("black_clock", black_clock.as_deref()),
             ("white_clock", white_clock.as_deref()),
-            ("comment", record.comment.as_deref()),
         ]),
-        notes: notes(record),
-        variations: record.variations.iter().map(variation).collect(),
+        tags: &record.tags,
+        annotations: Annotations::of(record),
+        variations: variations.collect(),
     };
     serde_json::to_string(&line).expect("strings and numbers always serialise")
 }
@@ -128,6 +141,29 @@ pub(crate) fn read(object: Map<String, Value>, warnings: &mut Warnings) -> Resul
     fields.into_record(warnings)
 }
 
+/// Reads a variation as a game that has the same start, and nothing but moves and notes.
+fn read_variation(
+    value: Value,
+    start: Position,
+    warnings: &mut Warnings,
+) -> Result<Record, Problem> {
+    let object: Map<String, Value> = serde_json::from_value(value).map_err(not_a_game)?;
+    let mut fields = Fields::default();
+    fields.facts.start = (start != Position::START).then(|| start.to_string());
+    for (key, value) in object.into_iter().filter(|(_, value)| !value.is_null()) {
+        match &*key {
+            "moves" | "comment" | "opening" | "notes" | "variations" => {
+                fields.take(&key, value, warnings)?
+            }
+            _ => warnings.add(format!("a variation's field {} is left out", quoted(&key))),
+        }
+    }
+    if fields.facts.moves.is_none() {
+        return Err(not_a_game(NO_MOVES));
+    }
+    fields.into_record(warnings)
+}
+
 pub(crate) fn not_a_game(error: impl ToString) -> Problem {
     let message = error
         .to_string()
@@ -143,7 +179,7 @@ struct Fields {
     margin: Option<i32>,
     opening: usize,
     notes: Option<Vec<DiscNote>>,
-    variations: Vec<Variation>,
+    variations: Vec<Value>,
 }
 
 impl Fields {
@@ -184,9 +220,15 @@ impl Fields {
                 self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);
             }
             ("variations", Value::Array(lines))
-                if lines.iter().all(|it| it["moves"].is_string()) =>
+                if lines.iter().all(|it| it.get("moves").is_some()) =>
             {
-                self.variations = serde_json::from_value(lines.into()).map_err(not_a_game)?;
+                self.variations = lines;
+            }
+            ("tags", Value::Object(tags)) if tags.values().all(Value::is_string) => {
+                for (name, value) in &tags {
+                    self.facts
+                        .set_tag(name, value.as_str().unwrap_or_default(), warnings);
+                }
             }
             (_, value) => self.take_foreign(key, &value, warnings),
         }
@@ -226,7 +268,7 @@ impl Fields {
 
     fn into_record(mut self, warnings: &mut Warnings) -> Result<Record, Problem> {
         if !self.facts.has_game() {
-            return Err(not_a_game("missing field `moves`"));
+            return Err(not_a_game(NO_MOVES));
         }
         let mut played = self.facts.replay(warnings)?;
         if let Some(notes) = self.notes {
@@ -237,7 +279,7 @@ impl Fields {
             .annotate(&mut played)?;
         }
         for (number, variation) in (1..).zip(self.variations) {
-            let line = variation.replay(played.game.start());
+            let line = read_variation(variation, played.game.start(), warnings);
             played.add_variation(
                 line.map_err(|it| Problem::Syntax(format!("variation {number}: {it}")))?,
             )?;

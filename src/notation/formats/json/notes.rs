@@ -7,12 +7,12 @@ use serde_json::Number;
 
 use crate::board::Move;
 use crate::notation::clock::from_seconds;
+use crate::notation::note::{append, parse_glyph};
 use crate::notation::{Decimal, Note, Problem, Record};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Notes {
     /// The discs before the first note.
-    #[serde(default)]
     pub opening: usize,
     pub notes: Vec<DiscNote>,
 }
@@ -31,6 +31,10 @@ pub(crate) struct DiscNote {
     ms_left: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     comment: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mark: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     /// The note on the pass before this disc.
     #[serde(skip_serializing_if = "Option::is_none")]
     pass: Option<Box<DiscNote>>,
@@ -98,6 +102,8 @@ impl DiscNote {
             nodes: note.nodes.map(Number::from),
             ms_left: note.left.and_then(millis),
             comment: note.comment.clone(),
+            mark: Some(note.marks()).filter(|marks| !marks.is_empty()),
+            name: note.name.clone(),
             pass: None,
         }
     }
@@ -105,13 +111,22 @@ impl DiscNote {
     fn into_note(self) -> Note {
         let time = |millis: Number| from_seconds(millis.as_f64()? / 1e3);
         let whole = |number: Number| number.as_u64().or(number.as_f64().map(|it| it as u64));
-        Note {
+        let mut note = Note {
             score: self.score.and_then(|score| Decimal::new(score.as_f64()?)),
             depth: self.depth.and_then(|depth| whole(depth)?.try_into().ok()),
             time: self.ms.and_then(time),
             left: self.ms_left.and_then(time),
             nodes: self.nodes.and_then(whole),
             comment: self.comment,
+            nags: Vec::new(),
+            name: self.name,
+        };
+        for word in self.mark.iter().flat_map(|marks| marks.split_whitespace()) {
+            match parse_glyph(word) {
+                Some(nag) => note.add_nag(nag),
+                None => append(&mut note.comment, word),
+            }
         }
+        note
     }
 }

@@ -88,9 +88,12 @@ struct Rest<'a> {
 
 impl Read for Rest<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(piece) = self.source.peek()?.filter(|_| self.length <= MAX_GAME) {
+        while self.source.peek()?.is_some() && self.length <= MAX_GAME {
+            let starts_line = self.source.starts_line();
+            let piece = self.source.peek()?.unwrap_or_default();
             if self.used == 0
                 && self.length > 0
+                && starts_line
                 && piece.starts_with(b"{\"")
                 && piece.ends_with(b"}")
             {

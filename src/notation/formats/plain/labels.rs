@@ -108,17 +108,36 @@ fn starts_record(text: &str) -> bool {
     starts_board(text) || !Movetext::scan(text).0.moves.is_empty()
 }
 
+/// A name and the record after it, as in `Tiger = f5d6c3d3c4`. The name may be any text, but an
+/// equals sign in a comment is part of the comment.
+pub(crate) fn split_name(line: &str) -> Option<(&str, &str)> {
+    let mut signs = line.match_indices(['=', '＝']).take(MAX_LABEL_LENGTH);
+    signs.find_map(|(at, sign)| {
+        let (name, record) = (line[..at].trim(), line[at + sign.len()..].trim());
+        let (list, rest) = Movetext::scan(record);
+        let is_list = list.moves.len() > 1 || (list.moves.len() == 1 && rest.is_empty());
+        let is_in_comment = is_comment(name)
+            || (!Movetext::scan(name).0.moves.is_empty() && name.contains(['{', '#', '%', ';']))
+            || name.matches('(').count() > name.matches(')').count();
+        let is_named = (is_list || starts_board(record)) && !is_in_comment && !starts_board(name);
+        (is_named && !name.is_empty()).then_some((name, record))
+    })
+}
+
 /// A label and the record after it: `Zugfolge: f5d6`, or `Ann vs Bob f5d6`.
 pub(crate) fn split_label(line: &str) -> Option<(String, String)> {
+    if let Some((name, record)) = split_name(line) {
+        return Some((name.into(), record.into()));
+    }
     DualText::with(line, |mut text| {
         let ascii = text.ascii;
         let mut marks = ascii
             .char_indices()
             .take(MAX_LABEL_LENGTH)
-            .filter(|(_, c)| ":= \t".contains(*c));
+            .filter(|(_, c)| ": \t".contains(*c));
         let (at, _) = marks.find(|&(at, mark)| {
             let (label, value) = (&ascii[..at], ascii[at + 1..].trim_start());
-            let is_marked = matches!(mark, ':' | '=');
+            let is_marked = mark == ':';
             let begins =
                 is_marked || value.starts_with(char::is_alphabetic) || value.starts_with("1.");
             let is_label = || {

@@ -6,7 +6,7 @@ use crate::board::Position;
 use crate::notation::error::quoted;
 use crate::notation::input::source::Source;
 use crate::notation::syntax::fields::{Field, RecordFields};
-use crate::notation::syntax::moves::Movetext;
+use crate::notation::syntax::moves::{Movetext, holds_moves};
 use crate::notation::syntax::position::{
     after_word, count_squares, split_position, starts_board, starts_with_row, without_frame,
 };
@@ -44,6 +44,12 @@ impl Lines {
         if labels::is_filler(&ascii) {
             return Ok(None);
         }
+        if let Some((name, record)) = labels::split_name(line) {
+            if !matches!(Field::named(name), Some(Field::Moves | Field::Start)) {
+                self.facts.set(Field::Comment, name, &mut source.warnings);
+            }
+            return self.read_record(record, source);
+        }
         let (list, rest) = Movetext::scan(line);
         let is_list = !list.moves.is_empty();
         if let Some(facts) =
@@ -56,7 +62,9 @@ impl Lines {
                 Some(facts) => facts
                     .iter()
                     .for_each(|(field, it)| self.facts.set(*field, it, &mut source.warnings)),
-                None if Field::named(&label).is_some() || labels::is_counter(&label) => {}
+                None if Field::named(&label).is_some() => {}
+                // This only numbers the move, as in `Move 1: f5`.
+                None if labels::is_counter(&label) && !holds_moves(&to_ascii(&record)) => {}
                 None => self.facts.set(Field::Comment, &label, &mut source.warnings),
             }
             return self.read_record(&record, source);
@@ -130,7 +138,7 @@ impl Lines {
         let (first_line, had_labels) = (source.line(), facts.line.is_some());
         let text = move_list::read(start, first, facts.stated != Default::default(), source)?;
         facts.state(text.result.unwrap_or_default(), &mut source.warnings);
-        let played = text.replay(start);
+        let played = text.replay(start, &mut source.warnings);
         if source.is_interactive && played.as_ref().is_ok_and(|it| it.game.position().is_over()) {
             self.unchecked = Some(had_labels);
         } else {

@@ -105,7 +105,7 @@ pub(crate) fn read(
         );
         source.warnings.add(message);
     }
-    confirmed.finish(first_line, source)
+    confirmed.finish(first_line)
 }
 
 /// The position after some moves, if they are legal.
@@ -209,7 +209,13 @@ impl Draft {
         if starts_board(&ascii) || labels::is_filler(&ascii) {
             return Fit::Other;
         }
-        let (mut list, rest) = Movetext::scan(line);
+        let named = labels::split_name(line).map(|(_, moves)| moves);
+        let (mut list, rest) = Movetext::scan(named.unwrap_or(line));
+        if named.is_some()
+            && (list.moves.is_empty() || after(Position::START, &list.moves[..1]).is_some())
+        {
+            return Fit::Other;
+        }
         let takes_result = !has_result && self.text.result.is_none();
         if list.moves.is_empty() && (list.result.is_some() || result_in(line).is_some()) {
             return if takes_result && (rest.is_empty() || result_in(line).is_some()) {
@@ -270,7 +276,7 @@ impl Draft {
         }
     }
 
-    fn finish(mut self, first_line: u64, source: &mut Source) -> Result<Movetext, Problem> {
+    fn finish(self, first_line: u64) -> Result<Movetext, Problem> {
         if let Some((line, typo)) = self.problem {
             let place = if line == first_line {
                 String::new()
@@ -282,7 +288,6 @@ impl Draft {
         if let Some(letter) = self.letter {
             return Err(self.text.not_a_move(&letter.to_string()));
         }
-        self.text.report_warnings(&mut source.warnings);
         Ok(self.text)
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -9,8 +9,8 @@ use clap::builder::PossibleValuesParser;
 
 use super::data_set::Positions;
 use super::input::{InputArgs, parse_range};
-use crate::Format;
 use crate::ui::cli::{UsageError, warn};
+use crate::{Format, Record, Symmetry};
 
 /// Rewrite game records in another format, on stdout
 #[derive(clap::Args)]
@@ -36,8 +36,8 @@ pub(crate) struct Args {
     /// Only positions with this many empty squares: N, MIN-MAX, MIN- or -MAX
     #[arg(long, value_name = "RANGE", requires = "positions", allow_hyphen_values = true, value_parser = parse_empties)]
     empties: Option<RangeInclusive<u32>>,
-    /// Drop positions that have been written already, and their mirror images
-    #[arg(long, requires = "positions")]
+    /// Drop games or positions that have been written already, and their mirror images
+    #[arg(long)]
     unique: bool,
     #[command(flatten)]
     input: InputArgs,
@@ -64,6 +64,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             .as_bytes(),
     )?;
     let (mut count, mut games_refused, mut losses) = (0, 0, BTreeMap::<_, u64>::new());
+    let (mut seen, mut repeats, mut has_failed) = (HashSet::new(), 0, false);
     while let Some(mut record) = records.next() {
         record.index.get_or_insert(count);
         match &mut positions {
@@ -74,12 +75,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 positions.write(&record, &mut out)?;
             }
             None if name == "obf" && !record.game.plies().is_empty() => games_refused += 1,
-            None => {
-                out.write_all(record.to_text(format).as_bytes())?;
-                for (_, what) in record.lost_in(format) {
-                    *losses.entry(what).or_default() += 1;
+            None if args.unique && !seen.insert(canonical_moves(&record)) => repeats += 1,
+            None => match record.to_readable_text(format) {
+                Ok(text) => {
+                    out.write_all(text.as_bytes())?;
+                    for (_, what) in record.lost_in(format) {
+                        *losses.entry(what).or_default() += 1;
+                    }
                 }
-            }
+                Err(problem) => {
+                    warn(format_args!("{}: {problem}", record.place));
+                    has_failed = true;
+                }
+            },
         }
         count += 1;
     }
@@ -87,6 +95,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     for (what, records) in losses {
         warn(format_args!(
             "warning: {name} has no place for {what}, which is left out of {records} of the {count} records"
+        ));
+    }
+    if repeats > 0 {
+        warn(format_args!(
+            "left out {repeats} of the {count} records as repeats or mirror images"
         ));
     }
     let (has_left_out, code) = (records.has_left_out(), records.finish());
@@ -98,5 +111,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if count == 0 && code == ExitCode::SUCCESS && !has_left_out {
         warn("the input is empty");
     }
-    Ok(code)
+    Ok(if has_failed { ExitCode::FAILURE } else { code })
+}
+
+/// A record's start and its lines of play, in a form that is the same for its mirror images.
+fn canonical_moves(record: &Record) -> String {
+    let images = Symmetry::ALL.map(|symmetry| {
+        let lines = [record].into_iter().chain(&record.variations);
+        let moves = lines.map(|line| line.game.transformed(symmetry).transcript() + " ");
+        record.game.start().transformed(symmetry).to_string() + &moves.collect::<String>()
+    });
+    images.into_iter().min().unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Files of games and positions, for the subcommands that read them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,6 +15,9 @@ use crate::{Color, Encoding, Position, ReadError, Reader, Record};
 /// How often one warning is shown, since a file may have the same fault in every game.
 const REPEATS_SHOWN: u64 = 10;
 const KINDS_COUNTED: usize = 100;
+/// How many messages are shown for a file until one of its records can be read.
+const LEADING_MESSAGES_SHOWN: usize = 10;
+const PLAYERS_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input options")]
@@ -127,6 +130,10 @@ pub(crate) struct Records {
     has_failed: bool,
     /// How often each warning has come.
     repeats: HashMap<String, u64>,
+    /// The messages about the current file; `None` once it has had a good record.
+    leading_messages: Option<Vec<String>>,
+    /// The number of games of each player whose name matched.
+    players: BTreeMap<String, u64>,
     /// The games that the selection has seen, that it has left out, and of those the undated ones.
     seen: u64,
     left_out: u64,
@@ -158,7 +165,8 @@ impl Records {
     }
 
     /// Says what was left out and how many warnings were not shown, and gives the exit code.
-    pub fn finish(self) -> ExitCode {
+    pub fn finish(mut self) -> ExitCode {
+        self.end_file();
         for (cause, count) in &self.repeats {
             if let hidden @ 1.. = count.saturating_sub(REPEATS_SHOWN) {
                 warn(format_args!("warning: {hidden} more times: {cause}"));
@@ -175,7 +183,48 @@ impl Records {
                 seen - left_out
             ));
         }
+        if self.players.len() > 1 {
+            let players = self.players.iter().take(PLAYERS_LISTED);
+            let mut list: Vec<_> = players
+                .map(|(name, games)| format!("{name} ({games})"))
+                .collect();
+            list.extend((self.players.len() > PLAYERS_LISTED).then(|| "and others".into()));
+            warn(format_args!(
+                "warning: --player matches {} players, whose games are all selected: {}",
+                self.players.len(),
+                list.join("; ")
+            ));
+        }
         ExitCode::from(u8::from(self.has_failed))
+    }
+
+    /// Prints a message about the current file. After the first few, it holds them back until a good
+    /// record shows that this is a file of games at all.
+    fn say(&mut self, message: String) {
+        if self
+            .leading_messages
+            .as_ref()
+            .is_none_or(|it| it.len() < LEADING_MESSAGES_SHOWN)
+        {
+            warn(&message);
+        }
+        if let Some(messages) = &mut self.leading_messages {
+            messages.push(message);
+        }
+    }
+
+    fn end_file(&mut self) {
+        let messages = self.leading_messages.take().unwrap_or_default();
+        // The last message may say why the reader gave up.
+        if let Some([hidden @ .., last]) = messages.get(LEADING_MESSAGES_SHOWN..) {
+            if !hidden.is_empty() {
+                warn(format_args!(
+                    "{} more messages are not shown, since nothing in the file can be read",
+                    hidden.len()
+                ));
+            }
+            warn(last);
+        }
     }
 
     fn is_wanted(&self, game: Option<u64>) -> bool {
@@ -190,6 +239,11 @@ impl Records {
         self.seen += 1;
         self.left_out += u64::from(verdict != Verdict::Kept);
         self.undated += u64::from(verdict == Verdict::Undated);
+        if let (Some(selection), Verdict::Kept) = (&self.selection, verdict) {
+            for name in selection.players_in(record) {
+                *self.players.entry(name.into()).or_default() += 1;
+            }
+        }
         verdict == Verdict::Kept
     }
 
@@ -202,7 +256,7 @@ impl Records {
             count = *seen;
         }
         if count <= REPEATS_SHOWN {
-            warn(format_args!("{}: warning: {cause}", warning.place()));
+            self.say(format!("{}: warning: {cause}", warning.place()));
         }
     }
 
@@ -211,7 +265,8 @@ impl Records {
             let mut reader = match self.reader.take() {
                 Some(reader) => reader,
                 None => {
-                    self.has_changed_file = true;
+                    self.end_file();
+                    (self.has_changed_file, self.leading_messages) = (true, Some(Vec::new()));
                     let path = &self.paths.next()?;
                     let is_interactive = self.is_interactive && !is_file(path);
                     match Reader::open_with(path, self.encoding, is_interactive) {
@@ -221,6 +276,12 @@ impl Records {
                 }
             };
             let outcome = reader.next();
+            if let Some(held) = self
+                .leading_messages
+                .take_if(|_| matches!(outcome, Some(Ok(_))))
+            {
+                held.iter().skip(LEADING_MESSAGES_SHOWN).for_each(warn);
+            }
             for warning in reader.warnings() {
                 if self.is_wanted(warning.place().game) {
                     self.show(warning);
@@ -250,7 +311,7 @@ impl Iterator for Records {
                 Ok(record) if self.is_selected(&record) => return Some(record),
                 Ok(_) => {}
                 Err(error) => {
-                    warn(error);
+                    self.say(error.to_string());
                     self.has_failed = true;
                 }
             }
