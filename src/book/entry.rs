@@ -18,6 +18,7 @@ pub(crate) struct Entry {
     score: i16,
     pub games: u32,
     pub wins: u32,
+    /// [`NO_RESULTS`] if none of the games has a result.
     pub draws: u32,
 }
 
@@ -29,6 +30,7 @@ pub(crate) const LEAF: u8 = 128;
 /// What a stored level of 0 stands for: the file did not say. It ranks above every other, so that
 /// such a score is never replaced.
 pub(crate) const UNKNOWN_LEVEL: u8 = u8::MAX;
+pub(crate) const NO_RESULTS: u32 = u32::MAX;
 const UNKNOWN: i16 = i16::MIN;
 
 impl Entry {
@@ -64,6 +66,11 @@ impl Entry {
 
     pub fn key(&self) -> (Discs, u8) {
         (self.discs(), self.code)
+    }
+
+    /// The number of draws, if any of its games has a result.
+    pub fn known_draws(&self) -> Option<u32> {
+        (self.games > 0 && self.draws != NO_RESULTS).then_some(self.draws)
     }
 
     pub fn score(&self) -> Option<i32> {

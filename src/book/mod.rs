@@ -20,6 +20,7 @@ pub(crate) use self::error::BookProblem;
 use self::formats::blocks::{self, Blocks, Header};
 use self::formats::{edax, text};
 pub use self::names::opening_name;
+pub(crate) use self::names::{last_opening_name, opening_moves};
 pub(crate) use self::receipt::Receipt;
 pub(crate) use self::table::{SCORED_MOVES, Table};
 use crate::board::{Move, Position};
@@ -72,6 +73,8 @@ pub struct BookMove {
     pub wins: u32,
     /// Those that were drawn.
     pub draws: u32,
+    /// Whether any of the games has a result, without which `wins` and `draws` say nothing.
+    pub has_results: bool,
 }
 
 impl Book {
@@ -236,9 +239,7 @@ fn moves_among(entries: &[Entry], position: Position) -> Vec<BookMove> {
                 .filter(move |&&(first, _)| first == code)
                 .map(|&(_, entry)| entry)
         };
-        let &Entry {
-            games, wins, draws, ..
-        } = alike().next()?;
+        let entry = alike().next()?;
         let score = alike()
             .filter_map(Entry::score)
             .max()
@@ -246,9 +247,10 @@ fn moves_among(entries: &[Entry], position: Position) -> Vec<BookMove> {
         Some(BookMove {
             mv,
             score,
-            games,
-            wins,
-            draws,
+            games: entry.games,
+            wins: entry.wins,
+            draws: entry.known_draws().unwrap_or(0),
+            has_results: entry.known_draws().is_some(),
         })
     };
     let mut moves: Vec<_> = legal

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::board::{Discs, Position};
+use crate::board::{Discs, Game, Position};
 
 const OPENINGS: [(&str, &str); 52] = [
     ("f5d6", "Perpendicular"),
@@ -72,6 +72,17 @@ const OPENINGS: [(&str, &str); 52] = [
 /// ```
 pub fn opening_name(position: Position) -> Option<&'static str> {
     NAMES.get(&position.discs().canonical()).copied()
+}
+
+/// The name of the last named opening that a game went through.
+pub(crate) fn last_opening_name(game: &Game) -> Option<&'static str> {
+    game.positions().rev().find_map(opening_name)
+}
+
+/// The moves of the opening with this name, in any letter case.
+pub(crate) fn opening_moves(name: &str) -> Option<&'static str> {
+    let mut openings = OPENINGS.into_iter();
+    openings.find_map(|(moves, known)| known.eq_ignore_ascii_case(name).then_some(moves))
 }
 
 static NAMES: LazyLock<HashMap<Discs, &str>> = LazyLock::new(|| {

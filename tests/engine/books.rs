@@ -169,6 +169,11 @@ fn a_book_of_each_version_opens() {
             json!({"move": "f5", "score": 3.5625, "games": null, "wins": null, "draws": null}),
         ),
         (
+            "book-4.bin",
+            "f5",
+            json!({"move": "d6", "score": null, "games": 1, "wins": null, "draws": null}),
+        ),
+        (
             "book-3.bin",
             "f5d6c3d3c4",
             json!({"move": "f4", "score": null, "games": 3, "wins": 1, "draws": 1}),

@@ -9,6 +9,7 @@ mod mutate;
 mod trees;
 
 mod annotations;
+mod books;
 mod encodings;
 mod faults;
 mod noise;

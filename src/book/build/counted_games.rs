@@ -66,6 +66,12 @@ impl CountedGames {
         self.source += 1;
     }
 
+    /// Whether there is a receipt for a game like this one but with that date.
+    pub fn has_game_dated(&self, record: &Record, date: &str) -> bool {
+        self.repeats
+            .contains_key(&identity(record, Some(date), None, None))
+    }
+
     /// Records a game, and returns the number of plies to which it had been counted, or `None` if
     /// it is new.
     pub fn enter(&mut self, offer: &Offer) -> Option<u32> {
@@ -180,7 +186,7 @@ pub(super) fn receipt_for(record: &Record, plies: u32) -> Receipt {
     };
     let is_match_game = index.is_some() && match_id.is_some();
     Receipt::new(
-        identity(record, None, None),
+        identity(record, record.date.as_deref(), None, None),
         numbered.unwrap_or(0),
         is_match_game,
         result,
@@ -190,7 +196,7 @@ pub(super) fn receipt_for(record: &Record, plies: u32) -> Receipt {
 
 /// What a version 2 book stored for the first such game.
 pub(super) fn numbered_digest(record: &Record, index: Option<u64>, match_id: Option<&str>) -> u64 {
-    version_2_digest(identity(record, index, match_id), 0)
+    version_2_digest(identity(record, record.date.as_deref(), index, match_id), 0)
 }
 
 /// What a version 2 book stored for a game after `repeat` others with the same identity.
@@ -199,10 +205,15 @@ fn version_2_digest(identity: u64, repeat: u64) -> u64 {
 }
 
 /// Books store this, so it must be the same in every release.
-fn identity(record: &Record, index: Option<u64>, match_id: Option<&str>) -> u64 {
+fn identity(
+    record: &Record,
+    date: Option<&str>,
+    index: Option<u64>,
+    match_id: Option<&str>,
+) -> u64 {
     let (start, moves) = (record.game.start().to_string(), record.game.transcript());
     let index = index.map(|index| index.to_string()).unwrap_or_default();
-    let optional = [record.event.as_deref(), record.date.as_deref(), match_id];
+    let optional = [record.event.as_deref(), date, match_id];
     let parts = [&*record.black, &record.white, &start, &moves, &index].into_iter();
     let parts = parts.chain(optional.map(Option::unwrap_or_default));
     digest(parts.flat_map(|part| part.bytes().chain([0])))

@@ -2,8 +2,10 @@
 
 use super::counted_games::{CountedGames, Offer, numbered_digest, receipt_for};
 use crate::board::{Discs, Move};
+use crate::book::entry::NO_RESULTS;
 use crate::book::{Entry, Receipt, Table};
 use crate::notation::Record;
+use crate::notation::syntax::date::{with_dashes, with_dots};
 
 /// How many entries may be queued before those for the same move are added up.
 const BACKLOG: usize = 1 << 22;
@@ -41,7 +43,7 @@ impl GameCounter {
         let done = self.enter(book, record);
         if done.is_none() {
             self.new_games += 1;
-            self.without_result += u64::from(record.margin.is_none() && record.winner().is_none());
+            self.without_result += u64::from(!has_result(record));
         } else {
             self.known_games += 1;
         }
@@ -51,6 +53,12 @@ impl GameCounter {
             }
             self.waiting.push(entry);
         }
+        // Nobody played a variation, so its moves join the book without being counted.
+        for line in &record.variations {
+            let moves = entries(line).take_while(|&(discs, _)| discs < self.plies);
+            self.waiting
+                .extend(moves.map(|(_, it)| Entry::new(it.discs(), it.code)));
+        }
         if self.waiting.len() > BACKLOG {
             self.counted
                 .add(&std::mem::take(&mut self.waiting), u32::saturating_add);
@@ -59,6 +67,8 @@ impl GameCounter {
 
     /// Gives the plies to which the game has been counted before, if it has.
     fn enter(&mut self, book: &Table, record: &Record) -> Option<u32> {
+        let respelled = self.as_counted_before(record);
+        let record = respelled.as_ref().unwrap_or(record);
         // A version 2 book may know the game by the number that `convert` gives it, or without its
         // names and result, as NBoard's `learn` stored it.
         let aliases = self.has_version_2_receipts.then(|| {
@@ -82,6 +92,19 @@ impl GameCounter {
         })
     }
 
+    /// The same game with its date as SGF or PGN spells it, if the book knows it only in that form.
+    fn as_counted_before(&self, record: &Record) -> Option<Record> {
+        let date = record.date.as_deref()?;
+        let is_known = |date: &String| self.counted_games.has_game_dated(record, date);
+        let known = [date.into(), with_dashes(date), with_dots(date)]
+            .into_iter()
+            .find(is_known);
+        known.filter(|known| known != date).map(|date| Record {
+            date: Some(date),
+            ..record.clone()
+        })
+    }
+
     /// Adds the counts to the book, and gives the games' positions, in order.
     pub fn finish(&mut self, book: &mut Table) -> Vec<Discs> {
         let mut counted = std::mem::take(&mut self.counted);
@@ -95,13 +118,21 @@ impl GameCounter {
     }
 }
 
+fn has_result(record: &Record) -> bool {
+    record.margin.is_some() || record.winner().is_some()
+}
+
 /// What the game adds for each of its plies, with the number of discs played before that.
 fn entries(record: &Record) -> impl Iterator<Item = (u32, Entry)> {
     record.game.plies().iter().scan(0, |discs, ply| {
         let mut entry = Entry::of(ply.before.discs(), ply.mv);
         entry.games = 1;
         entry.wins = (record.winner() == Some(ply.before.turn())).into();
-        entry.draws = (record.margin == Some(0)).into();
+        entry.draws = if has_result(record) {
+            (record.margin == Some(0)).into()
+        } else {
+            NO_RESULTS
+        };
         let before = *discs;
         *discs += u32::from(ply.mv != Move::Pass);
         Some((before, entry))
@@ -111,10 +142,11 @@ fn entries(record: &Record) -> impl Iterator<Item = (u32, Entry)> {
 /// Whether the book's counts for a move could include this game's.
 fn may_hold(book: &Table, own: &Entry) -> bool {
     let outcomes = |it: &Entry| {
+        let draws = it.known_draws().unwrap_or(0);
         [
             it.wins,
-            it.draws,
-            it.games.saturating_sub(it.wins).saturating_sub(it.draws),
+            draws,
+            it.games.saturating_sub(it.wins).saturating_sub(draws),
         ]
     };
     let stored = book.at(own.discs()).iter().find(|it| it.code == own.code);

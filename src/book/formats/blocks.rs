@@ -4,14 +4,14 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use crate::board::Discs;
-use crate::book::entry::{Entry, entries_at};
+use crate::book::entry::{Entry, NO_RESULTS, entries_at};
 use crate::book::error::BookProblem;
 use crate::book::receipt::Receipt;
 use crate::book::table::Table;
 
 pub(crate) const MAGIC: [u8; 8] = *b"RVBOOK\r\n";
-/// Version 2 differs only in its [receipts](Receipt).
-const VERSION: u32 = 3;
+/// Version 3 lacks only [`NO_RESULTS`], and version 2 also differs in its [receipts](Receipt).
+const VERSION: u32 = 4;
 const BLOCK_ENTRIES: u64 = 128;
 const BLOCK_BYTES: u64 = BLOCK_ENTRIES * size_of::<Entry>() as u64 + 4;
 const HEADER_BYTES: u64 = size_of::<Header>() as u64;
@@ -34,9 +34,11 @@ impl Header {
         let mut contents = crc32fast::Hasher::new();
         contents.update(bytemuck::cast_slice(table.entries()));
         contents.update(bytemuck::cast_slice(table.receipts()));
+        // Earlier releases can open a book that needs nothing of the latest version.
+        let needs_latest = table.entries().iter().any(|it| it.draws == NO_RESULTS);
         let mut header = Self {
             magic: MAGIC,
-            version: VERSION,
+            version: if needs_latest { VERSION } else { 3 },
             contents: contents.finalize(),
             entries: (table.entries().len() + table.receipts().len()) as u64,
             positions: table.positions().count() as u32,

@@ -90,7 +90,8 @@ impl WithBook {
         let weight = |known: &BookMove| match min_score {
             Some(min) if known.score >= Some(min) => WITHIN_MARGIN_WEIGHT,
             Some(min) => usize::from(is_built_in && known.score >= Some(min - extra_margin)),
-            None => known.games as usize,
+            // A move from a variation has no games.
+            None => known.games.max(1) as usize,
         };
         let (draw, mut total) = (self.random.below(moves.iter().map(weight).sum()), 0);
         moves.iter().find(|known| {

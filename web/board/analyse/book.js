@@ -23,7 +23,7 @@ export async function showBook(tree, onPick) {
   const all = [
     [`Discs for ${capital(turn)}`, ({ discs }) => discs && signed(Number(discs), 1)],
     ["Games", ({ games }) => games && Number(games).toLocaleString("en")],
-    [`${capital(turn)} scores`, (fields) => fields.games && share(fields)],
+    [`${capital(turn)} scores`, (fields) => fields.wins && share(fields)],
   ];
   const columns = all.filter(([, cell]) => book.some(cell));
   table.replaceChildren();

@@ -36,8 +36,8 @@ impl Args {
         let mut out = io::stdout().lock();
         if self.json {
             let object = |it: &BookMove| {
-                let count = |count: u32| (it.games > 0).then_some(count);
-                json!({"move": it.mv.to_string(), "score": it.score, "games": count(it.games), "wins": count(it.wins), "draws": count(it.draws)})
+                let count = |count: u32| it.has_results.then_some(count);
+                json!({"move": it.mv.to_string(), "score": it.score, "games": (it.games > 0).then_some(it.games), "wins": count(it.wins), "draws": count(it.draws)})
             };
             let moves: Vec<_> = moves.iter().map(object).collect();
             writeln!(
@@ -64,12 +64,14 @@ impl Args {
         writeln!(out, "\nMove   Score    Games     Won   Drawn")?;
         for known in moves {
             let score = known.score.map_or("-".into(), |it| format!("{it:+.2}"));
-            let share =
-                |count| format!("{:.1}%", 100.0 * f64::from(count) / f64::from(known.games));
-            let [games, won, drawn] = match known.games {
-                0 => ["-"; 3].map(String::from),
-                games => [games.to_string(), share(known.wins), share(known.draws)],
+            let share = |count| match known.has_results {
+                true => format!("{:.1}%", 100.0 * f64::from(count) / f64::from(known.games)),
+                false => "-".into(),
             };
+            let games = Some(known.games)
+                .filter(|&it| it > 0)
+                .map_or("-".into(), |it| it.to_string());
+            let (won, drawn) = (share(known.wins), share(known.draws));
             let mv = known.mv;
             writeln!(out, "{mv:4} {score:>7} {games:>8} {won:>7} {drawn:>7}")?;
         }
