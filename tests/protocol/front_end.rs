@@ -145,7 +145,7 @@ fn a_game_comes_back_from_every_format_with_its_names_as_written() {
     for format in ["jsonl", "text", "ggf", "sgf", "pgn", "csv"] {
         assert_eq!(engine.ask(&load(&record.to_string())), "ok games=1");
         engine.send(&format!("export {format}"));
-        let lines = engine.until(|line| line == "ok");
+        let lines = engine.until(|line| line.starts_with("ok"));
         let text: Vec<_> = lines
             .iter()
             .filter_map(|line| line.strip_prefix("info "))
@@ -185,4 +185,133 @@ fn an_upload_has_a_limit() {
     let lines = script(&[], format!("upload {}\n", "A".repeat(64_000)).repeat(88));
     assert_eq!(lines[86], "ok bytes=4176000");
     assert!(lines[87].starts_with("error limit "));
+}
+
+#[test]
+fn cancel_ends_every_go_without_a_move() {
+    let mut engine = crate::peer::Peer::start(&["--level", "max", "--no-book"]);
+    engine.ask("set info true");
+    engine.ask("play f5");
+    engine.send("go infinite");
+    engine.line();
+    engine.write(b"go\nhint infinite\ncancel\nundo\ngo depth 2\n");
+    for start in [
+        "error cancelled",
+        "error cancelled",
+        "ok move=",
+        "ok",
+        "ok undone=1",
+        "ok move=",
+    ] {
+        let reply = engine.reply();
+        assert!(reply.starts_with(start), "{start}: {reply}");
+    }
+    assert_eq!(field(&engine.ask("board"), "history").len(), 2);
+    assert_eq!(engine.ask("cancel"), "ok");
+}
+
+#[test]
+fn a_resignation_ends_the_game_until_it_is_taken_back() {
+    let mut engine = crate::peer::Peer::start(&[]);
+    let over = |winner, margin| {
+        format!("ok state=over winner={winner} black=3 white=3 margin={margin} termination=resign")
+    };
+    for (command, reply) in [
+        ("play f5d6", "ok"),
+        ("resign", "ok"),
+        ("result", &over("white", -64)),
+        ("moves", "ok moves="),
+        ("play c3", "error over the game is over"),
+        ("go", "error over the game is over"),
+        ("resign white", "error over the game is over"),
+        ("undo 4", "error empty there are too few moves to take back"),
+        ("result", &over("white", -64)),
+        ("undo", "ok undone=0"),
+        ("result", "ok state=playing turn=black black=3 white=3"),
+        ("resign white", "ok"),
+        ("undo black", "ok undone=2"),
+        ("redo 4", "error empty there are too few moves to redo"),
+        ("redo 2", "ok redone=2"),
+        ("redo", "ok redone=0"),
+        ("result", &over("black", 64)),
+        ("export text", "ok lost=result"),
+        ("newgame", "ok"),
+        ("moves", "ok moves=d3,c4,f5,e6"),
+    ] {
+        assert_eq!(engine.ask(command), reply, "{command}");
+    }
+    let exported = script(&[], "load \"Ann vs Bob\\nf5\"\nresign\nexport sgf\n");
+    assert!(
+        exported[2].contains("PB[Ann]PW[Bob]RE[B+R]"),
+        "{exported:?}"
+    );
+}
+
+#[test]
+fn board_lists_the_legal_moves() {
+    for (setup, legal) in [
+        ("newgame".to_owned(), "d3,c4,f5,e6"),
+        (format!("play {}", crate::common::PASS), "pass"),
+        (format!("play {}", crate::common::WIPE), ""),
+        ("setboard empty moves d4".into(), "e4,d5,e5"),
+        ("resign".into(), ""),
+    ] {
+        assert_eq!(
+            field(&script(&[], format!("{setup}\nboard\n"))[1], "legal"),
+            legal
+        );
+    }
+}
+
+#[test]
+fn a_move_to_review_or_score_implies_a_forced_pass() {
+    let pass = crate::common::PASS;
+    let lines = script(
+        &[],
+        format!("play {pass}\nreview e3 level 2\nhint moves f6 depth 1\nmoves\n"),
+    );
+    let replies: Vec<_> = lines
+        .iter()
+        .filter(|line| !line.starts_with("info"))
+        .collect();
+    assert_eq!(
+        [field(replies[1], "move"), field(replies[2], "move")],
+        ["e3", "f6"]
+    );
+    assert_eq!(replies[3], "ok moves=pass");
+}
+
+#[test]
+fn no_text_in_a_record_can_end_a_line() {
+    let mut chance = crate::mutate::Mutator::new(1);
+    let mut games: Vec<_> = (0..150)
+        .map(|_| crate::trees::random_tree(3, &mut chance))
+        .collect();
+    games.push(serde_json::json!({"moves": "f5", "comment": "one\rok\r."}));
+    let mut commands = Vec::new();
+    for game in games.iter().map(ToString::to_string) {
+        commands.push(format!("load {}", serde_json::Value::from(&*game)));
+        commands.push("upload".into());
+        commands.push(format!(
+            "upload {}",
+            data_encoding::BASE64.encode(game.as_bytes())
+        ));
+        commands.push("games".into());
+        for format in ["jsonl", "text", "ggf", "sgf", "pgn", "csv"] {
+            commands.extend([format!("export {format}"), format!("convert {format}")]);
+        }
+    }
+    let output = crate::common::run(&[], commands.join("\n")).success();
+    // These are the line ends of Python's `splitlines`, which has the most.
+    let lines = output.split_terminator([
+        '\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}',
+    ]);
+    let replies: Vec<_> = lines.filter(|line| !line.starts_with("info ")).collect();
+    assert_eq!(
+        replies
+            .iter()
+            .find(|it| **it != "ok" && !it.starts_with("ok ")),
+        None
+    );
+    assert_eq!(replies.len(), commands.len());
 }

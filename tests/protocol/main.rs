@@ -5,6 +5,8 @@
 pub mod common;
 #[path = "../common/mutate.rs"]
 mod mutate;
+#[path = "../common/trees.rs"]
+mod trees;
 
 mod cassio;
 mod dialects;

@@ -13,15 +13,15 @@ const buttons = Array.from({ length: 64 }, (_, at) => {
 
 /** Draws the position, and plays on until you have a choice. */
 async function proceed() {
-  const [position, { moves }, result] = await Promise.all(["board", "moves", "result"].map((it) => engine.send(it)));
-  const legal = position.turn === "black" ? moves.split(",") : [];
+  const [position, result] = await Promise.all(["board", "result"].map((it) => engine.send(it)));
+  const legal = position.turn === "black" ? position.legal.split(",") : [];
   buttons.forEach((button, at) => {
     button.disabled = !legal.includes(button.title);
     button.textContent = { X: "⚫", O: "⚪" }[position.board[at]] ?? (button.disabled ? "" : "·");
   });
   status.textContent = `Black ${result.black}, White ${result.white}`;
   if (result.state === "over") status.textContent += `. Winner: ${result.winner}`;
-  else if (position.turn === "white" || moves === "pass") await engine.send("go").then(proceed);
+  else if (position.turn === "white" || position.legal === "pass") await engine.send("go").then(proceed);
 }
 
 /** @param {string} square */

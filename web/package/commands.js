@@ -33,18 +33,20 @@ export function typedCommands(send) {
     setPosition: (board, turn) => run(`setboard ${board} ${turn}`),
     play: (...moves) => run(`play ${moves.join(" ")}`),
     undo: (count = 1) => run(`undo ${count}`),
+    resign: (side) => run(`resign ${side ?? ""}`),
     async state() {
-      const [{ board, turn, history, flips }, { moves }, result] = await Promise.all(["board", "moves", "result"].map((it) => send(it)));
+      const [{ board, turn, history, flips, legal }, result] = await Promise.all(["board", "result"].map((it) => send(it)));
       return {
         board,
         turn: /** @type {Color} */ (turn),
-        legal: listOf(moves),
+        legal: listOf(legal),
         history: history.match(/../g) ?? [],
         flips: listOf(flips),
         black: Number(result.black),
         white: Number(result.white),
         over: result.state === "over",
         margin: result.state === "over" ? Number(result.margin) : null,
+        resigned: result.termination !== "resign" ? null : result.winner === "black" ? "white" : "black",
       };
     },
     async go(limits = {}) {

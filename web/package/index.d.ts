@@ -48,6 +48,8 @@ export interface State {
   over: boolean;
   /** Black's final margin, with the empty squares going to the winner. */
   margin: number | null;
+  /** The side that has resigned, and so lost by 64. */
+  resigned: Color | null;
 }
 
 /** The common commands, with typed replies. Each rejects as `send` does. */
@@ -58,8 +60,10 @@ export interface Commands {
   setPosition(board: string, turn: Color): Promise<void>;
   /** Plays all of the moves, or none if one is illegal. */
   play(...moves: string[]): Promise<void>;
-  /** Takes back this many discs, or all from a side's last one. */
+  /** Takes back this many discs, or all from a side's last one. A resignation counts as a disc. */
   undo(count?: number | Color): Promise<void>;
+  /** Ends the game as a loss for a side, which by default is the one to move. */
+  resign(side?: Color): Promise<void>;
   state(): Promise<State>;
   /** Has the engine choose a move and play it. */
   go(limits?: Limits): Promise<Choice & { flips: string[] }>;
@@ -77,6 +81,8 @@ export interface Engine extends Commands {
   send(command: string, onInfo?: InfoListener): Promise<Fields>;
   /** Has every search sent so far answer now, with its best move. */
   stop(): void;
+  /** Like `stop()`, but a `go` plays nothing, and rejects with the code `cancelled`. */
+  cancel(): void;
   /** Ends the engine. Commands that are still waiting reject with the code `closed`. */
   close(): Promise<void>;
 }

@@ -14,7 +14,7 @@ import { typedCommands } from "./commands.js";
 const IS_NODE = typeof process !== "undefined" && Boolean(process.versions?.node);
 const MAX_LINE = 65536;
 /** These need no token by which to stop them, and a browser takes milliseconds to make one. */
-const NEVER_SEARCHES = /^(board|book|history|moves|play|result|setboard|stop|upload)\b/i;
+const NEVER_SEARCHES = /^(board|book|cancel|history|moves|play|resign|result|setboard|stop|upload)\b/i;
 
 export class EngineError extends Error {
   /** @param {string} code @param {string} message */
@@ -52,13 +52,15 @@ async function openSocket(url, { onLine, onEnd }) {
 
 /** @param {Options} options @param {Listener} listener @returns {Promise<Link>} */
 async function startWorker(options, { onLine, onEnd }) {
-  /** @type {{ postMessage(order: { line: string, token: string, weights?: string }): void, terminate(): unknown, ref?(): void, unref?(): void }} */
+  /** @type {{ postMessage(order: { line: string, token: string, cancelToken: string, weights?: string }): void, terminate(): unknown, ref?(): void, unref?(): void }} */
   let worker;
-  /** For each line that has no answer yet, an address that lasts until it is stopped. */
-  const tokens = /** @type {string[]} */ ([]);
+  /** For each line that has no answer yet, an address that lasts until it is stopped, and one until it is cancelled. */
+  const tokens = /** @type {{ token: string, cancelToken: string }[]} */ ([]);
+  const revoke = (/** @type {(typeof tokens)[0]} */ { token, cancelToken }) => [cancelToken, token].forEach((it) => URL.revokeObjectURL(it));
+  const tokenIf = (/** @type {boolean} */ isNeeded) => (isNeeded ? URL.createObjectURL(new Blob()) : "");
   const receive = (/** @type {string} */ line) => {
     if (line.startsWith("fatal ")) return onEnd(line.slice("fatal ".length));
-    if (!line.startsWith("info")) URL.revokeObjectURL(tokens.shift() ?? "");
+    if (!line.startsWith("info")) tokens.splice(0, 1).forEach(revoke);
     // An idle engine does not keep Node from exiting.
     if (tokens.length === 0) worker.unref?.();
     onLine(line);
@@ -80,14 +82,15 @@ async function startWorker(options, { onLine, onEnd }) {
   const weights = options.weights ? new URL(options.weights, base).href : undefined;
   return {
     send(line) {
-      if (line.toLowerCase() === "stop") tokens.forEach((token) => URL.revokeObjectURL(token));
-      const token = NEVER_SEARCHES.test(line) ? "" : URL.createObjectURL(new Blob());
-      tokens.push(token);
+      if (line.toLowerCase() === "stop") tokens.forEach(({ token }) => URL.revokeObjectURL(token));
+      if (line.toLowerCase() === "cancel") tokens.forEach(revoke);
+      const own = { token: tokenIf(!NEVER_SEARCHES.test(line)), cancelToken: tokenIf(/^go\b/i.test(line)) };
+      tokens.push(own);
       worker.ref?.();
-      worker.postMessage({ line, token, weights });
+      worker.postMessage({ line, ...own, weights });
     },
     close() {
-      tokens.splice(0).forEach((token) => URL.revokeObjectURL(token));
+      tokens.splice(0).forEach(revoke);
       return worker.terminate();
     },
   };
@@ -132,6 +135,9 @@ export async function createEngine(options = {}) {
     },
     stop() {
       engine.send("stop").catch(() => {});
+    },
+    cancel() {
+      engine.send("cancel").catch(() => {});
     },
     async close() {
       listener.onEnd("the engine is closed");

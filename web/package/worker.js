@@ -1,13 +1,13 @@
 // Runs the WebAssembly engine: each line that comes in is answered by the protocol's lines.
 //
 // A search blocks this thread, and shared memory needs headers that a static site cannot set. So the
-// search asks now and then whether `stop` has come, in the best way that the host has:
+// search asks now and then whether `stop` or `cancel` has come, in the best way that the host has:
 // - Node can take a message without yielding.
 // - A browser with JavaScript promise integration suspends the search, and messages arrive.
-// - Any other fetches the order's token, a blob that the page revokes on `stop`.
+// - Any other fetches the order's tokens: blobs, of which the page revokes one on `stop` and both on `cancel`.
 
 /**
- * @typedef {{ line: string, token: string, weights?: string, isStopped?: boolean }} Order
+ * @typedef {{ line: string, token: string, cancelToken: string, weights?: string, state?: number }} Order
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
  * @property {(seed: number) => void} start
@@ -17,7 +17,7 @@
  * @property {() => number} take_book
  * @property {() => void} answer_for_file
  * @typedef {object} Suspension
- * @property {new (wait: () => Promise<boolean>) => WebAssembly.ImportValue} [Suspending]
+ * @property {new (wait: () => Promise<number>) => WebAssembly.ImportValue} [Suspending]
  * @property {(call: Exports["answer"]) => (isStopped: boolean) => Promise<number>} [promising]
  */
 
@@ -27,29 +27,39 @@ const importInNode = (name) => import(/* webpackIgnore: true */ /* @vite-ignore 
 const IS_NODE = typeof process !== "undefined" && Boolean(process.versions?.node);
 const { Suspending, promising } = /** @type {Suspension} */ (IS_NODE ? {} : WebAssembly);
 
+/** The states of an order, as the engine numbers them. */
+const [RUNNING, STOPPED, CANCELLED] = [0, 1, 2];
+
 /** The first is being answered. */
 const orders = /** @type {Order[]} */ ([]);
 /** @type {(line: string) => void} */
 let say = (line) => postMessage(line);
-/** @type {() => boolean} */
+/** @type {() => number} */
 let isStopped = () => {
+  const { token, cancelToken } = orders[0];
+  if (!isRevoked(token)) return RUNNING;
+  return cancelToken && isRevoked(cancelToken) ? CANCELLED : STOPPED;
+};
+
+/** @param {string} token */
+function isRevoked(token) {
   try {
     const request = new XMLHttpRequest();
-    request.open("GET", orders[0].token, false);
+    request.open("GET", token, false);
     request.send();
     return false;
   } catch {
     return true;
   }
-};
+}
 
-/** @returns {Promise<boolean>} */
+/** @returns {Promise<number>} */
 function isStoppedAfterYielding() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
       port1.close();
-      resolve(Boolean(orders[0].isStopped));
+      resolve(orders[0].state ?? RUNNING);
     };
     port2.postMessage(null);
   });
@@ -106,7 +116,7 @@ function give(engine, bytes) {
 async function answer(engine, order) {
   const attempt = () => {
     give(engine, new TextEncoder().encode(order.line));
-    return (promising?.(engine.answer) ?? engine.answer)(Boolean(order.isStopped));
+    return (promising?.(engine.answer) ?? engine.answer)(Boolean(order.state));
   };
   for (let missing; (missing = await attempt()); ) {
     const weights = order.weights ? new URL(order.weights) : new URL("./weights.bin", import.meta.url);
@@ -150,7 +160,10 @@ let loaded;
 async function receive(order) {
   const command = order.line.toLowerCase();
   const ends = (/** @type {Order} */ { line }) => command === "stop" || (command === "quit" && /\binfinite\b/i.test(line));
-  for (const earlier of orders) earlier.isStopped ||= ends(earlier);
+  for (const earlier of orders) {
+    if (command === "cancel") earlier.state = CANCELLED;
+    else if (ends(earlier)) earlier.state ??= STOPPED;
+  }
   if (orders.push(order) > 1) return;
   try {
     const engine = await (loaded ??= loadEngine());
@@ -167,7 +180,7 @@ if (IS_NODE) {
     say = (line) => parentPort.postMessage(line);
     isStopped = () => {
       for (let next; (next = receiveMessageOnPort(parentPort)); ) receive(next.message);
-      return Boolean(orders[0].isStopped);
+      return orders[0].state ?? RUNNING;
     };
     parentPort.on("message", receive);
   });

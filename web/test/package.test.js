@@ -43,6 +43,19 @@ for (const [name, options] of Object.entries({ WebAssembly: {}, "a WebSocket": {
       assert.equal((await engine.send("go depth 4")).depth, "4");
     }));
 
+    test("cancels a move, and records a resignation", withEngine(async (engine) => {
+      await engine.send("set info true");
+      await engine.play("f5");
+      const searches = [engine.send("go infinite", ({ depth }) => depth === "3" && engine.cancel()), engine.go()];
+      await Promise.all(searches.map((search) => assert.rejects(search, { code: "cancelled" })));
+      await engine.resign();
+      const { history, legal, over, margin, resigned } = await engine.state();
+      assert.deepEqual([history, legal, over, margin, resigned], [["f5"], [], true, 64, "white"]);
+      await engine.undo();
+      assert.deepEqual((await engine.state()).legal, ["f4", "d6", "f6"]);
+      assert.equal((await engine.go({ depth: 2 })).depth, 2);
+    }));
+
     test("gives typed replies to the common commands", withEngine(async (engine) => {
       await engine.play("f5", "d6");
       const { turn, legal, history, flips, black, over, margin } = await engine.state();

@@ -3,7 +3,7 @@
 use crate::board::{IllegalMove, MoveListError, NothingToUndo, ParseError};
 use crate::engine::player::ValueError;
 use crate::engine::{EngineError, SettingsError};
-use crate::notation::{Problem, ReadError};
+use crate::notation::{Problem, ReadError, is_line_end_or_control};
 
 #[derive(Clone, Copy, Debug, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -15,6 +15,7 @@ pub(crate) enum Code {
     Over,
     Empty,
     Limit,
+    Cancelled,
     /// Only a library user's own player can fail.
     Player,
 }
@@ -29,7 +30,7 @@ pub(crate) struct Refusal {
 
 impl Refusal {
     pub fn new(code: Code, message: impl ToString) -> Self {
-        let message = message.to_string().replace(char::is_control, " ");
+        let message = message.to_string().replace(is_line_end_or_control, " ");
         Self { code, message }
     }
 }

@@ -78,6 +78,7 @@ impl Inbox {
             stop: disconnect.child(),
             stop_infinite: disconnect.child(),
             stop_or_quit: disconnect.child(),
+            cancel: Stop::default(),
             early_blanks: 0,
             has_quit: false,
         };
@@ -152,6 +153,7 @@ struct Listener {
     stop: Stop,
     stop_infinite: Stop,
     stop_or_quit: Stop,
+    cancel: Stop,
     /// Empty lines before the dialect was known.
     early_blanks: usize,
     has_quit: bool,
@@ -204,7 +206,10 @@ impl Listener {
         if urgency == Urgency::Ignored {
             return true;
         }
-        if urgency == Urgency::Interrupts {
+        if urgency == Urgency::Cancels {
+            std::mem::take(&mut self.cancel).stop();
+        }
+        if matches!(urgency, Urgency::Interrupts | Urgency::Cancels) {
             std::mem::replace(&mut self.stop, self.disconnect.child()).stop();
             std::mem::replace(&mut self.stop_or_quit, self.disconnect.child()).stop();
         }
@@ -220,6 +225,7 @@ impl Listener {
             stop: self.stop.clone(),
             stop_infinite: self.stop_infinite.clone(),
             stop_or_quit: self.stop_or_quit.clone(),
+            cancel: self.cancel.clone(),
             urgency,
         };
         let has_room = |queue: &Queue| queue.size < MAX_QUEUED || queue.abandoned;

@@ -20,6 +20,8 @@ pub(crate) enum Urgency {
     EndsInfinite,
     /// It ends every search before it.
     Interrupts,
+    /// Like `Interrupts`, and the searches that it ends play no move.
+    Cancels,
     /// It is the last that is read.
     Quits,
 }
@@ -35,6 +37,8 @@ pub(crate) struct Request {
     pub stop_infinite: Stop,
     /// Like `stop`, but it also fires a moment after `quit`.
     pub stop_or_quit: Stop,
+    /// Fires just before `stop`, if the later line cancels.
+    pub cancel: Stop,
     pub urgency: Urgency,
 }
 
@@ -47,6 +51,7 @@ impl Request {
             stop: stop.clone(),
             stop_infinite: stop.clone(),
             stop_or_quit: stop.clone(),
+            cancel: Stop::default(),
             urgency,
         }
     }
@@ -58,11 +63,12 @@ impl Request {
     }
 }
 
-/// Trims a line and folds it to ASCII. The JSON string of a `load` is left as it is.
+/// Trims a line and folds it to ASCII. What is to be loaded, a JSON string or a file's name, is left
+/// as it is.
 pub(crate) fn cleaned(line: &str) -> String {
     let line = line.trim_start_matches('\u{feff}').trim();
     match split_word(line).0.as_str() {
-        "load" => line.to_owned(),
+        "load" | "loadsgf" => line.to_owned(),
         _ => to_ascii(line).trim().to_owned(),
     }
 }

@@ -15,7 +15,7 @@ const MAX_PERFT: u64 = 20;
 
 /// Each command's name, arguments and purpose.
 #[rustfmt::skip]
-pub(super) const COMMANDS: [(&str, &str, &str); 28] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 30] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
     ("newgame", "", "start again, with the same level and options"),
@@ -29,10 +29,12 @@ pub(super) const COMMANDS: [(&str, &str, &str); 28] = [
     ("eval", "", "the evaluation with no search"),
     ("book", "", "the opening book's moves, and the opening's name"),
     ("stop", "", "end the searches sent so far"),
+    ("cancel", "", "end them, and have go play nothing"),
+    ("resign", "[black|white]", "give up the game"),
     ("undo", "[N|black|white]", "take back discs"),
     ("redo", "[N]", "play them again"),
     ("moves", "", "list the legal moves"),
-    ("board", "", "the position and the moves so far"),
+    ("board", "", "the position, its legal moves and the moves so far"),
     ("history", "", "the moves with their passes, and the last named opening"),
     ("show", "", "draw the board"),
     ("result", "", "the disc counts, and the winner at the end"),
@@ -63,6 +65,8 @@ pub(in crate::protocol) enum Command {
     Review(Move, Level),
     Eval,
     Book,
+    /// The side that gives up, if it is not the one to move.
+    Resign(Option<Color>),
     Undo(usize),
     UndoColor(Color),
     Redo(usize),
@@ -78,7 +82,7 @@ pub(in crate::protocol) enum Command {
     Set(Option<Setting>),
     SetInfo(bool),
     Perft(u32),
-    /// `stop` or `quit`. They ended the searches on arrival, so only pondering is left to end.
+    /// `stop`, `cancel` or `quit`. They acted on arrival, so only pondering is left to end.
     Acknowledge,
 }
 
@@ -86,6 +90,7 @@ pub(in crate::protocol) fn urgency(line: &str) -> Urgency {
     match line {
         _ if line.is_empty() || line.starts_with('#') => Urgency::Ignored,
         _ if line.eq_ignore_ascii_case("stop") => Urgency::Interrupts,
+        _ if line.eq_ignore_ascii_case("cancel") => Urgency::Cancels,
         _ if line.eq_ignore_ascii_case("quit") => Urgency::Quits,
         _ => Urgency::Queued,
     }
@@ -126,6 +131,8 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         },
         ("book", []) => Command::Book,
         ("eval", []) => Command::Eval,
+        ("resign", []) => Command::Resign(None),
+        ("resign", [side]) => Command::Resign(Some(side.parse()?)),
         ("undo", []) => Command::Undo(1),
         ("undo", [what]) => match what.parse() {
             Ok(color) => Command::UndoColor(color),
@@ -156,7 +163,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         ("set", []) => Command::Set(None),
         ("set", [name, value]) => Command::Set(Some(Setting::parse(name, value)?)),
         ("perft", [depth]) => Command::Perft(number(depth, 0..=MAX_PERFT)? as u32),
-        ("stop" | "quit", []) => Command::Acknowledge,
+        ("stop" | "cancel" | "quit", []) => Command::Acknowledge,
         _ => return Err(usage_error(&name)),
     })
 }

@@ -1,5 +1,5 @@
 //! What the native protocol knows of a game besides the engine's own moves: the discs that have been
-//! taken back, and those that filled an empty centre.
+//! taken back, those that filled an empty centre, and a resignation.
 
 use crate::board::{Bitboard, Color, Game, Move, NothingToUndo, Position, Square};
 use crate::engine::Engine;
@@ -12,13 +12,16 @@ pub(super) struct History {
     placed: Option<Vec<Square>>,
     /// The moves that `redo` would play, in order, passes included.
     undone: Vec<Move>,
+    /// The side that has resigned. `undo` and `redo` count that as one step after the last disc.
+    resigned: Option<Color>,
+    undone_resignation: Option<Color>,
 }
 
 impl History {
     pub fn from_empty(engine: &mut Engine, moves: &[Move]) -> Result<Self, Refusal> {
         let mut history = Self {
             placed: Some(Vec::new()),
-            undone: Vec::new(),
+            ..Self::default()
         };
         let mut game = Game::from_position(Position::EMPTY);
         history.play(&mut game, moves)?;
@@ -73,24 +76,42 @@ impl History {
         Ok(())
     }
 
-    pub fn forget_undone(&mut self) {
+    fn forget_undone(&mut self) {
         self.undone.clear();
+        self.undone_resignation = None;
     }
 
-    /// Counts the discs played since this side's last one, that one included.
-    pub fn discs_since(&self, game: &Game, side: Color) -> Result<usize, NothingToUndo> {
-        let mut discs = self
+    pub fn resigned(&self) -> Option<Color> {
+        self.resigned
+    }
+
+    pub fn resign(&mut self, side: Color) {
+        self.resigned = Some(side);
+        self.forget_undone();
+    }
+
+    /// Counts the steps since this side's last disc or its resignation, that one included.
+    pub fn steps_since(&self, game: &Game, side: Color) -> Result<usize, NothingToUndo> {
+        let discs = self
             .moves(game)
             .into_iter()
-            .rev()
             .filter(|&(_, mv)| mv != Move::Pass);
-        Ok(discs
-            .position(|(mover, _)| mover == side)
-            .ok_or(NothingToUndo)?
-            + 1)
+        let steps = discs.map(|(mover, _)| mover).chain(self.resigned);
+        Ok(steps.rev().position(|it| it == side).ok_or(NothingToUndo)? + 1)
     }
 
-    pub fn undo(&mut self, game: &mut Game, discs: usize) -> Result<(), Refusal> {
+    /// Takes back some steps, and returns how many of them were discs.
+    pub fn undo(&mut self, game: &mut Game, steps: usize) -> Result<usize, Refusal> {
+        let resigned = self.resigned.filter(|_| steps > 0);
+        let discs = steps - usize::from(resigned.is_some());
+        let undone_resignation = resigned.or(self.undone_resignation);
+        self.undo_discs(game, discs)?;
+        self.resigned.take_if(|_| steps > 0);
+        self.undone_resignation = undone_resignation;
+        Ok(discs)
+    }
+
+    fn undo_discs(&mut self, game: &mut Game, discs: usize) -> Result<(), Refusal> {
         let Some(later) = discs.checked_sub(1) else {
             return Ok(());
         };
@@ -111,16 +132,20 @@ impl History {
         Ok(())
     }
 
-    /// Plays discs that were taken back, each with the passes that went with it.
-    pub fn redo(&mut self, game: &mut Game, discs: usize) -> Result<(), Refusal> {
+    /// Takes again steps that were taken back, each disc with the passes that went with it. Returns
+    /// how many of them were discs.
+    pub fn redo(&mut self, game: &mut Game, steps: usize) -> Result<usize, Refusal> {
         let starts = (0..self.undone.len()).filter(|&at| self.undone[at] != Move::Pass);
+        let (mut undone, mut resignation) = (self.undone.clone(), self.undone_resignation);
+        let resigned = resignation.take_if(|_| steps > starts.clone().count());
+        let discs = steps - usize::from(resigned.is_some());
         let end = starts.chain([self.undone.len()]).nth(discs);
         let end =
             end.ok_or_else(|| Refusal::new(Code::Empty, "there are too few moves to redo"))?;
-        let mut undone = self.undone.clone();
         self.play(game, &undone.drain(..end).collect::<Vec<_>>())?;
-        self.undone = undone;
-        Ok(())
+        (self.undone, self.undone_resignation) = (undone, resignation);
+        self.resigned = self.resigned.or(resigned);
+        Ok(discs)
     }
 }
 

@@ -4,3 +4,4 @@ pub(super) mod command;
 mod history;
 pub(super) mod records;
 pub(super) mod server;
+mod state;

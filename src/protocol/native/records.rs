@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use crate::board::{Game, Position};
+use crate::board::{Color, Game, Position};
 use crate::notation::formats::wthor::NameFiles;
-use crate::notation::{Format, ReadError, Reader, Record};
+use crate::notation::{Format, ReadError, Reader, Record, Termination, is_line_end_or_control};
 use crate::protocol::common::{Code, Refusal};
 use crate::protocol::io::Outbox;
 
@@ -83,7 +83,7 @@ impl Records {
                 faults += 1;
                 if faults <= MAX_FAULTS && reached.is_none() {
                     let number = fault.place().game.unwrap_or(0);
-                    let text = fault.to_string().replace(char::is_control, " ");
+                    let text = fault.to_string().replace(is_line_end_or_control, " ");
                     lines += &format!("info game={number} {kind} {text}\n");
                 }
             }
@@ -92,7 +92,8 @@ impl Records {
             if let Ok(record) = record
                 && reached.is_none_or(|discs| record.game.reaches(discs))
             {
-                lines += &format!("info game={games} record {}", record.to_text(Format::Jsonl));
+                let text = record.to_text(Format::Jsonl);
+                lines += &framed(&format!("game={games} record {text}"), Format::Jsonl);
             }
         }
         write!(out, "{lines}");
@@ -105,15 +106,10 @@ impl Records {
         for record in self.uploaded()? {
             let record = record?;
             games = count_game(games)?;
-            text += &record.to_text(format);
-            lost.extend(
-                record
-                    .lost_in(format)
-                    .into_iter()
-                    .map(|(keyword, _)| keyword),
-            );
+            text += &record.to_readable_text(format)?;
+            lost.extend(keywords_lost(&record, format));
         }
-        text.lines().for_each(|line| writeln!(out, "info {line}"));
+        write!(out, "{}", framed(&text, format));
         Ok(format!(
             "games={games} lost={}",
             Vec::from_iter(lost).join(",")
@@ -131,7 +127,7 @@ impl Records {
         let mut warn = |fault: &ReadError| {
             faults += 1;
             if faults <= MAX_WARNINGS {
-                let fault = fault.to_string().replace(char::is_control, " ");
+                let fault = fault.to_string().replace(is_line_end_or_control, " ");
                 writeln!(out, "info warning {fault}");
             }
         };
@@ -155,15 +151,54 @@ impl Records {
         Ok((self.loaded.insert(record), games))
     }
 
-    pub fn export(&self, game: &Game, format: Format, out: &mut Outbox) {
-        let record = match &self.loaded {
+    /// Writes the game, and returns the fields of the `ok` line.
+    pub fn export(
+        &self,
+        game: &Game,
+        resigned: Option<Color>,
+        format: Format,
+        out: &mut Outbox,
+    ) -> Result<String, Refusal> {
+        let mut record = match &self.loaded {
             Some(loaded) if loaded.game == *game => loaded.clone(),
             _ => Record::new("", "", game.clone()),
         };
-        for line in (format.header().to_owned() + &record.to_text(format)).lines() {
-            writeln!(out, "info {line}");
+        if let Some(loser) = resigned {
+            (record.named_winner, record.cause) = (None, None);
+            record = record.forfeited(loser, Termination::Resign);
         }
+        let text = format.header().to_owned() + &record.to_readable_text(format)?;
+        write!(out, "{}", framed(&text, format));
+        Ok(
+            match Vec::from_iter(keywords_lost(&record, format)).join(",") {
+                lost if lost.is_empty() => lost,
+                lost => format!("lost={lost}"),
+            },
+        )
     }
+}
+
+fn keywords_lost(record: &Record, format: Format) -> BTreeSet<&'static str> {
+    let lost = record.lost_in(format).into_iter();
+    lost.map(|(keyword, _)| keyword).collect()
+}
+
+/// Text as `info` lines. Clients disagree on which characters end a line, so of all those only our
+/// own line feeds are left.
+fn framed(text: &str, format: Format) -> String {
+    let mut lines = String::new();
+    for line in text.lines().flat_map(|line| line.split('\r')) {
+        lines += "info ";
+        for c in line.chars() {
+            match c {
+                _ if c == '\t' || !is_line_end_or_control(c) => lines.push(c),
+                _ if format == Format::Jsonl => lines += &format!("\\u{:04x}", u32::from(c)),
+                _ => lines.push(' '),
+            }
+        }
+        lines.push('\n');
+    }
+    lines
 }
 
 fn count_game(games: u64) -> Result<u64, Refusal> {

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::command;
 use super::command::{COMMANDS, Command, LIMITS};
-use super::history::{History, last_flips};
+use super::history::History;
 use super::records::Records;
-use crate::board::{Bitboard, Color, Game, Move, Position, Square};
+use super::{command, state};
+use crate::board::{Bitboard, Game, Move, Position};
 use crate::book::{BookMove, opening_name};
 use crate::engine::analysis::Judge;
 use crate::engine::player::Setting;
-use crate::engine::{Engine, Level, Settings};
-use crate::notation::Reader;
+use crate::engine::{Engine, EngineError, Level, Settings};
+use crate::notation::{Reader, is_line_end_or_control};
 use crate::protocol::common::{
     Code, Refusal, one_word_name, program_name, say_ranking, search_fields,
 };
@@ -75,6 +75,16 @@ impl Server {
     ) -> Reply {
         let position = engine.game().position();
         match command {
+            Command::Play(_)
+            | Command::Go(_)
+            | Command::Hint(_)
+            | Command::Solve(..)
+            | Command::Review(..)
+            | Command::Resign(_)
+                if self.history.resigned().is_some() =>
+            {
+                return Err(EngineError::GameOver.into());
+            }
             Command::Hello => return Ok(hello(engine)),
             Command::Help => say_help(out),
             Command::NewGame => {
@@ -82,9 +92,13 @@ impl Server {
                 self.history = History::default();
             }
             Command::SetBoard((game, warnings)) => {
-                warnings
-                    .iter()
-                    .for_each(|it| writeln!(out, "info warning {it}"));
+                warnings.iter().for_each(|it| {
+                    writeln!(
+                        out,
+                        "info warning {}",
+                        it.replace(is_line_end_or_control, " ")
+                    )
+                });
                 self.set_game(engine, game);
             }
             Command::SetEmptyBoard(moves) => self.history = History::from_empty(engine, &moves)?,
@@ -93,17 +107,23 @@ impl Server {
                 level.into_iter().for_each(|level| engine.set_level(level));
                 return Ok(format!("level={}", one_word_name(engine)));
             }
-            Command::Go(limits) => return self.go(engine, &limits, out),
+            Command::Go(limits) => return self.go(engine, &limits, &request.cancel, out),
             Command::Hint(hint) => {
                 let started = Instant::now();
                 let show = |out: &mut Outbox, ranked: &[Choice]| {
                     say_ranking(out, ranked, started.elapsed())
                 };
-                let ranked = out.stream_hint(engine, &hint, show)?;
+                let moves = hint.moves.as_deref().unwrap_or_default();
+                let ranked =
+                    after_implied_pass(engine, moves, |it| out.stream_hint(it, &hint, show))?;
                 return Ok(search_fields(&ranked[0], started.elapsed()));
             }
             Command::Solve(proof, limits) => return self.solve(engine, proof, &limits, out),
-            Command::Review(mv, level) => return review(engine, mv, level, &request.stop),
+            Command::Review(mv, level) => {
+                return after_implied_pass(engine, &[mv], |it| {
+                    review(it, mv, level, &request.stop)
+                });
+            }
             Command::Eval => {
                 return Ok(format!(
                     "discs={:.2}",
@@ -111,22 +131,29 @@ impl Server {
                 ));
             }
             Command::Book => return book(engine, out),
-            Command::Undo(discs) => return self.undo(engine, discs),
-            Command::UndoColor(side) => {
-                return self.undo(engine, self.history.discs_since(engine.game(), side)?);
+            Command::Resign(_) if position.is_over() => return Err(EngineError::GameOver.into()),
+            Command::Resign(side) => {
+                self.history.resign(side.unwrap_or(position.turn()));
+                engine.rest();
             }
-            Command::Redo(discs) => {
-                self.history.redo(engine.game_mut(), discs)?;
+            Command::Undo(steps) => return self.undo(engine, steps),
+            Command::UndoColor(side) => {
+                return self.undo(engine, self.history.steps_since(engine.game(), side)?);
+            }
+            Command::Redo(steps) => {
+                let discs = self.history.redo(engine.game_mut(), steps)?;
                 return Ok(format!("redone={discs}"));
             }
-            Command::Moves if position.must_pass() => return Ok("moves=pass".into()),
-            Command::Moves => return Ok(format!("moves={}", position.legal_moves())),
-            Command::Board => {
-                return Ok(board(engine.game(), &self.history.squares(engine.game())));
+            Command::Moves => {
+                return Ok(format!(
+                    "moves={}",
+                    state::legal_moves(engine.game(), &self.history)
+                ));
             }
-            Command::History => return Ok(history(engine.game())),
+            Command::Board => return Ok(state::board(engine.game(), &self.history)),
+            Command::History => return Ok(state::moves_so_far(engine.game())),
             Command::Show => say_diagram(out, position),
-            Command::Result => return Ok(result(position, position.is_over())),
+            Command::Result => return Ok(state::result(engine.game(), &self.history)),
             Command::Upload(_) if IS_WORKER => return Err(for_other_module()),
             Command::Upload(command) => return self.records.run(command, out),
             Command::Load(text, number) => {
@@ -140,7 +167,11 @@ impl Server {
                 self.set_game(engine, game);
                 return Ok(format!("games={games}"));
             }
-            Command::Export(format) => self.records.export(engine.game(), format, out),
+            Command::Export(format) => {
+                return self
+                    .records
+                    .export(engine.game(), self.history.resigned(), format, out);
+            }
             Command::Set(None) => return Ok(options(engine.settings(), self.sends_info)),
             Command::Set(Some(setting)) => self.set(engine, setting)?,
             Command::SetInfo(sends) => self.sends_info = sends,
@@ -164,9 +195,8 @@ impl Server {
     ) -> Reply {
         let position = engine.game().position();
         match command {
-            Command::Moves => Ok(format!("moves={}", position.free_centre())),
-            Command::Result => Ok(result(position, false)),
             Command::Go(_) => {
+                refuse_if_cancelled(&request.cancel)?;
                 let square = engine.pick(position.free_centre());
                 let choice = Choice::from(
                     square.ok_or_else(|| Refusal::new(Code::Over, "the centre is full"))?,
@@ -177,6 +207,7 @@ impl Server {
             Command::Hint(_)
             | Command::Solve(..)
             | Command::Review(..)
+            | Command::Resign(_)
             | Command::Eval
             | Command::Perft(_)
             | Command::Export(_) => Err(Refusal::new(Code::Board, "the centre is not full yet")),
@@ -189,8 +220,8 @@ impl Server {
         self.history = History::default();
     }
 
-    fn undo(&mut self, engine: &mut Engine, discs: usize) -> Reply {
-        self.history.undo(engine.game_mut(), discs)?;
+    fn undo(&mut self, engine: &mut Engine, steps: usize) -> Reply {
+        let discs = self.history.undo(engine.game_mut(), steps)?;
         Ok(format!("undone={discs}"))
     }
 
@@ -208,7 +239,13 @@ impl Server {
         }
     }
 
-    fn go(&mut self, engine: &mut Engine, limits: &Limits, out: &mut Outbox) -> Reply {
+    fn go(
+        &mut self,
+        engine: &mut Engine,
+        limits: &Limits,
+        cancel: &Stop,
+        out: &mut Outbox,
+    ) -> Reply {
         let (started, position) = (Instant::now(), engine.game().position());
         let fields = |choice: &Choice| {
             let flips = choice
@@ -218,12 +255,13 @@ impl Server {
             format!("{} flips={flips}", search_fields(choice, started.elapsed()))
         };
         let choice = match self.sends_info {
-            true => engine.go_with_progress(limits, &mut |best| {
+            true => engine.choose_with_progress(limits, &mut |best| {
                 send_iteration(out, &fields(&best[0]), limits)
             })?,
-            false => engine.go(limits)?,
+            false => engine.choose(limits)?,
         };
-        self.history.forget_undone();
+        refuse_if_cancelled(cancel)?;
+        self.history.play(engine.game_mut(), &[choice.mv])?;
         Ok(fields(&choice))
     }
 
@@ -278,6 +316,30 @@ pub(in crate::protocol) fn needs_book(engine: &Engine, request: &Request) -> boo
         Some(Ok(Command::Book | Command::Review(..))) => true,
         _ => false,
     }
+}
+
+fn refuse_if_cancelled(cancel: &Stop) -> Result<(), Refusal> {
+    match cancel.is_stopped() {
+        true => Err(Refusal::new(Code::Cancelled, "no move was played")),
+        false => Ok(()),
+    }
+}
+
+/// Runs a search of some moves. If they are discs and the side to move must pass, they are the other
+/// side's, as in `play`. The game stays as it is.
+fn after_implied_pass<T>(
+    engine: &mut Engine,
+    moves: &[Move],
+    search: impl FnOnce(&mut Engine) -> T,
+) -> T {
+    let plies = engine.game().plies().len();
+    if !moves.is_empty() && !moves.contains(&Move::Pass) {
+        // This is refused unless the pass is forced.
+        engine.game_mut().play(Move::Pass).ok();
+    }
+    let found = search(engine);
+    engine.game_mut().truncate(plies);
+    found
 }
 
 /// Reports an iteration, and stops the search if the client has gone.
@@ -336,8 +398,10 @@ fn book(engine: &Engine, out: &mut Outbox) -> Reply {
             write!(out, " score={} discs={discs:.2}", discs.round() as i32);
         }
         if known.games > 0 {
-            let (games, wins, draws) = (known.games, known.wins, known.draws);
-            write!(out, " games={games} wins={wins} draws={draws}");
+            write!(out, " games={}", known.games);
+        }
+        if known.has_results {
+            write!(out, " wins={} draws={}", known.wins, known.draws);
         }
         writeln!(out);
     }
@@ -347,17 +411,6 @@ fn book(engine: &Engine, out: &mut Outbox) -> Reply {
 
 fn for_other_module() -> Refusal {
     Refusal::new(Code::Syntax, "type the commands for files in ASCII")
-}
-
-fn history(game: &Game) -> String {
-    let moves: Vec<_> = game.plies().iter().map(|ply| ply.mv.to_string()).collect();
-    let name = game.positions().rev().find_map(opening_name);
-    let name = name.unwrap_or_default().replace(' ', "_");
-    format!(
-        "first={} moves={} opening={name}",
-        game.start().turn(),
-        moves.join(",")
-    )
 }
 
 fn hello(engine: &Engine) -> String {
@@ -382,31 +435,6 @@ fn say_diagram(out: &mut Outbox, position: Position) {
     for line in position.diagram().lines() {
         writeln!(out, "info {line}");
     }
-}
-
-fn board(game: &Game, squares: &[Square]) -> String {
-    let history: String = squares.iter().map(Square::to_string).collect();
-    let last = &history[history.len().saturating_sub(2)..];
-    let (board, turn) = (game.position().board(), game.position().turn());
-    format!(
-        "board={board} turn={turn} last={last} history={history} flips={}",
-        last_flips(game)
-    )
-}
-
-fn result(position: Position, is_over: bool) -> String {
-    let (black, white) = (position.count(Color::Black), position.count(Color::White));
-    if !is_over {
-        let turn = position.turn();
-        return format!("state=playing turn={turn} black={black} white={white}");
-    }
-    let margin = position.margin();
-    let winner = match margin {
-        1.. => "black",
-        0 => "draw",
-        ..0 => "white",
-    };
-    format!("state=over winner={winner} black={black} white={white} margin={margin}")
 }
 
 fn options(settings: &Settings, sends_info: bool) -> String {

@@ -14,12 +14,14 @@ use crate::{Engine, Level, Settings, Stop, Weights, set_clock};
 const POLL_MILLIS: f64 = 20.0;
 /// A module has 4 GiB at most, and a phone grants less.
 const MAX_HASH: usize = 1024;
+const CANCELLED: u32 = 2;
 
 // SAFETY: the host's functions take nothing and give numbers.
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     /// In milliseconds.
     safe fn now() -> f64;
+    /// 0 while the line may go on, 1 after `stop`, and [`CANCELLED`] after `cancel`.
     safe fn is_stopped() -> u32;
 }
 
@@ -76,7 +78,8 @@ extern "C" fn answer(is_stopped_already: bool) -> Missing {
         stop.stop();
     }
     POLLED.set(now());
-    let request = take_request(&stop);
+    let mut request = take_request(&stop);
+    request.cancel = Stop::when(|| is_stopped() == CANCELLED);
     WORKER.with_borrow_mut(|worker| {
         let worker = worker.as_mut().expect("`start` comes first");
         if !worker.has_weights && needs_weights(&worker.engine, &request) {
