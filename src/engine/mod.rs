@@ -13,7 +13,6 @@ use std::time::Duration;
 pub use self::background::{Background, Pending};
 pub use self::player::{Fault, Level, Player, Settings, SettingsError};
 use self::player::{MAX_MOVETIME, PERFECT, Progress, Setting};
-#[cfg(feature = "cli")]
 pub(crate) use self::time_limit::TimeLimit;
 use self::time_limit::Timekeeper;
 use crate::board::{Bitboard, Game, IllegalMove, Move, Square, perft};
@@ -181,7 +180,6 @@ impl Engine {
     }
 
     /// Limits the time of the searches that come with no such limit of their own.
-    #[cfg(feature = "cli")]
     pub(crate) fn limit_time(&mut self, limit: TimeLimit) {
         self.timekeeper.limit = Some(limit);
     }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use crate::search::{Clock, Clocks, Limits};
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) enum TimeLimit {
     PerMove(Duration),
     /// Each side's time for all of its moves in a game.

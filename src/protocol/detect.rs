@@ -26,18 +26,13 @@ impl Dialect {
             Self::Nboard => nboard::command::urgency(line),
             Self::Cassio => cassio::command::urgency(line),
             Self::Ugi => ugi::command::urgency(line),
-            #[cfg(feature = "cli")]
             Self::Edax => super::edax::command::urgency(line),
         }
     }
 
     /// Whether the engine writes something before the first command.
     pub(super) fn speaks_first(self) -> bool {
-        match self {
-            #[cfg(feature = "cli")]
-            Self::Edax => true,
-            _ => false,
-        }
+        self == Self::Edax
     }
 
     /// Whether this line leaves the dialect for another, as some commands of Edax's console do.

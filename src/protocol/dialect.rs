@@ -17,8 +17,8 @@ pub enum Dialect {
     Cassio,
     /// The Universal Game Interface, as cutegames speaks it.
     Ugi,
-    /// Edax's plain console. It speaks first, so it is never detected. It needs the `cli` feature.
-    #[cfg(feature = "cli")]
+    /// Edax's plain console. It speaks first, so it is never detected. Its commands that name
+    /// a file work only in the `reversi` binary.
     Edax,
 }
 
@@ -32,7 +32,6 @@ impl FromStr for Dialect {
             Self::Nboard,
             Self::Cassio,
             Self::Ugi,
-            #[cfg(feature = "cli")]
             Self::Edax,
         ];
         all.into_iter()

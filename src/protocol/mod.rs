@@ -4,7 +4,6 @@ mod cassio;
 pub(crate) mod common;
 mod detect;
 mod dialect;
-#[cfg(feature = "cli")]
 pub(crate) mod edax;
 pub(crate) mod gtp;
 pub(crate) mod io;

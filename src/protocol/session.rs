@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use super::detect::foreign_protocol;
 use super::io::{Inbox, MAX_LINE, Outbox, Request, Urgency, cleaned};
-use super::{Dialect, Transcript, cassio, gtp, native, nboard, ugi};
+use super::{Dialect, Transcript, cassio, edax, gtp, native, nboard, ugi};
 use crate::engine::Engine;
 use crate::search::Stop;
 
@@ -55,8 +55,7 @@ pub struct Session {
     gtp: gtp::server::Server,
     nboard: nboard::server::Server,
     cassio: cassio::server::Server,
-    #[cfg(feature = "cli")]
-    edax: super::edax::Server,
+    edax: edax::Server,
 }
 
 impl Session {
@@ -72,8 +71,7 @@ impl Session {
             gtp: gtp::server::Server::default(),
             nboard: nboard::server::Server::default(),
             cassio: cassio::server::Server::default(),
-            #[cfg(feature = "cli")]
-            edax: super::edax::Server::default(),
+            edax: edax::Server::default(),
         }
     }
 
@@ -107,9 +105,13 @@ impl Session {
         self.transcript = Some(transcript);
     }
 
-    /// Continues from a console that has been set up with Edax's flags.
+    /// Continues from a console that has been set up with Edax's flags. If the client asks for GTP
+    /// in Edax's words, it `has_edaxs_gtp`.
     #[cfg(feature = "cli")]
-    pub(crate) fn use_console(&mut self, console: super::edax::Server) {
+    pub(crate) fn use_console(&mut self, console: edax::Server, has_edaxs_gtp: bool) {
+        if has_edaxs_gtp {
+            self.gtp.edax_host = Some(console.host);
+        }
         self.edax = console;
     }
 
@@ -165,7 +167,6 @@ impl Session {
         }
         (self.has_begun, self.dialect) = (true, Some(request.dialect));
         let engine = &mut self.engine;
-        #[cfg(feature = "cli")]
         self.edax.end_prompt(out);
         match request.dialect {
             Dialect::Native => self.native.answer(engine, request, out),
@@ -173,14 +174,12 @@ impl Session {
             Dialect::Nboard => self.nboard.answer(engine, request, out),
             Dialect::Cassio => self.cassio.answer(engine, request, inbox, out),
             Dialect::Ugi => ugi::server::answer(engine, request, inbox, out),
-            #[cfg(feature = "cli")]
             Dialect::Edax => self.edax.answer(engine, request, out),
         }
         out.send()
     }
 
     fn say_goodbye(&mut self, out: &mut Outbox) {
-        #[cfg(feature = "cli")]
         self.edax.end_prompt(out);
         if self.dialect == Some(Dialect::Cassio) {
             out.say("bye bye.");

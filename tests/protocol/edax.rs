@@ -205,13 +205,12 @@ fn bad_input_gets_a_warning_and_a_new_prompt_and_changes_nothing() {
         ("a1", "Unknown command/Illegal move: \"a1 \""),
         ("play f5 d6 a1", "a1"),
         ("setboard XXOO X", "the board ends after"),
-        ("level 61", "is not a level"),
+        ("level strong", "is not a level"),
         ("move-time soon", "a time in seconds"),
-        ("hint many", "a whole number"),
         ("book-file nowhere.dat", "nowhere.dat"),
         ("solve nowhere.obf", "nowhere.obf"),
         ("load nowhere.txt", "nowhere.txt"),
-        ("auto-swap on", "ignores Edax's option auto-swap"),
+        ("auto-swap on", "does not support Edax's option auto-swap"),
         (&long, "too long"),
     ] {
         let outcome = run(&["-q"], format!("{line}\ngo\n"));
@@ -255,14 +254,29 @@ fn only_edaxs_name_or_flags_choose_the_console() {
         ],
         &["-l", "5"],
         &["-h", "20"],
-        &["--level", "5", "--eval-file", "none.dat", "--ponder", "off"],
+        &[
+            "--level",
+            "5",
+            "-q",
+            "--eval-file",
+            "none.dat",
+            "--ponder",
+            "off",
+        ],
     ] {
         assert_eq!(script(flags, "").last().unwrap(), ">", "{flags:?}");
     }
     let ours = ["--level", "5", "--ponder", "--cpu", "scalar"];
     assert_eq!(script(&ours, "moves\n"), ["ok moves=d3,c4,f5,e6"]);
     assert!(script(&["-h"], "").join("\n").contains("Usage:"));
-    assert_eq!(run(&["-l", "many"], "").code, Some(2));
+    for flags in [
+        &["--depth", "5"][..],
+        &["--protocol", "gtp", "--depth", "5"],
+        &["--protocol", "native", "--name", "x"],
+    ] {
+        let outcome = run(flags, "");
+        assert_eq!((outcome.code, &*outcome.stdout), (Some(2), ""), "{flags:?}");
+    }
     assert!(
         run(&["-q", "-v"], "")
             .stderr
@@ -289,8 +303,21 @@ fn options_come_from_edax_ini_and_a_missing_book_is_an_empty_one() {
     let mut console = Console::start(&sandbox, BINARY, "-book-file data/book.dat");
     assert_eq!(console.read(), "");
     assert!(console.ask("hint").starts_with("\n    2   "));
-    sandbox.write("edax.ini", "level 2\nlevle 3\n");
-    sandbox.fails("-q", 2, "edax.ini:2: \"levle\"");
+    sandbox.write(
+        "edax.ini",
+        "level 2\nbook depth 40\no more.ini\no none.ini\n",
+    );
+    sandbox.write("more.ini", "level 3\nbook-usage off\no edax.ini\n");
+    for warning in [
+        "edax.ini:2: \"book\"",
+        "edax.ini includes itself",
+        "none.ini",
+    ] {
+        sandbox.warns("-q", warning);
+    }
+    let mut console = Console::start(&sandbox, BINARY, "-q");
+    console.read();
+    assert!(console.ask("hint").starts_with("\n    3   "));
 }
 
 #[test]

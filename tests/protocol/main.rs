@@ -11,6 +11,7 @@ mod trees;
 mod cassio;
 mod dialects;
 mod edax;
+mod edax_leniency;
 mod front_end;
 mod gtp;
 mod gui;

@@ -3,10 +3,17 @@
 use std::path::PathBuf;
 
 use super::EdaxOption;
-use crate::board::{Move, Position};
+use super::options::clamped;
+use crate::board::{Color, Move, Position, Symmetry};
+use crate::book::opening_moves;
+use crate::notation::syntax::position::cell;
 use crate::notation::{parse_moves, parse_position};
-use crate::protocol::common::{Code, Refusal, count};
+use crate::protocol::common::{Code, Refusal};
 use crate::protocol::io::{Urgency, split_word};
+
+/// Edax's commands for which we have nothing.
+const UNSUPPORTED: &str = "xboard symetry ouverture options resources seek estimate mobility \
+    select-hard weval edaxify debug-pv";
 
 pub(super) enum Command {
     /// An empty line or a comment.
@@ -19,6 +26,10 @@ pub(super) enum Command {
     Load(PathBuf),
     Move(Move),
     Play(Vec<Move>),
+    /// The line that the engine follows for as long as the game does.
+    Force(Vec<Move>),
+    Transform(Symmetry),
+    Opening,
     Undo,
     Redo,
     Go,
@@ -29,6 +40,7 @@ pub(super) enum Command {
     Help,
     /// A job that the console does not do, with the command of ours that does it.
     Elsewhere(&'static str),
+    Unsupported(String),
     Quit,
 }
 
@@ -41,26 +53,54 @@ pub(super) fn split_command(line: &str) -> (String, &str) {
     (name, rest.strip_prefix('=').unwrap_or(rest).trim_start())
 }
 
-pub(super) fn parse(line: &str) -> Result<Command, Refusal> {
+/// `warnings` gets what was amiss in a command that is carried out all the same.
+pub(super) fn parse(line: &str, warnings: &mut Vec<String>) -> Result<Command, Refusal> {
     let (name, rest) = split_command(line);
+    let mut number = |default, range| match rest {
+        "" => default,
+        _ => clamped(&name, rest, range, warnings).unwrap_or_else(|error| {
+            warnings.push(format!("{name}: {error}, so it is set to {default}"));
+            default
+        }),
+    };
     Ok(match (name.as_str(), rest) {
         ("", _) => Command::Nothing,
         _ if name.starts_with('#') => Command::Nothing,
         ("i" | "init", _) => Command::Init,
         ("n" | "new", "") => Command::New,
-        ("setboard", _) => Command::SetBoard(parse_position(rest)?),
+        ("setboard", _) => Command::SetBoard(parse_board(rest, warnings)?),
         ("o" | "open" | "load", _) => Command::Load(rest.into()),
-        ("play", _) => Command::Play(parse_moves(rest)?),
+        ("play", _) => Command::Play(parse_line(rest)?),
+        ("force", _) => Command::Force(parse_line(rest)?),
+        ("vmirror", _) => Command::Transform(Symmetry::MirrorRows),
+        ("hmirror", _) => Command::Transform(Symmetry::MirrorColumns),
+        ("rotate", _) => {
+            Command::Transform(match number(90, i64::MIN..=i64::MAX).rem_euclid(360) {
+                90 => Symmetry::TurnLeft,
+                180 => Symmetry::HalfTurn,
+                270 => Symmetry::TurnRight,
+                _ => {
+                    return Err(Refusal::new(
+                        Code::Limit,
+                        "the angle must be 90, 180 or 270",
+                    ));
+                }
+            })
+        }
+        ("opening", _) => Command::Opening,
         ("u" | "undo", _) => Command::Undo,
         ("r" | "redo", _) => Command::Redo,
         ("go", _) => Command::Go,
-        ("hint", "") => Command::Hint(1),
-        ("hint", _) => Command::Hint(count(rest, 1)?),
+        ("hint", _) => Command::Hint(number(1, 1..=60) as usize),
         ("solve", _) => Command::Solve(rest.into()),
         // `stop` has ended the search on arrival, and in its turn it ends automatic play.
-        ("stop", _) | ("m" | "mode", "") => set("mode", "3")?,
-        ("m", _) => set("mode", rest)?,
-        ("b" | "book", _) => parse_book(rest)?,
+        ("stop", _) => set("mode", "3", warnings)?,
+        ("m" | "mode", _) => set(
+            "mode",
+            &number(3, i64::MIN..=i64::MAX).to_string(),
+            warnings,
+        )?,
+        ("b" | "book", _) => parse_book(rest, warnings)?,
         ("v" | "version", _) => Command::Version,
         ("?" | "help", _) => Command::Help,
         ("q" | "quit" | "exit", _) => Command::Quit,
@@ -73,15 +113,39 @@ pub(super) fn parse(line: &str) -> Result<Command, Refusal> {
         ("perft" | "count", _) => Command::Elsewhere("perft"),
         ("bench", _) => Command::Elsewhere("bench"),
         ("wtest", _) => Command::Elsewhere("solve"),
+        _ if UNSUPPORTED.split_whitespace().any(|it| it == name) => Command::Unsupported(name),
         _ => match name.parse() {
             Ok(mv) if rest.is_empty() => Command::Move(mv),
-            _ => set(name.trim_start_matches('-'), rest)?,
+            _ => set(name.trim_start_matches('-'), rest, warnings)?,
         },
     })
 }
 
-fn parse_book(text: &str) -> Result<Command, Refusal> {
+/// Reads a board as Edax does, which passes over every character that is not a square. The first
+/// disc after the 64 squares is the side to move.
+fn parse_board(text: &str, warnings: &mut Vec<String>) -> Result<Position, Refusal> {
+    let mut marks = text.chars().filter(|&c| cell(c).is_some());
+    let board: String = marks.by_ref().take(64).collect();
+    let side = if board.chars().count() == 64 { "X" } else { "" };
+    let position = parse_position(&format!("{board} {side}"))?;
+    let turn = marks.find_map(|c| cell(c).flatten()).unwrap_or_else(|| {
+        let turn = [Color::Black, Color::White][position.empty_squares().len() % 2];
+        warnings.push(format!(
+            "the board has no side to move; by its empty squares, it is {turn}"
+        ));
+        turn
+    });
+    Ok(position.with_turn(turn))
+}
+
+/// Moves, or the name of an opening.
+fn parse_line(text: &str) -> Result<Vec<Move>, Refusal> {
+    Ok(parse_moves(opening_moves(text).unwrap_or(text))?)
+}
+
+fn parse_book(text: &str, warnings: &mut Vec<String>) -> Result<Command, Refusal> {
     let (name, rest) = split_word(text);
+    let mut set = |name, value| set(name, value, warnings);
     Ok(match (name.as_str(), rest) {
         ("on" | "off", _) => set("book-usage", &name)?,
         ("randomness", "") => set("book-randomness", "0")?,
@@ -97,12 +161,9 @@ fn parse_book(text: &str) -> Result<Command, Refusal> {
     })
 }
 
-fn set(name: &str, value: &str) -> Result<Command, Refusal> {
-    match EdaxOption::parse(name, value) {
-        Some(Ok(option)) => Ok(Command::Set(option)),
-        Some(Err(error)) => Err(Refusal::new(Code::Syntax, format!("{name}: {error}"))),
-        None => Err(unknown(name, value)),
-    }
+fn set(name: &str, value: &str, warnings: &mut Vec<String>) -> Result<Command, Refusal> {
+    let option = EdaxOption::parse(name, value, warnings);
+    option.map(Command::Set).ok_or_else(|| unknown(name, value))
 }
 
 /// Some clients look for these words to learn that their move was refused.

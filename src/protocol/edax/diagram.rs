@@ -25,6 +25,33 @@ pub(super) fn diagram(game: &Game, time_spent: [Duration; 2]) -> String {
     text + &edge("WHITE")
 }
 
+/// The smaller picture that Edax gives for GTP's `showboard`.
+pub(in crate::protocol) fn board_diagram(position: Position) -> String {
+    let (turn, empties) = (position.turn(), position.empty_squares().len() as i32);
+    let symbol = |side: Color| ['*', 'O'][side as usize];
+    let counts = |side: Color| {
+        let (discs, moves) = (
+            position.count(side),
+            position.with_turn(side).legal_moves().len(),
+        );
+        format!(" {}: discs = {discs:2}    moves = {moves:2}", symbol(side))
+    };
+    let (squares, edge): (Vec<_>, _) = (Square::all().collect(), "  A B C D E F G H");
+    let mut text = format!("{edge}\n");
+    for (number, row) in (1..).zip(squares.chunks(8)) {
+        let discs: String = row.iter().map(|&it| disc(position, it)).collect();
+        let caption = match number {
+            2 => format!(" {} to move", symbol(turn)),
+            4 => counts(turn),
+            5 => counts(!turn),
+            6 => format!("  empties = {empties:2}      ply = {:2}", 61 - empties),
+            _ => String::new(),
+        };
+        text += &format!("{number} {discs}{number}{caption}\n");
+    }
+    text + edge
+}
+
 /// What stands between the two boards on each row.
 fn captions(game: &Game, time_spent: [Duration; 2]) -> [String; 8] {
     let position = game.position();

@@ -3,11 +3,13 @@
 //! Clients count lines, or read up to the prompt, so the replies keep Edax's layout to the blank line.
 
 pub(super) mod command;
-mod diagram;
+pub(super) mod diagram;
+mod host;
 mod options;
 mod problems;
-pub(super) mod server;
+pub(crate) mod server;
 mod table;
 
-pub(crate) use self::options::{DEFAULT_LEVEL, EdaxOption, read_option_file};
-pub(crate) use self::server::{Server, VERSION};
+pub(crate) use self::host::Host;
+pub(crate) use self::options::EdaxOption;
+pub(crate) use self::server::Server;

@@ -1,16 +1,16 @@
 //! `-solve FILE`: searches each position of a file, and checks the result against the file's scores.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ProcessTime;
-
+use super::Host;
 use super::table::{HEADER, RULE, clock, hint_in_discs, search_row, speed, spell, whole_discs};
 use crate::board::{Color, Move, Score};
 use crate::engine::Engine;
-use crate::notation::{ReadError, Reader, Record};
+use crate::notation::Record;
 use crate::protocol::io::Outbox;
 use crate::search::{Choice, Limits, Stop};
+use crate::util::time::Instant;
 
 /// The columns that a position's number takes.
 const NUMBER_WIDTH: usize = 4;
@@ -35,10 +35,11 @@ struct Totals {
     move_error: i32,
 }
 
-/// Prints a row for each position if `verbose`, and then the totals. A fault in the file is found
-/// before the first search.
+/// Prints a row for each position if `verbose`, and then the totals. As in Edax, a bad line is
+/// skipped, unless the file has nothing else.
 pub(super) fn solve(
     engine: &mut Engine,
+    host: &Host,
     path: &Path,
     Layout {
         verbose,
@@ -47,13 +48,23 @@ pub(super) fn solve(
     }: Layout,
     stop: &Stop,
     out: &mut Outbox,
-) -> Result<(), ReadError> {
-    let problems = Reader::open(path)?.collect::<Result<Vec<_>, _>>()?;
+) -> Result<(), String> {
+    let (mut problems, mut faults) = (Vec::new(), Vec::new());
+    for record in (host.open_records)(path)? {
+        match record {
+            Ok(record) => problems.push(record),
+            Err(fault) => faults.push(fault.to_string()),
+        }
+    }
+    if problems.is_empty() && !faults.is_empty() {
+        return Err(faults.swap_remove(0));
+    }
+    faults.iter().for_each(|fault| host.warn(fault));
     let rule = format!("---+{}", &RULE[..RULE.len() - usize::from(is_flag)]);
     if verbose {
         writeln!(out, " # |{HEADER}\n{rule}");
     }
-    let (game, cpu_time) = (engine.game().clone(), ProcessTime::now());
+    let (game, cpu_time) = (engine.game().clone(), (host.cpu_time)());
     let (mut totals, mut all_exact) = (Totals::default(), true);
     for problem in &problems {
         if stop.is_stopped() || !out.send() {
@@ -74,7 +85,14 @@ pub(super) fn solve(
     if verbose {
         out.say(rule);
     }
-    out.say(totals.effort(path, cpu_time.elapsed()));
+    out.say(totals.effort(path, (host.cpu_time)().saturating_sub(cpu_time)));
+    if stop.is_stopped() {
+        let (searched, all) = (totals.positions, problems.len());
+        writeln!(
+            out,
+            "Stopped at position {searched} of {all}, so these totals are incomplete."
+        );
+    }
     if (verbose || all_exact) && totals.wrong_moves + totals.wrong_scores > 0 {
         out.say(totals.errors());
     }

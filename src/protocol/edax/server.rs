@@ -1,20 +1,20 @@
 //! Carries out the commands of Edax's console.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::command::{self, Command};
 use super::diagram::diagram;
 use super::problems::Layout;
 use super::table::{HEADER, RULE, book_row, hint_in_discs, search_row, spell};
-use super::{EdaxOption, problems};
-use crate::board::{Bitboard, Game, Move, Position, Score};
-use crate::book::Book;
+use super::{EdaxOption, Host, problems};
+use crate::board::{Bitboard, Game, Move, Position, Score, Square, Symmetry};
+use crate::book::last_opening_name;
 use crate::engine::{Engine, Settings};
-use crate::notation::{ReadError, Reader};
 use crate::protocol::common::{Code, Refusal};
 use crate::protocol::io::{Outbox, Request};
 use crate::search::{Choice, Limits, Stop};
+use crate::util::time::Instant;
 
 /// Edax prints two lines and a blank one.
 pub(crate) const VERSION: &str = concat!(
@@ -23,21 +23,21 @@ pub(crate) const VERSION: &str = concat!(
     "\nThis is not Edax, but another engine that takes its commands.\n\n"
 );
 const HELP: &str = "\
-Games:    init, new, setboard BOARD SIDE, load FILE, a move, play MOVES, undo, redo, quit
-Searches: go, hint [N], mode [0-3], stop, solve FILE
+Games:    init, new, setboard BOARD SIDE, load FILE, a move, play MOVES|OPENING, undo, redo,
+          vmirror, hmirror, rotate [ANGLE], opening, quit
+Searches: go, hint [N], mode [0-3], force MOVES|OPENING, stop, solve FILE
 Options:  level N, game-time TIME, move-time TIME, n-tasks N, hash-table-size BITS, ponder on|off,
           book-usage on|off, book-file FILE, book-randomness DISCS, verbose 0|1, width N";
 const GAME_OVER: &str = "\n*** Game Over ***";
 
 pub(crate) struct Server {
-    /// Takes the text that Edax would write to standard error.
-    pub stderr: fn(&str),
-    verbose: bool,
+    pub host: Host,
+    pub verbose: bool,
     width: usize,
     /// Whether the engine moves by itself for Black, and for White.
     plays: [bool; 2],
-    /// Whether the game began with `init`, after which Edax's first move is always f5.
-    opens_with_f5: bool,
+    /// The line that the engine follows, in any orientation.
+    forced: Game,
     /// The moves that `redo` plays, the next one last.
     undone: Vec<Move>,
     /// Black's and White's time, for the diagram.
@@ -51,11 +51,11 @@ pub(crate) struct Server {
 impl Default for Server {
     fn default() -> Self {
         Self {
-            stderr: |text| log::warn!("{}", text.trim()),
+            host: Host::default(),
             verbose: true,
             width: 80,
             plays: [false; 2],
-            opens_with_f5: true,
+            forced: first_move(),
             undone: Vec::new(),
             time_spent: [Duration::ZERO; 2],
             turn_started: Instant::now(),
@@ -67,20 +67,24 @@ impl Default for Server {
 
 impl Server {
     pub fn answer(&mut self, engine: &mut Engine, request: &Request, out: &mut Outbox) {
-        let too_long = || Err(Refusal::new(Code::Limit, "the line is too long"));
-        let command = (request.line.as_deref()).map_or_else(too_long, command::parse);
+        let mut warnings = Vec::new();
+        let command = match &request.line {
+            Some(line) => command::parse(line, &mut warnings),
+            None => Err(Refusal::new(Code::Limit, "the line is too long")),
+        };
+        warnings.iter().for_each(|it| self.host.warn(it));
         if matches!(command, Ok(Command::Quit)) {
             return;
         }
-        let stop = &request.stop_or_quit;
+        let stop = &request.stop;
         if let Err(refusal) = command.and_then(|command| self.run(engine, command, stop, out)) {
-            self.warn(&refusal.message);
+            self.host.warn(&refusal.message);
         }
         self.show_game(engine.game(), out);
         while self.is_engines_turn(engine.game().position()) && !stop.is_stopped() {
             out.say("");
             if let Err(refusal) = self.go(engine, stop, out) {
-                self.warn(&refusal.message);
+                self.host.warn(&refusal.message);
                 break;
             }
             self.show_game(engine.game(), out);
@@ -98,17 +102,13 @@ impl Server {
         }
     }
 
-    pub fn warn(&self, message: &str) {
-        (self.stderr)(&format!("\nWARNING: {message}\n"));
-    }
-
     pub fn set(&mut self, engine: &mut Engine, option: EdaxOption) -> Result<(), Refusal> {
         match option {
             EdaxOption::Level(level) => engine.set_level(level),
             EdaxOption::Setting(setting) => engine.set(setting)?,
             EdaxOption::Time(limit) => engine.limit_time(limit),
             EdaxOption::BookFile(path) => {
-                let book = Book::open(path).map_err(|error| Refusal::new(Code::Syntax, error))?;
+                let book = (self.host.open_book)(&path).map_err(bad_file)?;
                 engine.configure(Settings {
                     own_book: Some(book),
                     ..engine.settings().clone()
@@ -118,8 +118,12 @@ impl Server {
             EdaxOption::Width(width) => self.width = width,
             EdaxOption::Mode(plays) => self.plays = plays,
             EdaxOption::Unused => {}
-            EdaxOption::Unsupported(name) => {
-                self.warn(&format!("reversi ignores Edax's option {name}"));
+            EdaxOption::File(_) => {
+                for option in option.with_files_read(&self.host) {
+                    if let Err(refusal) = self.set(engine, option) {
+                        self.host.warn(&refusal.message);
+                    }
+                }
             }
         }
         Ok(())
@@ -131,17 +135,13 @@ impl Server {
         path: &Path,
         stop: &Stop,
         out: &mut Outbox,
-    ) -> Result<(), ReadError> {
+    ) -> Result<(), String> {
         let layout = Layout {
             verbose: self.verbose,
             width: self.width,
             is_flag: !self.has_prompted,
         };
-        problems::solve(engine, path, layout, stop, out)
-    }
-
-    pub fn is_verbose(&self) -> bool {
-        self.verbose
+        problems::solve(engine, &self.host, path, layout, stop, out)
     }
 
     fn run(
@@ -157,18 +157,32 @@ impl Server {
             Command::Nothing | Command::Quit => {}
             Command::Init => {
                 self.start(engine, Game::new());
-                self.opens_with_f5 = true;
+                self.forced = first_move();
             }
             Command::New => self.start(engine, Game::from_position(engine.game().start())),
             Command::SetBoard(position) => {
                 self.start(engine, Game::from_position(position));
-                self.opens_with_f5 = false;
+                self.forced = Game::new();
             }
             Command::Load(path) => {
-                let no_game = || Refusal::new(Code::Empty, format!("{}: no game", path.display()));
-                let record = Reader::open(&path)?.next().ok_or_else(no_game)??;
-                self.start(engine, record.game);
+                self.start(engine, self.host.first_game(&path).map_err(bad_file)?.game)
             }
+            Command::Force(moves) => {
+                let mut line = Game::from_position(engine.game().start());
+                line.play_all(moves)?;
+                self.forced = line;
+            }
+            Command::Transform(symmetry) => {
+                *engine.game_mut() = engine.game().transformed(symmetry);
+                self.undone
+                    .iter_mut()
+                    .for_each(|mv| *mv = mv.transformed(symmetry));
+            }
+            Command::Opening => out.say(
+                last_opening_name(engine.game())
+                    .unwrap_or("?")
+                    .to_lowercase(),
+            ),
             Command::Move(mv) => self.play_users_move(engine.game_mut(), mv, out)?,
             Command::Play(moves) => {
                 let game = engine.game_mut();
@@ -191,10 +205,11 @@ impl Server {
             Command::Go => self.go(engine, stop, out)?,
             Command::Hint(_) if engine.game().position().is_over() => {}
             Command::Hint(count) => self.hint(engine, count, stop, out)?,
-            Command::Solve(path) => self.solve(engine, &path, stop, out)?,
+            Command::Solve(path) => self.solve(engine, &path, stop, out).map_err(bad_file)?,
             Command::Set(option) => self.set(engine, option)?,
-            Command::Version => (self.stderr)(VERSION),
+            Command::Version => (self.host.stderr)(VERSION),
             Command::Help => out.say(HELP),
+            Command::Unsupported(name) => writeln!(out, "This console does not support `{name}`."),
             Command::Elsewhere(name) => {
                 writeln!(out, "This console does not do that; use `reversi {name}`.");
             }
@@ -236,10 +251,18 @@ impl Server {
         self.plays[position.turn() as usize] && !position.is_over()
     }
 
+    fn forced_move(&self, position: Position) -> Option<Move> {
+        self.forced.plies().iter().find_map(|ply| {
+            let mut symmetries = Symmetry::ALL.into_iter();
+            let symmetry = symmetries.find(|&it| ply.before.transformed(it) == position)?;
+            Some(ply.mv.transformed(symmetry))
+        })
+    }
+
     fn go(&mut self, engine: &mut Engine, stop: &Stop, out: &mut Outbox) -> Result<(), Refusal> {
         let (position, started) = (engine.game().position(), Instant::now());
-        let mv = if self.opens_with_f5 && position == Position::START {
-            "f5".parse()?
+        let mv = if let Some(mv) = self.forced_move(position) {
+            mv
         } else if position.must_pass() && engine.game().plies().is_empty() {
             // Edax shows no search when a game begins with a pass.
             Move::Pass
@@ -306,6 +329,17 @@ impl Server {
             out.say("");
         }
     }
+}
+
+/// After `init`, Edax's first move is always f5.
+fn first_move() -> Game {
+    let mut game = Game::new();
+    let opened = game.play_all(Square::new(5, 4).map(Move::from));
+    opened.map(|()| game).expect("f5 is legal")
+}
+
+fn bad_file(message: String) -> Refusal {
+    Refusal::new(Code::Syntax, message)
 }
 
 /// The scored moves of the book that the engine plays from, best first.

@@ -1,5 +1,6 @@
 //! Lines of GTP, as typed commands.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -47,6 +48,10 @@ pub(super) const NAMES: [&str; 32] = [
     "reversi-draw_line",
 ];
 
+/// The command that Edax has besides those. It is known only to a session that stands in for Edax,
+/// since no other opens files.
+const LOAD_SGF: &str = "loadsgf";
+
 const SYNTAX_ERROR: &str = "syntax error";
 
 pub(super) enum Command {
@@ -55,6 +60,8 @@ pub(super) enum Command {
     Name,
     ClearBoard,
     SetUp(Position),
+    /// A file, and the number of the move before which its game is to stop.
+    Load(PathBuf, Option<usize>),
     Play(Color, Move),
     GenMove {
         color: Color,
@@ -96,13 +103,22 @@ impl Line {
     }
 
     /// The command, or the reason to give for refusing it.
-    pub fn parse(&self, request: &Request) -> Result<Command, String> {
+    pub fn parse(&self, request: &Request, is_edax: bool) -> Result<Command, String> {
         let words: Vec<_> = self.arguments.split_whitespace().collect();
         let say = |text: &str| Command::Say(text.into());
         Ok(match (self.name.as_str(), &words[..]) {
             ("protocol_version", []) => say("2"),
             ("name", []) => Command::Name,
             ("version", []) => say(env!("CARGO_PKG_VERSION")),
+            ("known_command", [LOAD_SGF]) if is_edax => say("true"),
+            ("list_commands", []) if is_edax => say(&format!("{}\n{LOAD_SGF}", NAMES.join("\n"))),
+            (LOAD_SGF, []) if is_edax => return Err(SYNTAX_ERROR.into()),
+            (LOAD_SGF, [file @ .., last]) if is_edax => match last.parse() {
+                Ok(number) if !file.is_empty() => {
+                    Command::Load(file.join(" ").into(), Some(number))
+                }
+                _ => Command::Load(self.arguments.as_str().into(), None),
+            },
             ("known_command", [name]) => Command::Say(is_known(name).to_string()),
             ("list_commands", []) => Command::Say(NAMES.join("\n")),
             ("quit", _) | ("gogui-interrupt", []) => say(""),

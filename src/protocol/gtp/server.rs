@@ -7,7 +7,10 @@ use super::command::{Command, Line};
 use super::gogui::{draw_line, draw_scores, vertex};
 use crate::board::{Color, Game, Move};
 use crate::engine::{Engine, EngineError, Fault};
+use crate::notation::printable;
 use crate::protocol::common::{Hint, one_word_name, program_name, say_ranking};
+use crate::protocol::edax::Host;
+use crate::protocol::edax::diagram::board_diagram;
 use crate::protocol::io::{Outbox, Request};
 use crate::search::{Choice, Limits};
 use crate::util::time::Instant;
@@ -17,6 +20,8 @@ type Reply = Result<String, String>;
 
 #[derive(Default)]
 pub(in crate::protocol) struct Server {
+    /// Set if the engine stands in for Edax, which has `loadsgf` and a diagram of its own.
+    pub edax_host: Option<Host>,
     time: GameClocks,
     /// The game's length before each move that the GUI knows of. `undo` goes by the GUI's list,
     /// which may or may not have the passes in it.
@@ -31,7 +36,7 @@ impl Server {
             return say_reply(out, "", Err("line too long".into()));
         };
         let Some(line) = Line::new(text) else { return };
-        match line.parse(request) {
+        match line.parse(request, self.edax_host.is_some()) {
             Ok(Command::Hint(hint)) => stream_hint(engine, &hint, &line.id, out),
             command => {
                 let reply = command.and_then(|command| self.run(engine, command, request));
@@ -48,12 +53,24 @@ impl Server {
             Command::Name => return Ok(program_name(engine)),
             Command::ClearBoard => self.restart(engine, Game::new()),
             Command::SetUp(position) => self.restart(engine, Game::from_position(position)),
+            Command::Load(path, number) => {
+                let record = self.edax_host.unwrap_or_default().first_game(&path);
+                let game = record
+                    .map_err(|it| printable(&format!("cannot load file: {it}")))?
+                    .game;
+                self.restart(engine, Game::from_position(game.start()));
+                let discs = game.plies().iter().filter(|ply| ply.mv != Move::Pass);
+                for ply in discs.take(number.map_or(usize::MAX, |it| it.saturating_sub(1))) {
+                    self.play(engine.game_mut(), ply.before.turn(), ply.mv)?;
+                }
+            }
             Command::Play(color, mv) => self.play(engine.game_mut(), color, mv)?,
             Command::GenMove { color, plays } => {
                 limits.clocks = self.time.clocks(color);
                 return self.generate(engine, color, plays, &limits);
             }
             Command::Undo => self.undo(engine.game_mut())?,
+            Command::ShowBoard if self.edax_host.is_some() => return Ok(board_diagram(position)),
             Command::ShowBoard => return Ok(format!("\n{}", position.diagram())),
             Command::TimeSettings(settings) => self.time = GameClocks::new(settings),
             Command::TimeLeft(color, time, stones) => self.time.set(color, time, stones),

@@ -3,15 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::edax_console::HOST;
 use crate::Dialect;
 use crate::engine::player::switch;
-use crate::protocol::edax::{EdaxOption, read_option_file};
+use crate::protocol::edax::EdaxOption;
 use crate::ui::cli::UsageError;
 
 /// The file of options that Edax reads from the current folder.
 const OPTION_FILE: &str = "edax.ini";
-/// The flags that both programs have. They do not show that the caller wants Edax.
-const SHARED_FLAGS: [&str; 3] = ["--level", "--book-file", "--ponder"];
 
 pub(crate) struct EdaxFlags {
     pub dialect: Dialect,
@@ -26,13 +25,15 @@ enum Flag {
     Dialect(Dialect),
     Version,
     Solve(PathBuf),
-    OptionFile(PathBuf),
-    Option(Result<EdaxOption, String>),
+    Option(EdaxOption),
+    /// A job that we do not do in Edax's place, with what to do instead.
+    Unsupported(&'static str),
 }
 
 impl EdaxFlags {
-    /// Removes Edax's flags from `args`, if the program's name or its flags show that it stands in
-    /// for Edax. Otherwise it returns `None`, and changes nothing.
+    /// Removes Edax's flags from `args`, if it stands in for Edax: by its name, by `--protocol edax`,
+    /// or by one of Edax's flags with a single dash. A flag with two dashes could be a guess at one
+    /// of ours. Otherwise it returns `None`, and changes nothing.
     pub fn take(args: &mut Vec<OsString>) -> Result<Option<Self>, UsageError> {
         let words: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
         if words.get(1).is_some_and(|first| !first.starts_with('-')) {
@@ -43,11 +44,12 @@ impl EdaxFlags {
             true => line.contains("=--protocol=edax"),
             false => args.first().is_some_and(|it| is_named_edax(it.as_ref())),
         };
-        let (mut flags, mut ours, mut index) = (Vec::new(), Vec::new(), 0);
+        let (mut flags, mut warnings, mut ours, mut index) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
         while let Some(word) = words.get(index) {
-            if let Some((flag, length)) = parse_flag(word, args.get(index + 1)) {
-                wants_edax |= !SHARED_FLAGS.contains(&&**word);
-                flags.push(flag);
+            if let Some((flag, length)) = parse_flag(word, args.get(index + 1), &mut warnings) {
+                wants_edax |= !word.starts_with("--");
+                flags.push((word.to_string(), flag));
                 index += length;
             } else {
                 ours.push(args[index].clone());
@@ -57,11 +59,25 @@ impl EdaxFlags {
         if !wants_edax {
             return Ok(None);
         }
+        // Our parser would take such a word for several flags of one letter.
+        let is_unknown = |word: &&OsString| {
+            let name = word.to_str().and_then(|word| word.strip_prefix('-'));
+            name.is_some_and(|it| {
+                it.starts_with(char::is_alphabetic) && !matches!(it, "h" | "help" | "V")
+            })
+        };
+        if let Some(word) = ours.iter().find(is_unknown) {
+            let word = word.display();
+            return Err(UsageError(format!(
+                "{word} is not one of Edax's flags, or lacks its value"
+            )));
+        }
         *args = ours;
-        Self::collect(flags).map(Some).map_err(UsageError)
+        warnings.iter().for_each(|warning| HOST.warn(warning));
+        Self::collect(flags).map(Some)
     }
 
-    fn collect(flags: Vec<Flag>) -> Result<Self, String> {
+    fn collect(flags: Vec<(String, Flag)>) -> Result<Self, UsageError> {
         let mut all = Self {
             dialect: Dialect::Edax,
             options: Vec::new(),
@@ -69,15 +85,19 @@ impl EdaxFlags {
             shows_version: false,
         };
         if Path::new(OPTION_FILE).is_file() {
-            all.options = read_option_file(OPTION_FILE.as_ref())?;
+            all.options = EdaxOption::File(OPTION_FILE.into()).with_files_read(&HOST);
         }
-        for flag in flags {
+        for (word, flag) in flags {
             match flag {
                 Flag::Dialect(dialect) => all.dialect = dialect,
                 Flag::Version => all.shows_version = true,
                 Flag::Solve(path) => all.problems = Some(path),
-                Flag::OptionFile(path) => all.options.extend(read_option_file(&path)?),
-                Flag::Option(option) => all.options.push(option?),
+                Flag::Option(option) => all.options.extend(option.with_files_read(&HOST)),
+                Flag::Unsupported(advice) => {
+                    return Err(UsageError(format!(
+                        "Edax's flag {word} is not supported; {advice}"
+                    )));
+                }
             }
         }
         Ok(all)
@@ -90,28 +110,35 @@ fn is_named_edax(program: &Path) -> bool {
 }
 
 /// Reads one of Edax's flags, and says how many words it takes up.
-fn parse_flag(word: &str, next: Option<&OsString>) -> Option<(Flag, usize)> {
+fn parse_flag(
+    word: &str,
+    next: Option<&OsString>,
+    warnings: &mut Vec<String>,
+) -> Option<(Flag, usize)> {
     // Our own `--cpu` takes a value.
     let name = word
         .strip_prefix('-')
         .filter(|_| word != "--cpu")?
         .trim_start_matches('-');
     if let Some(option) = EdaxOption::without_value(name) {
-        return Some((Flag::Option(Ok(option)), 1));
+        return Some((Flag::Option(option), 1));
     }
     let value = next.map(|value| value.to_string_lossy());
     Some(match name {
         "edax" | "gtp" | "nboard" | "cassio" => (Flag::Dialect(name.parse().ok()?), 1),
         "v" | "version" if word != "--version" => (Flag::Version, 1),
         "solve" => (Flag::Solve(next?.into()), 2),
-        "o" | "option-file" => (Flag::OptionFile(next?.into()), 2),
+        "o" | "option-file" => (Flag::Option(EdaxOption::File(next?.into())), 2),
+        "xboard" | "ggs" => (
+            Flag::Unsupported("use -gtp, -nboard, -cassio or the console"),
+            1,
+        ),
+        "bench" | "test" => (Flag::Unsupported("use `reversi bench`"), 1),
+        "wtest" => (Flag::Unsupported("use `reversi solve`"), 1),
+        "count" => (Flag::Unsupported("use `reversi perft`"), 1),
         // Our own `--ponder` takes no value, and our `-h` asks for help.
         "ponder" if word == "--ponder" && switch(value.as_ref()?).is_err() => return None,
-        "h" if value.as_ref()?.parse::<u32>().is_err() => return None,
-        _ => {
-            let option = EdaxOption::parse(name, &value?)?;
-            let option = option.map_err(|error| format!("{word}: {error}"));
-            (Flag::Option(option), 2)
-        }
+        "h" if value.as_ref()?.parse::<i64>().is_err() => return None,
+        _ => (Flag::Option(EdaxOption::parse(name, &value?, warnings)?), 2),
     })
 }

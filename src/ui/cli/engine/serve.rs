@@ -1,6 +1,6 @@
 //! `reversi` with no subcommand: the engine, on stdin and stdout.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,9 +8,9 @@ use anyhow::{Context, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::edax_flags::EdaxFlags;
-use super::solve;
+use super::{edax_console, solve};
 use crate::engine::player::Setting;
-use crate::protocol::edax::{self, EdaxOption};
+use crate::protocol::edax::EdaxOption;
 use crate::protocol::io::Outbox;
 use crate::protocol::{Session, Transcript};
 use crate::ui::cli::settings::PlayingArgs;
@@ -27,8 +27,8 @@ pub(crate) struct Args {
     /// skill-20, 1 to 60, or max [default: hard, or the depth that NBoard sets]
     #[arg(long)]
     level: Option<Level>,
-    /// The protocol. With auto, it is detected from the first command. Edax's own flags, such as
-    /// -l 5 or -q, choose its console
+    /// The protocol. With auto, it is detected from the first command. Edax's flags with one dash,
+    /// such as -l 5 or -q, choose its console
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = dialect_parser())]
     protocol: Protocol,
     /// Add every line received and sent to this file, with its time
@@ -48,23 +48,27 @@ fn dialect_parser() -> impl TypedValueParser<Value = Protocol> {
 
 pub(crate) fn run(args: &Args, edax_flags: Option<EdaxFlags>) -> anyhow::Result<ExitCode> {
     let mut engine = Engine::new(args.level.unwrap_or_default(), args.playing.settings()?);
-    let (mut console, mut dialect) = (edax::Server::default(), args.protocol);
+    let (mut console, mut dialect) = (None, args.protocol);
     let mut has_level = args.level.is_some();
     if let Some(flags) = edax_flags {
         dialect = dialect.or(Some(flags.dialect));
         has_level |= (flags.options.iter()).any(|option| matches!(option, EdaxOption::Level(_)));
-        console = set_up_as_edax(&mut engine, args, &flags)?;
+        take_edaxs_defaults(&mut engine, args, &flags)?;
+        let console = console.insert(edax_console::set_up(&mut engine, &flags)?);
         if let Some(path) = &flags.problems {
             let mut stdout = io::stdout();
             let mut out = Outbox::new(&mut stdout, None);
-            console.solve(&mut engine, path, &Stop::default(), &mut out)?;
+            (console.solve(&mut engine, path, &Stop::default(), &mut out))
+                .map_err(|it| anyhow!(it))?;
             out.send();
             out.close()?;
             return Ok(ExitCode::SUCCESS);
         }
     }
     let mut session = Session::new(engine, dialect);
-    session.use_console(console);
+    if let Some(console) = console {
+        session.use_console(console, args.protocol != Some(Dialect::Gtp));
+    }
     if let Some(path) = &args.log {
         session.log_to(open_log(path, &args.playing.inputs())?);
     }
@@ -81,15 +85,9 @@ pub(crate) fn run(args: &Args, edax_flags: Option<EdaxFlags>) -> anyhow::Result<
     Ok(ExitCode::SUCCESS)
 }
 
-/// Gives the engine Edax's defaults and then the options, and returns the console that they ask for.
-fn set_up_as_edax(
-    engine: &mut Engine,
-    args: &Args,
-    flags: &EdaxFlags,
-) -> anyhow::Result<edax::Server> {
-    let mut console = edax::Server::default();
-    console.stderr = |text| drop(io::stderr().write_all(text.as_bytes()));
-    engine.set_level(args.level.unwrap_or(edax::DEFAULT_LEVEL));
+/// Applies Edax's defaults where our own flags say nothing.
+fn take_edaxs_defaults(engine: &mut Engine, args: &Args, flags: &EdaxFlags) -> anyhow::Result<()> {
+    engine.set_level(args.level.unwrap_or(edax_console::DEFAULT_LEVEL));
     engine.set(Setting::BookVariety(
         args.playing.book_variety.unwrap_or(0.0),
     ))?;
@@ -98,26 +96,7 @@ fn set_up_as_edax(
             args.playing.search.hash.unwrap_or(solve::DEFAULT_HASH),
         ))?;
     }
-    let mut lacks_book = false;
-    for option in &flags.options {
-        match option {
-            // Each of Cassio's searches has its own limits.
-            EdaxOption::Time(_) if flags.dialect == Dialect::Cassio => {}
-            // Edax would start an empty book, and some clients count on that.
-            EdaxOption::BookFile(path) if !path.exists() => lacks_book = true,
-            _ => console
-                .set(engine, option.clone())
-                .map_err(|it| anyhow!(it.message))?,
-        }
-    }
-    if lacks_book && engine.settings().book && engine.settings().own_book.is_none() {
-        console.warn("the book's file does not exist, so no book is used");
-        engine.set(Setting::Book(false))?;
-    }
-    if flags.shows_version || (flags.problems.is_some() && console.is_verbose()) {
-        (console.stderr)(edax::VERSION);
-    }
-    Ok(console)
+    Ok(())
 }
 
 fn open_log(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Transcript> {
