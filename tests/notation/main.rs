@@ -5,8 +5,11 @@
 pub mod common;
 #[path = "../common/mutate.rs"]
 mod mutate;
+#[path = "../common/trees.rs"]
+mod trees;
 
 mod annotations;
+mod books;
 mod encodings;
 mod faults;
 mod noise;

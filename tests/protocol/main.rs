@@ -5,10 +5,13 @@
 pub mod common;
 #[path = "../common/mutate.rs"]
 mod mutate;
+#[path = "../common/trees.rs"]
+mod trees;
 
 mod cassio;
 mod dialects;
 mod edax;
+mod edax_leniency;
 mod front_end;
 mod gtp;
 mod gui;
