@@ -3,7 +3,8 @@
 #
 #   scripts/build-web.sh OUT
 #
-# It needs Rust's wasm32-unknown-unknown target, and no Node; see docs/reference/systems.md.
+# It needs Rust's wasm32-unknown-unknown target, and the esbuild that `npm ci --prefix web`
+# installs; see docs/reference/systems.md.
 set -euo pipefail
 
 if [ $# != 1 ]; then
@@ -15,7 +16,10 @@ out=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target/cross}
 
-mkdir -p "$out/package" "$out/site/package"
+esbuild=$PWD/web/node_modules/.bin/esbuild
+[ -x "$esbuild" ] || npm ci --silent --prefix web
+
+mkdir -p "$out/package" "$out/site"
 for pair in worker:reversi worker-files:files; do
     RUSTFLAGS='-C target-feature=+simd128' scripts/cross.sh wasm rustc \
         --lib --crate-type cdylib --profile web --no-default-features --features "${pair%:*}"
@@ -24,21 +28,22 @@ done
 cp web/package/* src/eval/weights.bin src/book/book.txt LICENSE protocol.md "$out/package"
 cp docs/reference/npm-package.md "$out/package/README.md"
 
-cp -R web/index.html web/board web/drawing "$out/site"
-rm "$out/site/board/back-end-gui.js"
-cp web/package/{commands,index,worker}.js "$out"/package/*.wasm src/book/book.txt "$out/site/package"
+build=$(mktemp -d)
+trap 'rm -rf "$build"' EXIT
+bundle() { "$esbuild" --bundle --minify --format=esm --log-level=warning "$@"; }
+bundle web/board/main.js web/package/worker.js --entry-names='[name]' --outdir="$build"
+cat web/views/style.css web/board/app.css | "$esbuild" --loader=css --minify >"$build/app.css"
+cp web/board/icon.svg "$out"/package/*.wasm src/book/book.txt "$build"
 # Few static servers compress a file of this kind by themselves.
-gzip -9 --no-name <src/eval/weights.bin >"$out/site/package/weights.bin.gz"
+gzip -9 --no-name <src/eval/weights.bin >"$build/weights.bin.gz"
 
-cd "$out/site"
-# Visitors need not download the comments. This deletes only those that have their lines to themselves.
-for script in board/*.js board/*/*.js drawing/*.js package/*.js; do
-    sed -E -e '\|^ *//|d' -e '\|^ */\*\* [^/]*\*/$|d' -e '\|^ */\*\*$|,\|\*/$|d' "$script" >"$script.new"
-    mv "$script.new" "$script"
-done
-files=(index.html board/*.* board/*/* drawing/* package/*.js package/reversi.wasm)
-version=$(cat "${files[@]}" package/book.txt package/files.wasm package/weights.bin.gz | cksum | cut -d ' ' -f 1)
-sed -e "s|^const VERSION = .*|const VERSION = \"$version\";|" \
-    -e "s|^const FILES = .*|const FILES = [\"./\"$(printf ', "%s"' "${files[@]}")];|" "$OLDPWD/web/offline.js" >offline.js
+# The folder is named after its contents, so that files of different builds are never mixed.
+folder=build-$(cat web/index.html "$build"/* | cksum | cut -d ' ' -f 1)
+rm -rf "$out"/site/build-[0-9]*
+mkdir "$out/site/$folder"
+cp "$build"/* "$out/site/$folder"
+sed -e '\|"views/style.css"|d' -e '/"importmap"/d' -e "s|\"board/|\"$folder/|" web/index.html >"$out/site/index.html"
+bundle web/offline.js --outdir="$out/site" --define:FOLDER="\"$folder\"" \
+    --define:FILES='["main.js", "worker.js", "app.css", "icon.svg", "reversi.wasm"]'
 echo "$out/site"
 echo "$out/package"

@@ -8,6 +8,7 @@ pub(crate) mod clock;
 mod error;
 mod format;
 pub(crate) mod formats;
+pub(crate) mod index;
 pub(crate) mod input;
 mod note;
 mod reader;

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::board::{Color, Discs, Position};
 use crate::notation::formats::wthor::NAME_LETTERS;
 use crate::notation::{Record, to_ascii};
@@ -34,8 +36,8 @@ pub(crate) enum Verdict {
 }
 
 impl Selection {
-    /// Keeps the games of a player whose name has these words, in any order and letter case, and
-    /// who had this colour if one is given. A name that WTHOR has cut short matches its full form.
+    /// Keeps the games of a player whose name has these words, in any order and letter case, with or
+    /// without their accents, and who had this colour if one is given. A name that WTHOR has cut short matches its full form.
     pub fn player(self, name: &str, color: Option<Color>) -> Self {
         Self {
             player: Some((words(name), color)),
@@ -83,6 +85,19 @@ impl Selection {
         self.player.is_none() || self.players_in(record).next().is_some()
     }
 
+    /// Whether this is the wanted player's name.
+    pub(crate) fn fits_name(&self, name: &str) -> bool {
+        self.player
+            .as_ref()
+            .is_none_or(|(wanted, _)| is_called(name, wanted))
+    }
+
+    /// Whether each wanted word begins one of this name's.
+    pub(crate) fn begins_name(&self, name: &str) -> bool {
+        let (own, mut wanted) = (words(name), self.player.iter().flat_map(|(words, _)| words));
+        wanted.all(|start| own.iter().any(|word| word.starts_with(start)))
+    }
+
     /// The names in a record that match the wanted player's.
     pub(crate) fn players_in<'a>(&self, record: &'a Record) -> impl Iterator<Item = &'a str> {
         let sides = [(Color::Black, &record.black), (Color::White, &record.white)];
@@ -111,7 +126,14 @@ fn is_called(name: &str, wanted: &[String]) -> bool {
 }
 
 fn words(name: &str) -> Vec<String> {
-    let name = to_ascii(name).to_lowercase();
+    let mut name = to_ascii(name).to_lowercase();
+    if !name.is_ascii() {
+        // These are the accents of the Latin, Greek and Cyrillic alphabets.
+        name = name
+            .nfd()
+            .filter(|c| !('\u{300}'..='\u{36f}').contains(c))
+            .collect();
+    }
     let words = name.split([' ', ',']).filter(|word| !word.is_empty());
     words.map(str::to_owned).collect()
 }

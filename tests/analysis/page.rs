@@ -81,7 +81,7 @@ fn the_page_steps_through_each_game_with_its_graph_and_scores() {
     assert!(cursors[0] < cursors[1] && cursors[1] < cursors[2], "{seen}");
 
     assert_eq!(seen["other"]["marked"], 0, "a1 is the best move");
-    let blunder = "1. Black played a6?? (-16), losing 18 discs. Best was a1 (+2), outlined.";
+    let blunder = "1. Black played a6?? (−16), losing 18 discs. Better was a1 (+2).";
     assert_eq!(seen["blunder"]["played"], blunder);
     assert_eq!(
         seen["blunder"]["marked"], 0,
@@ -98,7 +98,7 @@ fn the_page_steps_through_each_game_with_its_graph_and_scores() {
         [&seen["linked"]["menu"], &seen["linked"]["row"]],
         [&json!(0), &json!("30")]
     );
-    assert!(text(&seen["forfeit"]).ends_with("Black won, as White forfeited with an illegal move"));
+    assert!(text(&seen["forfeit"]).ends_with(": White forfeited with an illegal move"));
 }
 
 #[test]

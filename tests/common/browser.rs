@@ -8,11 +8,11 @@ use serde_json::Value;
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --window-size=1200,900 --dump-dom";
 
-/// Runs `script` as the body of a function at the end of the page, and gives what it returns.
+/// Runs `script` as the body of a function after the page's own script, and gives what it returns.
 pub fn evaluate(html: &str, script: &str) -> Value {
     // The answer is hex, so that the dump's own escapes cannot change it.
     let probe = format!(
-        r#"<script>
+        r#"<script type="module">
         let answer;
         try {{ answer = {{ value: (() => {{ {script} }})() }}; }} catch (e) {{ answer = {{ error: e.stack }}; }}
         const bytes = [...new TextEncoder().encode(JSON.stringify(answer))];

@@ -140,19 +140,23 @@ fn a_close_is_answered() {
 }
 
 #[test]
-fn a_port_that_is_taken_is_a_clear_error() {
+fn a_second_gui_points_to_the_first_and_another_program_on_the_port_is_an_error() {
+    let start = |address: &str| {
+        run(
+            &["gui", "--no-open", "--port", &address["127.0.0.1:".len()..]],
+            "",
+        )
+    };
     let gui = Gui::start(&[]);
-    let outcome = run(
-        &[
-            "gui",
-            "--no-open",
-            "--port",
-            &gui.address["127.0.0.1:".len()..],
-        ],
-        "",
-    );
+    let second = start(&gui.address);
+    assert!(second.stderr.contains("already running"), "{second:?}");
+    assert_eq!(second.success(), format!("http://{}/\n", gui.address));
+
+    let other = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let refused = start(&other.local_addr().unwrap().to_string());
+    assert_eq!((refused.code, &*refused.stdout), (Some(1), ""));
     assert!(
-        outcome.code == Some(1) && outcome.stderr.contains("cannot listen on port"),
-        "{outcome:?}"
+        refused.stderr.contains("another program") && refused.stderr.contains("--port"),
+        "{refused:?}"
     );
 }

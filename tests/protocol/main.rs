@@ -15,6 +15,7 @@ mod edax_leniency;
 mod front_end;
 mod gtp;
 mod gui;
+mod indexes;
 mod manual;
 mod native;
 mod nboard;

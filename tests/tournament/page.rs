@@ -151,7 +151,7 @@ fn the_list_finds_losses_and_pairings_and_a_link_never_shows_another_game() {
         text("game")
             .as_str()
             .unwrap()
-            .contains("The empty squares count for the winner")
+            .contains("The winner also gets the")
     );
     assert!(text("crosstable").as_str().unwrap().contains("v random"));
 }

@@ -1,7 +1,8 @@
 // The static site's engine is WebAssembly. `reversi gui` serves back-end-gui.js under this name.
+// Addresses are relative to the bundle that `scripts/build-web.sh` makes.
 
 /** @type {import("../package/index.js").Options} */
-export const OPTIONS = { weights: new URL("../package/weights.bin.gz", import.meta.url) };
+export const OPTIONS = { weights: new URL("./weights.bin.gz", import.meta.url) };
 
 /** How long after the first move the large files are fetched for use offline. */
 const FETCH_DELAY = 5000;

@@ -1,22 +1,23 @@
 // The diagrams of the page that teaches the game. A button under each plays a move, so that the
 // reader sees the discs turn.
 
-import { drawBoard } from "../drawing/board.js";
-import { add } from "../drawing/elements.js";
+import { drawBoard } from "#views/board.js";
+import { add } from "#views/elements.js";
+
 import { byId } from "./common/dom.js";
 import { showError } from "./common/notices.js";
-import { frameOf, squaresOf } from "./common/rules.js";
+import { frameOf } from "./common/rules.js";
 
 /** @param {HTMLElement} figure */
 async function draw(figure) {
   const { moves = "", next = "" } = figure.dataset;
-  const [before, after] = await Promise.all([moves, moves + next].map((line) => frameOf({ start: "start", moves: squaresOf(line) })));
+  const [before, after] = await Promise.all([moves, moves + next].map((line) => frameOf({ start: "start", moves: line })));
   figure.replaceChildren();
   const board = drawBoard(figure);
   const toggle = add(figure, "button", "");
   /** @param {boolean} isPlayed */
   const show = (isPlayed) => {
-    const line = squaresOf(isPlayed ? moves + next : moves);
+    const line = (isPlayed ? moves + next : moves).match(/../g) ?? [];
     board.show(isPlayed ? { ...after, legal: [] } : { ...before, better: next });
     board.element.setAttribute("aria-label", line.length ? `The position after ${line.join(" ")}` : "The starting position");
     toggle.textContent = isPlayed ? "Take it back" : `Play ${next}`;

@@ -1,15 +1,15 @@
-// Shows the page that the address names.
+// Shows the page that the address names. Each page has a controller, which owns its state.
 
-import { page as analyse } from "./analyse/page.js";
+import { AnalyseController } from "./analyse/controller.js";
 import { button, byId } from "./common/dom.js";
+import { openStorage } from "./common/keeping.js";
 import { listenToKeys } from "./common/keys.js";
 import { navigate, onNavigate } from "./common/router.js";
 import { listenToSquares } from "./common/stage.js";
-import { choose, settings } from "./common/store.js";
-import { cancel } from "./common/thinker.js";
 import { page as learn } from "./learn.js";
-import { page as play } from "./play/page.js";
-import { page as setup } from "./setup.js";
+import { PlayController } from "./play/controller.js";
+import { SetupController } from "./setup.js";
+import { choose, settings } from "./storage/settings.js";
 
 /**
  * @typedef {object} Page
@@ -19,28 +19,31 @@ import { page as setup } from "./setup.js";
  * @property {import("./common/keys.js").Keys} keys
  */
 
-/** @type {Map<string, Page>} */
-const PAGES = new Map(Object.entries({ play, analyse, setup, learn }));
-let current = play;
-
-function route() {
-  const [wanted, query] = location.hash.slice(1).split("?");
-  const before = current;
-  current.leave?.();
-  cancel();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  current = PAGES.get(wanted) ?? play;
-  for (const [name, page] of PAGES) {
-    byId(name).hidden = page !== current;
-    const isHere = page === (current === setup ? analyse : current);
-    document.getElementById(`to-${name}`)?.[isHere ? "setAttribute" : "removeAttribute"]("aria-current", "page");
-  }
-  byId("stage").hidden = !current.onSquare;
-  if (current !== before) scrollTo(0, 0);
-  current.enter(new URLSearchParams(query));
+function showPages() {
+  const [play, analyse, setup] = [new PlayController(), new AnalyseController(), new SetupController()];
+  /** @type {Map<string, Page>} */
+  const pages = new Map(Object.entries({ play, analyse, setup, learn }));
+  /** @type {Page} */
+  let current = play;
+  listenToSquares((square) => current.onSquare?.(square));
+  listenToKeys(() => current.keys);
+  onNavigate(() => {
+    const [wanted, query] = location.hash.slice(1).split("?");
+    const before = current;
+    current.leave?.();
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    current = pages.get(wanted) ?? play;
+    for (const [name, page] of pages) {
+      byId(name).hidden = page !== current;
+      const isHere = page === (current === setup ? analyse : current);
+      document.getElementById(`to-${name}`)?.[isHere ? "setAttribute" : "removeAttribute"]("aria-current", "page");
+    }
+    byId("stage").hidden = !current.onSquare;
+    if (current !== before) scrollTo(0, 0);
+    current.enter(new URLSearchParams(query));
+  });
 }
 
-document.documentElement.dataset.theme = settings.theme;
 button("theme").onclick = () => {
   const isDark = settings.theme ? settings.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   choose({ theme: isDark ? "light" : "dark" });
@@ -56,6 +59,6 @@ for (const link of document.querySelectorAll("a")) {
 }
 history.scrollRestoration = "manual";
 addEventListener("load", () => scrollTo(0, 0));
-listenToSquares((square) => current.onSquare?.(square));
-listenToKeys(() => current.keys);
-onNavigate(route);
+await openStorage();
+document.documentElement.dataset.theme = settings.theme;
+showPages();

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { describe, test } from "node:test";
 
 import { serveGui } from "./setting.js";
@@ -36,7 +35,7 @@ async function reviewsAPastedGame(me) {
   await me.paste(`1. ${WIPE_OUT.toUpperCase().match(/../g).join(", ")}`);
   await me.see("#status", /Black wins by 64/);
   await me.click("#start-review");
-  await me.see("#accuracy", /White: \d\d+ discs lost/);
+  await me.see("#accuracy", /White\d of 4\d\d\.\d\d/);
   await me.see("#review-progress", /^$/);
   await me.click("#last-mistake");
   const [, better] = (await me.see("#verdict", /8\. White played e3\?\?/)).match(/Better was (..)/);
@@ -126,14 +125,9 @@ describe("the board", () => {
     }
   }));
 
-  test("opens what version 1 stored, and sets aside what is damaged", visit(setting, "", async (me) => {
-    const stored = JSON.parse(await readFile(new URL("../../tests/play/saves/web-1.json", import.meta.url)));
-    await me.page.evaluate((all) => Object.entries(all).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value))), stored);
-    await me.page.evaluate(() => localStorage.setItem("reversi.game.two-players.start", '{"version":1,"id":"x","moves":"a1","assisted":false,"hurried":false}'));
-    await me.page.reload();
-    await me.see("#status", /Hard played d6/);
-    assert.deepEqual(await Promise.all(["#best", "#streak", "#wins", "#losses"].map(me.text)), ["+8", "1", "2", "1"]);
-    await me.see("#title", /Your title: Expert. Win by 24 for Pro/);
+  test("sets aside a game whose moves are illegal", visit(setting, "#play?level=hard", async (me) => {
+    await me.storeAsVersion1({ "reversi.game.two-players.start": { version: 1, id: "x", moves: "a1", assisted: false, hurried: false } });
+    await me.reload(/Your move/);
     await me.keys("l");
     await me.see("#alert-text", /damaged/);
     await me.play("f5");
@@ -180,6 +174,21 @@ describe("the board", () => {
     assert.equal(await me.text("#alert-text"), "");
   }));
 
+  test("fits a phone on its side, and keeps the actions beside a review on a laptop", visit(setting, `#analyse?moves=${WIPE_OUT}&review=1&black=You&white=Easy`, async (me) => {
+    await me.see("#accuracy", /White\d of 4/);
+    await me.quiet();
+    const bottoms = await me.page.$$eval("#analyse .row.wrap button, #retry", (all) => all.map((it) => it.getBoundingClientRect().bottom));
+    assert.ok(Math.max(...bottoms) <= 800);
+    await me.click("#open-games");
+    for (const name of ["analyse", "play", "learn"]) {
+      await me.page.$eval(`#to-${name}`, (it) => it.click());
+      for (const [width, height] of [[568, 320], [640, 360], [667, 375]]) {
+        await me.page.setViewport({ width, height });
+        assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth), width, name);
+      }
+    }
+  }));
+
   test("fits a phone", visit(setting, "", async (me) => {
     await me.page.setViewport({ width: 320, height: 700 });
     for (const name of ["play", "analyse", "learn"]) {
@@ -208,24 +217,5 @@ describe("the board", () => {
         assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
       }
     }
-  }));
-});
-
-describe("the site", () => {
-  const setting = using("chrome", "site");
-  test("makes a first move on under 500 KB, and then works offline", visit(setting, "", async (me) => {
-    await me.pick("level", "hard");
-    await me.see("#white-name", /Hard/);
-    await me.play("f5");
-    const bytes = [...setting.server.sizes.values()].reduce((sum, size) => sum + size(), 0);
-    console.log(`a first move took ${bytes} bytes`);
-    assert.ok(bytes < 500_000);
-    await me.page.waitForFunction(() => Promise.all(["weights.bin.gz", "book.txt"].map((it) => caches.match(`package/${it}`))).then((all) => all.every(Boolean)), { polling: 100 });
-    setting.server.close();
-    await me.page.reload();
-    await me.see("#status", /Hard played/);
-    await me.keys("h");
-    await me.answer(/Show a hint/);
-    await me.see("#status", /Hint: /);
   }));
 });

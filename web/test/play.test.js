@@ -4,14 +4,13 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
 import { serveGui } from "./setting.js";
-import { boardAfter, using, visit, WIPE_OUT } from "./visitor.js";
+import { boardAfter, using, visit, Visitor, WIPE_OUT } from "./visitor.js";
 
 const focused = (me) => me.page.evaluate(() => document.activeElement.dataset.square ?? document.activeElement.id);
 
-/** Stores a game as the board would have, and opens it. */
+/** Opens a game in progress. */
 async function resume(me, key, moves, status) {
-  const game = JSON.stringify({ version: 1, id: "test", moves, assisted: false, hurried: false });
-  await me.page.evaluate((name, value) => localStorage.setItem(`reversi.game.${name}.start`, value), key, game);
+  await me.storeAsVersion1({ [`reversi.game.${key}.start`]: { version: 1, id: "test", moves, assisted: false, hurried: false } });
   await me.reload(status);
 }
 
@@ -54,7 +53,7 @@ for (const backEnd of ["gui", "site"]) {
       await resume(me, "medium-as-black", WIPE_OUT.slice(0, -2), /Your move/);
       await me.play("f4");
       assert.equal(await me.text("#result-heading"), "You win by 64");
-      assert.match(await me.text("#result-text"), /^13 discs to 0, and the winner also gets the 51 empty squares/);
+      assert.match(await me.text("#result-text"), /^13 discs to 0\. The winner also gets the 51 empty squares/);
       await me.pick("level", "hard");
       await me.see("#status", /^Your move/);
       await me.pick("level", "medium");
@@ -64,7 +63,91 @@ for (const backEnd of ["gui", "site"]) {
       assert.equal(await me.text("#wins"), "1");
       await me.click("#to-analyse");
       await me.click("#open-games");
-      await me.see("#game-rows", /You – MediumBlack \+64/);
+      await me.see("#game-rows", /You – MediumWon by 64/);
+    }));
+
+    test("a finished game stays in the record after Z, is filed once, and has a rematch in its review", visit(setting, "", async (me) => {
+      await resume(me, "medium-as-black", WIPE_OUT.slice(0, -2), /Your move/);
+      await me.play("f4");
+      await me.keys("z");
+      await me.see("#status", /You win by 64.*in your record/);
+      assert.doesNotMatch(await me.text("#title"), /unranked/);
+      await me.skipDays(2);
+      await me.reload(/You win by 64/);
+      await me.click("#review-result");
+      await me.see("#verdict", /1\. Black played/);
+      await me.click("#open-games");
+      await me.see("#game-count", /^1 game$/);
+
+      await me.click("#to-play");
+      await me.pick("level", "hard");
+      await me.see("#white-name", /Hard/);
+      await me.click("#to-analyse");
+      await me.see("#status", /^Black to move/);
+      await me.page.$eval("#retry", (it) => it.click());
+      await me.see("#title", /set-up position/);
+      assert.equal(await me.text("#white-name"), "Medium");
+      await me.page.goBack();
+      await me.see("#status", /^Black to move/);
+      await me.page.$eval("#review-rematch", (it) => it.click());
+      await me.see("#status", /^Your move/);
+      assert.deepEqual(await Promise.all(["#white-name", "#wins", "#start"].map(me.text)), ["Medium", "1", "start"]);
+    }));
+
+    test("a double click on a dialog's button plays no move under it", visit(setting, "", async (me) => {
+      await me.play("f5");
+      const [board, [square]] = [await me.board(), await me.squares("legal")];
+      await me.click("#new");
+      await me.page.waitForSelector("#question[open] #agree:enabled");
+      const [target, cancel] = await Promise.all([`[data-square="${square}"]`, "#refuse"].map(async (it) => (await me.page.$(it)).clickablePoint()));
+      await me.page.$eval("#question", (it, x, y) => (it.style.translate = `${x}px ${y}px`), target.x - cancel.x, target.y - cancel.y);
+      await me.page.mouse.click(target.x, target.y, { count: 2, delay: 50 });
+      await me.keys("m");
+      await me.page.waitForFunction(() => !document.querySelector(".dotted"));
+      assert.equal(await me.board(), board);
+    }));
+
+    test("giving up a game that another tab has left behind changes nothing", visit(setting, "", async (me, context) => {
+      await resume(me, "medium-as-black", WIPE_OUT.slice(0, -2), /Your move/);
+      await me.click("#new");
+      await me.page.waitForSelector("#question[open]");
+      const other = await Visitor.at(context, setting.server.url);
+      await other.see("#status", /Your move/);
+      await other.play("f4");
+      await other.click("#rematch");
+      await other.see("#status", /^Your move/);
+      await other.play("c4");
+      await me.page.bringToFront();
+      await me.answer(/Give up/);
+      await me.see("#alert-text", /moved on in another tab/);
+      assert.deepEqual([await me.board(), await me.text("#wins"), await me.text("#losses")], [await other.board(), "1", "0"]);
+    }));
+
+    test("each tab keeps its own mode across a reload, and C means nothing to two players", visit(setting, "", async (me, context) => {
+      const other = await Visitor.at(context, `${setting.server.url}#play?level=two`);
+      await other.see("#status", /Black to move/);
+      await other.keys("c");
+      await other.see("#status", /both colours/);
+      await other.keys("l");
+      await other.see("#white-name", /Easy/);
+      await me.page.bringToFront();
+      await me.reload(/^Your move/);
+      assert.equal(await me.text("#white-name"), "Medium");
+    }));
+
+    test("Tab stays on the board while the computer thinks, and the way out is shown", visit(setting, "", async (me) => {
+      await me.page.evaluate(() => {
+        const wait = window.setTimeout;
+        window.setTimeout = (task, time) => (time === 600 ? (window.reply = task) : wait(task, time));
+      });
+      await me.page.focus('[data-square="d3"]');
+      await me.keys("Tab", "Enter");
+      await me.see("#status", /is thinking/);
+      await me.keys("Tab", "Tab");
+      assert.equal(await focused(me), "c4");
+      assert.match(await me.page.$eval("#board-keys", (it) => it.checkVisibility() && it.textContent), /Esc leaves the board/);
+      await me.page.evaluate(() => window.reply());
+      await me.see("#status", /Your move/);
     }));
 
     test("goes on telling of my pass, and Tab goes round the legal moves", visit(setting, "", async (me) => {
@@ -101,6 +184,27 @@ describe("Play without its engine", () => {
     assert.deepEqual([await me.board(), await me.text("#alert-text")], [hard, ""]);
   }));
 
+  test("shows its own position with the server down, and says that it waits for a frozen one", visit(gui, "", async (me) => {
+    await me.play("f5");
+    const board = await me.board();
+    gui.server.signal("SIGSTOP");
+    await me.square((await me.squares("legal"))[0]);
+    await me.see("#busy", /Waiting for the engine/);
+    gui.server.signal("SIGCONT");
+    await me.page.waitForFunction((old) => document.querySelector("#board .board").dataset.board !== old, {}, board);
+    await me.see("#status", /Your move/);
+    await me.see("#busy", /^$/);
+
+    const own = await me.board();
+    await me.paste("c4c3");
+    await me.see("#status", /^Move 2/);
+    await gui.server.close();
+    await me.click("#to-play");
+    await me.see("#alert-text", /out of reach/);
+    assert.equal(await me.board(), own);
+    await restart();
+  }));
+
   test("asks the computer again on a click, even after the message is closed", visit(gui, "", async (me) => {
     // With one session, the board can show the rules and cannot search.
     await gui.server.close();
@@ -125,12 +229,17 @@ describe("Play without its engine", () => {
     await page.close();
   });
 
-  test("says why it has no hint offline", visit(site, "", async (me) => {
+  test("says why it has no hint or review offline, and the game stays ranked", visit(site, "", async (me) => {
     site.server.close();
     await me.keys("h");
     await me.answer(/Show a hint/);
     await me.see("#alert-text", /^This needs a part of the engine that is not downloaded yet/);
     await me.see("#status", /^Your move/);
+    await me.play("f5");
+    await me.click("#review-game");
+    await me.answer(/Review before the end/);
+    await me.see("#alert-text", /not downloaded yet/);
+    assert.equal(await me.page.$eval("#play", (it) => it.hidden), false);
     assert.doesNotMatch(await me.text("#title"), /unranked/);
   }));
 });

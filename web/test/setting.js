@@ -17,9 +17,10 @@ export const BUILT = resolve(ROOT, process.env.REVERSI_WEB ?? "target/web");
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 /** A plain static server, which notes each file's compressed size. */
-export async function serveFiles(folder) {
+export async function serveFiles(folder, { redirectsIndex = false } = {}) {
   const sizes = new Map();
   const server = createServer(async (request, response) => {
+    if (redirectsIndex && request.url === "/index.html") return void response.writeHead(308, { location: "/" }).end();
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const bytes = await readFile(join(folder, path)).catch(() => null);
     if (bytes) sizes.set(path, () => gzipSync(bytes).length);
@@ -34,7 +35,7 @@ export async function serveGui(port = 0, ...flags) {
   const child = spawn(BINARY, ["gui", "--no-open", "--port", String(port), ...flags], { stdio: ["ignore", "pipe", "inherit"] });
   const [url] = await once(createInterface(child.stdout), "line");
   const exited = once(child, "exit");
-  return { url, close: () => (child.kill(), exited) };
+  return { url, close: () => (child.kill("SIGKILL"), exited), signal: (name) => child.kill(name) };
 }
 
 export const BACK_ENDS = { gui: serveGui, site: () => serveFiles(join(BUILT, "site")) };

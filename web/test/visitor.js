@@ -8,6 +8,11 @@ import { ask, BACK_ENDS, launch } from "./setting.js";
 export const WIPE_OUT = "d3c3b3d2e1d6d7e3f4";
 export const boardAfter = (moves) => ask(`play ${moves}`, "board")[1].match(/board=(\S+)/)[1];
 
+/** A seeded source of whole numbers below a bound. */
+export function numbersFrom(seed) {
+  return (bound) => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) % 65521 % bound;
+}
+
 /** Starts a browser and a back end for the tests of a suite. */
 export function using(browser, backEnd) {
   const setting = { backEnd };
@@ -32,7 +37,8 @@ export const visit = (setting, address, body) => async () => {
 export class Visitor {
   errors = [];
 
-  static async at(context, url) {
+  /** A tab that `isDeaf` hears nothing from the others, like one that the browser has frozen. */
+  static async at(context, url, { isDeaf = false, beforeLoad = () => {} } = {}) {
     const visitor = Object.assign(new Visitor(), { page: await context.newPage() });
     visitor.page.on("pageerror", (error) => visitor.errors.push(error));
     await visitor.page.setViewport({ width: 1280, height: 800 });
@@ -46,6 +52,11 @@ export class Visitor {
         document.adoptedStyleSheets = [sheet];
       });
     });
+    await visitor.page.evaluateOnNewDocument(() => {
+      StorageManager.prototype.persist = async () => (window.hasAskedToKeep = true);
+    });
+    if (isDeaf) await visitor.page.evaluateOnNewDocument(() => Object.defineProperty(BroadcastChannel.prototype, "onmessage", { set() {} }));
+    await visitor.page.evaluateOnNewDocument(beforeLoad);
     await visitor.page.goto(url);
     return visitor;
   }
@@ -97,6 +108,57 @@ export class Visitor {
     await this.click(agrees ? "#agree" : "#refuse");
   }
 
+  /** Waits until the analysis has done all that it was asked to, since a dialog opens only after that. */
+  async settle() {
+    await this.page.evaluate(async () => {
+      const share = document.querySelector("#share");
+      document.querySelector("#open-share").click();
+      while (!share.open) await new Promise((done) => setTimeout(done, 2));
+      share.close();
+    });
+  }
+
+  /** Presses one of the analysis's controls that fit a selector, if there is any, and waits for the effect. */
+  async press(selector, at = 0) {
+    await this.page.$$eval(selector, (all, index) => all[index % all.length]?.click(), at);
+    await this.settle();
+  }
+
+  visitMove = (label) => this.press(`#moves [aria-label^="${label}"]`);
+
+  async comment(text) {
+    await this.page.$eval("#comment", (it, value) => (it.onfocus(), Object.assign(it, { value }).oninput()), text);
+    await this.settle();
+  }
+
+  /** The text of the file that a button saves. */
+  download(selector) {
+    return this.page.$eval(selector, (button) => new Promise((done) => {
+      HTMLAnchorElement.prototype.click = () => {};
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (blob) => (blob.size && done(blob.text()), create(blob));
+      button.click();
+    }));
+  }
+
+  backup = async () => JSON.parse(await this.download("#backup"));
+
+  storeAsVersion1(values) {
+    const texts = Object.entries(values).map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)]);
+    return this.page.evaluate((all) => all.forEach(([key, text]) => localStorage.setItem(key, text)), texts);
+  }
+
+  /** From the next load, the clock is this many days on. */
+  skipDays(days) {
+    return this.page.evaluateOnNewDocument((time) => {
+      const Real = Date;
+      window.Date = class extends Real {
+        constructor(...parts) { super(...(parts.length ? parts : [Real.now() + time])); }
+        static now = () => Real.now() + time;
+      };
+    }, days * 24 * 3600 * 1000);
+  }
+
   /** Turns the live scores off, which leaves the cores to the test. */
   quiet = () => this.page.$eval("#live", (box) => box.checked && box.click());
 
@@ -133,7 +195,7 @@ export class Visitor {
     return this.page.evaluate((content, type) => {
       const data = new DataTransfer();
       if (type === "paste") data.setData("text/plain", content);
-      else for (const [name, bytes] of content) data.items.add(new File([Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))], name));
+      else for (const [name, bytes] of content) data.items.add(new File([Uint8Array.fromBase64?.(bytes) ?? Uint8Array.from(atob(bytes), (it) => it.charCodeAt(0))], name));
       const event = Object.assign(new Event(type, { bubbles: true, cancelable: true }), { clipboardData: data, dataTransfer: data });
       document.body.dispatchEvent(event);
     }, contents, kind);

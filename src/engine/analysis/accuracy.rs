@@ -19,7 +19,7 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    pub(super) fn of(review: &Review) -> Self {
+    pub(crate) fn of(review: &Review) -> Self {
         Self {
             moves: 1,
             best_moves: review.is_best().into(),

@@ -39,6 +39,23 @@ pub struct Review {
 }
 
 impl Review {
+    /// A review of which only the moves and their scores were kept. That is enough to sum it up.
+    pub(crate) fn from_scores((mv, score): (Move, Score), best: (Move, Score)) -> Self {
+        let best = Best {
+            color: Color::Black,
+            mv: best.0,
+            score: best.1,
+            line: Vec::new(),
+            scores: Vec::new(),
+        };
+        Self {
+            mv,
+            score,
+            best,
+            in_book: false,
+        }
+    }
+
     /// Whether no move scores higher.
     pub fn is_best(&self) -> bool {
         self.mv == self.best.mv
@@ -77,20 +94,10 @@ mod tests {
     use super::*;
 
     fn review(score: Score, best: Score) -> Review {
-        let mv = "a1".parse().unwrap();
-        let best = Best {
-            color: Color::Black,
-            mv: "b1".parse().unwrap(),
-            score: best,
-            line: Vec::new(),
-            scores: Vec::new(),
-        };
-        Review {
-            mv,
-            score,
-            best,
-            in_book: false,
-        }
+        Review::from_scores(
+            ("a1".parse().unwrap(), score),
+            ("b1".parse().unwrap(), best),
+        )
     }
 
     #[test]

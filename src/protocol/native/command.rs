@@ -1,10 +1,12 @@
 //! Lines of the native protocol, as typed commands.
 
+use super::indexes::Select;
 use super::records::UploadCommand;
-use crate::board::{Color, Game, Move, ParseError};
+use crate::board::{Color, Game, Move, ParseError, Score};
 use crate::engine::Level;
-use crate::engine::analysis::DEFAULT_LEVEL;
+use crate::engine::analysis::{Accuracy, DEFAULT_LEVEL, Review};
 use crate::engine::player::{Setting, switch};
+use crate::notation::index::Query;
 use crate::notation::{Format, parse_game, parse_moves, parse_position};
 use crate::protocol::common::{Code, Hint, Refusal, count, number, parse_hint, parse_limits};
 use crate::protocol::io::{Request, Urgency, split_word};
@@ -12,10 +14,13 @@ use crate::search::{Limits, Proof};
 
 /// Deeper counts would take years, and soon overflow.
 const MAX_PERFT: u64 = 20;
+const MAX_INDEX_NAME: usize = 64;
+/// How many games `select` lists by default, and at most.
+const SELECTED_GAMES: [u64; 2] = [100, 100_000];
 
 /// Each command's name, arguments and purpose.
 #[rustfmt::skip]
-pub(super) const COMMANDS: [(&str, &str, &str); 30] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 33] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
     ("newgame", "", "start again, with the same level and options"),
@@ -26,6 +31,7 @@ pub(super) const COMMANDS: [(&str, &str, &str); 30] = [
     ("hint", "[N|all] [moves M,M] [level L] [LIMITS]", "score the best moves"),
     ("solve", "[wld] [LIMITS]", "find the perfect move and the final margin"),
     ("review", "MOVE [level L]", "compare a move with the best one"),
+    ("accuracy", "[MOVE:DISCS:BEST:BEST_DISCS[:exact] ...]", "sum up one player's reviewed moves"),
     ("eval", "", "the evaluation with no search"),
     ("book", "", "the opening book's moves, and the opening's name"),
     ("stop", "", "end the searches sent so far"),
@@ -41,6 +47,8 @@ pub(super) const COMMANDS: [(&str, &str, &str); 30] = [
     ("load", "\"TEXT\"|upload [game N]", "take a game from a record in any format"),
     ("upload", "[BASE64|players|tournaments]", "add bytes to the upload, or drop them"),
     ("games", "[BOARD SIDE]", "list the upload's games, or those that reach a position"),
+    ("index", "NAME", "keep the upload's games for searching"),
+    ("select", "NAME,NAME [first N] [reaches BOARD SIDE] [color C] [player TEXT]", "find games in those indexes"),
     ("convert", "FORMAT", "write the upload's games in another format"),
     ("export", "FORMAT", "write the game as jsonl, text, ggf, sgf, pgn or csv"),
     ("set", "[NAME VALUE]", "show or change the options"),
@@ -63,6 +71,7 @@ pub(in crate::protocol) enum Command {
     Hint(Hint),
     Solve(Proof, Limits),
     Review(Move, Level),
+    Accuracy(Accuracy),
     Eval,
     Book,
     /// The side that gives up, if it is not the one to move.
@@ -157,6 +166,18 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         }
         ("games", []) => Command::Upload(UploadCommand::Games(None)),
         ("games", _) => Command::Upload(UploadCommand::Games(Some(parse_position(rest)?))),
+        ("index", [name]) if name.len() <= MAX_INDEX_NAME && !name.contains(',') => {
+            Command::Upload(UploadCommand::Index((*name).to_owned()))
+        }
+        ("select", [indexes, conditions @ ..]) => {
+            Command::Upload(UploadCommand::Select(parse_select(indexes, conditions)?))
+        }
+        ("accuracy", _) => {
+            let add = |sum: Accuracy, word: &&str| {
+                Ok::<_, Refusal>(sum.plus(Accuracy::of(&parse_review(word)?)))
+            };
+            Command::Accuracy(words.iter().try_fold(Accuracy::default(), add)?)
+        }
         ("convert", [name]) => Command::Upload(UploadCommand::Convert(parse_format(name)?)),
         ("export", [name]) => Command::Export(parse_format(name)?),
         ("set", [info, value]) if is(info, "info") => Command::SetInfo(switch(value)?),
@@ -175,6 +196,55 @@ fn is(word: &str, expected: &str) -> bool {
 fn parse_format(name: &str) -> Result<Format, ParseError> {
     let expected = "a format (jsonl, text, ggf, sgf, pgn or csv)";
     Format::named(name).ok_or_else(|| ParseError::new(name, expected))
+}
+
+fn parse_select(indexes: &str, mut words: &[&str]) -> Result<Select, Refusal> {
+    let (mut query, mut first) = (Query::default(), SELECTED_GAMES[0]);
+    loop {
+        words = match words {
+            [word, games, rest @ ..] if is(word, "first") => {
+                first = number(games, 0..=SELECTED_GAMES[1])?;
+                rest
+            }
+            [word, board, side, rest @ ..] if is(word, "reaches") => {
+                query.reaches = Some(parse_position(&format!("{board} {side}"))?);
+                rest
+            }
+            [word, color, rest @ ..] if is(word, "color") => {
+                query.color = Some(color.parse()?);
+                rest
+            }
+            [word, name @ ..] if is(word, "player") && !name.is_empty() => {
+                query.player = Some(name.join(" "));
+                &[]
+            }
+            [] if query.color.is_none() || query.player.is_some() => break,
+            _ => return Err(usage_error("select")),
+        };
+    }
+    let indexes = indexes.split(',').map(str::to_owned).collect();
+    Ok(Select {
+        indexes,
+        query,
+        first: first as usize,
+    })
+}
+
+/// Reads the figures that `review` gave for a move.
+fn parse_review(word: &str) -> Result<Review, Refusal> {
+    let parts: Vec<_> = word.split(':').collect();
+    let ([mv, discs, best, best_discs] | [mv, discs, best, best_discs, "exact"]) = parts[..] else {
+        return Err(usage_error("accuracy"));
+    };
+    let score = |text: &str| match text.parse::<f32>() {
+        Ok(discs @ -64.0..=64.0) if parts.len() == 5 => Ok(Score::Exact(discs as i32)),
+        Ok(discs @ -1000.0..=1000.0) => Ok(Score::Discs(discs)),
+        _ => Err(ParseError::new(text, "a score in discs")),
+    };
+    Ok(Review::from_scores(
+        (mv.parse()?, score(discs)?),
+        (best.parse()?, score(best_discs)?),
+    ))
 }
 
 fn parse_load(arguments: &str) -> Result<Command, Refusal> {

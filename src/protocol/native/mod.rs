@@ -2,6 +2,7 @@
 
 pub(super) mod command;
 mod history;
+mod indexes;
 pub(super) mod records;
 pub(super) mod server;
 mod state;

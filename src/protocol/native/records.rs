@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
+use super::indexes::{Indexes, Select};
 use crate::board::{Color, Game, Position};
 use crate::notation::formats::wthor::NameFiles;
 use crate::notation::{Format, ReadError, Reader, Record, Termination, is_line_end_or_control};
@@ -17,7 +18,7 @@ const MAX_WARNINGS: usize = 10;
 const MAX_GAMES: u64 = 100_000;
 const MAX_FAULTS: u64 = 1000;
 
-/// A command that concerns only the upload, and not the engine.
+/// A command that concerns only the upload and the indexes, and not the engine.
 pub(in crate::protocol) enum UploadCommand {
     Clear,
     Add(Vec<u8>),
@@ -26,6 +27,9 @@ pub(in crate::protocol) enum UploadCommand {
     /// Lists the games, or only those that reach a position.
     Games(Option<Position>),
     Convert(Format),
+    /// Keeps the games under this name.
+    Index(String),
+    Select(Select),
 }
 
 #[derive(Default)]
@@ -35,6 +39,7 @@ pub(in crate::protocol) struct Records {
     names: [Vec<u8>; 2],
     /// The one that was loaded last, whose names and notes are exported while the game is the same.
     loaded: Option<Record>,
+    indexes: Indexes,
 }
 
 impl Records {
@@ -49,6 +54,8 @@ impl Records {
             UploadCommand::Add(part) => self.upload.extend(part),
             UploadCommand::Names(kind) => self.names[kind] = std::mem::take(&mut self.upload),
             UploadCommand::Games(position) => return self.list(position, out),
+            UploadCommand::Index(name) => return self.indexes.add(name, self.uploaded()?, out),
+            UploadCommand::Select(select) => return Ok(self.indexes.select(&select, out)),
             UploadCommand::Convert(format) => return self.convert(format, out),
         }
         Ok(format!("bytes={}", self.upload.len()))
@@ -185,7 +192,7 @@ fn keywords_lost(record: &Record, format: Format) -> BTreeSet<&'static str> {
 
 /// Text as `info` lines. Clients disagree on which characters end a line, so of all those only our
 /// own line feeds are left.
-fn framed(text: &str, format: Format) -> String {
+pub(super) fn framed(text: &str, format: Format) -> String {
     let mut lines = String::new();
     for line in text.lines().flat_map(|line| line.split('\r')) {
         lines += "info ";
@@ -201,7 +208,7 @@ fn framed(text: &str, format: Format) -> String {
     lines
 }
 
-fn count_game(games: u64) -> Result<u64, Refusal> {
+pub(super) fn count_game(games: u64) -> Result<u64, Refusal> {
     let refusal = || {
         Refusal::new(
             Code::Limit,

@@ -8,7 +8,7 @@ use super::records::Records;
 use super::{command, state};
 use crate::board::{Bitboard, Game, Move, Position};
 use crate::book::{BookMove, opening_name};
-use crate::engine::analysis::Judge;
+use crate::engine::analysis::{Accuracy, Judge};
 use crate::engine::player::Setting;
 use crate::engine::{Engine, EngineError, Level, Settings};
 use crate::notation::{Reader, is_line_end_or_control};
@@ -124,6 +124,7 @@ impl Server {
                     review(it, mv, level, &request.stop)
                 });
             }
+            Command::Accuracy(accuracy) => return Ok(accuracy_fields(accuracy)),
             Command::Eval => {
                 return Ok(format!(
                     "discs={:.2}",
@@ -348,6 +349,16 @@ fn send_iteration(out: &mut Outbox, fields: &str, limits: &Limits) {
     if !out.send() {
         limits.stop.stop();
     }
+}
+
+fn accuracy_fields(it: Accuracy) -> String {
+    let mean_loss = it
+        .mean_loss()
+        .map_or(String::new(), |loss| format!("{loss:.2}"));
+    format!(
+        "moves={} best_moves={} discs_lost={:.2} mean_loss={mean_loss} mistakes={} blunders={}",
+        it.moves, it.best_moves, it.discs_lost, it.mistakes, it.blunders
+    )
 }
 
 fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {

@@ -9,13 +9,6 @@ use crate::board::{Color, Move, Position};
 use crate::notation::{Decimal, Record};
 use crate::tournament::store::merge::Origin;
 
-/// The modules that list games beside a board.
-pub(super) const GAME_BROWSER: &str = concat!(
-    include_str!("graph.js"),
-    include_str!("results.js"),
-    include_str!("games.js")
-);
-
 /// The earliest games, up to a limit.
 pub(crate) struct GameList {
     /// By match, in a pool, and by index.

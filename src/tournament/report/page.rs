@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::chart::{self, LineChart, Point};
-use super::game_list::{GAME_BROWSER, GameList};
+use super::game_list::GameList;
 use super::standings::Table;
 use super::text::unbounded_ends;
 use crate::tournament::stats::pairing::Pairing;
@@ -50,12 +50,11 @@ pub(crate) fn html_report(results: Results, game_list: &GameList) -> (Summary, S
         .ranking()
         .into_iter()
         .map(|(_, player)| &*summary.players[player].name);
-    let script = [GAME_BROWSER, include_str!("page.js")].concat();
     let html = page(
         &title,
         &body,
         &game_list.page_data(players.collect()),
-        &script,
+        Some("report.js"),
     );
     (summary, html)
 }

@@ -22,5 +22,5 @@ pub(super) fn to_html(outcome: &TuneResult, params: &[Param], spsa: &Spsa) -> St
         let range = format!(r#"<span class="faint">(from {start}, in {min} to {max})</span>"#);
         body += &format!("<div><h3>{name}: {value} {range}</h3>\n{chart}</div>\n");
     }
-    page(&title, &(body + "</div>"), &(), "")
+    page(&title, &(body + "</div>"), &(), None)
 }

@@ -1,9 +1,10 @@
-use std::io::{self, ErrorKind, Write};
-use std::net::{Ipv4Addr, TcpListener};
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use tokio::sync::Semaphore;
 
 use super::settings::{PlayingArgs, up_to};
@@ -15,6 +16,8 @@ use crate::{Engine, Level, Settings};
 
 /// A browser keeps saved games by address, so the port is the same each time.
 const DEFAULT_PORT: u16 = 8064;
+/// How long another program on the port gets to show that it is this one.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Play and analyse on a board in your browser
 ///
@@ -22,9 +25,9 @@ const DEFAULT_PORT: u16 = 8064;
 /// of the native protocol, which may lower --threads and --hash but not raise them.
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The port; 0 is any that is free [default: 8064, or any if that is taken]
-    #[arg(long, value_name = "N")]
-    port: Option<u16>,
+    /// The port; 0 is any that is free. A browser keeps a separate library for each port
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
+    port: u16,
     /// Print the address, and open no browser
     #[arg(long)]
     no_open: bool,
@@ -34,8 +37,8 @@ pub(super) struct Args {
     /// Answer under this host name too, as behind a proxy
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// The most sessions at once; the board takes two for each tab
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = up_to(1024))]
+    /// The most sessions at once; the board takes up to three for each tab
+    #[arg(long, value_name = "N", default_value_t = 24, value_parser = up_to(1024))]
     sessions: usize,
     #[command(flatten)]
     playing: PlayingArgs,
@@ -76,8 +79,31 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         sessions: Arc::new(Semaphore::new(args.sessions)),
         engine: Box::new(engine),
     };
-    let listener = listen(args.port)?;
-    let address = format!("http://{}/", listener.local_addr()?);
+    let wanted = SocketAddr::from((Ipv4Addr::LOCALHOST, args.port));
+    let listener = match TcpListener::bind(wanted) {
+        Err(cause) if cause.kind() == ErrorKind::AddrInUse => {
+            if !serves_the_board(wanted).unwrap_or(false) {
+                bail!(
+                    "another program is using port {}. Stop it, or choose another port with --port; the games that you saved at this one will not show there",
+                    args.port
+                );
+            }
+            warn(
+                "the board is already running on that port, with the options that it was started with",
+            );
+            show(wanted, args)?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        bound => bound.with_context(|| format!("cannot listen on port {}", args.port))?,
+    };
+    show(listener.local_addr()?, args)?;
+    gui::serve(listener, guard, host)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the board's address, and opens it in a browser.
+fn show(socket: SocketAddr, args: &Args) -> io::Result<()> {
+    let address = format!("http://{socket}/");
     writeln!(io::stdout(), "{address}")?;
     if !args.no_open
         && let Err(cause) = open::that_detached(&address)
@@ -86,19 +112,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "cannot start a browser ({cause}); open the address yourself"
         ));
     }
-    gui::serve(listener, guard, host)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn listen(asked: Option<u16>) -> anyhow::Result<TcpListener> {
-    let port = asked.unwrap_or(DEFAULT_PORT);
-    match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
-        Err(cause) if asked.is_none() && cause.kind() == ErrorKind::AddrInUse => {
-            warn(format_args!(
-                "port {port} is taken, and games saved there do not show at another address"
-            ));
-            listen(Some(0))
-        }
-        bound => bound.with_context(|| format!("cannot listen on port {port}")),
-    }
+/// Whether the server at this address is `reversi gui`, of any release. Only that has its back end.
+fn serves_the_board(address: SocketAddr) -> io::Result<bool> {
+    let mut stream = TcpStream::connect_timeout(&address, PROBE_TIMEOUT)?;
+    stream.set_read_timeout(Some(PROBE_TIMEOUT))?;
+    write!(
+        stream,
+        "GET /board/back-end.js HTTP/1.0\r\nHost: {address}\r\n\r\n"
+    )?;
+    let mut reply = String::new();
+    stream.take(4096).read_to_string(&mut reply)?;
+    Ok(reply.contains("`reversi gui`") && reply.contains("\"../engine\""))
 }

@@ -2,84 +2,46 @@
 
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use include_dir::{Dir, include_dir};
 
-macro_rules! files {
-    ($($path:literal),* $(,)?) => {
-        [$(($path, include_str!(concat!("../../../web/", $path)))),*]
+use crate::util::html::VIEWS;
+
+static BOARD: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/board");
+static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/package");
+const PAGE: &str = include_str!("../../../web/index.html");
+
+/// The hash is that of the page's import map, which is its only inline script.
+const POLICY: &str = "default-src 'self'; script-src 'self' 'sha256-iV5FhvgyIODd1uNUU8GroNViY4VkVZicvdjEXg7zNDE='; frame-ancestors 'none'";
+
+fn contents(path: &str) -> Option<&'static [u8]> {
+    let (folder, name) = match path.split_once('/') {
+        None => return (path == "index.html").then_some(PAGE.as_bytes()),
+        // The static site's back end runs WebAssembly, and this one opens a WebSocket.
+        Some(("board", "back-end.js")) => (&BOARD, "back-end-gui.js"),
+        Some(("board", name)) => (&BOARD, name),
+        Some(("package", name)) => (&PACKAGE, name),
+        Some(("views", name)) => (&VIEWS, name),
+        Some(_) => return None,
     };
+    Some(folder.get_file(name)?.contents())
 }
 
-const FILES: &[(&str, &str)] = &files![
-    "index.html",
-    "board/analyse/book.js",
-    "board/analyse/exchange.js",
-    "board/analyse/game-list.js",
-    "board/analyse/links.js",
-    "board/analyse/move-list.js",
-    "board/analyse/page.js",
-    "board/analyse/review.js",
-    "board/analyse/scores.js",
-    "board/analyse/tree.js",
-    "board/app.css",
-    "board/common/dom.js",
-    "board/common/files.js",
-    "board/common/keys.js",
-    "board/common/library.js",
-    "board/common/notices.js",
-    "board/common/opponents.js",
-    "board/common/ratings.js",
-    "board/common/router.js",
-    "board/common/rules.js",
-    "board/common/stage.js",
-    "board/common/store.js",
-    "board/common/thinker.js",
-    "board/icon.svg",
-    "board/learn.js",
-    "board/main.js",
-    "board/play/game.js",
-    "board/play/page.js",
-    "board/play/records.js",
-    "board/play/view.js",
-    "board/setup.js",
-    "drawing/board.css",
-    "drawing/board.js",
-    "drawing/elements.js",
-    "drawing/graph.js",
-    "package/commands.js",
-    "package/index.js",
-];
-
-/// Replaces the static site's back end, which runs WebAssembly, with the WebSocket one.
-const BACK_END: (&str, &str) = (
-    "board/back-end.js",
-    include_str!("../../../web/board/back-end-gui.js"),
-);
-
-const POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
-
 pub(super) async fn respond(uri: Uri) -> Response {
-    let wanted = match uri.path().trim_start_matches('/') {
+    let path = match uri.path().trim_start_matches('/') {
         "" => "index.html",
         path => path,
     };
-    let Some(&(path, text)) = FILES
-        .iter()
-        .chain([&BACK_END])
-        .find(|(path, _)| *path == wanted)
-    else {
+    let Some(contents) = contents(path) else {
         return (StatusCode::NOT_FOUND, "There is no such page.\n").into_response();
     };
-    let kind = match path.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
+    let kind = mime_guess::from_path(path)
+        .first_raw()
+        .unwrap_or("text/plain");
     let headers = [
         (header::CONTENT_TYPE, kind),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    (headers, text).into_response()
+    (headers, contents).into_response()
 }

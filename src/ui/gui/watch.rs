@@ -15,7 +15,7 @@ use super::{Guard, serve_guarded};
 use crate::tournament::{LiveMatch, Viewer};
 
 /// The page holds its own script and style, and asks only this server for data.
-const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; \
                       img-src data:; connect-src 'self'; frame-ancestors 'none'";
 
 /// A page sends nothing but control frames.

@@ -1,25 +1,38 @@
 //! What every HTML page shares: the frame, the style, the board viewer and safe quoting.
 
+use std::collections::BTreeMap;
+
+use include_dir::{Dir, include_dir};
 use serde::Serialize;
 
+/// The views that these pages share with the web board.
+pub(crate) static VIEWS: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/views");
+static PAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/pages");
 const STYLE: &str = concat!(
-    include_str!("../../../web/drawing/board.css"),
-    include_str!("page.css")
+    include_str!("../../../web/views/style.css"),
+    include_str!("../../../web/pages/style.css")
 );
-/// The modules that a page's own may import.
-const MODULES: [&str; 4] = [
-    include_str!("../../../web/drawing/elements.js"),
-    include_str!("../../../web/drawing/board.js"),
-    include_str!("../../../web/drawing/graph.js"),
-    include_str!("viewer.js"),
-];
 
-/// Modules as one plain script, which a page can hold. Each import must be on one line.
-fn bundle(own: &str) -> String {
-    let lines = MODULES.into_iter().chain([own]).flat_map(str::lines);
-    let kept = lines.filter(|line| !line.starts_with("import "));
-    kept.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"])
-        .collect()
+/// Runs a module of `web/pages`. An import map holds every module as a data URL, so that the page
+/// needs no other file.
+fn scripts(main: &str) -> String {
+    let mut imports = BTreeMap::new();
+    for (name, folder) in [("pages", &PAGES), ("views", &VIEWS)] {
+        for file in folder
+            .files()
+            .filter(|it| it.path().extension().is_some_and(|it| it == "js"))
+        {
+            let source = data_encoding::BASE64.encode(file.contents());
+            imports.insert(
+                format!("#{name}/{}", file.path().display()),
+                format!("data:text/javascript;base64,{source}"),
+            );
+        }
+    }
+    let map = serde_json::json!({ "imports": imports });
+    format!(
+        "<script type=\"importmap\">{map}</script>\n<script type=\"module\">import \"#pages/{main}\";</script>\n"
+    )
 }
 
 /// How every page begins, up to its title.
@@ -47,9 +60,10 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 /// Builds a page that needs no other file. `title` is plain text, and `body` is markup in which
-/// users' text has gone through [`escape`]. The module `script` gets `data` from `pageData`.
-pub(crate) fn page(title: &str, body: &str, data: &impl Serialize, script: &str) -> String {
-    let (title, script) = (escape(title), bundle(script));
+/// users' text has gone through [`escape`]. `module` names a file of `web/pages`, which gets
+/// `data` from `pageData`.
+pub(crate) fn page(title: &str, body: &str, data: &impl Serialize, module: Option<&str>) -> String {
+    let (title, scripts) = (escape(title), module.map(scripts).unwrap_or_default());
     let data = serde_json::to_string(data).expect("a page's data has only strings as keys");
     // In JSON `<` occurs only inside strings, where an escape keeps `</script>` from being seen.
     let data = data.replace('<', "\\u003c");
@@ -62,10 +76,7 @@ pub(crate) fn page(title: &str, body: &str, data: &impl Serialize, script: &str)
 <main>
 {body}
 {BEFORE_DATA}{data}</script>
-<script>
-"use strict";
-{script}</script>
-</body>
+{scripts}</body>
 </html>
 "#
     )
@@ -78,7 +89,7 @@ mod tests {
     #[test]
     fn users_text_cannot_open_or_close_an_element() {
         let name = "</script><b a='1' c=\"2\">&";
-        let html = page(name, &escape(name), &[name], "");
+        let html = page(name, &escape(name), &[name], None);
         assert!(!html.contains("<b a"));
         assert!(html.contains("&lt;/script&gt;&lt;b a=&#39;1&#39; c=&quot;2&quot;&gt;&amp;"));
     }

@@ -1,20 +1,22 @@
 // The panel of the opening book.
 
-import { add } from "../../drawing/elements.js";
-import { byId, capital, signed, write } from "../common/dom.js";
+import { add } from "#views/elements.js";
+import { capital, signed } from "#views/words.js";
+
+import { byId, write } from "../common/dom.js";
+import { unlessStale } from "../common/latest.js";
 import { bookMovesOf } from "../common/rules.js";
 
 /** @import { Fields } from "../../package/index.js" */
-/** @import { Tree } from "./tree.js" */
+/** @import { Analysis } from "./analysis.js" */
 
 /** The mover's share of the points, where a draw is half a win. @param {Fields} fields */
 const share = ({ games, wins, draws }) => `${Math.round((100 * (Number(wins) + Number(draws) / 2)) / Number(games))}%`;
 
-/** @param {Tree} tree @param {(move: string) => void} onPick */
-export async function showBook(tree, onPick) {
-  // The answers come in the order of the questions, so the latest position's is shown last.
-  const { opening, turn } = tree.frame;
-  const book = await bookMovesOf(tree.lineTo(tree.current));
+/** @param {Analysis} analysis @param {(move: string) => void} onPick @param {AbortSignal} signal */
+export async function showBook(analysis, onPick, signal) {
+  const { opening, turn } = analysis.frame;
+  const book = await unlessStale(bookMovesOf(analysis.lineTo(analysis.current.line)), signal);
   const table = byId("book-moves", HTMLTableElement);
   byId("book").hidden = !book.length && !opening;
   write("opening", opening);

@@ -1,148 +1,152 @@
-// The list of games in the library or in a file, which can be searched by player and by position.
+// The list of games in the library and in the collections. The engine searches them, by player and
+// by position.
 
-import { add } from "../../drawing/elements.js";
-import { button, byId, capital, counted, download, input, select, write } from "../common/dom.js";
-import { convert, fileOf, listGames } from "../common/files.js";
-import { addGame, allEntries, removeEntry } from "../common/library.js";
-import { confirm, notify, showError } from "../common/notices.js";
+import { counted } from "#views/words.js";
+
+import { button, byId, download, input, select } from "../common/dom.js";
+import { base64Of, convert, filesOf, forget, selectGames } from "../common/files.js";
+import { Latest, unlessStale } from "../common/latest.js";
+import { confirm, notify, showError, whileBusy } from "../common/notices.js";
 import { addressOf, navigate } from "../common/router.js";
-import { otherSide } from "../common/rules.js";
+import { allCollections, isWthor, readFile, removeCollection } from "../storage/collections.js";
+import { database } from "../storage/database.js";
+import { addGame, gameOf, LibraryList, recordAsPlayed, removeGame } from "../storage/library.js";
+import { showRows, showSources, titleOf } from "./game-rows.js";
 
-/** @import { Listed } from "../common/files.js" */
-/** @import { GameRecord } from "../common/library.js" */
-/** @typedef {{ blob: Blob, games: (Listed & { id?: string })[] }} Source a file and its games, of which the library's have ids */
+/** @import { Listed, Query, Source } from "../common/files.js" */
+/** @import { Collection } from "../storage/collections.js" */
+/** @import { Entry, GameRecord } from "../storage/library.js" */
+/** @typedef {Pick<Listed, "side" | "record" | "error" | "warnings"> & { id?: string }} Row a game of the library has an `id` */
 
 /** A browser takes long to lay out thousands of rows, so they come this many at a time. */
 const PAGE = 50;
-const ENDINGS = /** @type {Record<string, string | undefined>} */ ({
-  resign: "resigned",
-  timeout: "lost on time",
-  crash: "forfeited",
-  illegal: "forfeited",
-});
 
-let files = /** @type {Source[]} */ ([]);
-let rowsShown = PAGE;
-/** The game and the position on the board. */
-let shown = { id: "", position: "" };
-/** Counts the searches, so that the answer to an earlier one is dropped. */
-let searches = 0;
-
-/** @param {GameRecord} record */
-export function resultText({ margin, termination = "", winner = margin ? (margin > 0 ? "black" : "white") : "" }) {
-  if (!winner) return margin === 0 ? "Drawn" : "";
-  const ending = ENDINGS[termination];
-  return ending ? `${capital(otherSide(winner))} ${ending}` : `${capital(winner)} ${margin ? `+${Math.abs(margin)}` : "won"}`;
-}
-
-/** @param {GameRecord} record */
-function titleOf({ black, white, moves, start }) {
-  if (black || white) return `${black || "Black"} – ${white || "White"}`;
-  return start ? "From a set-up position" : moves.slice(0, 16).replace(/..\B/g, "$& ") || "No moves";
-}
-
-const folded = (/** @type {string} */ text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const discsOn = (/** @type {string} */ position) => position.slice(0, 64).replaceAll("-", "").length;
 
-/** @returns {Source} */
-function library() {
-  const games = allEntries().map(({ id, record }, at) => ({ id, record, number: at + 1, warnings: [] }));
-  return { blob: fileOf(games.map(({ record: { start, moves } }) => ({ start, moves }))), games };
+/** @param {Collection} collection @param {(id: string) => Promise<string | undefined>} [bytesOf] @returns {Source[]} */
+export function sourcesOf({ files, names }, bytesOf = readFile) {
+  return files.map((file) => {
+    const ids = [file.id, ...(isWthor(file) ? [names.players, names.tournaments] : [])];
+    const read = async () => {
+      const [base64 = "", players, tournaments] = await Promise.all(ids.map((id) => id && bytesOf(id)));
+      return { base64, players, tournaments };
+    };
+    return { name: file.id, version: String(ids), read };
+  });
 }
 
-/** Opens a listed game, at its end or after so many moves. @param {Listed & { id?: string }} game @param {number} [discs] */
-export function openGame({ id, record, warnings }, discs) {
+/** A game as it is listed and searched, which is as it was played. @param {Entry} entry @returns {Row & { record: GameRecord }} */
+const rowOf = ({ id, facts, played, lines }) => ({ id, record: { ...facts, ...lines, moves: (played ?? lines).moves }, warnings: [] });
+
+/** Opens a listed game, at its end or after so many moves. One from a file goes to the library. @param {Row} row @param {number} [discs] */
+export async function openListed({ id, record, warnings }, discs) {
   if (!record) return;
-  navigate(addressOf("analyse", { moves: record.moves, at: discs?.toString(), id: id ?? addGame(record) }));
+  navigate(addressOf("analyse", { moves: record.moves, at: discs?.toString(), id: id ?? (await addGame(gameOf(record))).id }));
   if (warnings.length) notify(warnings.join("\n"));
 }
 
-/** @param {string} id @param {GameRecord} record */
-async function removeGame(id, record) {
-  if (!(await confirm("Delete this game?", `${titleOf(record)}: its variations, comments and review go too.`, "Delete"))) return;
-  removeEntry(id);
-  if (id === shown.id) navigate("#analyse?id=new");
-  refreshList();
-}
+export class GameListController {
+  #library = new LibraryList();
+  /** `library`, `all`, or a collection's id. */
+  #source = "library";
+  #rowsShown = PAGE;
+  /** The game and the position on the board. */
+  #board = { id: "", position: "" };
+  #searching = new Latest();
 
-/** @param {Source["games"][number]} game */
-function addRow(game) {
-  const { id, record, error } = game;
-  const row = add(byId("game-rows"), "li", "");
-  if (!record) return void add(row, "span", "bad", capital(error ?? ""));
-  const pick = add(row, "button", "game");
-  add(pick, "span", "players", titleOf(record));
-  add(pick, "span", "outcome", resultText(record));
-  const extras = record.variations && counted(record.variations.length, "variation");
-  add(pick, "span", "faint", [record.event, record.date, counted(record.moves.length / 2, "move"), extras].filter(Boolean).join(" · "));
-  if (id === shown.id) pick.setAttribute("aria-current", "true");
-  const sought = () => discsOn(shown.position) - (record.start ? discsOn(record.start) : 4);
-  pick.onclick = () => openGame(game, input("by-position").checked ? sought() : undefined);
-  if (!id) return;
-  Object.assign(add(row, "button", "quiet", "✕"), { ariaLabel: `Delete ${titleOf(record)}`, onclick: () => removeGame(id, record) });
-}
+  constructor() {
+    button("open-games").onclick = () => this.#setOpen(Boolean(byId("games").hidden));
+    button("close-games").onclick = () => this.#setOpen(false);
+    input("by-player").oninput = select("by-color").onchange = input("by-position").onchange = () => this.#setOpen(true);
+    select("source").onchange = () => ((this.#source = select("source").value), this.#setOpen(true));
+    button("remove-collection").onclick = () => this.#removeCollection().catch(showError);
+    button("save-library").onclick = () => whileBusy("Writing the games…", () => this.#download()).catch(showError);
+    database.onChange("games", () => ["library", "all"].includes(this.#source) && this.#refresh());
+    database.onChange("collections", () => this.#refresh());
+  }
 
-/** The games of a source that reach the position on the board. @param {Source} source */
-async function reaching({ blob, games }) {
-  const numbers = new Set((await listGames(blob, {}, shown.position)).map(({ number }) => number));
-  return games.filter(({ number }) => numbers.has(number));
-}
+  /** Lists all the games of a source. @param {string} source */
+  show(source) {
+    [this.#source, input("by-player").value, input("by-position").checked] = [source, "", false];
+    this.#setOpen(true);
+  }
 
-async function search() {
-  const own = ++searches;
-  const isLibrary = select("source").value === "library";
-  const sources = isLibrary ? [library()] : files;
-  const words = folded(input("by-player").value).split(/[\s,]+/).filter(Boolean);
-  const lists = input("by-position").checked ? await Promise.all(sources.map(reaching)) : sources.map(({ games }) => games);
-  if (own !== searches) return;
-  const fits = (/** @type {Listed} */ { record }) => {
-    const names = words.length ? folded(`${record?.black ?? ""} ${record?.white ?? ""}`) : "";
-    return words.every((word) => names.includes(word));
-  };
-  const [found, all] = [lists.flat().filter(fits), sources.flatMap(({ games }) => games)];
-  const bad = all.filter(({ error }) => error).length;
-  const total = counted(all.length, "game") + (bad ? `, ${bad} unreadable` : "");
-  write("game-count", found.length < all.length ? `${found.length} of ${total}` : total);
-  const rows = byId("game-rows");
-  const { scrollTop } = rows;
-  rows.replaceChildren();
-  found.slice(0, rowsShown).forEach(addRow);
-  if (!found.length) add(rows, "li", "faint", all.length ? "No game matches." : "Games that you play or analyse are kept here.");
-  if (found.length > rowsShown) add(add(rows, "li", ""), "button", "link", "Show more").onclick = () => ((rowsShown += PAGE), refreshList());
-  rows.scrollTop = scrollTop;
-  button("save-library").hidden = !isLibrary || !all.length;
-}
+  /** Tells the list what the board shows. @param {string} id @param {string} position */
+  followBoard(id, position) {
+    const matters = id !== this.#board.id || (input("by-position").checked && position !== this.#board.position);
+    this.#board = { id, position };
+    if (matters) this.#refresh();
+  }
 
-export function refreshList() {
-  if (!byId("games").hidden) search().catch(showError);
-}
+  /** @param {boolean} isOpen */
+  #setOpen(isOpen) {
+    const opens = isOpen && byId("games").hidden;
+    byId("games").hidden = !isOpen;
+    button("open-games").ariaExpanded = String(isOpen);
+    [this.#rowsShown, byId("game-rows").scrollTop] = [PAGE, 0];
+    this.#refresh();
+    if (opens) byId("games").scrollIntoView({ block: "nearest" });
+  }
 
-/** Tells the list what the board shows. @param {string} id @param {string} position */
-export function followBoard(id, position) {
-  const matters = select("source").value === "library" || (input("by-position").checked && position !== shown.position);
-  shown = { id, position };
-  if (matters) refreshList();
-}
+  #refresh() {
+    const signal = this.#searching.start();
+    if (!byId("games").hidden) whileBusy("Searching…", (report) => this.#search(signal, report)).catch(showError);
+  }
 
-/** @param {boolean} isOpen */
-function showList(isOpen) {
-  byId("games").hidden = !isOpen;
-  button("open-games").ariaExpanded = String(isOpen);
-  [rowsShown, byId("game-rows").scrollTop] = [PAGE, 0];
-  refreshList();
-  if (isOpen) byId("games").scrollIntoView({ block: "nearest" });
-}
+  /** @param {AbortSignal} signal @param {(text: string) => void} report */
+  async #search(signal, report) {
+    const collections = await unlessStale(allCollections(), signal);
+    if (!["all", ...collections.map(({ id }) => id)].includes(this.#source)) this.#source = "library";
+    showSources(collections, this.#source);
+    const [source, player] = [this.#source, input("by-player").value.replace(/^[\s,]+$/, "")];
+    /** @type {Query} */
+    const query = { player, color: select("by-color").value, position: input("by-position").checked ? this.#board.position : "" };
+    const own = ["library", "all"].includes(source) ? (await unlessStale(this.#library.games(), signal)).map(rowOf) : [];
 
-/** Shows the games of some files. @param {string} name @param {Source[]} sources */
-export function showFiles(name, sources) {
-  files = sources;
-  Object.assign(byId("file-source"), { hidden: false, textContent: name });
-  [select("source").value, input("by-player").value, input("by-position").checked] = ["file", "", false];
-  showList(true);
-}
+    // The engine needs the library only to search it.
+    const isSearch = Boolean(query.player || query.position);
+    const parts = filesOf((isSearch ? own : []).map(({ record: { black, white, start, moves } }) => ({ black, white, start, moves })));
+    const ownSources = parts.map(({ text, first }) => ({ name: `library-${first}`, version: text, read: async () => ({ base64: await base64Of(new Blob([text])) }) }));
+    const chosen = collections.filter(({ id }) => [id, "all"].includes(source)).flatMap((collection) => sourcesOf(collection));
+    const sources = [...ownSources, ...new Map(chosen.map((it) => [it.name, it])).values()];
+    const onProgress = (/** @type {number} */ done) => {
+      signal.throwIfAborted();
+      report(done < sources.length ? `Reading file ${done + 1} of ${sources.length}…` : "Searching…");
+    };
+    const none = { games: [], total: 0, found: 0, unreadable: 0 };
+    const { games, total, found, unreadable } = sources.length ? await unlessStale(selectGames(sources, query, this.#rowsShown, onProgress), signal) : none;
+    const unsearched = isSearch ? [] : own;
+    const rows = games.map((game) => (game.source.startsWith("library-") ? { ...own[Number(game.source.split("-")[1]) + game.number - 1], side: game.side } : game));
+    const counts = { total: total + unsearched.length, found: found + unsearched.length, unreadable };
+    showRows([...unsearched, ...rows].slice(0, this.#rowsShown), counts, this.#board.id, {
+      open: (row) => this.#open(row, query.position),
+      remove: (row) => this.#removeGame(row).catch(showError),
+      showMore: () => ((this.#rowsShown += PAGE), this.#refresh()),
+    });
+  }
 
-button("open-games").onclick = () => showList(Boolean(byId("games").hidden));
-button("close-games").onclick = () => showList(false);
-select("source").onchange = input("by-player").oninput = input("by-position").onchange = () => showList(true);
-button("save-library").onclick = () =>
-  convert(allEntries().map(({ record }) => record), "pgn").then(({ text }) => download("reversi-games.pgn", text), showError);
+  /** @param {Row} row @param {string} position the one that was searched for, at which the game opens */
+  #open(row, position) {
+    const start = row.record?.start;
+    openListed(row, position ? discsOn(position) - (start ? discsOn(start) : 4) : undefined).catch(showError);
+  }
+
+  /** @param {Row} row */
+  async #removeGame({ id, record }) {
+    if (!id || !record || !(await confirm("Delete this game?", `${titleOf(record)}: its variations, comments and review go too.`, "Delete"))) return;
+    const putBack = await removeGame(id);
+    notify(`Deleted ${titleOf(record)}.`, "never", { label: "Undo", run: putBack });
+  }
+
+  async #removeCollection() {
+    const collection = (await allCollections()).find(({ id }) => id === this.#source);
+    const cost = `${collection?.name} has ${counted(collection?.games ?? 0, "game")}. Those that you have opened stay in your library.`;
+    if (!collection || !(await confirm("Delete this collection?", cost, "Delete"))) return;
+    await removeCollection(collection);
+    await forget(collection.files.map(({ id }) => id));
+  }
+
+  async #download() {
+    download("reversi-games.pgn", (await convert((await this.#library.games()).map(recordAsPlayed), "pgn")).text);
+  }
+}

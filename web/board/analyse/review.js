@@ -1,75 +1,52 @@
-// The review of the line that is shown: each move beside the best one, and the graph.
+// The review of the line that is shown. The engine judges each move and sums them up.
 
-import { drawLeads } from "../../drawing/graph.js";
-import { button, byId, capital, counted, signed, write } from "../common/dom.js";
-import { search } from "../common/thinker.js";
+import { describeMove, drawAccuracy, drawReviewGraph } from "#views/review.js";
+import { capital, counted } from "#views/words.js";
 
-/** @import { Node, Tree } from "./tree.js" */
+import { button, byId, write } from "../common/dom.js";
+import { unlessStale } from "../common/latest.js";
+import { modeAgainst } from "../common/opponents.js";
+import { ask, search } from "../common/thinker.js";
 
-/** Has the engine review a move, and says whether it did. Another search may take its place. @param {Tree} tree @param {Node} node */
-export async function reviewMove(tree, node) {
-  const reply = node.parent && (await search(tree.lineTo(node.parent), [`review ${node.moves.at(-1)}`]));
-  if (!reply) return false;
+/** @import { Accuracy, Reviewed } from "#views/review.js" */
+/** @import { Node, Verdict } from "../storage/tree.js" */
+/** @import { Analysis } from "./analysis.js" */
+
+/** Has the engine review the last move of a line. @param {Analysis} analysis @param {string} line @param {AbortSignal} signal @returns {Promise<Verdict>} */
+export async function reviewMove(analysis, line, signal) {
+  const reply = await search(analysis.lineTo(line.slice(0, -2)), [`review ${line.slice(-2)}`], signal);
   const isExact = reply.exact === "true";
-  node.verdict = [reply.best, Number(reply.best_discs), Number(reply.discs), reply.mark, isExact, reply.book === "true" && !isExact];
-  return true;
+  return [reply.best, Number(reply.best_discs), Number(reply.discs), reply.mark, isExact, reply.book === "true" && !isExact];
 }
 
-/** The review of the move that the shown line goes on with, if it has one. @param {Node | undefined} node */
-function verdictOf(node) {
-  if (!node?.verdict) return undefined;
-  const [best, bestScore, score, mark, isExact, isBook] = node.verdict;
-  const { side, moves } = node;
-  return { side, number: moves.length, move: moves[moves.length - 1], best, bestScore, score, loss: bestScore - score, mark, isExact, isBook };
+/** @param {Reviewed[]} moves @returns {Promise<Accuracy>} */
+async function accuracyOf(moves) {
+  const words = moves.map(({ move, score, best, best_score, exact }) => [move, score, best, best_score, ...(exact ? ["exact"] : [])].join(":"));
+  const reply = await ask((engine) => engine.send(`accuracy ${words.join(" ")}`));
+  const [count, best_moves, discs_lost, mistakes, blunders] = ["moves", "best_moves", "discs_lost", "mistakes", "blunders"].map((name) => Number(reply[name]));
+  return { moves: count, best_moves, discs_lost, mistakes, blunders, mean_loss: reply.mean_loss ? Number(reply.mean_loss) : null };
 }
 
-/** The review of the move after the current one. @param {Tree} tree */
-export const nextVerdict = (tree) => verdictOf(tree.shownLine[tree.current.moves.length + 1]);
-
-/** The position before the nearest mistake in a direction. @param {Tree} tree @param {number} direction */
-export function mistake(tree, direction) {
-  const isBeyond = (/** @type {Node} */ node) => (node.moves.length - 1 - tree.current.moves.length) * direction > 0;
-  return tree.shownLine.filter((node) => verdictOf(node)?.mark && isBeyond(node)).at(direction > 0 ? 0 : -1)?.parent;
-}
-
-/** @param {NonNullable<ReturnType<typeof verdictOf>>} verdict */
-function describe({ side, number, move, best, bestScore, score, loss, mark, isExact, isBook }) {
-  const digits = isExact ? 0 : 1;
-  const played = `${number}. ${capital(side)} played ${move}${mark} (${signed(score, digits)})`;
-  if (move === best) return `${played}, ${isBook ? "a book move" : "the best move"}.`;
-  return `${played}, losing ${loss.toFixed(digits)} discs. Better was ${best} (${signed(bestScore, digits)}).`;
-}
-
-/** @param {Tree} tree @param {Node[]} waiting the moves that are still to be reviewed @param {(node: Node) => void} onPick */
-export function showReview(tree, waiting, onPick) {
-  const nodes = tree.shownLine;
-  const verdicts = nodes.slice(1).map(verdictOf);
-  byId("review").hidden = !waiting.length && !verdicts.some(Boolean);
+/** @param {Analysis} analysis @param {number} waiting how many moves are still to be reviewed @param {(node: Node) => void} onPick @param {AbortSignal} signal */
+export async function showReview(analysis, waiting, onPick, signal) {
+  const { shownLine, current, last, next, game } = analysis;
+  const moves = shownLine.slice(1).map((node) => analysis.reviewOf(node));
+  byId("review").hidden = !waiting && !moves.some(Boolean);
   if (byId("review").hidden) return;
 
-  const leads = nodes.map((_, at) => {
-    const [before, after] = [verdicts[at - 1], verdicts[at]];
-    const [side, score] = after ? [after.side, after.bestScore] : [before?.side, before?.score];
-    return score === undefined ? null : side === "black" ? score : -score;
-  });
-  const marks = verdicts.map((verdict) => verdict?.mark ?? "");
   // A point stands for the move that led to it, which is best seen from the position before.
-  const pick = (/** @type {number} */ discs) => onPick(nodes[marks[discs - 1] ? discs - 1 : discs]);
-  drawLeads(byId("graph", SVGSVGElement), leads, marks, pick)(tree.current.moves.length);
+  const pick = (/** @type {number} */ discs) => onPick(shownLine[moves[discs - 1]?.mark ? discs - 1 : discs]);
+  drawReviewGraph(byId("graph", SVGSVGElement), moves, null, pick)(shownLine.indexOf(current));
+  button("last-mistake").disabled = !analysis.beforeMistake(-1);
+  button("next-mistake").disabled = !analysis.beforeMistake(1);
+  byId("review-rematch").hidden = !modeAgainst(game.facts);
+  const move = analysis.reviewOf(next);
+  button("retry").disabled = !move;
+  byId("verdict").className = move?.mark ? "bad" : "";
+  write("verdict", move ? describeMove(move) : current === last ? "The line ends here." : "The next move has not been reviewed.");
 
-  const accuracy = (/** @type {string} */ side) => {
-    const own = verdicts.flatMap((verdict) => (verdict?.side === side ? verdict : []));
-    const lost = Math.round(own.reduce((sum, { loss }) => sum + loss, 0));
-    const count = (/** @type {string} */ mark) => own.filter((verdict) => verdict.mark === mark).length;
-    return `${capital(side)}: ${counted(lost, "disc")} lost, ${counted(count("?"), "mistake")}, ${counted(count("??"), "blunder")}`;
-  };
-  write("accuracy", ["black", "white"].map(accuracy).join("\n"));
-  write("review-progress", waiting.length ? `${counted(waiting.length, "move")} to go…` : "");
-  button("last-mistake").disabled = !mistake(tree, -1);
-  button("next-mistake").disabled = !mistake(tree, 1);
-  const verdict = nextVerdict(tree);
-  const isAtEnd = tree.current === nodes.at(-1);
-  button("retry").disabled = !verdict;
-  byId("verdict").className = verdict?.mark ? "bad" : "";
-  write("verdict", verdict ? describe(verdict) : isAtEnd ? "The line ends here." : "The next move has not been reviewed.");
+  const sides = ["black", "white"];
+  const figures = await unlessStale(Promise.all(sides.map((side) => accuracyOf(moves.flatMap((it) => (it?.color === side ? it : []))))), signal);
+  drawAccuracy(byId("accuracy", HTMLTableElement), sides.map((side, at) => [capital(side), figures[at]]));
+  write("review-progress", waiting ? `${counted(waiting, "move")} to go…` : "");
 }

@@ -1,6 +1,6 @@
 // The few ways in which the board touches the page.
 
-import { byId } from "../../drawing/elements.js";
+import { byId } from "#views/elements.js";
 
 export { byId };
 export const button = (/** @type {string} */ id) => byId(id, HTMLButtonElement);
@@ -17,16 +17,8 @@ export function write(id, text) {
 /** @param {unknown} fault */
 export const messageOf = (fault) => (fault instanceof Error ? fault.message : String(fault));
 
-export const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** @param {number} number @param {string} noun */
-export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
-/** @param {number} discs @param {number} digits */
-export function signed(discs, digits) {
-  const text = Math.abs(discs).toFixed(digits);
-  return Number(text) === 0 ? text : (discs > 0 ? "+" : "−") + text;
-}
+/** A date in the local time zone. Sweden writes dates as ISO does. */
+export const today = (date = new Date()) => date.toLocaleDateString("sv");
 
 /** @param {string} name @param {string} text */
 export function download(name, text) {

@@ -26,7 +26,7 @@ export const isTyping = (target) =>
 export function listenToKeys(current) {
   document.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const action = current()[(event.ctrlKey || event.metaKey ? "ctrl+" : "") + key];
+    const action = current()[(event.ctrlKey || event.metaKey ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "") + key];
     const pressesControl = ["enter", " "].includes(key) && event.target !== document.body;
     if (!action || event.altKey || pressesControl || isTyping(event.target)) return;
     event.preventDefault();

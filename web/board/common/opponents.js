@@ -1,11 +1,11 @@
 // The opponents that a person can choose.
 
-import { capital } from "./dom.js";
+import { YOU } from "#views/result.js";
+import { capital, otherSide } from "#views/words.js";
+
 import { RATINGS } from "./ratings.js";
 
 export const TWO_PLAYERS = "two";
-/** The person's name in a game against the computer. */
-export const YOU = "You";
 
 /** The usual opponents, from the weakest up, each with what it is like. */
 export const LADDER = /** @type {Record<string, string>} */ ({
@@ -25,10 +25,22 @@ const MORE = {
   "Simple programs": ["random", "minmax", "negamax", "alphabeta"],
 };
 
-export const isOpponent = (/** @type {string} */ level) => [LADDER_ORDER, ...Object.values(MORE)].flat().includes(level);
+const LEVELS = [LADDER_ORDER, ...Object.values(MORE)].flat();
+
+export const isOpponent = (/** @type {string} */ level) => LEVELS.includes(level);
 
 export const nameOf = (/** @type {string} */ level) =>
   level === TWO_PLAYERS ? "Two players" : Number(level) ? `Level ${level}` : capital(level.replace("-", " "));
+
+/** The mode in which a game was played, if it was against the computer. @param {{ black?: string, white?: string, start?: string }} facts */
+export function modeAgainst({ black, white, start = "start" }) {
+  const names = /** @type {Record<string, string | undefined>} */ ({ black, white });
+  const color = black === YOU ? "black" : "white";
+  const level = LEVELS.find((it) => nameOf(it) === names[otherSide(color)]);
+  // A game from an empty centre is kept from where the centre is full.
+  const isFromEmpty = /^-{27}[XO]{2}-{6}[XO]{2}-{27} X$/.test(start);
+  return names[color] === YOU && level ? { level, color, start: isFromEmpty ? "empty" : start } : undefined;
+}
 
 const ratedName = (/** @type {string} */ level) => (level in RATINGS ? `${nameOf(level)} (${RATINGS[level]} Elo)` : nameOf(level));
 

@@ -1,6 +1,8 @@
-// What the board asks the engine about a game. This session never searches, so it answers at once.
+// What the board asks the engine about a game.
 
-import { Session, setboard } from "./thinker.js";
+import { otherSide } from "#views/words.js";
+
+import { ask, setboard } from "./thinker.js";
 
 /** @import { Line } from "./thinker.js" */
 /**
@@ -11,22 +13,19 @@ import { Session, setboard } from "./thinker.js";
  * @property {string[]} legal
  * @property {string} last
  * @property {string} passed the side that has just passed, if one has
- * @property {Record<string, number>} counts by side
+ * @property {number[]} discs Black's and White's
  * @property {string} opening the last named opening on the way here, if there is one
  * @property {number | null} margin Black's, after the end
  */
 
-export const session = new Session();
-
 export const isPosition = (/** @type {string} */ text) => /^[XO-]{64} [XO]$/.test(text);
-export const squaresOf = (/** @type {string} */ moves) => [...(moves.match(/.{1,2}/g) ?? [])];
 
 /** The engine refuses a pass that is not forced. @param {import("../../package/index.js").Engine} engine */
 const passIfForced = (engine) => engine.send("play pass").then(() => true, () => false);
 
 /** @param {Line} line @returns {Promise<Frame>} */
 export function frameOf(line) {
-  return session.use(async (engine) => {
+  return ask(async (engine) => {
     const [, hasPassed, board, { moves }, result, { opening }] = await Promise.all([
       engine.send(setboard(line)), passIfForced(engine), engine.send("board"), engine.send("moves"), engine.send("result"),
       engine.send("history"),
@@ -37,7 +36,7 @@ export function frameOf(line) {
       legal: moves ? moves.split(",") : [],
       last: board.last,
       passed: hasPassed ? otherSide(board.turn) : "",
-      counts: { black: Number(result.black), white: Number(result.white) },
+      discs: [Number(result.black), Number(result.white)],
       opening: opening.replaceAll("_", " "),
       margin: result.state === "over" ? Number(result.margin) : null,
     };
@@ -47,15 +46,13 @@ export function frameOf(line) {
 /** The book's moves after a line, best first. There are none if the book cannot be had. @param {Line} line */
 export async function bookMovesOf(line) {
   const moves = /** @type {import("../../package/index.js").Fields[]} */ ([]);
-  await session.use((engine) => Promise.allSettled([engine.send(setboard(line)), passIfForced(engine), engine.send("book", (it) => moves.push(it))]));
+  await ask((engine) => Promise.allSettled([engine.send(setboard(line)), passIfForced(engine), engine.send("book", (it) => moves.push(it))]));
   return moves;
 }
 
-export const otherSide = (/** @type {string} */ side) => (side === "black" ? "white" : "black");
-
 /** The frame before each move, and the one after the last. @param {Line} line */
 export function framesOf({ start, moves }) {
-  return Promise.all([...moves, ""].map((_, discs) => frameOf({ start, moves: moves.slice(0, discs) })));
+  return Promise.all(Array.from({ length: moves.length / 2 + 1 }, (_, discs) => frameOf({ start, moves: moves.slice(0, 2 * discs) })));
 }
 
 /** @param {Frame} frame */
@@ -63,7 +60,7 @@ export const positionOf = ({ cells, turn }) => `${cells} ${turn === "black" ? "X
 
 /** A line's moves with the forced passes among and after them, each with its side. @param {Line} line */
 export function pliesOf(line) {
-  return session.use(async (engine) => {
+  return ask(async (engine) => {
     const [, , { first, moves }] = await Promise.all([engine.send(setboard(line)), passIfForced(engine), engine.send("history")]);
     return (moves ? moves.split(",") : []).map((move, at) => ({ move, side: at % 2 ? otherSide(first) : first }));
   });

@@ -1,9 +1,11 @@
 // The board with the two players above it and a line of news below, which every page shares.
 
-import { drawBoard, SQUARES } from "../../drawing/board.js";
-import { byId, capital, write } from "./dom.js";
+import { drawBoard, SQUARES } from "#views/board.js";
+import { capital } from "#views/words.js";
 
-/** @import { View } from "../../drawing/board.js" */
+import { byId, write } from "./dom.js";
+
+/** @import { View } from "#views/board.js" */
 /** @import { Frame } from "./rules.js" */
 
 /** @type {(square: string) => void} */
@@ -15,11 +17,12 @@ const board = drawBoard(byId("board"), (square) => {
 });
 board.element.addEventListener("focusin", ({ target }) => (cursor = board.squares.findIndex((square) => square === target)));
 
-// Tab goes round the legal moves, and Escape is the way out of the board.
+// Tab goes round the legal moves, and waits for them while the computer thinks. Escape is the way out.
+board.element.setAttribute("aria-describedby", "board-keys");
 board.element.addEventListener("keydown", (event) => {
   const legal = board.squares.filter((square) => square.matches(".legal"));
   if (event.key === "Escape") return [...document.querySelectorAll("button")].find((it) => it.matches(".panel :enabled") && it.offsetParent)?.focus();
-  if (event.key !== "Tab" || !legal.length) return;
+  if (event.key !== "Tab" || !(legal.length || board.element.ariaBusy)) return;
   event.preventDefault();
   const offset = (/** @type {HTMLElement} */ square) => SQUARES.indexOf(square.dataset.square ?? "") - cursor;
   const next = event.shiftKey ? (legal.findLast((it) => offset(it) < 0) ?? legal.at(-1)) : (legal.find((it) => offset(it) > 0) ?? legal[0]);
@@ -31,8 +34,9 @@ export function listenToSquares(listener) {
   onSquare = listener;
 }
 
-/** Tab stops at the legal moves, or at the cursor if there are none. @param {View} view */
+/** Tab stops at the legal moves, or at the cursor if there are none. @param {View & { isThinking?: boolean }} view */
 export function showBoard(view) {
+  board.element.ariaBusy = view.isThinking ? "true" : null;
   const isNew = view.cells !== board.element.dataset.board || (view.better && !board.element.querySelector(".marked"));
   board.show(view);
   if (isNew) board.reveal();
@@ -40,13 +44,20 @@ export function showBoard(view) {
   board.squares.forEach((square, at) => (square.tabIndex = stops.includes(SQUARES[at]) ? 0 : -1));
 }
 
-/** @param {Pick<Frame, "counts" | "turn" | "margin">} frame @param {Record<string, string>} names by side */
-export function showSides({ counts, turn, margin }, names) {
-  for (const side of ["black", "white"]) {
+/** @param {Pick<Frame, "discs" | "turn" | "margin">} frame @param {{ black?: string, white?: string }} names */
+export function showSides({ discs, turn, margin }, names) {
+  /** @type {const} */ (["black", "white"]).forEach((side, at) => {
     write(`${side}-name`, names[side] || capital(side));
-    write(`${side}-count`, counts[side]);
+    write(`${side}-count`, discs[at]);
     byId(`${side}-side`).classList.toggle("to-move", margin === null && side === turn);
-  }
+  });
+}
+
+/** For a page that has no position yet. @param {string} status */
+export function showEmptyBoard(status) {
+  showBoard({ cells: "-".repeat(64) });
+  showSides({ discs: [0, 0], turn: "", margin: null }, {});
+  announce(status);
 }
 
 /** @param {(string | false | undefined)[]} sentences */
@@ -59,9 +70,3 @@ export function moveCursor(right, down) {
 }
 
 export const pressCursor = () => board.squares[cursor].click();
-
-/** @param {Frame} frame a finished game @param {(side: string) => string} wins such as "Black wins" */
-export function resultOf({ margin, counts }, wins) {
-  const discs = `${counts.black}–${counts.white}`;
-  return margin ? `${wins(margin > 0 ? "black" : "white")} by ${Math.abs(margin)} (${discs}).` : `A draw (${discs}).`;
-}

@@ -3,15 +3,19 @@
 
 import { createEngine, EngineError } from "../../package/index.js";
 import { afterSearch, OPTIONS } from "../back-end.js";
-import { dismiss, Unreachable } from "./notices.js";
+import { unlessStale } from "./latest.js";
+import { dismiss, Unreachable, whileBusy } from "./notices.js";
 
 /** @import { Engine, Fields, InfoListener } from "../../package/index.js" */
 /**
  * A position, by where its game starts and the discs since.
- * @typedef {{ start: string, moves: string[] }} Line `start` is `start`, `empty` or `BOARD SIDE`
+ * @typedef {{ start: string, moves: string }} Line `start` is `start`, `empty` or `BOARD SIDE`
  */
 
-export const setboard = (/** @type {Line} */ { start, moves }) => `setboard ${start}${moves.length ? ` moves ${moves.join("")}` : ""}`;
+/** An answer about the rules comes at once, so after this long the page says that it is waiting. */
+const PATIENCE = 1500;
+
+export const setboard = (/** @type {Line} */ { start, moves }) => `setboard ${start}${moves && ` moves ${moves}`}`;
 
 /** Whether the engine refused a command, as opposed to being out of reach. @param {unknown} fault */
 export const isRefusal = (fault) => fault instanceof EngineError;
@@ -32,45 +36,37 @@ export class Session {
     } catch (cause) {
       if (!(cause instanceof EngineError && ["closed", "fetch"].includes(cause.code))) throw cause;
       this.#hasFailed = true;
-      if (cause.code === "fetch") throw new Unreachable("This needs a part of the engine that is not downloaded yet. Try again when you are online.", { cause });
+      if (cause.code === "fetch") throw new Unreachable("This needs a part of the engine that is not downloaded yet. Reload the page when you are online.", { cause });
       if (this.#engine === engine) this.#engine = undefined;
       if (mayRetry) return this.use(task, false);
       const advice = OPTIONS.url ? "Is `reversi gui` running, and are few enough tabs open?" : "Reload the page to try again.";
       throw new Unreachable(`The engine is out of reach: ${cause.message}. ${advice}`, { cause });
     }
   }
-
-  stop() {
-    this.#engine?.then((engine) => engine.stop(), () => {});
-  }
 }
 
-const session = new Session();
-let latest = 0;
+const [quickSession, searchSession] = [new Session(), new Session()];
 
-/** Ends the search under way. Its result is `undefined`, and its listener hears no more. */
-export function cancel() {
-  latest++;
-  session.stop();
-}
+/** Asks the session that never searches, and so answers at once. @template T @param {(engine: Engine) => Promise<T>} task */
+export const ask = (task) => whileBusy("Waiting for the engine…", () => quickSession.use(task), PATIENCE);
 
 /**
- * Runs one search in place of any other.
+ * Runs a search, which ends when the signal is aborted. Its listener then hears no more.
  * @param {Line & { passed: boolean }} line with whether a pass follows its last move
- * @param {string[]} commands the last is the search @param {InfoListener} [onInfo]
- * @returns {Promise<Fields | undefined>}
+ * @param {string[]} commands the last is the search @param {AbortSignal} signal @param {InfoListener} [onInfo]
  */
-export async function search(line, commands, onInfo) {
-  cancel();
-  const own = latest;
+export async function search(line, commands, signal, onInfo) {
   /** @type {InfoListener} */
-  const listener = (fields, text) => (own === latest ? onInfo?.(fields, text) : undefined);
-  const setUp = line.passed ? [setboard(line), "play pass"] : [setboard(line)];
-  const run = async (/** @type {Engine} */ engine) =>
-    own === latest ? (await Promise.all([...setUp, ...commands].map((it) => engine.send(it, listener)))).at(-1) : undefined;
-  const reply = await session.use(run).catch((fault) => (own === latest ? Promise.reject(fault) : undefined));
-  afterSearch();
-  return own === latest ? reply : undefined;
+  const listener = (fields, text) => (signal.aborted ? undefined : onInfo?.(fields, text));
+  const run = async (/** @type {Engine} */ engine) => {
+    signal.throwIfAborted();
+    signal.addEventListener("abort", engine.stop);
+    const replies = [setboard(line), ...(line.passed ? ["play pass"] : []), ...commands].map((it) => engine.send(it, listener));
+    return (await Promise.all(replies).finally(() => signal.removeEventListener("abort", engine.stop)))[replies.length - 1];
+  };
+  // A search may rightly take long, so a quick question tells whether the engine is still there.
+  const probe = setInterval(() => ask((engine) => engine.send("moves")).catch(() => {}), PATIENCE);
+  return unlessStale(searchSession.use(run), signal).finally(() => (clearInterval(probe), afterSearch()));
 }
 
 /** A score in discs, as finely as the engine tells it. @param {Fields} fields */

@@ -1,45 +1,61 @@
-// A game in Play. A mode is an opponent, a colour and a start, and each mode keeps its latest game.
+// A game in Play. Each change is made only if the stored game is still the one that this tab shows.
 
-import { capital } from "../common/dom.js";
-import { addGame } from "../common/library.js";
-import { nameOf, TWO_PLAYERS, YOU } from "../common/opponents.js";
-import { frameOf, framesOf, isPosition, positionOf, squaresOf } from "../common/rules.js";
-import { load, newId, remove, save, setAside, settings } from "../common/store.js";
+import { YOU } from "#views/result.js";
+import { capital } from "#views/words.js";
+
+import { today } from "../common/dom.js";
+import { notify } from "../common/notices.js";
+import { nameOf, TWO_PLAYERS } from "../common/opponents.js";
+import { frameOf, framesOf, isPosition } from "../common/rules.js";
 import { isRefusal } from "../common/thinker.js";
-import { ABANDONED, addResult } from "./records.js";
+import { database, newId } from "../storage/database.js";
+import { filePlayedGame } from "../storage/library.js";
+import { libraryGameOf, modeKey } from "../storage/playing.js";
+import { ABANDONED, addResult, recordAgainst, resultKey } from "../storage/results.js";
+import { settings } from "../storage/settings.js";
 
-/** @import { GameRecord } from "../common/library.js" */
 /** @import { Frame } from "../common/rules.js" */
-/** @typedef {{ level: string, color: string, start: string }} Mode where `start` is `start`, `empty` or `BOARD SIDE` */
+/** @import { Access } from "../storage/database.js" */
+/** @import { Mode, PlayState } from "../storage/playing.js" */
 
-/** What is stored of a game. It is `assisted` after an undo, a hint or a review, and `hurried` under a time limit. */
-const newState = () => ({ id: newId(), moves: "", assisted: false, hurried: false });
-const keyOf = (/** @type {Mode} */ { level, color, start }) => `game.${level === TWO_PLAYERS ? "two-players" : `${level}-as-${color}`}.${start}`;
+/** @returns {PlayState} */
+const newState = () => ({ id: newId(), moves: "", assisted: false, hurried: false, isOver: false });
+
+/** Another tab has played on in this mode, so the game must be opened again. */
+export class Overtaken extends Error {}
 
 export class Game {
-  /** Use `open`. @param {Mode} mode @param {ReturnType<typeof newState>} state @param {Frame[]} frames before each move, and now */
-  constructor(mode, state, frames) {
+  /**
+   * Use `open`.
+   * @param {Mode} mode @param {PlayState} state @param {Frame[]} frames before each move, and now
+   * @param {Awaited<ReturnType<typeof recordAgainst>>} record the person's results against this opponent
+   */
+  constructor(mode, state, frames, record) {
     this.mode = mode;
     this.state = state;
     this.frames = frames;
-    this.key = keyOf(mode);
+    this.record = record;
+    this.key = modeKey(mode);
   }
 
   /** The mode's saved game, or a new one. @param {Mode} mode @returns {Promise<Game>} */
   static async open(mode) {
-    const saved = load(keyOf(mode), newState());
+    const key = modeKey(mode);
+    /** @type {PlayState | undefined} */
+    const saved = await database.read((access) => access.get("playing", key));
     const state = saved ?? newState();
     try {
-      return new Game(mode, state, await framesOf({ start: mode.start, moves: squaresOf(state.moves) }));
+      return new Game(mode, state, await framesOf({ start: mode.start, moves: state.moves }), await recordAgainst(mode.level));
     } catch (fault) {
       if (!saved || !isRefusal(fault)) throw fault;
-      setAside(keyOf(mode));
+      await database.change((access) => (access.put("damaged", `${key}.${saved.id}`, JSON.stringify(saved)), access.put("playing", key, undefined)));
+      notify("The saved game against this opponent is damaged. Its text is kept, and goes into each backup.", "never");
       return Game.open(mode);
     }
   }
 
   get line() {
-    return { start: this.mode.start, moves: squaresOf(this.state.moves), passed: Boolean(this.now.passed) };
+    return { start: this.mode.start, moves: this.state.moves, passed: Boolean(this.now.passed) };
   }
 
   get now() {
@@ -68,6 +84,11 @@ export class Game {
     return this.mode.start === "empty" && this.frames.length <= 4;
   }
 
+  /** Whether it has a move that a record can hold, which the first four on an empty board are not. */
+  get hasMoves() {
+    return this.frames.length > (this.mode.start === "empty" ? 5 : 1);
+  }
+
   /** The limit on the computer's time. A ranked game in progress keeps having none, or a limit would be a way out of a loss. */
   get movetime() {
     return (this.isInProgress || this.isOver) && !this.#unrankedBy ? 0 : settings.movetime;
@@ -87,67 +108,73 @@ export class Game {
     return this.hasComputer && !this.unrankedBecause;
   }
 
-  /** Whether another tab has played on in this mode, and this one has not heard yet. */
-  get isBehind() {
-    const saved = load(this.key, this.state);
-    return saved !== undefined && (saved.id !== this.state.id || saved.moves !== this.state.moves);
-  }
-
   isHuman = (/** @type {string} */ side) => !this.hasComputer || side === this.mode.color;
   nameOf = (/** @type {string} */ side) => (!this.hasComputer ? capital(side) : this.isHuman(side) ? YOU : nameOf(this.mode.level));
+  /** Black's margin as the person's, or the person's as Black's. */
+  #forColor = (/** @type {number} */ margin) => (this.mode.color === "black" ? margin : -margin);
 
-  /** The game for the library or a file. After an empty start, it begins where the centre is full. @returns {GameRecord} */
-  get record() {
-    const placed = this.mode.start === "empty" ? Math.min(4, this.frames.length - 1) : 0;
-    const start = this.mode.start === "empty" ? positionOf(this.frames[placed]) : this.mode.start;
-    const names = this.hasComputer ? { black: this.nameOf("black"), white: this.nameOf("white") } : {};
-    // Sweden writes dates as ISO does, and this one is in the local time zone.
-    const date = new Date().toLocaleDateString("sv");
-    const result = this.isOver ? { margin: this.now.margin, termination: "normal" } : {};
-    return { ...names, start: start === "start" ? undefined : start, moves: this.state.moves.slice(2 * placed), date, ...result };
+  /**
+   * Changes the stored game, and does `more` in the same transaction.
+   * @template T @param {Partial<PlayState>} change @param {(access: Access, stored: PlayState) => Promise<T>} [more]
+   */
+  async #update(change, more) {
+    const shown = this.state;
+    const outcome = await database.change(async (access) => {
+      /** @type {PlayState} */
+      const stored = (await access.get("playing", this.key)) ?? shown;
+      if (stored.moves !== shown.moves || (stored.moves && stored.id !== shown.id)) return undefined;
+      const state = { ...stored, ...change };
+      access.put("playing", this.key, state);
+      return { state, result: await more?.(access, stored) };
+    });
+    if (!outcome) throw new Overtaken();
+    this.state = outcome.state;
+    return outcome.result;
   }
 
-  /** @param {Partial<ReturnType<typeof newState>>} change */
-  #update(change) {
-    this.state = { ...this.state, ...change };
-    if (this.state.moves === "" && !this.state.assisted) remove(this.key);
-    else save(this.key, this.state);
+  /** Ends the game: it goes to the library, and its score to the record. @param {Partial<PlayState>} change @param {PlayState} last @param {number} score @param {object} facts */
+  async #end(change, last, score, facts = {}) {
+    const [game, isRanked, result] = [await libraryGameOf(this.mode, last), this.isRanked, { score, time: Date.now() }];
+    await this.#update(change, async (access, { id, assisted }) => {
+      if (game.lines.moves) await filePlayedGame(access, { ...game, id, facts: { ...game.facts, ...facts } });
+      if (isRanked && !assisted) await addResult(access, resultKey(this.mode.level, id), result);
+    });
+    this.record = await recordAgainst(this.mode.level);
   }
 
-  /** Plays a move, unless another tab has played on meanwhile, and says whether it did. @param {string} square */
+  /** @param {string} square */
   async play(square) {
-    const frame = await frameOf({ ...this.line, moves: [...this.line.moves, square] });
-    if (this.isBehind) return false;
-    const hurried = this.state.hurried || (this.hasComputer && this.movetime > 0);
+    const moves = this.state.moves + square;
+    const frame = await frameOf({ ...this.line, moves });
+    const change = { moves, hurried: this.state.hurried || (this.hasComputer && this.movetime > 0), date: today(), isOver: frame.margin !== null };
+    await (frame.margin === null ? this.#update(change) : this.#end(change, { ...this.state, ...change }, this.#forColor(frame.margin)));
     this.frames.push(frame);
-    this.#update({ moves: this.state.moves + square, hurried });
-    if (frame.margin === null) return true;
-    addGame(this.record);
-    if (this.isRanked) addResult(this.mode.level, this.state.id, this.mode.color === "black" ? frame.margin : -frame.margin);
-    return true;
   }
 
   markAssisted() {
-    this.#update({ assisted: true });
+    return this.#update({ assisted: true });
+  }
+
+  /** Puts the game in the library for a review, which unranks it if it is not over, and returns its entry. */
+  async fileForReview() {
+    const game = await libraryGameOf(this.mode, this.state);
+    return this.#update(this.isOver ? {} : { assisted: true }, (access) => filePlayedGame(access, game));
   }
 
   /** Takes back a person's latest move and all that followed it, and returns that move. */
-  undo() {
+  async undo() {
     const discs = this.lastHumanMove;
-    const taken = this.line.moves[discs];
+    const taken = this.frames[discs + 1].last;
+    // The finished game stays in the library, so what follows is another.
+    await this.#update({ moves: this.state.moves.slice(0, 2 * discs), assisted: true, isOver: false, ...(this.isOver && { id: newId() }) });
     this.frames.length = discs + 1;
-    this.#update({ moves: this.state.moves.slice(0, 2 * discs), assisted: true });
     return taken;
   }
 
   /** Starts again. A game in progress goes to the library, and counts as lost if it is ranked. */
-  restart() {
-    if (this.isInProgress && !this.isPlacing) {
-      const margin = this.mode.color === "black" ? ABANDONED : -ABANDONED;
-      addGame({ ...this.record, ...(this.isRanked && { margin, termination: "resign" }) });
-    }
-    if (this.isInProgress && this.isRanked) addResult(this.mode.level, this.state.id, ABANDONED);
+  async restart() {
+    const resignation = this.isRanked ? { margin: this.#forColor(ABANDONED), termination: "resign" } : {};
+    await (this.isInProgress ? this.#end(newState(), this.state, ABANDONED, resignation) : this.#update(newState()));
     this.frames.length = 1;
-    this.#update(newState());
   }
 }

@@ -1,21 +1,26 @@
 // Shows a game in Play: the board, the status, the result card, the settings and the record.
 
-import { button, byId, capital, counted, input, select, signed, write } from "../common/dom.js";
-import { fillOpponents, nameOf, YOU } from "../common/opponents.js";
-import { isPosition, otherSide } from "../common/rules.js";
-import { announce, resultOf, showBoard, showSides } from "../common/stage.js";
-import { settings } from "../common/store.js";
-import { recordAgainst } from "./records.js";
+import { describeResult, explainResult, winnerOf } from "#views/result.js";
+import { capital, counted, signed } from "#views/words.js";
+
+import { button, byId, input, select, write } from "../common/dom.js";
+import { fillOpponents, nameOf } from "../common/opponents.js";
+import { isPosition } from "../common/rules.js";
+import { announce, showBoard, showEmptyBoard, showSides } from "../common/stage.js";
+import { settings } from "../storage/settings.js";
 
 /** @import { Game } from "./game.js" */
 
-/** @param {Game} game @param {string} side */
-const wins = (game, side) => `${game.nameOf(side)} ${game.nameOf(side) === YOU ? "win" : "wins"}`;
+/** @param {string} status */
+export function showNoGame(status) {
+  showEmptyBoard(status);
+  fillOpponents(select("level"), settings.level);
+}
 
 /** @param {Game} game */
 export function showRecord(game) {
   byId("record").hidden = !game.hasComputer;
-  const { title, next, ...counts } = recordAgainst(game.mode.level);
+  const { title, next, ...counts } = game.record;
   write("record-heading", `Against ${nameOf(game.mode.level)}`);
   for (const [id, count] of Object.entries(counts)) write(id, id === "best" ? signed(count, 0) : count);
   const unranked = game.unrankedBecause && `This game is unranked: ${game.unrankedBecause}.`;
@@ -24,20 +29,16 @@ export function showRecord(game) {
 
 /** @param {Game} game */
 function showResult(game) {
-  const { margin, counts } = game.now;
+  const { now: { margin, discs }, record } = game;
   byId("result").hidden = margin === null;
   byId("play-actions").hidden = margin !== null;
   if (margin === null) return;
-  const winner = margin > 0 ? "black" : "white";
-  const [most, fewest] = [counts[winner], counts[otherSide(winner)]];
-  const empty = 64 - most - fewest;
+  const winner = winnerOf(game.now);
   byId("result").dataset.outcome = margin === 0 ? "drawn" : game.isHuman(winner) ? "won" : "lost";
-  write("result-heading", margin === 0 ? "A draw" : `${wins(game, winner)} by ${Math.abs(margin)}`);
-  const bonus = margin && empty ? `, and the winner also gets the ${counted(empty, "empty square")}` : "";
-  const record = recordAgainst(game.mode.level);
+  write("result-heading", describeResult({ margin }, game.nameOf));
   const isBest = game.isRanked && margin !== 0 && game.isHuman(winner) && Math.abs(margin) === record.best;
   const praise = isBest ? ` That is your best win against ${nameOf(game.mode.level)}${record.title ? `, and makes you ${record.title}` : ""}.` : "";
-  write("result-text", `${counted(most, "disc")} to ${fewest}${bonus}.${praise}`);
+  write("result-text", `${counted(Math.max(...discs), "disc")} to ${Math.min(...discs)}. ${explainResult(game.now)}${praise}`);
 }
 
 /** The latest move. If the person had to pass just before it, that is still told. @param {Game} game */
@@ -52,7 +53,7 @@ function latestMoves(game) {
 }
 
 /** @param {Game} game */
-export function showSettings({ mode, hasComputer }) {
+function showSettings({ mode, hasComputer }) {
   fillOpponents(select("level"), mode.level);
   select("more-levels").value = "";
   select("color").value = mode.color;
@@ -67,13 +68,13 @@ export function showSettings({ mode, hasComputer }) {
 export function showGame(game, news, better) {
   const { now, isOver } = game;
   const waits = !isOver && game.isHuman(now.turn);
-  showBoard({ ...now, legal: waits ? now.legal : [], hidesDots: !settings.dots, better });
+  showBoard({ ...now, legal: waits ? now.legal : [], hidesDots: !settings.dots, better, isThinking: !isOver && !waits });
   showSides(now, { black: game.nameOf("black"), white: game.nameOf("white") });
   const prompt = !waits ? `${game.nameOf(now.turn)} is thinking…` : game.hasComputer ? "Your move." : `${capital(now.turn)} to move.`;
-  announce(...latestMoves(game), isOver && resultOf(now, (side) => wins(game, side)), news ?? (!isOver && prompt));
+  announce(...latestMoves(game), isOver && `${describeResult(now, game.nameOf)}.`, news ?? (!isOver && prompt));
   button("undo").disabled = game.lastHumanMove < 0;
   button("hint").disabled = !waits;
-  button("review-game").disabled = button("save-game").disabled = !game.record.moves;
+  button("review-game").disabled = button("save-game").disabled = !game.hasMoves;
   showResult(game);
   showSettings(game);
   showRecord(game);

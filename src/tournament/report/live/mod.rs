@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 pub(crate) use self::viewer::Viewer;
-use super::game_list::{Entry, GAME_BROWSER, shell_word};
+use super::game_list::{Entry, shell_word};
 use crate::board::{Game, Position, Square};
 use crate::notation::Record;
 use crate::tournament::run::observer::Spectator;
@@ -127,12 +127,7 @@ impl LiveMatch {
         };
         let body = concat!(include_str!("page.html"), include_str!("../games.html"));
         let data = json!({"id": self.id, "players": self.names, "files": self.file.as_slice(), "maxGames": MAX_FINISHED});
-        page(
-            &title,
-            body,
-            &data,
-            &[GAME_BROWSER, include_str!("page.js")].concat(),
-        )
+        page(&title, body, &data, Some("watch.js"))
     }
 
     /// Takes the last results of the run, and waits a moment until every viewer has them.

@@ -33,6 +33,6 @@ impl Games {
     pub fn to_html(&self) -> String {
         let title = format!("Analysis of {}", self.file);
         let body = format!("<h1>{}</h1>\n{}", escape(&title), include_str!("page.html"));
-        page(&title, &body, &self.games, include_str!("page.js"))
+        page(&title, &body, &self.games, Some("analysis.js"))
     }
 }

@@ -1,18 +1,26 @@
 // The list of games beside a board, for the report and the live page. The address keeps the game, as
 // in report.html#12, or chooses games, as in report.html#player=ada&opponent=ben.
 
-import { add, byId } from "../../../web/drawing/elements.js";
-import { boardViewer, isFreeKey } from "../../util/html/viewer.js";
-import { drawNotes } from "./graph.js";
-import { describeGame, gameKey, gameLabel, isForfeit } from "./results.js";
+import { drawNotes } from "#pages/notes.js";
+import { boardViewer, isFreeKey } from "#pages/viewer.js";
+import { add, byId } from "#views/elements.js";
+import { describeResult, explainResult, isForfeit } from "#views/result.js";
+import { counted } from "#views/words.js";
 
 /**
- * @typedef {import("./results.js").Game} Game
+ * @typedef {Record<"index" | "file" | "margin", number> & Record<"black" | "white" | "moves", string>} Facts
+ * @typedef {import("#views/result.js").Result & Facts & { part?: number, start?: string, notes?: import("#pages/notes.js").Note[] }} Game
  * @typedef {[own: string, other: string, margin: number]} Side
  */
 
 // A browser takes seconds to lay out a list of many thousands.
 const PAGE = 250;
+
+const gameKey = (/** @type {Game} */ game) => (game.part ? `${game.part}:${game.index}` : `${game.index}`);
+// The result comes first, since a narrow screen cuts off the end.
+const gameLabel = (/** @type {Game} */ game) => `${gameKey(game)}. ${describeResult(game)}: ${game.black} v ${game.white}`;
+const describeGame = (/** @type {Game} */ game) =>
+  `Game ${gameKey(game)}. Black is ${game.black}, White is ${game.white}. ${describeResult(game)}. ${explainResult(game)}`;
 
 /**
  * Makes each name and each cell of a crosstable a link to its games. The last columns are the opponents'.
@@ -88,7 +96,7 @@ export function gameBrowser({ players, files }) {
     list.options.length = page.length;
     const selected = current ? gameKey(current) : "";
     if (list.value !== selected) list.value = selected;
-    const total = `${found.length} game${found.length === 1 ? "" : "s"}`;
+    const total = counted(found.length, "game");
     const shown = found.length > PAGE ? `${first + 1} to ${first + page.length} of ${total}` : total;
     byId("count").textContent = found.length ? shown : games.length ? "No game matches." : "No game has ended yet.";
     for (const [id, next] of Object.entries({ earlier: found[first - PAGE], later: found[first + PAGE] })) {

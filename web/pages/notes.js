@@ -1,4 +1,4 @@
-import { addShape, clickedX } from "../../../web/drawing/graph.js";
+import { addShape, clickedX } from "#views/graph.js";
 
 /** @typedef {[mover: number, ms: number | null, score: number | null, depth: number | null, nodes: number | null]} Note */
 

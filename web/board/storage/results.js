@@ -1,7 +1,9 @@
-// What a person has achieved against each level. Each result is stored by itself and never changed,
-// so two tabs have nothing to overwrite.
+// What a person has achieved against each level. Each result is stored by itself and never changed.
 
-import { keysFrom, load, save } from "../common/store.js";
+import { database } from "./database.js";
+
+/** @import { Access } from "./database.js" */
+/** @typedef {{ score: number, time: number }} Result */
 
 /** The margins that earn each title. */
 const TITLES = /** @type {Record<string, Record<string, number> | undefined>} */ ({
@@ -10,17 +12,18 @@ const TITLES = /** @type {Record<string, Record<string, number> | undefined>} */
 });
 /** The score of a game that was given up. */
 export const ABANDONED = -64;
-const RESULT = { score: 0, time: 0 };
 
-/** A game counts once, even if two tabs finish it. @param {string} level @param {string} game its id @param {number} score */
-export function addResult(level, game, score) {
-  const key = `result.${level}.${game}`;
-  if (!load(key, RESULT)) save(key, { score, time: Date.now() });
+export const resultKey = (/** @type {string} */ level, /** @type {string} */ game) => `${level}.${game}`;
+
+/** A game counts once, however often it is added. @param {Access} access @param {string} key @param {Result} result */
+export async function addResult(access, key, result) {
+  if (!(await access.get("results", key))) access.put("results", key, result);
 }
 
 /** @param {string} level */
-export function recordAgainst(level) {
-  const results = keysFrom(`result.${level}.`).flatMap((key) => load(key, RESULT) ?? []);
+export async function recordAgainst(level) {
+  /** @type {Result[]} */
+  const results = [...(await database.read((access) => access.all("results", resultKey(level, "")))).values()];
   const scores = results.sort((a, b) => a.time - b.time).map(({ score }) => score);
   const count = (/** @type {number} */ sign) => scores.filter((score) => Math.sign(score) === sign).length;
   const best = scores.reduce((most, score) => Math.max(most, score), 0);

@@ -1,13 +1,13 @@
 // The page of a running match. The server sends it updates, and it keeps the finished games, so that
 // they can still be opened after the server has gone.
 
-import { drawBoard } from "../../../../web/drawing/board.js";
-import { add, byId } from "../../../../web/drawing/elements.js";
-import { pageData } from "../../../util/html/viewer.js";
-import { gameBrowser, linkCrosstable } from "../games.js";
+import { gameBrowser, linkCrosstable } from "#pages/games.js";
+import { pageData } from "#pages/viewer.js";
+import { drawBoard } from "#views/board.js";
+import { add, byId } from "#views/elements.js";
 
 /**
- * @typedef {import("../results.js").Game} Game
+ * @typedef {import("#pages/games.js").Game} Game
  * @typedef {{ players: string[], cells: string, last?: string }} Board
  * @typedef {{ standings: string[][], crosstable: string[][], pairings: string[][] | null, notes: string[] }} Tables
  * @typedef {{ id: string, phase: "playing" | "ended" | "decided" | "interrupted", done: number, total: number | null }} Progress

@@ -1,8 +1,9 @@
 // A board on which to step through a game, with Left, Right, Home and End or the mouse. A page
 // holds only the moves of its games, which may be thousands, so they are replayed here.
 
-import { drawBoard, SQUARES } from "../../../web/drawing/board.js";
-import { add, byId } from "../../../web/drawing/elements.js";
+import { drawBoard, SQUARES } from "#views/board.js";
+import { add, byId } from "#views/elements.js";
+import { drawMoves } from "#views/moves.js";
 
 /** @typedef {{ cells: string[], turn: string, passed: boolean, last?: string, legal: string[] }} Frame */
 /** @typedef {{ better?: string, played?: string }} Outlines */
@@ -56,6 +57,7 @@ function frameAfter({ cells, turn }, move) {
  */
 export function boardViewer(root, onStep) {
   let frames = /** @type {Frame[]} */ ([]);
+  let marks = /** @type {string[]} */ ([]);
   let shown = 0;
   const held = [...root.children];
   root.classList.add("viewer");
@@ -100,7 +102,10 @@ export function boardViewer(root, onStep) {
     if (frames.length === 0) return;
     shown = Math.max(0, Math.min(discs, frames.length - 1));
     const { cells, last, legal } = frames[shown];
-    [...list.children].forEach((move, at) => move.classList.toggle("current", at + 1 === shown));
+    drawMoves(list, frames.slice(1).map((frame, at) => {
+      const [side, forcesPass] = [nameOf(frames[at].turn).toLowerCase(), frame.passed && frame.legal.length > 0];
+      return { number: at + 1, move: frame.last ?? "", side, forcesPass, mark: marks[at], isCurrent: at + 1 === shown, onPick: () => go(at + 1) };
+    }));
     slider.value = String(shown);
     status.textContent = describe(frames[shown]);
     board.show({ cells: cells.join(""), last, legal, ...onStep(shown) });
@@ -112,16 +117,11 @@ export function boardViewer(root, onStep) {
     board.reveal();
   }
 
-  /** @param {string} moves without passes @param {string} [start] `BOARD SIDE` */
-  function load(moves, start, discs = 0) {
+  /** @param {string} moves without passes @param {string} [start] `BOARD SIDE` @param {string[]} [reviewMarks] for each move */
+  function load(moves, start, discs = 0, reviewMarks = []) {
     const [cells, side] = (start || START).split(" ");
-    frames = [frameOf([...cells], side)];
-    list.replaceChildren();
-    moves.match(/../g)?.forEach((name, at) => {
-      const title = `Move ${at + 1}, ${nameOf(frames[at].turn)}`;
-      Object.assign(add(list, "button", "", name), { title, tabIndex: -1, onclick: () => go(at + 1) });
-      frames.push(frameAfter(frames[at], name));
-    });
+    [frames, marks] = [[frameOf([...cells], side)], reviewMarks];
+    moves.match(/../g)?.forEach((name, at) => frames.push(frameAfter(frames[at], name)));
     slider.max = String(frames.length - 1);
     display(discs);
   }

@@ -1,7 +1,7 @@
 // The picture of a board, for the web board and for the pages of `report` and `analyze`. It knows
 // no rules.
 
-import { add } from "./elements.js";
+import { add } from "#views/elements.js";
 
 /**
  * @typedef {object} View

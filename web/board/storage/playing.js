@@ -1,0 +1,37 @@
+// The games of Play as they are stored. A mode is an opponent, a colour and a start, and each mode
+// keeps its latest game.
+
+import { YOU } from "#views/result.js";
+
+import { nameOf, TWO_PLAYERS } from "../common/opponents.js";
+import { frameOf, positionOf } from "../common/rules.js";
+import { gameOf } from "./library.js";
+
+/**
+ * @typedef {{ level: string, color: string, start: string }} Mode where `start` is `start`, `empty` or `BOARD SIDE`
+ * @typedef {object} PlayState
+ * @property {string} id which the game also has in the library and in the results
+ * @property {string} moves
+ * @property {boolean} assisted after an undo, a hint or a review
+ * @property {boolean} hurried under a time limit
+ * @property {string} [date] of its latest move
+ * @property {boolean} [isOver]
+ */
+
+export const modeKey = (/** @type {Mode} */ { level, color, start }) => `${level === TWO_PLAYERS ? "two-players" : `${level}-as-${color}`}.${start}`;
+
+/** @param {string} key @returns {Mode} */
+export function modeOf(key) {
+  const [, level = TWO_PLAYERS, color = "black", start = ""] = key.match(/^(?:(.+)-as-(\w+)|two-players)\.(.+)$/) ?? [];
+  return { level, color, start };
+}
+
+/** The game for the library or a file. After an empty start, it begins where the centre is full. @param {Mode} mode @param {PlayState} state */
+export async function libraryGameOf({ level, color, start }, { id, moves, date }) {
+  const placed = start === "empty" ? moves.slice(0, 8) : "";
+  const [first, last] = await Promise.all([placed, moves].map((line) => frameOf({ start, moves: line })));
+  const names = level === TWO_PLAYERS ? {} : { black: nameOf(level), white: nameOf(level), [color]: YOU };
+  const result = last.margin === null ? {} : { margin: last.margin, termination: "normal" };
+  const position = start === "empty" ? positionOf(first) : start;
+  return gameOf({ ...names, start: start === "start" ? undefined : position, moves: moves.slice(placed.length), date, ...result }, id);
+}

@@ -1,0 +1,3 @@
+// The constants that `scripts/build-web.sh` defines for the service worker.
+declare const FOLDER: string;
+declare const FILES: string[];
