@@ -116,12 +116,11 @@ impl Game {
 
     /// The moves in one word, passes left out: `f5d6c3`.
     pub fn transcript(&self) -> String {
-        let mut text = String::with_capacity(2 * self.plies.len());
+        let mut text = Vec::with_capacity(2 * self.plies.len());
         for square in self.squares() {
-            text.push(char::from(b'a' + square.column() as u8));
-            text.push(char::from(b'1' + square.row() as u8));
+            text.extend([b'a' + square.column() as u8, b'1' + square.row() as u8]);
         }
-        text
+        String::from_utf8(text).expect("the names of squares are ASCII")
     }
 
     /// Black's final margin, once neither side can move.

@@ -6,7 +6,7 @@ use super::formats::json::jsonl;
 use super::formats::plain::position_line;
 use super::formats::{ggf, pgn, sgf, table};
 use super::input::source::MAX_GAME;
-use super::{Note, Problem, Record};
+use super::{Note, Problem, Record, Termination};
 
 /// A way to write records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,14 @@ impl Record {
         let text = self.to_text(format);
         let limit = match format {
             _ if text.len() > MAX_GAME => format!("{} MiB", MAX_GAME >> 20),
-            Format::Csv if text.matches(['\n', '\r']).count() > table::MAX_LINES => {
+            Format::Csv
+                if text.len() > table::MAX_LINES
+                    && text
+                        .bytes()
+                        .filter(|it| matches!(it, b'\n' | b'\r'))
+                        .count()
+                        > table::MAX_LINES =>
+            {
                 format!("{} lines", table::MAX_LINES)
             }
             _ => return Ok(text),
@@ -92,7 +99,8 @@ impl Record {
         let has_move_names = notes().any(|note| note.name.is_some());
         let has_names = !(self.black.is_empty() && self.white.is_empty());
         let has_details = self.event.is_some() || self.date.is_some() || self.comment.is_some();
-        let has_result = self.margin != self.game.margin() || self.named_winner.is_some();
+        let has_result = self.termination != Termination::Normal
+            && (self.margin.is_some() || self.named_winner.is_some());
         #[rustfmt::skip]
         let parts: [(bool, &[Format], _, _); 10] = [
             (!self.variations.is_empty(), &[Text, Csv, Ggf], "variations", "a variation"),

@@ -10,17 +10,23 @@ const MAX_VARIATIONS: usize = 5000;
 impl Record {
     /// A record of some moves and nothing else, to add notes to.
     pub(super) fn line(game: Game) -> Self {
-        Self::new("", "", game)
+        Self {
+            game,
+            ..Self::default()
+        }
     }
 
     /// Adds a line of play, and after it the line's own variations.
-    pub(super) fn add_variation(&mut self, mut line: Self) -> Result<(), Problem> {
-        let nested = std::mem::take(&mut line.variations);
+    pub(super) fn add_variation(&mut self, line: Self) -> Result<(), Problem> {
         match line.game.plies() {
             [] => self.add_comment(&line.comment.unwrap_or_default()),
-            _ => self.variations.push(line),
+            _ => self.variations.push(Self {
+                comment: line.comment,
+                notes: line.notes,
+                ..Self::line(line.game)
+            }),
         }
-        self.variations.extend(nested);
+        self.variations.extend(line.variations);
         if self.variations.len() > MAX_VARIATIONS {
             let message = format!("the game has more than {MAX_VARIATIONS} variations");
             return Err(Problem::Limit(message));
@@ -80,13 +86,14 @@ impl<'a> Branch<'a> {
 
     /// The plies to write, each with its note and the variations that replace it. A pass is left
     /// out unless it has either.
-    pub fn plies(&self) -> impl DoubleEndedIterator<Item = (Ply, &Note, &[Self])> {
-        let plies = self.record.game.plies().iter().enumerate().skip(self.first);
-        plies.filter_map(|(at, &ply)| {
-            let start = self.forks.partition_point(|fork| fork.first < at);
-            let end = self.forks.partition_point(|fork| fork.first <= at);
-            let (note, forks) = (self.record.note(at), &self.forks[start..end]);
-            (ply.mv != Move::Pass || *note != Note::EMPTY || !forks.is_empty())
+    pub fn plies(&self) -> impl Iterator<Item = (&Ply, Option<&Note>, &[Self])> {
+        let (notes, mut later) = (self.record.notes.as_deref().unwrap_or(&[]), &self.forks[..]);
+        let plies = (self.first..).zip(&self.record.game.plies()[self.first..]);
+        plies.filter_map(move |(at, ply)| {
+            let forks;
+            (forks, later) = later.split_at(later.iter().take_while(|it| it.first == at).count());
+            let note = notes.get(at).filter(|note| **note != Note::EMPTY);
+            (ply.mv != Move::Pass || note.is_some() || !forks.is_empty())
                 .then_some((ply, note, forks))
         })
     }

@@ -89,5 +89,20 @@ fn a_row_may_start_with_a_position_in_obf() {
         let (games, _) = crate::converted(format!("{header}\n{end};,12,2\n{end};,5,2"));
         assert_eq!(games.len(), 2);
         assert_eq!(fields(&games[0], "start comment"), format!("{end} null"));
+        let scored = run(
+            &["convert", "-", "--to", "obf"],
+            format!("{header}\n{end}; A1:+2;,12,2"),
+        );
+        assert_eq!(scored.success(), format!("{end}; A1:+2;\n"));
+    }
+}
+
+#[test]
+fn the_common_names_for_a_comment_are_known() {
+    for name in ["Comment", "comments", "Note", "notes", "Remark"] {
+        assert_eq!(
+            only_game(format!("moves,{name}\nf5,good"))["comment"],
+            "good"
+        );
     }
 }

@@ -49,7 +49,7 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         event: text("PC"),
         date: text("DT"),
         tags: (RATINGS.into_iter())
-            .filter_map(|(name, tag)| Some((tag.to_owned(), text(name)?)))
+            .filter_map(|(name, tag)| Some((tag.to_owned(), text(name).filter(|it| it != "?")?)))
             .collect(),
         clocks: ["TB", "TW"].map(clock),
         game: Game::from_position(start.unwrap_or_default()),
@@ -64,11 +64,13 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
             let mv = parts.next().unwrap_or(value).trim().parse();
             let mv = mv.map_err(|error| Problem::from(error).at_move(number))?;
             replay(&mut record.game, number, Some(side), mv)?;
-            record.annotate(Note {
-                score: parts.next().and_then(Decimal::parse),
-                time: parts.next().and_then(parse_time),
-                ..Note::EMPTY
-            });
+            if let Some(score) = parts.next() {
+                record.annotate(Note {
+                    score: Decimal::parse(score),
+                    time: parts.next().and_then(parse_time),
+                    ..Note::EMPTY
+                });
+            }
         } else if matches!(name, "CO" | "C") && !refine(&mut stated, value) {
             match number {
                 0 => record.add_comment(&unescape(value)),
@@ -193,16 +195,16 @@ pub(crate) fn write(record: &Record) -> String {
     for (number, ply) in record.game.plies().iter().enumerate() {
         text.extend([letter(ply.before.turn()), '[']);
         text.extend(letters(ply.mv));
-        write_note(&mut text, record.note(number));
+        match record.notes {
+            Some(_) => write_note(&mut text, record.note(number)),
+            None => text.push(']'),
+        }
     }
     text + ";)"
 }
 
 /// Writes the rest of a move after its square: its score, its time and any comment.
 fn write_note(text: &mut String, note: &Note) {
-    if *note == Note::EMPTY {
-        return text.push(']');
-    }
     let mut rest = Note {
         name: None,
         ..note.clone()

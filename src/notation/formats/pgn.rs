@@ -35,7 +35,9 @@ fn is_quote(c: char) -> bool {
 }
 
 pub(crate) fn is_tag_line(line: &[u8]) -> bool {
-    opening(String::from_utf8_lossy(line).trim_start_matches(is_padding)).is_some()
+    // Most lines of other formats are ruled out without being decoded.
+    (line.contains(&b'[') || !line.is_ascii())
+        && opening(String::from_utf8_lossy(line).trim_start_matches(is_padding)).is_some()
 }
 
 /// A tag's value, and the text after the tag.
@@ -208,11 +210,17 @@ pub(crate) fn write(record: &Record) -> String {
         .iter()
         .map(|(name, value)| (&**name, Some(&**value)));
     let others = others.filter(|&(name, _)| !matches!(name, "Site" | "Round"));
-    let mut text = String::new();
+    let mut text = String::with_capacity(512);
     for (name, value) in usual.into_iter().chain(others) {
         if let Some(value) = value {
-            let value = escape(value, &[], |_| false).replace('\\', r"\\");
-            let _ = writeln!(text, "[{name} \"{}\"]", value.replace('"', "\\\""));
+            text.extend(["[", name, " \""]);
+            for c in escape(value, &[], |_| false).chars() {
+                if matches!(c, '\\' | '"') {
+                    text.push('\\');
+                }
+                text.push(c);
+            }
+            text.push_str("\"]\n");
         }
     }
     text.push('\n');
@@ -242,10 +250,11 @@ fn write_line(text: &mut String, line: &Branch, mut index: usize) {
         let starts_row = index.is_multiple_of(2 * pairs_per_line) || text.ends_with(')');
         separate(text, if starts_row { '\n' } else { ' ' });
         if index.is_multiple_of(2) || needs_number {
-            let _ = write!(text, "{}{} ", index / 2 + 1, [".", "..."][index % 2]);
+            let _ = write!(text, "{}", index / 2 + 1);
+            text.push_str([". ", "... "][index % 2]);
         }
-        text.extend(ggf::letters(ply.mv));
-        if *note != Note::EMPTY {
+        ggf::letters(ply.mv).into_iter().for_each(|c| text.push(c));
+        if let Some(note) = note {
             write_note(text, note);
         }
         write_forks(text, forks, index);
@@ -254,7 +263,7 @@ fn write_line(text: &mut String, line: &Branch, mut index: usize) {
 }
 
 fn separate(text: &mut String, separator: char) {
-    if !text.ends_with(['\n', '(']) {
+    if !matches!(text.as_bytes().last(), Some(b'\n' | b'(')) {
         text.push(separator);
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::ggf::check_size;
-use super::tree::{MARGIN, TERMINATION, Tree, letter, mover};
+use super::tree::{MARGIN, Property, TERMINATION, Tree, letter, mover};
 use crate::board::{Bitboard, Color, Game, Move, Position, Square};
 use crate::notation::clock::{TimeControl, parse_time, seconds};
 use crate::notation::record::replay;
@@ -36,10 +36,6 @@ const ANNOTATIONS: [(&str, &str); 6] = [
     ("IT", ""),
     ("DO", ""),
 ];
-/// The other properties that are read for the game as a whole.
-const GAME_PROPERTIES: &str = "PB PW EV DT RE TM OT XB XW XT XM AB AW AE";
-/// The properties that describe only the file, or that mean nothing in Othello.
-const FILE_PROPERTIES: &str = "GM FF CA AP SZ ST KM HA PL MN";
 
 pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Problem> {
     check_game(tree)?;
@@ -102,7 +98,7 @@ impl<'a> LineReader<'a> {
     fn read(
         &mut self,
         line: &mut Record,
-        nodes: impl Iterator<Item = &'a [(String, String)]>,
+        nodes: impl Iterator<Item = &'a [Property]>,
     ) -> Result<(), Problem> {
         let mut last_mover = None;
         for node in nodes {
@@ -131,7 +127,7 @@ impl<'a> LineReader<'a> {
                     && self.left_out.len() < Warnings::MAX
                     && !self.left_out.contains(&name.as_str())
                 {
-                    self.left_out.push(name);
+                    self.left_out.push(name.as_str());
                 }
             }
         }
@@ -140,7 +136,6 @@ impl<'a> LineReader<'a> {
 
     /// Takes a property that is not a move, or returns `None` if a record has no place for it.
     fn take(&self, line: &mut Record, name: &str, value: &str, side: Option<Color>) -> Option<()> {
-        let is_among = |names: &str| names.split(' ').any(|it| it == name);
         let (text, mut note) = (unescape(value), Note::EMPTY);
         match (name, side) {
             ("GC", _) | ("C" | "N", None) => line.add_comment(&text),
@@ -159,8 +154,12 @@ impl<'a> LineReader<'a> {
                 let (nag, _) = nags.min_by_key(|(_, (_, emphasis))| *emphasis != value.trim())?;
                 note.add_nag(nag);
             }
-            _ if is_among(FILE_PROPERTIES) || (is_among(GAME_PROPERTIES) && !self.is_variation) => {
-            }
+            // These describe only the file, or mean nothing in Othello.
+            ("GM" | "FF" | "CA" | "AP" | "SZ" | "ST" | "KM" | "HA" | "PL" | "MN", _) => {}
+            // These have been read for the game as a whole.
+            ("PB" | "PW" | "EV" | "DT" | "RE" | "TM" | "OT" | "AB" | "AW" | "AE", _)
+            | ("XB" | "XW" | TERMINATION | MARGIN, _)
+                if !self.is_variation => {}
             _ if value.trim().is_empty() => {}
             _ => {
                 let (_, tag) = TAGS
@@ -342,7 +341,7 @@ fn write_line(text: &mut String, line: &Branch, node: &str) {
             Move::Place(square) => text.extend(point(square)),
             Move::Pass => text.push_str("[]"),
         }
-        if *note != Note::EMPTY {
+        if let Some(note) = note {
             write_note(text, side, note.clone());
         }
     }

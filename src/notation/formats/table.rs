@@ -5,6 +5,7 @@ use std::io::{Cursor, SeekFrom};
 
 use super::json::stream::opens_object;
 use super::plain::labels;
+use super::plain::position_line::PositionLine;
 use super::tree::opening;
 use crate::board::Position;
 use crate::notation::clock::TimeControl;
@@ -161,7 +162,9 @@ impl Table {
             if cells.iter().filter(|cell| holds_game(cell)).count() != 1 {
                 return None;
             }
+            let has_scores = is_position && splitter.separator == ';' && line.contains(':');
             if let Some(names) = title
+                .filter(|_| !has_scores)
                 .and_then(|it| splitter.split(it))
                 .filter(|it| it.len() == cells.len())
             {
@@ -355,7 +358,21 @@ impl Table {
                 "the board's cell has no side to move: put X or O after its 64 squares, or give the table a header that calls the side's column `turn`".into(),
             ));
         }
-        let played = facts.replay(warnings)?;
+        let played = match facts
+            .start
+            .as_deref()
+            .filter(|it| it.contains(';') && facts.moves.is_none())
+        {
+            Some(obf) => {
+                let line = PositionLine::parse(obf, warnings)?;
+                line.check_scores()?;
+                line.moves
+                    .iter()
+                    .for_each(|it| warnings.left_out(it, "moves belong in a column of their own"));
+                line.record
+            }
+            None => facts.replay(warnings)?,
+        };
         Ok(Row::Game(Box::new(facts.complete(played, warnings))))
     }
 }

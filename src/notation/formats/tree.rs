@@ -1,5 +1,7 @@
 //! The syntax that SGF and GGF share: `(;NAME[value]...)`, with variations in nested brackets.
 
+use arrayvec::ArrayString;
+
 use crate::board::Color;
 use crate::notation::input::source::{MAX_GAME, Source, game_too_long};
 use crate::notation::syntax::result::{StatedResult, parse_margin};
@@ -12,10 +14,13 @@ const MAX_DEPTH: usize = 1000;
 pub(crate) const TERMINATION: &str = "XT";
 pub(crate) const MARGIN: &str = "XM";
 
+/// A name and a value. No name that we read is longer than this.
+pub(crate) type Property = (ArrayString<4>, String);
+
 /// The properties of a game's main line, in order; one with several values comes once for each.
 #[derive(Default)]
 pub(crate) struct Tree {
-    properties: Vec<(String, String)>,
+    properties: Vec<Property>,
     /// Where each node's properties begin.
     nodes: Vec<usize>,
     /// The branches that are not the main line, in the file's order.
@@ -28,7 +33,7 @@ pub(crate) struct Tree {
 pub(crate) struct Variation {
     pub shared_moves: usize,
     /// The properties of each of its own nodes.
-    pub nodes: Vec<Vec<(String, String)>>,
+    pub nodes: Vec<Vec<Property>>,
 }
 
 /// If a tree starts here, after the count that archives put before it, the text after its `(`.
@@ -96,7 +101,7 @@ impl Tree {
         properties.map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = &[(String, String)]> {
+    pub fn nodes(&self) -> impl Iterator<Item = &[Property]> {
         let starts = [0].into_iter().chain(self.nodes.iter().copied());
         let ends = self.nodes.iter().copied().chain([self.properties.len()]);
         starts
@@ -188,7 +193,7 @@ struct Scanner {
 
     /// GGF has no escapes.
     literal: bool,
-    name: String,
+    name: ArrayString<4>,
     /// What has come since the last value, bracket or semicolon.
     word: Vec<u8>,
     value: Option<Vec<u8>>,
@@ -268,12 +273,9 @@ impl Scanner {
         let kept = name
             .iter()
             .filter(|byte| !is_spelled_out || byte.is_ascii_uppercase());
-        // No name that we read is this long, and each value keeps a copy of its name.
         self.name.clear();
-        self.name.extend(
-            kept.take(4)
-                .map(|byte| char::from(byte.to_ascii_uppercase())),
-        );
+        kept.take(self.name.capacity())
+            .for_each(|byte| self.name.push(char::from(byte.to_ascii_uppercase())));
         self.word.truncate(start);
         self.drop_word();
     }
@@ -305,10 +307,10 @@ impl Scanner {
                     self.tree.stray.get_or_insert(value);
                 } else {
                     self.moves += usize::from(mover(&self.name).is_some());
-                    self.literal |= self.name == "GM" && value.starts_with(char::is_alphabetic);
+                    self.literal |= &*self.name == "GM" && value.starts_with(char::is_alphabetic);
                     let node = branch.and_then(|branch| branch.nodes.last_mut());
                     node.unwrap_or(&mut self.tree.properties)
-                        .push((self.name.clone(), value));
+                        .push((self.name, value));
                 }
                 self.value = None;
             }

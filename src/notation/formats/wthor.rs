@@ -105,6 +105,7 @@ impl Database {
             .iter()
             .rposition(|&code| code != 0)
             .map_or(0, |last| last + 1);
+        game.reserve(played);
         for (number, &code) in (1..).zip(&codes[..played]) {
             let from_one = |digit: u8| usize::from(digit).wrapping_sub(1);
             let square =

@@ -7,7 +7,15 @@ use super::spelling::{is_line_end_or_control, is_visible};
 
 /// Escapes control characters other than `allowed`, the characters that a format `reserves`, and
 /// those that a reader would trim from the ends.
-pub(crate) fn escape(text: &str, allowed: &[char], reserves: fn(char) -> bool) -> String {
+pub(crate) fn escape<'a>(
+    text: &'a str,
+    allowed: &[char],
+    reserves: fn(char) -> bool,
+) -> Cow<'a, str> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" -.".contains(&byte);
+    if text.bytes().all(is_plain) && text.trim_ascii().len() == text.len() {
+        return text.into();
+    }
     let mut escaped = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let rest = &text[at + c.len_utf8()..];
@@ -22,18 +30,21 @@ pub(crate) fn escape(text: &str, allowed: &[char], reserves: fn(char) -> bool) -
             escaped.push(c);
         }
     }
-    escaped
+    escaped.into()
 }
 
 pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
+    if !text.contains('&') {
+        return text.into();
+    }
     let mut parts = text.split("&#");
-    let mut plain = Cow::from(parts.next().unwrap_or_default());
+    let mut plain = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let reference = part.split_once(';');
         match reference.and_then(|(code, rest)| Some((char::from_u32(code.parse().ok()?)?, rest))) {
-            Some((c, rest)) => plain.to_mut().extend([c].into_iter().chain(rest.chars())),
-            None => plain.to_mut().extend(["&#", part]),
+            Some((c, rest)) => plain.extend([c].into_iter().chain(rest.chars())),
+            None => plain.extend(["&#", part]),
         }
     }
-    plain
+    plain.into()
 }

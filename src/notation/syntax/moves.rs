@@ -84,6 +84,7 @@ impl Movetext {
 
     /// Takes text that holds nothing but one list of moves.
     pub fn feed_lines(&mut self, text: &str) -> Result<(), Problem> {
+        self.moves.reserve(64);
         text.lines().try_for_each(|line| {
             let rest = self.feed(line);
             self.take_words(line, &rest)
@@ -97,6 +98,8 @@ impl Movetext {
         let mut marks = COMMENT_MARKS.into_iter().chain(self.is_pgn.then_some(";"));
         if self.open_comment.is_some() {
             self.continue_comment(text);
+        } else if ascii.starts_with(' ') {
+            text.take(1);
         } else if let Some((mv, rest)) = self.move_at(ascii) {
             self.moves.push(mv);
             text.take_until(rest);

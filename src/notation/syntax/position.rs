@@ -18,7 +18,7 @@ pub(crate) fn cell(c: char) -> Option<Option<Color>> {
 }
 
 fn is_gap(c: char) -> bool {
-    c.is_whitespace() || ",/|\"".contains(c)
+    c.is_whitespace() || matches!(c, ',' | '/' | '|' | '"')
 }
 
 /// Whether a line starts with a row of squares. Digits count, so that they get their own message.
@@ -27,7 +27,7 @@ pub(crate) fn starts_with_row(text: &str) -> bool {
     let in_a_row = |&c: &char| cell(c).is_some() || matches!(c, '0'..='2');
     // Digits alone could be a date or the number of a game.
     let numbered = text.starts_with(|c: char| c.is_ascii_digit()) && text.len() < SQUARES;
-    first.filter(in_a_row).count() == 8 && !numbered
+    first.take_while(in_a_row).count() == 8 && !numbered
 }
 
 /// Whether a line starts a board, perhaps in a frame.

@@ -18,6 +18,13 @@ pub(super) fn replay(
     warnings: &mut Warnings,
 ) -> Result<Record, Problem> {
     text.report_warnings(warnings);
+    if depth > 0
+        && text
+            .result
+            .is_some_and(|result| result != Default::default())
+    {
+        warnings.add("the result of a variation is left out");
+    }
     let mut variations = std::mem::take(&mut text.variations);
     if variations.is_empty() {
         return play_moves(text, game, |_| {});

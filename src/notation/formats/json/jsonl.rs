@@ -190,7 +190,7 @@ impl Fields {
             let whole = number.filter(|number| number.fract() == 0.0);
             whole.ok_or_else(|| not_a_game(format!("`{key}` is not a whole number")))
         };
-        match (&*key.to_lowercase(), value) {
+        match (&*key.to_ascii_lowercase(), value) {
             ("black", Value::String(name)) if record.black.is_empty() => record.black = name,
             ("white", Value::String(name)) if record.white.is_empty() => record.white = name,
             ("event", Value::String(event)) => record.event = Some(event),

@@ -65,7 +65,7 @@ fn is_garbled(line: &str) -> bool {
 pub(crate) fn may_hold_game_data(title: &str) -> bool {
     let title = to_ascii(title).to_lowercase();
     let words: Vec<_> = title
-        .split(|c: char| c.is_whitespace() || "(),".contains(c))
+        .split(|c: char| c.is_whitespace() || "(),=".contains(c))
         .collect();
     let is_score = |word: &&str| parse_counts(word).is_some_and(|[a, b]| a + b == 1 || a + b > 44);
     let is_hint = |word: &&str| {
@@ -111,15 +111,16 @@ fn starts_record(text: &str) -> bool {
 /// A name and the record after it, as in `Tiger = f5d6c3d3c4`. The name may be any text, but an
 /// equals sign in a comment is part of the comment.
 pub(crate) fn split_name(line: &str) -> Option<(&str, &str)> {
+    if line.is_ascii() && !line.contains('=') {
+        return None;
+    }
     let mut signs = line.match_indices(['=', '＝']).take(MAX_LABEL_LENGTH);
     signs.find_map(|(at, sign)| {
         let (name, record) = (line[..at].trim(), line[at + sign.len()..].trim());
-        let (list, rest) = Movetext::scan(record);
-        let is_list = list.moves.len() > 1 || (list.moves.len() == 1 && rest.is_empty());
         let is_in_comment = is_comment(name)
-            || (!Movetext::scan(name).0.moves.is_empty() && name.contains(['{', '#', '%', ';']))
+            || (!Movetext::scan(name).0.moves.is_empty() && name.contains(['{', '#', '%']))
             || name.matches('(').count() > name.matches(')').count();
-        let is_named = (is_list || starts_board(record)) && !is_in_comment && !starts_board(name);
+        let is_named = starts_record(record) && !is_in_comment && !starts_board(name);
         (is_named && !name.is_empty()).then_some((name, record))
     })
 }
