@@ -71,21 +71,21 @@ for (const backEnd of ["gui", "site"]) {
 
     test("moves after a pasted list with no names are a variation, and a comment is undone whole", visit(setting, "#analyse", async (me) => {
       await openGame(me, "f5d6c3d3c4g5");
-      await me.play("f4");
+      await me.play("e3");
       await me.page.type("#comment", "my idea");
       await me.keys("Enter");
       await me.settle();
-      assert.match(await me.tree(), /6\.g5 \(7\.f4 \{my idea\}\)$/);
+      assert.match(await me.tree(), /6\.g5 \(7\.e3 \{my idea\}\)$/);
       assert.equal((await me.exported("text"))[0].trim(), "f5d6c3d3c4g5");
       await me.press("#undo-edit");
-      assert.match(await me.tree(), /6\.g5 \(7\.f4\)$/);
+      assert.match(await me.tree(), /6\.g5 \(7\.e3\)$/);
     }));
 
     test("keeps a variation's introduction, marks, tags and imposed moves", visit(setting, "#analyse", async (me) => {
       const game = { black: "Ann", moves: "f5d6c3d3c4g5", opening: 2, tags: { Site: "Paris" }, notes: [{}, { mark: "!?" }], variations: [{ moves: "f5f6", comment: "Better is" }] };
       await openGame(me, JSON.stringify(game));
       assert.match(await me.tree(), /\(\{Better is\} 2\.f6\)/);
-      await me.play("f4");
+      await me.play("e3");
       const { opening, tags, notes, variations } = JSON.parse((await me.exported("jsonl"))[0]);
       assert.deepEqual([opening, tags, notes[1], variations.find((it) => it.moves === "f5f6").comment], [2, game.tags, { mark: "!?" }, "Better is"]);
     }));
@@ -153,9 +153,9 @@ for (const backEnd of ["gui", "site"]) {
       await stale.page.bringToFront();
       await stale.quiet();
       assert.doesNotMatch(await stale.tree(), /newer/);
-      await stale.play("f4");
-      await me.see("#moves", /f4/);
-      assert.match(await me.tree(), /6\.g5 \{newer\} \(7\.f4\)$/);
+      await stale.play("e3");
+      await me.see("#moves", /e3/);
+      assert.match(await me.tree(), /6\.g5 \{newer\} \(7\.e3\)$/);
     }));
   });
 }
