@@ -3,8 +3,8 @@
 #
 #   scripts/build-web.sh OUT
 #
-# It needs Rust's wasm32-unknown-unknown target, and the esbuild that `npm ci --prefix web`
-# installs; see docs/reference/systems.md.
+# It needs Rust's wasm32-unknown-unknown target, and Node, with which it installs
+# esbuild and Binaryen; see docs/reference/systems.md.
 set -euo pipefail
 
 if [ $# != 1 ]; then
@@ -16,8 +16,8 @@ out=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target/cross}
 
-esbuild=$PWD/web/node_modules/.bin/esbuild
-[ -x "$esbuild" ] || npm ci --silent --prefix web
+tools=$PWD/web/node_modules/.bin
+[ -x "$tools/wasm-opt" ] || npm ci --silent --prefix web
 
 mkdir -p "$out/package" "$out/site"
 for pair in worker:reversi worker-files:files; do
@@ -25,14 +25,17 @@ for pair in worker:reversi worker-files:files; do
         --lib --crate-type cdylib --profile web --no-default-features --features "${pair%:*}"
     cp "$CARGO_TARGET_DIR/wasm32-unknown-unknown/web/reversi.wasm" "$out/package/${pair#*:}.wasm"
 done
+# This takes 3% off the engine, which is most of what a first move downloads.
+"$tools/wasm-opt" -O1 --enable-{simd,bulk-memory,nontrapping-float-to-int,sign-ext} \
+    "$out/package/reversi.wasm" -o "$out/package/reversi.wasm"
 cp web/package/* src/eval/weights.bin src/book/book.txt LICENSE protocol.md "$out/package"
 cp docs/reference/npm-package.md "$out/package/README.md"
 
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
-bundle() { "$esbuild" --bundle --minify --format=esm --log-level=warning "$@"; }
-bundle web/board/main.js web/package/worker.js --entry-names='[name]' --outdir="$build"
-cat web/views/style.css web/board/app.css | "$esbuild" --loader=css --minify >"$build/app.css"
+bundle() { "$tools/esbuild" --bundle --minify --format=esm --log-level=warning "$@"; }
+bundle web/board/main.js web/package/worker.js --splitting --entry-names='[name]' --chunk-names='[name]' --outdir="$build"
+cat web/views/style.css web/board/app.css | "$tools/esbuild" --loader=css --minify >"$build/app.css"
 cp web/board/icon.svg "$out"/package/*.wasm src/book/book.txt "$build"
 # Few static servers compress a file of this kind by themselves.
 gzip -9 --no-name <src/eval/weights.bin >"$build/weights.bin.gz"
@@ -44,6 +47,7 @@ mkdir "$out/site/$folder"
 cp "$build"/* "$out/site/$folder"
 sed -e '\|"views/style.css"|d' -e '/"importmap"/d' -e "s|\"board/|\"$folder/|" web/index.html >"$out/site/index.html"
 bundle web/offline.js --outdir="$out/site" --define:FOLDER="\"$folder\"" \
-    --define:FILES='["main.js", "worker.js", "app.css", "icon.svg", "reversi.wasm"]'
+    --define:FILES='["main.js", "chunk.js", "worker.js", "app.css", "icon.svg", "reversi.wasm"]' \
+    --define:LATER='["other-pages.js", "book.txt", "files.wasm", "weights.bin.gz"]'
 echo "$out/site"
 echo "$out/package"

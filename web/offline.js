@@ -2,15 +2,13 @@
 //
 // All files but the page itself are in a folder that is named after their contents, so neither a page
 // nor a worker can get a file of another build. `scripts/build-web.sh` defines the folder's name and
-// the files that a first move needs.
-/* global FOLDER, FILES */
+// its files: FILES are needed for a first move, and LATER are fetched when the page sends a message.
+/* global FOLDER, FILES, LATER */
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
 const PREFIX = `reversi ${scope} `;
 const CACHE = PREFIX + FOLDER;
-/** Large, and not needed for a first move. They are fetched when the page sends a message. */
-const LATER = ["book.txt", "files.wasm", "weights.bin.gz"];
 /** How long a visit waits for the latest page before it takes the copy. */
 const PAGE_TIMEOUT = 3000;
 

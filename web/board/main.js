@@ -1,14 +1,13 @@
 // Shows the page that the address names. Each page has a controller, which owns its state.
 
-import { AnalyseController } from "./analyse/controller.js";
 import { button, byId } from "./common/dom.js";
 import { openStorage } from "./common/keeping.js";
-import { listenToKeys } from "./common/keys.js";
+import { isTyping, listenToKeys } from "./common/keys.js";
+import { Latest, unlessStale } from "./common/latest.js";
+import { showError, Unreachable } from "./common/notices.js";
 import { navigate, onNavigate } from "./common/router.js";
 import { listenToSquares } from "./common/stage.js";
-import { page as learn } from "./learn.js";
 import { PlayController } from "./play/controller.js";
-import { SetupController } from "./setup.js";
 import { choose, settings } from "./storage/settings.js";
 
 /**
@@ -19,29 +18,45 @@ import { choose, settings } from "./storage/settings.js";
  * @property {import("./common/keys.js").Keys} keys
  */
 
+const PAGE_NAMES = ["play", "analyse", "setup", "learn"];
+
+/** Only Play is needed for a first move, so the other pages are downloaded when one of them is opened. */
+function loadOtherPages() {
+  const refuse = (/** @type {unknown} */ cause) => Promise.reject(new Unreachable("This page is not downloaded yet. Reload when you are online.", { cause }));
+  return import("./other-pages.js").catch(refuse);
+}
+
 function showPages() {
-  const [play, analyse, setup] = [new PlayController(), new AnalyseController(), new SetupController()];
-  /** @type {Map<string, Page>} */
-  const pages = new Map(Object.entries({ play, analyse, setup, learn }));
-  /** @type {Page} */
-  let current = play;
-  listenToSquares((square) => current.onSquare?.(square));
-  listenToKeys(() => current.keys);
+  const [play, opening] = [new PlayController(), new Latest()];
+  /** @type {Page | undefined} */
+  let current;
+  listenToSquares((square) => current?.onSquare?.(square));
+  listenToKeys(() => current?.keys ?? {});
+  /** @param {string} name @param {URLSearchParams} query */
+  const show = async (name, query) => {
+    const signal = opening.start();
+    current?.leave?.();
+    current = undefined;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    const page = name === "play" ? play : (await unlessStale(loadOtherPages(), signal)).PAGES[name];
+    if (byId(name).hidden) scrollTo(0, 0);
+    for (const other of PAGE_NAMES) {
+      byId(other).hidden = other !== name;
+      document.getElementById(`to-${other}`)?.[other === name.replace("setup", "analyse") ? "setAttribute" : "removeAttribute"]("aria-current", "page");
+    }
+    byId("stage").hidden = !page.onSquare;
+    (current = page).enter(query);
+  };
   onNavigate(() => {
     const [wanted, query] = location.hash.slice(1).split("?");
-    const before = current;
-    current.leave?.();
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    current = pages.get(wanted) ?? play;
-    for (const [name, page] of pages) {
-      byId(name).hidden = page !== current;
-      const isHere = page === (current === setup ? analyse : current);
-      document.getElementById(`to-${name}`)?.[isHere ? "setAttribute" : "removeAttribute"]("aria-current", "page");
-    }
-    byId("stage").hidden = !current.onSquare;
-    if (current !== before) scrollTo(0, 0);
-    current.enter(new URLSearchParams(query));
+    show(PAGE_NAMES.includes(wanted) ? wanted : "play", new URLSearchParams(query)).catch(showError);
   });
+}
+
+/** Games can be pasted or dropped on any page. The data can be read only during its event. @param {DataTransfer | null} data */
+function importData(data) {
+  const [files, text] = [[...(data?.files ?? [])], data?.getData("text") ?? ""];
+  loadOtherPages().then(({ importer }) => importer.take(files, text), showError);
 }
 
 button("theme").onclick = () => {
@@ -62,3 +77,6 @@ addEventListener("load", () => scrollTo(0, 0));
 await openStorage();
 document.documentElement.dataset.theme = settings.theme;
 showPages();
+document.addEventListener("paste", (event) => isTyping(event.target) || importData(event.clipboardData));
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => (event.preventDefault(), importData(event.dataTransfer)));

@@ -42,7 +42,7 @@ for (const backEnd of ["gui", "site"]) {
       assert.equal(await me.tree(), tree);
 
       const [pgn, note] = await me.exported("pgn");
-      assert.match(pgn, /Event "Club".*Termination "resign".*1\. F5 D6 \{solid\}\s\(1\.\.\. F6 2\. E6\) 2\. C3/s);
+      assert.match(pgn, /Event "Club".*Termination "resign".*1\. F5 D6 \{solid\}\s\(1\.\.\. F6 2\. E6\)\s2\. C3/s);
       assert.equal(note, "");
       assert.match((await me.exported("ggf"))[1], /leaves out the variations/);
 

@@ -53,7 +53,7 @@ export class Visitor {
       });
     });
     await visitor.page.evaluateOnNewDocument(() => {
-      StorageManager.prototype.persist = async () => (window.hasAskedToKeep = true);
+      if (navigator.storage) navigator.storage.persist = async () => (window.hasAskedToKeep = true);
     });
     if (isDeaf) await visitor.page.evaluateOnNewDocument(() => Object.defineProperty(BroadcastChannel.prototype, "onmessage", { set() {} }));
     await visitor.page.evaluateOnNewDocument(beforeLoad);

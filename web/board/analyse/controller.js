@@ -17,8 +17,6 @@ import { moveOf } from "../storage/tree.js";
 import { Analysis } from "./analysis.js";
 import { showBook } from "./book.js";
 import { showExport, showShare } from "./export.js";
-import { GameListController } from "./game-list.js";
-import { Importer } from "./import.js";
 import { linkTo, readLink } from "./links.js";
 import { reviewMove, showReview } from "./review.js";
 import { scoreMoves, showScores } from "./scores.js";
@@ -42,10 +40,11 @@ export class AnalyseController {
   #scoring = new Latest();
   #drawing = new Latest();
   #queue = taskQueue();
-  #list = new GameListController();
+  #list;
 
-  constructor() {
-    new Importer(this.#list);
+  /** @param {import("./game-list.js").GameListController} list */
+  constructor(list) {
+    this.#list = list;
     const actions = Object.entries(this.#actions()).map(([id, task]) => /** @type {const} */ ([id, this.#act(task)]));
     for (const [id, action] of actions) button(id).onclick = action;
     const act = Object.fromEntries(actions);

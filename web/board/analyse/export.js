@@ -17,6 +17,11 @@ const LOSSES = /** @type {Record<string, string>} */ ({
   names: "the players' names",
   details: "the event, the date and the opening comment",
   result: "the result",
+  titles: "the names of moves",
+  tags: "some of the tags",
+  clocks: "the time control",
+  cause: "the cause of the forfeit",
+  move: "the move that was played",
 });
 
 /** @param {Analysis} analysis */

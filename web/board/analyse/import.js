@@ -6,7 +6,6 @@ import { capital } from "#views/words.js";
 import { area, button, dialog, input, messageOf, write } from "../common/dom.js";
 import { base64Of, forget, selectGames } from "../common/files.js";
 import { restoreBackup } from "../common/keeping.js";
-import { isTyping } from "../common/keys.js";
 import { notify, showError, whileBusy } from "../common/notices.js";
 import { navigate } from "../common/router.js";
 import { isBackup } from "../storage/backup.js";
@@ -36,24 +35,21 @@ export class Importer {
   /** @param {GameListController} list */
   constructor(list) {
     this.#list = list;
-    const importData = (/** @type {DataTransfer | null} */ data) =>
-      (data?.files.length ? this.#importFiles([...data.files]) : this.#importText(data?.getData("text") ?? "")).catch(complain);
     button("open-import").onclick = button("restore").onclick = () => {
       write("import-fault", "");
       area("import-text").value = input("import-file").value = "";
       dialog("import").showModal();
     };
-    button("import-go").onclick = () => this.#importText(area("import-text").value).catch(complain);
-    input("import-file").onchange = () => this.#importFiles([...(input("import-file").files ?? [])]).catch(complain);
-    document.addEventListener("paste", (event) => isTyping(event.target) || importData(event.clipboardData));
-    document.addEventListener("dragover", (event) => event.preventDefault());
-    document.addEventListener("drop", (event) => (event.preventDefault(), importData(event.dataTransfer)));
+    button("import-go").onclick = () => this.take([], area("import-text").value);
+    input("import-file").onchange = () => this.take([...(input("import-file").files ?? [])], "");
   }
 
-  /** @param {string} text */
-  async #importText(text) {
+  /** Imports some files or, if there are none, the text. @param {File[]} files @param {string} text */
+  take(files, text) {
     const address = addressIn(text);
-    return address ? navigate(address) : this.#importFiles([new File([text], "Pasted text")]);
+    if (!files.length && address) return navigate(address);
+    // The byte-order mark says that the text is in UTF-8, whatever encoding an SGF record in it declares.
+    this.#importFiles(files.length ? files : [new File(["\ufeff", text], "Pasted text")]).catch(complain);
   }
 
   /** @param {File[]} files */
