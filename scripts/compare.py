@@ -14,6 +14,9 @@ our scalar kernel and with gtp-rhino, if that is installed.
 A file: engine is not charged for starting or for clearing its tables: the time that it takes
 for as many positions with one empty square is subtracted. Its answers are checked if it prints
 a line for each position, with the score as the first signed number.
+
+A ratio that would only be noise is not printed. That is when either time is under 20 ms, or
+when more was subtracted from a file: engine's time than is left. Use harder positions then.
 """
 
 import argparse
@@ -37,6 +40,7 @@ START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
 ONE_EMPTY = "-O" + "X" * 62 + " X"
 DEFAULT_EMPTIES = range(16, 17)
 DEFAULT_GAMES = 10
+MIN_SECONDS = 0.02
 
 
 class EngineError(Exception):
@@ -48,6 +52,18 @@ class Problem:
     position: str
     # The side and the square of each move from the standard start, if they are known.
     history: list[tuple[str, str]] | None
+
+
+@dataclass
+class Timing:
+    seconds: float
+    # What is known of the answers.
+    note: str
+    # The seconds that were subtracted for starting.
+    overhead: float = 0
+
+    def is_noise(self) -> bool:
+        return self.seconds < max(MIN_SECONDS, self.overhead)
 
 
 @dataclass
@@ -196,7 +212,7 @@ def solve_file(
 
 def measure_file(
     command: list[str], solved: list[dict[str, Any]], timeout: float
-) -> tuple[float, str]:
+) -> Timing:
     # The first run brings the program's files into the system's cache.
     overhead = min(
         solve_file(command, [ONE_EMPTY] * len(solved), timeout)[0] for _ in range(2)
@@ -208,7 +224,7 @@ def measure_file(
     if len(scores) == len(solved):
         equal = sum(score == answer["score"] for score, answer in zip(scores, solved))
         note = f"{equal} of {len(solved)} scores agree"
-    return max(0, seconds - overhead), note
+    return Timing(max(0, seconds - overhead), note, overhead)
 
 
 def measure(
@@ -217,8 +233,7 @@ def measure(
     problems: list[Problem],
     solved: list[dict[str, Any]],
     timeout: float,
-) -> tuple[float, str]:
-    """The engine's seconds, and what is known of its answers."""
+) -> Timing:
     kind, _, text = engine.partition(":")
     command = shlex.split(text.replace("{threads}", str(reversi.threads)))
     if kind not in ("file", "gtp", "nboard") or not command:
@@ -230,7 +245,7 @@ def measure(
         answers = [move(peer, problem) for problem in problems]
     perfect = sum(map(reversi.is_perfect, solved, (square for square, _ in answers)))
     seconds = sum(seconds for _, seconds in answers)
-    return seconds, f"{perfect} of {len(problems)} moves perfect"
+    return Timing(seconds, f"{perfect} of {len(problems)} moves perfect")
 
 
 def default_engines() -> list[str]:
@@ -277,12 +292,15 @@ def main() -> int:
     problems, solved = [pair[0] for pair in playable], [pair[1] for pair in playable]
     ours = sum(answer["seconds"] for answer in solved)
 
-    def show(name: str, seconds: float, note: str) -> None:
-        print(f"{seconds:9.2f} {seconds / ours:7.2f}  {name} ({note})", flush=True)
+    def show(name: str, timing: Timing) -> None:
+        is_noise = timing.is_noise() or ours < MIN_SECONDS
+        ratio = "noise" if is_noise else f"{timing.seconds / ours:.2f}"
+        print(f"{timing.seconds:9.2f} {ratio:>7}  {name} ({timing.note})", flush=True)
 
     def show_own(name: str, answers: list[dict[str, Any]]) -> None:
         nodes = sum(answer["nodes"] for answer in answers)
-        show(name, sum(answer["seconds"] for answer in answers), f"{nodes:,} nodes")
+        seconds = sum(answer["seconds"] for answer in answers)
+        show(name, Timing(seconds, f"{nodes:,} nodes"))
 
     print(f"{len(problems)} positions, {args.threads} thread(s)\n  seconds   ratio")
     show_own("reversi", solved)
@@ -291,7 +309,7 @@ def main() -> int:
     failed = False
     for engine in args.engines or default_engines():
         try:
-            show(engine, *measure(engine, reversi, problems, solved, args.timeout))
+            show(engine, measure(engine, reversi, problems, solved, args.timeout))
         except (EngineError, OSError, subprocess.SubprocessError) as error:
             print(f"{engine}: not measured: {error}", file=sys.stderr)
             failed = bool(args.engines)

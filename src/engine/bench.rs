@@ -16,7 +16,7 @@ pub(crate) struct Workload {
     empties: &'static [u32],
 }
 
-/// The node counts of the first two workloads are the search's signatures.
+/// The first workload's nodes are the frozen search's signature, and the others' the trained one's.
 pub(crate) const WORKLOADS: [Workload; 3] = [
     Workload {
         name: "hard, depth 10",

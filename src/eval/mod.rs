@@ -10,6 +10,7 @@ mod probcut_model;
 pub(crate) mod squares;
 #[cfg(test)]
 mod tests;
+mod uncertainty;
 mod v1;
 pub(crate) mod v2;
 mod weights;
@@ -18,6 +19,7 @@ pub(crate) use self::classic::Classic;
 use self::header::Header;
 pub(crate) use self::patterns::Patterns;
 pub(crate) use self::probcut_model::ProbCutModel;
+pub(crate) use self::uncertainty::{Estimate, Uncertainty, UncertaintyModel};
 pub use self::weights::{Weights, WeightsError};
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Score, Square};
@@ -44,6 +46,12 @@ pub(crate) trait Evaluation: Copy + Send + Sync {
     fn state_passed(state: &Self::State) -> Self::State;
 
     fn evaluate(self, kernel: impl Kernel, discs: Discs, state: &Self::State) -> i32;
+
+    /// The same value, with its uncertainty if this evaluation knows it.
+    #[inline(always)]
+    fn assess(self, kernel: impl Kernel, discs: Discs, state: &Self::State) -> Estimate {
+        Estimate::plain(self.evaluate(kernel, discs, state))
+    }
 
     /// The value of a finished game with this score.
     fn final_value(score: i32) -> i32;

@@ -1,7 +1,7 @@
 //! The trained evaluation as the search uses it, of whichever version the weights are.
 
 use super::features::Indexes;
-use super::{DISC, Evaluation, v1, v2};
+use super::{DISC, Estimate, Evaluation, v1, v2};
 use crate::board::kernel::{Kernel, Scalar};
 use crate::board::{Discs, Score, Square};
 
@@ -19,12 +19,14 @@ impl Patterns<'_> {
 
     /// This is not inlined, so that there is one copy for each kernel and the indexes are read from
     /// memory. That is faster than extracting them from the vectors in which they were computed.
-    fn value(self, kernel: impl Kernel, discs: Discs, indexes: &Indexes) -> i32 {
+    fn value(self, kernel: impl Kernel, discs: Discs, indexes: &Indexes) -> Estimate {
         kernel.enter(
             #[inline(always)]
             move || match (self, kernel.both_moves(discs)) {
                 (_, [0, replies]) => self.without_move(kernel, discs, replies, indexes),
-                (Self::V1(tables), moves) => tables.value(kernel, discs, moves, indexes),
+                (Self::V1(tables), moves) => {
+                    Estimate::plain(tables.value(kernel, discs, moves, indexes))
+                }
                 (Self::V2(tables), moves) => tables.value(kernel, discs, moves, indexes),
             },
         )
@@ -39,9 +41,9 @@ impl Patterns<'_> {
         discs: Discs,
         replies: u64,
         indexes: &Indexes,
-    ) -> i32 {
+    ) -> Estimate {
         match replies {
-            0 => Self::final_value(discs.final_score()),
+            0 => Estimate::plain(Self::final_value(discs.final_score())),
             _ => -self.value(kernel, discs.passed(), &indexes.passed()),
         }
     }
@@ -71,6 +73,11 @@ impl Evaluation for Patterns<'_> {
 
     #[inline(always)]
     fn evaluate(self, kernel: impl Kernel, discs: Discs, indexes: &Indexes) -> i32 {
+        self.value(kernel, discs, indexes).value
+    }
+
+    #[inline(always)]
+    fn assess(self, kernel: impl Kernel, discs: Discs, indexes: &Indexes) -> Estimate {
         self.value(kernel, discs, indexes)
     }
 

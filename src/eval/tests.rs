@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::features::Indexes;
-use super::{Classic, Evaluation, Weights, v2};
+use super::{Classic, Evaluation, Uncertainty, UncertaintyModel, Weights, v2};
 use crate::board::kernel::{Scalar, with_kernel};
 use crate::board::{Cpu, Position};
 use crate::testing::positions;
@@ -22,7 +22,7 @@ fn updated_indexes_equal_fresh_ones() {
     }
 }
 
-/// Makes version 2 weights in which every number is random.
+/// Makes weights in which every number is random.
 fn random_weights() -> Weights {
     let mut random = Random::new(1);
     let mut draw = |max: i8| random.below(2 * max as usize + 1) as i8 - max;
@@ -38,6 +38,7 @@ fn random_weights() -> Weights {
             .as_flattened_mut()
             .as_flattened_mut()
             .fill_with(|| draw(60).into());
+        file.uncertainty = UncertaintyModel::new(|phase, n| drawn[phase + n] / 1e5, |_| 0.0);
         file.head.layers.fill(v2::Layer::new(
             |input, unit| drawn[input * v2::UNITS + unit],
             |unit| drawn[unit],
@@ -70,17 +71,37 @@ fn every_kernel_gives_the_same_value() {
             .map(Position::discs)
         {
             for cpu in Cpu::available() {
-                let value = with_kernel!(cpu, |kernel| patterns.evaluate(
-                    kernel,
-                    discs,
-                    &Indexes::new(discs)
-                ));
-                assert_eq!(value, patterns.estimate(discs), "{cpu}");
-                values.insert(value);
+                let indexes = Indexes::new(discs);
+                let estimate = with_kernel!(cpu, |kernel| patterns.assess(kernel, discs, &indexes));
+                assert_eq!(estimate, patterns.assess(Scalar, discs, &indexes), "{cpu}");
+                values.insert(estimate.value);
             }
         }
         assert!(values.len() > 100);
     }
+}
+
+#[test]
+fn version_2_keeps_its_bytes_and_finds_every_position_ordinary() {
+    let latest = Weights::default();
+    let body = &latest.bytes()[16..std::mem::offset_of!(v2::File, uncertainty)];
+    let checksum = crc32fast::hash(body).to_le_bytes();
+    let bytes = [b"RVWEIGHT\x02\0\0\0", &checksum[..], body].concat();
+    let older = Weights::from_bytes(&bytes).unwrap();
+    assert!(older.bytes() == bytes);
+    let uncertainties = |weights: &Weights| -> HashSet<_> {
+        let assess = |discs| {
+            weights
+                .patterns()
+                .assess(Scalar, discs, &Indexes::new(discs))
+        };
+        (positions(30, 1)
+            .take(300)
+            .map(|it| assess(it.discs()).uncertainty))
+        .collect()
+    };
+    assert_eq!(uncertainties(&older), [Uncertainty::default()].into());
+    assert!(uncertainties(&latest).len() > 5);
 }
 
 #[test]

@@ -1,12 +1,12 @@
-//! The evaluation of version 2 weights files.
+//! The evaluation of weights files of versions 2 and 3.
 //!
 //! Each pattern of discs, and each [pattern of moves](super::mobility_patterns), picks a row of 32 numbers. The
 //! rows are added up over the whole board, and also round each corner, where the positive sums are
 //! squared: that multiplies the patterns there with each other. A small layer for the phase of the
-//! game turns the 64 results into discs.
+//! game turns the 64 results into discs. Version 3 adds their [uncertainty](super::uncertainty).
 
 use super::features::{CORNER_PATTERNS, COUNT_ROWS, Indexes, OFFSETS, QUARTER_PATTERNS, counts};
-use super::{Header, ProbCutModel, features, mobility_patterns};
+use super::{Estimate, Header, ProbCutModel, UncertaintyModel, features, mobility_patterns};
 use crate::board::Discs;
 use crate::board::kernel::{Bytes, Kernel, LANES, Pages, Words};
 
@@ -37,13 +37,15 @@ pub(crate) const CLASSES: usize = 274_171;
 
 pub(crate) type Layer = super::layer::Layer<{ WIDTH + 1 }, 1, 14>;
 type Sums = [Words; 2];
+/// What the last layer reads: the sums over the board, and then the squares round the corners.
+pub(crate) type Inputs = [i16; 2 * WIDTH];
 
 #[inline(always)]
 pub(crate) const fn phase(empties: u32) -> usize {
     (empties as usize / 8 * 2 + empties as usize % 2) % PHASES
 }
 
-/// A file, byte for byte.
+/// A file of version 3, byte for byte. One of version 2 ends before `uncertainty`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct File {
@@ -53,6 +55,7 @@ pub(crate) struct File {
     pub model: ProbCutModel,
     pub head: Head,
     pub classes: [Bytes; CLASSES],
+    pub uncertainty: UncertaintyModel,
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -67,6 +70,7 @@ pub(crate) struct Head {
 #[repr(C)]
 pub(crate) struct Tables {
     head: Head,
+    uncertainty: UncertaintyModel,
     rows: [Bytes; ROWS],
 }
 
@@ -123,6 +127,7 @@ impl File {
         let mut bytes = Pages::essential(size_of::<Tables>());
         let tables: &mut Tables = bytemuck::from_bytes_mut(&mut bytes);
         bytemuck::bytes_of_mut(&mut tables.head).copy_from_slice(bytemuck::bytes_of(&self.head));
+        tables.uncertainty = self.uncertainty;
         for (row, class) in tables.rows.iter_mut().zip(classes()) {
             *row = self.classes[class as usize];
         }
@@ -139,7 +144,26 @@ impl Tables {
         discs: Discs,
         moves: [u64; 2],
         indexes: &Indexes,
-    ) -> i32 {
+    ) -> Estimate {
+        let inputs = self.inputs(kernel, discs, moves, indexes);
+        // Forcing the inputs into memory lets each pair be broadcast to a vector by the load
+        // itself.
+        let inputs = std::hint::black_box(&inputs);
+        let (pairs, phase) = (inputs.as_chunks().0, phase(discs.empties()));
+        Estimate {
+            value: self.head.layers[phase].value(kernel, pairs),
+            uncertainty: self.uncertainty.predict(phase, inputs),
+        }
+    }
+
+    #[inline(always)]
+    pub fn inputs(
+        &self,
+        kernel: impl Kernel,
+        discs: Discs,
+        moves: [u64; 2],
+        indexes: &Indexes,
+    ) -> Inputs {
         let mobility = mobility_patterns::rows(kernel, discs, moves);
         let quarters = [
             self.quarter(kernel, quarter_rows(&mobility, indexes, 0)),
@@ -161,11 +185,7 @@ impl Tables {
         for index in counts(discs, moves) {
             total = add(kernel, total, self.head.counts[index]);
         }
-        let inputs: [[i16; 2]; WIDTH] = bytemuck::cast([total, squares]);
-        // Forcing the inputs into memory lets each pair be broadcast to a vector by the load
-        // itself.
-        let inputs = std::hint::black_box(&inputs);
-        self.head.layers[phase(discs.empties())].value(kernel, inputs)
+        bytemuck::cast([total, squares])
     }
 
     /// The sums of a corner's rows and of an edge's.

@@ -15,7 +15,11 @@ compile_error!("the weights are little-endian, and are used in place");
 
 const MAGIC: [u8; 8] = *b"RVWEIGHT";
 /// The length of a file of each version, from 1.
-const LENGTHS: [usize; 2] = [size_of::<v1::Tables>(), size_of::<v2::File>()];
+const LENGTHS: [usize; 3] = [
+    size_of::<v1::Tables>(),
+    std::mem::offset_of!(v2::File, uncertainty),
+    size_of::<v2::File>(),
+];
 
 #[repr(align(64))]
 struct Aligned<T: ?Sized>(T);
@@ -67,7 +71,7 @@ pub enum WeightsError {
 impl Weights {
     /// Reads a file that `reversi train` wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, WeightsError> {
-        let (mut bytes, longest) = (Vec::new(), LENGTHS[0].max(LENGTHS[1]) as u64);
+        let (mut bytes, longest) = (Vec::new(), LENGTHS[0].max(LENGTHS[2]) as u64);
         File::open(path)?
             .take(longest + 1)
             .read_to_end(&mut bytes)?;
@@ -87,7 +91,7 @@ impl Weights {
         let length = LENGTHS
             .get((version as usize).wrapping_sub(1))
             .ok_or(WeightsError::Version(version))?;
-        if let Some(name) = body.get(..64).filter(|_| version == 2) {
+        if let Some(name) = body.get(..64).filter(|_| version >= 2) {
             let name = String::from_utf8_lossy(name).replace('\0', "");
             if name != v2::ARCHITECTURE {
                 return Err(WeightsError::Architecture(name));
@@ -96,8 +100,9 @@ impl Weights {
         if bytes.len() != *length || checksum != crc32fast::hash(body) {
             return Err(WeightsError::Damaged);
         }
-        let mut file = Pages::essential(bytes.len());
-        file.copy_from_slice(bytes);
+        // Version 2 is read as version 3 with zeros for the part that it lacks.
+        let mut file = Pages::essential(if version == 2 { LENGTHS[2] } else { *length });
+        file[..*length].copy_from_slice(bytes);
         Ok(Self::of(Storage::Owned(file)))
     }
 
@@ -116,7 +121,7 @@ impl Weights {
         Self(Arc::new(Shared { file, tables }))
     }
 
-    /// Builds version 2 weights, starting from zeros.
+    /// Builds weights of the latest version, starting from zeros.
     pub(crate) fn build(fill: impl FnOnce(&mut v2::File)) -> Self {
         let mut bytes = Pages::essential(size_of::<v2::File>());
         let file: &mut v2::File = bytemuck::from_bytes_mut(&mut bytes);
@@ -126,38 +131,44 @@ impl Weights {
         let (header, body) = bytes.split_at_mut(size_of::<Header>());
         *bytemuck::from_bytes_mut(header) = Header {
             magic: MAGIC,
-            version: 2,
+            version: LENGTHS.len() as u32,
             checksum: crc32fast::hash(body),
         };
         Self::of(Storage::Owned(bytes))
     }
 
-    /// A copy of version 2 weights with another ProbCut model.
+    /// A copy of weights of version 2 or later, with a change.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub(crate) fn with_model(&self, model: ProbCutModel) -> Self {
+    pub(crate) fn changed(&self, change: impl FnOnce(&mut v2::File)) -> Self {
         Self::build(|file| {
-            bytemuck::bytes_of_mut(file).copy_from_slice(self.bytes());
-            file.model = model;
+            bytemuck::bytes_of_mut(file).copy_from_slice(self.padded());
+            change(file);
         })
     }
 
     pub(crate) fn patterns(&self) -> Patterns<'_> {
         if self.header().version == 1 {
-            return Patterns::V1(bytemuck::from_bytes(self.bytes()));
+            return Patterns::V1(bytemuck::from_bytes(self.padded()));
         }
-        let unpack = || bytemuck::from_bytes::<v2::File>(self.bytes()).unpack();
+        let unpack = || bytemuck::from_bytes::<v2::File>(self.padded()).unpack();
         Patterns::V2(bytemuck::from_bytes(self.0.tables.get_or_init(unpack)))
     }
 
     pub(crate) fn model(&self) -> ProbCutModel {
         match self.header().version {
-            1 => bytemuck::from_bytes::<v1::Tables>(self.bytes()).model(),
-            _ => bytemuck::from_bytes::<v2::File>(self.bytes()).model,
+            1 => bytemuck::from_bytes::<v1::Tables>(self.padded()).model(),
+            _ => bytemuck::from_bytes::<v2::File>(self.padded()).model,
         }
     }
 
     /// The contents of the file.
+    #[cfg(any(test, feature = "matches"))]
     pub(crate) fn bytes(&self) -> &[u8] {
+        &self.padded()[..LENGTHS[self.header().version as usize - 1]]
+    }
+
+    /// The contents of the file, which for version 2 have zeros after them.
+    fn padded(&self) -> &[u8] {
         match &self.0.file {
             Storage::BuiltIn(bytes) => bytes,
             Storage::Owned(bytes) => bytes,
@@ -165,7 +176,7 @@ impl Weights {
     }
 
     fn header(&self) -> &Header {
-        bytemuck::from_bytes(&self.bytes()[..size_of::<Header>()])
+        bytemuck::from_bytes(&self.padded()[..size_of::<Header>()])
     }
 
     /// Tells one set of weights from another.

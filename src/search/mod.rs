@@ -36,10 +36,10 @@ use crate::board::kernel::with_kernel;
 use crate::board::{Cpu, Move, Position};
 use crate::eval::Weights;
 
-/// The node count that `reversi bench` prints for the trained search. A match folder records it to
-/// tell builds apart, and a test checks that it is up to date.
+/// The node count that `reversi bench` prints for the trained search and the solver. A match folder
+/// records it to tell builds apart, and a test checks that it is up to date.
 #[cfg(feature = "matches")]
-pub(crate) const SIGNATURE: u64 = 1_073_818;
+pub(crate) const SIGNATURE: u64 = 8_136_020;
 
 /// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {
@@ -94,7 +94,7 @@ impl Search {
             resources.pool = helpers(self.threads);
         }
         if values_differ || old.threads != self.threads {
-            resources.locals = locals(resources.pool.as_ref(), self.weights.model());
+            resources.locals = locals(resources.pool.as_ref(), self.weights.model(), &self.tuning);
         }
         self.resources = Some(resources);
     }
@@ -143,8 +143,9 @@ impl Search {
         if (self.resources.as_ref()).is_some_and(|it| horizon.is_some() && it.horizon > horizon) {
             self.forget();
         }
-        let resources = (self.resources)
-            .get_or_insert_with(|| Resources::new(self.threads, self.hash, self.weights.model()));
+        let resources = (self.resources).get_or_insert_with(|| {
+            Resources::new(self.threads, self.hash, self.weights.model(), &self.tuning)
+        });
         resources.table.begin_search();
         resources.horizon = resources.horizon.max(horizon);
         let gradual = limits.infinite || limits.limits_effort();

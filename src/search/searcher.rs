@@ -13,7 +13,7 @@ use super::table::{EvalCache, Key, NearTable, Table};
 use super::time::control::SearchControl;
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
-use crate::eval::{Evaluation, ProbCutModel};
+use crate::eval::{Estimate, Evaluation, ProbCutModel};
 
 /// The number of nodes between checks of the limits, which is some tens of microseconds.
 const POLL_INTERVAL: u64 = 2048;
@@ -38,12 +38,12 @@ pub(super) struct Local {
 }
 
 impl Local {
-    pub fn new(model: ProbCutModel) -> Self {
+    pub fn new(model: ProbCutModel, tuning: &Tuning) -> Self {
         Self {
             near_table: NearTable::new(),
             evaluations: EvalCache::new(),
             history: History::new(),
-            margins: Margins::new(model),
+            margins: Margins::new(model, tuning),
         }
     }
 
@@ -172,7 +172,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
 
     /// The static value of a node that is being visited anyway.
     #[inline(always)]
-    pub fn static_value(&mut self, node: &Node<E>) -> i32 {
+    pub fn static_value(&mut self, node: &Node<E>) -> Estimate {
         let key = Key::trained(node.discs);
         match self.evaluations.probe(key) {
             Some(value) => value,
@@ -182,7 +182,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
 
     /// Visits the leaf after a move, and gives its static value for the side that is then to move.
     #[inline(always)]
-    pub fn static_value_after(&mut self, node: &Node<E>, square: Square, flips: u64) -> i32 {
+    pub fn static_value_after(&mut self, node: &Node<E>, square: Square, flips: u64) -> Estimate {
         self.nodes += 1;
         let key = Key::trained(node.discs.after(square, flips));
         match self.evaluations.probe(key) {
@@ -192,9 +192,9 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
     }
 
     #[inline(always)]
-    fn evaluate_afresh(&mut self, node: &Node<E>, key: Key) -> i32 {
+    fn evaluate_afresh(&mut self, node: &Node<E>, key: Key) -> Estimate {
         let Context { kernel, eval, .. } = self.context;
-        let value = eval.evaluate(kernel, node.discs, &node.state);
+        let value = eval.assess(kernel, node.discs, &node.state);
         self.evaluations.store(key, value);
         value
     }

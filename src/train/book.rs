@@ -15,7 +15,7 @@ pub(crate) const BOOK_FILE: &str = "book.txt";
 const SAVE_EVERY: usize = 20;
 /// The checksums of the weights that earlier releases had built in. A book that was begun with them
 /// goes on with today's, since the same command must still extend it.
-const FORMER_BUILT_IN_WEIGHTS: [u32; 1] = [0xdd06_cbf1];
+const FORMER_BUILT_IN_WEIGHTS: [u32; 2] = [0xdd06_cbf1, 0x0e56_d78b];
 
 /// Extends the folder's book to `positions`, searching each at `level`.
 pub(crate) fn build_book(

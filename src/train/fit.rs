@@ -45,10 +45,8 @@ impl Training<'_> {
             round
         }
         .run())?;
-        if round == self.recipe.rounds
-            && let Some(model) = self.calibrate(&fitted.weights)
-        {
-            fitted.weights = fitted.weights.with_model(model);
+        if round == self.recipe.rounds {
+            fitted.weights = self.calibrated(fitted.weights);
         }
         Ok(fitted)
     }

@@ -1,4 +1,4 @@
-//! Linear least squares for a handful of terms.
+//! Linear least squares for up to a few hundred terms.
 
 /// The normal equations of a fit with `N` terms.
 pub(super) struct LeastSquares<const N: usize> {

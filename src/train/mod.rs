@@ -17,6 +17,7 @@ mod probcut;
 mod quantize;
 mod recipe;
 mod selfplay;
+mod uncertainty;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

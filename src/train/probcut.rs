@@ -22,7 +22,17 @@ const NODES: u64 = 100_000;
 const DEEP: usize = 16;
 
 impl Training<'_> {
-    pub(super) fn calibrate(&self, weights: &Weights) -> Option<ProbCutModel> {
+    /// Adds the models that the search prunes by, if the run is long enough to deserve them.
+    pub(super) fn calibrated(&self, weights: Weights) -> Weights {
+        let Some(model) = self.fit_probcut(&weights) else {
+            return weights;
+        };
+        let weights = weights.changed(|file| file.model = model);
+        let uncertainty = self.fit_uncertainty(&weights);
+        weights.changed(|file| file.uncertainty = uncertainty)
+    }
+
+    fn fit_probcut(&self, weights: &Weights) -> Option<ProbCutModel> {
         let positions = (self.recipe.games / GAMES_PER_POSITION).min(*POSITIONS.end());
         let done = AtomicUsize::new(0);
         let one = |search: &mut Search, index: usize| {
@@ -138,29 +148,42 @@ fn comparisons(measurements: &[Measurement]) -> Vec<(Comparison, f32)> {
     all
 }
 
-/// Fits the mean by least squares. The spread is fitted to the mean absolute deviation, which
-/// outliers sway less than the squares, by Fisher scoring with a logarithmic link.
+/// Fits the mean by least squares, and the spread to the mean absolute deviation, which outliers
+/// sway less than the squares.
 fn fit_differences(differences: &[(Comparison, f32)]) -> ProbCutModel {
     /// A normal distribution's standard deviation over its mean distance.
     const NORMAL: f32 = 1.2533;
-    const STEPS: usize = 30;
     let mut fit = LeastSquares::new();
     for (comparison, difference) in differences {
         fit.add(comparison.mean_terms(), f64::from(*difference), 1.0);
     }
-    let (mean, mut spread) = (fit.solve(), [0.0; _]);
-    spread[0] = 1.0;
-    for _ in 0..STEPS {
+    let (mean, mut start) = (fit.solve(), [0.0; _]);
+    start[0] = 1.0;
+    let distances = differences.iter().map(|(comparison, difference)| {
+        let distance = NORMAL * (difference - dot(mean, comparison.mean_terms())).abs();
+        (comparison.spread_terms(), distance)
+    });
+    let spread = fit_spread(distances, start, 30);
+    ProbCutModel { mean, spread }
+}
+
+/// Improves coefficients that give the logarithm of the mean distance from its terms, by so many
+/// `steps` of Fisher scoring.
+pub(super) fn fit_spread<const N: usize>(
+    distances: impl Iterator<Item = ([f32; N], f32)> + Clone,
+    mut spread: [f32; N],
+    steps: usize,
+) -> [f32; N] {
+    for _ in 0..steps {
         let mut fit = LeastSquares::new();
-        for (comparison, difference) in differences {
-            let distance = NORMAL * (difference - dot(mean, comparison.mean_terms())).abs();
-            let logarithm = dot(spread, comparison.spread_terms());
+        for (terms, distance) in distances.clone() {
+            let logarithm = dot(spread, terms);
             let target = logarithm + distance / libm::expf(logarithm) - 1.0;
-            fit.add(comparison.spread_terms(), target.into(), 1.0);
+            fit.add(terms, target.into(), 1.0);
         }
         spread = fit.solve();
     }
-    ProbCutModel { mean, spread }
+    spread
 }
 
 #[cfg(test)]

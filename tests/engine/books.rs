@@ -279,19 +279,17 @@ fn a_full_disk_leaves_the_old_book_whole() {
 }
 
 #[test]
-fn a_trained_level_varies_its_first_moves_after_the_book_unless_the_variety_is_0() {
+fn a_trained_level_gives_nothing_away_for_variety_after_the_book() {
     let shelf = Shelf::new();
     fs::write(shelf.path("b"), "reversi book 1\nf5 d6:0\n").unwrap();
     let games = format!("newgame\nplay f5\n{}board\n", "go\n".repeat(12)).repeat(12);
-    let distinct = |variety| {
-        let line =
-            format!("--level 3 --threads 1 --seed 1 --book-file @b --book-variety {variety}");
-        let replies = shelf.run(&line, &games).success();
-        let boards = replies.lines().filter(|it| it.starts_with("ok board="));
-        boards.collect::<std::collections::HashSet<_>>().len()
-    };
-    assert_eq!(distinct(0), 1);
-    assert!(distinct(1) >= 3, "{}", distinct(1));
+    let line = "--level 3 --threads 1 --seed 1 --book-file @b --book-variety 1";
+    let replies = shelf.run(line, &games).success();
+    let boards: Vec<_> = replies
+        .lines()
+        .filter(|it| it.starts_with("ok board="))
+        .collect();
+    assert_eq!(boards, [boards[0]; 12]);
 }
 
 #[test]

@@ -236,7 +236,7 @@ fn load(bytes: &[u8]) -> Result<Weights, WeightsError> {
 
 #[test]
 fn weights_of_each_version_mean_what_they_always_meant() {
-    for (version, value) in [(1, 19.375), (2, 17.625)] {
+    for (version, value) in [(1, 19.375), (2, 17.625), (3, 17.625)] {
         let weights = load(&sample_weights(version)).unwrap();
         assert_eq!(weights.evaluate(END.parse().unwrap()), value);
     }
@@ -255,18 +255,18 @@ fn the_built_in_weights_are_a_whole_file() {
 
 #[test]
 fn weights_that_are_not_whole_are_refused_by_cause() {
-    for good in [1, 2].map(sample_weights) {
+    for good in [1, 2, 3].map(sample_weights) {
         let changed = |at: usize| {
             let mut bytes = good.clone();
-            bytes[at] = 3;
+            bytes[at] = 4;
             Weights::from_bytes(&bytes)
         };
         assert!(matches!(changed(0), Err(WeightsError::NotWeights)));
-        assert!(matches!(changed(8), Err(WeightsError::Version(3))));
+        assert!(matches!(changed(8), Err(WeightsError::Version(4))));
         assert!(matches!(changed(100_000), Err(WeightsError::Damaged)));
         assert_eq!(
             matches!(changed(20), Err(WeightsError::Architecture(_))),
-            good[8] == 2
+            good[8] >= 2
         );
         for length in [10, 40, good.len() - 1] {
             assert!(matches!(load(&good[..length]), Err(WeightsError::Damaged)));

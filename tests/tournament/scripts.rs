@@ -39,6 +39,7 @@ fn the_comparison_checks_the_scores_that_another_solver_prints() {
             "answers not checked)"
         ]
     );
+    assert!(report.contains("noise  file:true"), "{report}");
 }
 
 #[test]

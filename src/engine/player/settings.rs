@@ -31,8 +31,7 @@ pub struct Settings {
     pub book: bool,
     /// A book for every level. By default only the trained levels have one, the built-in one.
     pub own_book: Option<Book>,
-    /// The discs that a move from the book may give away, for variety. The default is 1. A move
-    /// from the built-in book sometimes gives away up to one disc more.
+    /// The discs that a move from the book may give away, for variety. The default is 1.
     pub book_variety: f32,
     /// Whether the trained levels think on the opponent's time. The default is no.
     pub ponder: bool,

@@ -75,7 +75,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                         self.solver.table.prefetch(self.solver.table.key(child));
                     }
                 }
-                let estimate = self.static_value(node);
+                let estimate = self.static_value(node).value;
                 let entry = table.probe(key);
                 match entry.and_then(proven) {
                     Some([lower, _]) if lower > alpha => return lower,

@@ -115,7 +115,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 _ => HOPELESS,
             };
             if added <= width {
-                let value = -self.static_value_after(&node, candidate.square, candidate.flips);
+                let value = -self
+                    .static_value_after(&node, candidate.square, candidate.flips)
+                    .value;
                 added += (CERTAIN_WIN - value).max(0) * tuning.max_score_eval() / (16 * DISC);
             }
             candidate.value = added as i16;

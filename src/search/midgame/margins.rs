@@ -3,7 +3,7 @@
 
 use std::array::from_fn;
 
-use crate::eval::{DISC, ProbCutModel};
+use crate::eval::{DISC, ProbCutModel, Uncertainty};
 use crate::search::tuning::{Tuning, WHOLE, by_stage};
 
 /// A shallow search of a position and a deep one.
@@ -70,6 +70,14 @@ pub(crate) struct Margin {
     pub low: i32,
 }
 
+/// What a [`Margin`] is made of before the position's uncertainty is known.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread {
+    high: i32,
+    low: i32,
+    mean: i32,
+}
+
 /// The cached margins for one pair of depths and number of empty squares, for a bound of 0.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Cell {
@@ -91,18 +99,30 @@ pub(crate) struct Margins {
     cells: Box<[Cell; 1 << CELL_BITS]>,
     /// The factor on the standard deviation, in 256ths, for each size of bound in discs.
     by_lead: [i32; 65],
+    /// The same for each uncertainty.
+    by_uncertainty: [i32; Uncertainty::COUNT],
+    /// The factor on a late move's shortfall, in 256ths, for each uncertainty.
+    trust: [i32; Uncertainty::COUNT],
     logarithms: [i32; RANKS],
 }
 
 impl Margins {
-    pub fn new(model: ProbCutModel) -> Self {
+    pub fn new(model: ProbCutModel, tuning: &Tuning) -> Self {
         let [.., linear, square] = model.spread;
         let widening = |discs: usize| {
             let lead = discs as f32 / 32.0;
             (256.0 * libm::expf(linear * lead + square * lead * lead).min(8.0)) as i32
         };
+        let powers = |hundredths: i32| {
+            from_fn(|index| {
+                let logarithm = Uncertainty::from_index(index).logarithm();
+                (256.0 * libm::expf(logarithm * hundredths as f32 / 100.0)) as i32
+            })
+        };
         Self {
             model,
+            by_uncertainty: powers(tuning.margin_uncertainty()),
+            trust: powers(-tuning.lmr_uncertainty()),
             cells: bytemuck::zeroed_box(),
             by_lead: from_fn(widening),
             logarithms: from_fn(|n| (256.0 * libm::logf(n.max(1) as f32)) as i32),
@@ -116,7 +136,7 @@ impl Margins {
         empties: u32,
         [shallow, deep]: [u32; 2],
         bound: i32,
-    ) -> Margin {
+    ) -> Spread {
         let tag = Cell::tag(empties, [shallow, deep]);
         let cell = &mut self.cells[(tag.wrapping_mul(0x9e37_79b1) >> (32 - CELL_BITS)) as usize];
         if cell.tag != tag {
@@ -124,10 +144,26 @@ impl Margins {
         }
         let widening = self.by_lead[((bound.unsigned_abs() / DISC as u32) as usize).min(64)];
         let mean = i32::from(cell.mean) + ((i32::from(cell.slope) * bound) >> 10);
-        Margin {
-            high: ((i32::from(cell.high) * widening) >> 8) - mean,
-            low: ((i32::from(cell.low) * widening) >> 8) + mean,
+        Spread {
+            high: (i32::from(cell.high) * widening) >> 8,
+            low: (i32::from(cell.low) * widening) >> 8,
+            mean,
         }
+    }
+
+    #[inline(always)]
+    pub fn margin(&self, Spread { high, low, mean }: Spread, uncertainty: Uncertainty) -> Margin {
+        let factor = self.by_uncertainty[uncertainty.index()];
+        Margin {
+            high: ((high * factor) >> 8) - mean,
+            low: ((low * factor) >> 8) + mean,
+        }
+    }
+
+    /// What it counts for that a move's static value falls short by `deficit`.
+    #[inline(always)]
+    pub fn trusted(&self, deficit: i32, uncertainty: Uncertainty) -> i32 {
+        (deficit * self.trust[uncertainty.index()]) >> 8
     }
 
     /// The product of two numbers' natural logarithms, in 256ths.

@@ -7,12 +7,26 @@
 use super::margins::Margin;
 use super::selective::WIPE_OUT;
 use crate::board::kernel::Kernel;
-use crate::eval::Evaluation;
+use crate::eval::{Estimate, Evaluation, Uncertainty};
 use crate::search::searcher::{Node, Searcher};
 use crate::search::table::Entry;
 use crate::search::window::{NodeType, Window};
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
+    /// The margin for a search to the first of `depths` to stand in for one to the second.
+    #[inline(always)]
+    fn margin(
+        &mut self,
+        node: &Node<E>,
+        depths: [u32; 2],
+        window: Window,
+        uncertainty: Uncertainty,
+    ) -> Margin {
+        let (tuning, empties) = (self.context.tuning, node.discs.empties());
+        let spread = self.margins.at(tuning, empties, depths, window.beta);
+        self.margins.margin(spread, uncertainty)
+    }
+
     /// A likely bound on the deep value, if the shallow one lies within `lower..=upper`.
     #[inline(always)]
     fn beyond(&self, margin: Margin, [lower, upper]: [i32; 2], window: Window) -> Option<i32> {
@@ -28,17 +42,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     pub fn static_cut(
         &mut self,
         node: &Node<E>,
-        estimate: i32,
+        Estimate { value, uncertainty }: Estimate,
         window: Window,
         depth: u32,
     ) -> Option<i32> {
-        let margin = self.margins.at(
-            self.context.tuning,
-            node.discs.empties(),
-            [0, depth],
-            window.beta,
-        );
-        self.beyond(margin, [estimate; 2], window)
+        let margin = self.margin(node, [0, depth], window, uncertainty);
+        self.beyond(margin, [value; 2], window)
     }
 
     #[inline(always)]
@@ -46,6 +55,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         &mut self,
         node: &Node<E>,
         entry: Entry,
+        uncertainty: Uncertainty,
         window: Window,
         depth: u32,
     ) -> Option<i32> {
@@ -53,12 +63,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         if shallow >= depth {
             return entry.cutoff(window);
         }
-        let margin = self.margins.at(
-            self.context.tuning,
-            node.discs.empties(),
-            [shallow, depth],
-            window.beta,
-        );
+        let margin = self.margin(node, [shallow, depth], window, uncertainty);
         self.beyond(margin, [entry.lower(), entry.upper()], window)
     }
 
@@ -67,15 +72,19 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     pub fn midgame_probcut(
         &mut self,
         node: &Node<E>,
-        estimate: i32,
+        Estimate { value, uncertainty }: Estimate,
         entry: Option<Entry>,
         window: Window,
         depth: u32,
     ) -> Option<i32> {
         let tuning = self.context.tuning;
         // Any search knows better than the evaluation.
-        let guess = entry.map_or(estimate, |it| estimate.max(it.lower()).min(it.upper()));
-        if let Some(value) = self.static_cut(node, guess, window, depth) {
+        let guess = entry.map_or(value, |it| value.max(it.lower()).min(it.upper()));
+        let estimate = Estimate {
+            value: guess,
+            uncertainty,
+        };
+        if let Some(value) = self.static_cut(node, estimate, window, depth) {
             return Some(value);
         }
         if (depth as i32) < tuning.probcut_depth() {
@@ -83,12 +92,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
         let shallow =
             (depth as i32 * tuning.probcut_ratio() / 100).clamp(1, depth as i32 - 1) as u32;
-        let margin = self.margins.at(
-            self.context.tuning,
-            node.discs.empties(),
-            [shallow, depth],
-            window.beta,
-        );
+        let margin = self.margin(node, [shallow, depth], window, uncertainty);
         let value =
             self.shallow_test(node, guess, window, shallow, margin, tuning.probcut_slack())?;
         self.beyond(margin, [value; 2], window)

@@ -99,18 +99,18 @@ impl<'a, K: Kernel> QuickSearch<'a, K> {
         let flips = self.kernel.flips(discs, square);
         let child = discs.after(square, flips);
         let key = Key::trained(child);
-        let value = -match self.evaluations.probe(key) {
-            Some(value) => value,
+        let estimate = match self.evaluations.probe(key) {
+            Some(estimate) => estimate,
             None => {
                 let indexes = indexes.after(square, flips);
-                let value = self.eval.evaluate(self.kernel, child, &indexes);
-                self.evaluations.store(key, value);
-                value
+                let estimate = self.eval.assess(self.kernel, child, &indexes);
+                self.evaluations.store(key, estimate);
+                estimate
             }
         };
         EvaluatedMove {
             square,
-            value,
+            value: -estimate.value,
             flips,
         }
     }

@@ -3,7 +3,7 @@
 
 use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square, Squares};
-use crate::eval::{DISC, Evaluation};
+use crate::eval::{DISC, Estimate, Evaluation};
 use crate::search::ordering::move_list::{Candidate, MoveList};
 use crate::search::parallel::split_point::Task;
 use crate::search::searcher::{Node, Searcher};
@@ -38,7 +38,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         match depth {
             0 => {
                 self.nodes += 1;
-                self.estimate(node)
+                self.estimate(node).value
             }
             1 => self.frontier(node, kind, window),
             _ => self.branch(node, kind, window, depth),
@@ -58,34 +58,39 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     /// moves last, which picks the luckiest of the evaluation's errors. The bonus evens that out,
     /// so that odd and even depths can be compared.
     #[inline(always)]
-    pub fn estimate(&mut self, node: &Node<E>) -> i32 {
+    pub fn estimate(&mut self, node: &Node<E>) -> Estimate {
         let value = self.static_value(node);
         self.with_tempo(value)
     }
 
     /// The mover's estimate after a move.
     #[inline(always)]
-    pub fn estimate_after(&mut self, node: &Node<E>, square: Square, flips: u64) -> i32 {
+    pub fn estimate_after(&mut self, node: &Node<E>, square: Square, flips: u64) -> Estimate {
         let value = self.static_value_after(node, square, flips);
         -self.with_tempo(value)
     }
 
     #[inline(always)]
-    fn with_tempo(&self, value: i32) -> i32 {
-        match value.abs() {
-            WIPE_OUT => value,
-            _ => (value + self.context.tuning.tempo()).min(WIPE_OUT - 1),
+    fn with_tempo(&self, mut estimate: Estimate) -> Estimate {
+        if estimate.value.abs() != WIPE_OUT {
+            estimate.value = (estimate.value + self.context.tuning.tempo()).min(WIPE_OUT - 1);
         }
+        estimate
     }
 
     /// Returns [`estimate_after`](Self::estimate_after), and records it in the history table.
     #[inline(always)]
-    fn estimate_and_learn(&mut self, node: &Node<E>, estimate: i32, candidate: Candidate) -> i32 {
+    fn estimate_and_learn(
+        &mut self,
+        node: &Node<E>,
+        before: i32,
+        candidate: Candidate,
+    ) -> Estimate {
         let Candidate { square, flips, .. } = candidate;
-        let value = self.estimate_after(node, square, flips);
+        let after = self.estimate_after(node, square, flips);
         let rate = self.context.tuning.history_rate();
-        (self.history).learn(node.discs, square, flips, value - estimate, rate);
-        value
+        (self.history).learn(node.discs, square, flips, after.value - before, rate);
+        after
     }
 
     /// A node with one ply to go.
@@ -114,7 +119,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 while best < window.beta
                     && let Some(candidate) = list.take_best()
                 {
-                    best = best.max(self.estimate_and_learn(node, estimate, candidate));
+                    best = best.max(
+                        self.estimate_and_learn(node, estimate.value, candidate)
+                            .value,
+                    );
                 }
                 best
             },
@@ -180,9 +188,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 let estimate = self.estimate(node);
                 let mut entry = table.probe(key);
                 if kind != NodeType::Pv {
-                    if let Some(value) =
-                        entry.and_then(|it| self.table_cut(node, it, window, depth))
-                    {
+                    if let Some(value) = entry.and_then(|it| {
+                        self.table_cut(node, it, estimate.uncertainty, window, depth)
+                    }) {
                         return value;
                     }
                     if let Some(value) = self.stability_bound(node.discs, window.alpha) {
@@ -203,7 +211,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                     kind,
                     window,
                     depth,
-                    estimate,
+                    estimate: estimate.value,
                 };
                 let best = self.selective_moves(node, moves, hint, query);
                 if !self.aborted {
@@ -263,12 +271,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         self.score_by_history(node, moves, &mut untried);
         let mut ceiling = -INFINITY;
         let empties = node.discs.empties() - 1;
-        let futile =
+        let futility =
             (kind != NodeType::Pv && empties as i32 > tuning.solved_empties()).then(|| {
                 self.margins
                     .at(tuning, empties, [0, depth - 1], -window.alpha)
-                    .high
-                    .max(0)
             });
         let eager = kind != NodeType::Pv && depth as i32 <= tuning.eager_depth();
         while let Some(mut candidate) = if eager {
@@ -280,10 +286,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             if depth > 2 {
                 self.context.table.prefetch(Key::trained(child));
             }
-            let value = self.estimate_and_learn(node, estimate, candidate);
-            candidate.value = value as i16;
+            let Estimate { value, uncertainty } =
+                self.estimate_and_learn(node, estimate, candidate);
+            (candidate.value, candidate.uncertainty) = (value as i16, uncertainty);
             // Futility pruning: the child's static cut is made here, without visiting it.
-            if let Some(margin) = futile
+            if let Some(spread) = futility
+                && let margin = self.margins.margin(spread, uncertainty).high.max(0)
                 && value + margin <= window.alpha
                 && !self.is_nearly_wiped_out(child.own)
             {
@@ -380,7 +388,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
     }
 
     /// Late-move reduction: the plies by which a move's first search is cut short. They grow with
-    /// the depth, the moves before it, and how far its static value falls short.
+    /// the depth, the moves before it, and how far and how surely its static value falls short.
     #[inline(always)]
     fn reduction(
         &self,
@@ -397,8 +405,9 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         }
         let base = tuning.lmr_base()
             + ((tuning.lmr_log() * self.margins.log_product(depth, searched + 1)) >> 8);
-        let deficit =
-            (alpha - i32::from(candidate.value)).clamp(-8 * DISC, tuning.lmr_max_deficit() * DISC);
+        let shortfall = alpha - i32::from(candidate.value);
+        let deficit = (self.margins.trusted(shortfall, candidate.uncertainty))
+            .clamp(-8 * DISC, tuning.lmr_max_deficit() * DISC);
         let by_kind = match kind {
             NodeType::Pv => tuning.lmr_pv(),
             NodeType::Cut => tuning.lmr_cut(),

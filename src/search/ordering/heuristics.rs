@@ -154,7 +154,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         for candidate in list.candidates() {
             let Candidate { square, flips, .. } = *candidate;
             let value = match depth {
-                0 if E::UNIT == DISC => -self.static_value_after(node, square, flips),
+                0 if E::UNIT == DISC => -self.static_value_after(node, square, flips).value,
                 _ if selective => {
                     -self.selective(&node.after(square, flips), NodeType::Pv, -window, depth)
                 }

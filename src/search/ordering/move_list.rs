@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::board::kernel::{Child, Kernel};
 use crate::board::{Discs, Square, Squares};
+use crate::eval::Uncertainty;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
@@ -12,6 +13,7 @@ pub(crate) struct Candidate {
     pub priority: i32,
     /// The mover's static value after it, where the search has looked.
     pub value: i16,
+    pub uncertainty: Uncertainty,
     pub square: Square,
 }
 
@@ -22,6 +24,7 @@ impl Candidate {
             flips,
             priority,
             value: 0,
+            uncertainty: Uncertainty::default(),
             square,
         }
     }

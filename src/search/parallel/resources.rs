@@ -7,6 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::thread_pool::HAS_THREADS;
 use crate::board::kernel::has_memory_to_spare;
 use crate::eval::ProbCutModel;
+use crate::search::Tuning;
 use crate::search::searcher::Local;
 use crate::search::table::TableMemory;
 
@@ -22,10 +23,10 @@ pub(in crate::search) struct Resources {
 
 impl Resources {
     /// Uses fewer threads and a smaller table if the system refuses what was asked for.
-    pub fn new(threads: usize, hash: usize, model: ProbCutModel) -> Self {
+    pub fn new(threads: usize, hash: usize, model: ProbCutModel, tuning: &Tuning) -> Self {
         let pool = helpers(threads);
         Self {
-            locals: locals(pool.as_ref(), model),
+            locals: locals(pool.as_ref(), model, tuning),
             pool,
             table: TableMemory::new(hash),
             horizon: None,
@@ -51,9 +52,10 @@ pub(crate) fn helpers(threads: usize) -> Option<ThreadPool> {
 pub(in crate::search) fn locals(
     pool: Option<&ThreadPool>,
     model: ProbCutModel,
+    tuning: &Tuning,
 ) -> Vec<Mutex<Local>> {
     let helpers = pool.map_or(0, ThreadPool::current_num_threads);
     (0..=helpers)
-        .map(|_| Mutex::new(Local::new(model)))
+        .map(|_| Mutex::new(Local::new(model, tuning)))
         .collect()
 }

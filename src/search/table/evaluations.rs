@@ -3,11 +3,12 @@
 
 use super::Key;
 use crate::board::kernel::prefetch;
+use crate::eval::{Estimate, Uncertainty};
 
 const BITS: u32 = 16;
 
-/// One thread's cache. A slot has 48 bits of a key above a value. The values depend on the weights
-/// alone, so it is never cleared.
+/// One thread's cache. A slot has 48 bits of a key, 12 of a value and 4 of its uncertainty. They
+/// depend on the weights alone, so it is never cleared.
 pub(in crate::search) struct EvalCache(Box<[u64; 1 << BITS]>);
 
 impl EvalCache {
@@ -21,13 +22,17 @@ impl EvalCache {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: Key) -> Option<i32> {
+    pub fn probe(&self, key: Key) -> Option<Estimate> {
         let slot = self.0[key.index(BITS)];
-        ((slot ^ key.check) >> 16 == 0).then_some((slot as i16).into())
+        ((slot ^ key.check) >> 16 == 0).then_some(Estimate {
+            value: (slot as i16 >> 4).into(),
+            uncertainty: Uncertainty::from_index(slot as usize),
+        })
     }
 
     #[inline(always)]
-    pub fn store(&mut self, key: Key, value: i32) {
-        self.0[key.index(BITS)] = key.check & !0xffff | u64::from(value as u16);
+    pub fn store(&mut self, key: Key, Estimate { value, uncertainty }: Estimate) {
+        let packed = (value << 4) as u16 | uncertainty.index() as u16;
+        self.0[key.index(BITS)] = key.check & !0xffff | u64::from(packed);
     }
 }

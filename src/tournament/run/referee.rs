@@ -139,7 +139,9 @@ impl<'a> Side<'a> {
             self.suspended += stopwatch.suspended;
         }
         let is_late = taken > allowed || limits.stop.is_stopped();
-        self.time_usage.time_losses += u64::from(is_late);
+        // An outside engine has a stopwatch of its own, which may run out first on a busy machine.
+        let has_timed_out = is_late || matches!(choice, Err(Fault::Timeout(_)));
+        self.time_usage.time_losses += u64::from(has_timed_out);
         let choice = choice?;
         self.has_answered = true;
         if is_late {

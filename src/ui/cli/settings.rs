@@ -34,8 +34,7 @@ pub(super) struct PlayingArgs {
     pub seed: Option<u64>,
     #[command(flatten)]
     book: BookArgs,
-    /// How many discs worse than the best an opening move may be, for variety; in the built-in book, now and
-    /// then one more [default: 1]
+    /// How many discs worse than the best an opening move may be, for variety [default: 1]
     #[arg(long, value_name = "DISCS", value_parser = discs)]
     pub book_variety: Option<f32>,
     /// Let the levels 1 to 60 and max think on the opponent's time

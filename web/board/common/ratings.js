@@ -17,14 +17,14 @@ export const RATINGS = {
   "skill-10": 1347,
   "skill-11": 1513,
   "skill-12": 1659,
-  "skill-13": 1774,
-  "hard": 1831,
+  "skill-13": 1773,
+  "hard": 1833,
   "skill-14": 1882,
-  "skill-15": 2023,
-  "skill-16": 2148,
-  "skill-17": 2267,
+  "skill-15": 2020,
+  "skill-16": 2144,
+  "skill-17": 2271,
   "skill-18": 2362,
-  "skill-19": 2485,
-  "6": 2521,
-  "skill-20": 2625
+  "skill-19": 2498,
+  "6": 2530,
+  "skill-20": 2640
 };

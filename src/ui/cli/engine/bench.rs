@@ -10,8 +10,8 @@ const GAMES: u32 = 20;
 
 /// Measure the search's speed with each kernel and number of threads
 ///
-/// A signature is the nodes of the first or the second workload on one thread. It is the same on
-/// every machine and kernel, and changes only with the search, the weights or a --hash below 16.
+/// A signature is the nodes on one thread, of the first workload or of the other two. It is the same
+/// on every machine and kernel, and changes only with the search, the weights or a --hash below 16.
 #[derive(clap::Args)]
 #[command(mut_arg("cpu", |cpu| cpu.help("The fastest kernel to measure: auto, scalar, avx2, avx512 or neon")))]
 #[command(mut_arg("threads", |threads| threads.help("The most threads to measure [default: one for each core, up to 16]")))]
@@ -45,7 +45,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         rows.extend(measured);
     }
-    let trained = signature(&rows, &WORKLOADS[1])?;
+    let trained = signature(&rows, &WORKLOADS[1])? + signature(&rows, &WORKLOADS[2])?;
     let signature = signature(&rows, &WORKLOADS[0])?;
     let single = settings.single_threaded();
     let games = (0..args.runs).map(|_| seconds_per_game(GAMES, &single));

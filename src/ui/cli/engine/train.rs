@@ -131,7 +131,7 @@ fn train(
     if folder.is_version_1() && !folder.has(WEIGHTS_FILE) && begun == Some(recipe) {
         warn(format_args!(
             "{} was begun with the version 1 trainer, which this release no longer has. Its files are \
-             kept, and today's trainer plays the run's games from the start, to make version 2 weights",
+             kept, and today's trainer plays the run's games from the start",
             args.out.display()
         ));
     }
