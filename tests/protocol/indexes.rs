@@ -85,7 +85,7 @@ fn an_index_is_replaced_by_the_next_of_its_name_and_dropped_by_an_empty_one() {
     let steps = [index("a", "f5\n\nf5a1\n"), index("a", END), index("a", "")];
     let replies = script(
         &[],
-        steps.map(|step| step + "select a first 0\n").concat() + "select a color black\n",
+        steps.map(|step| step + "select a,A first 0\n").concat() + "select a color black\n",
     );
     let counts: Vec<_> = replies
         .iter()

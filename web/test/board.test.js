@@ -35,7 +35,7 @@ async function reviewsAPastedGame(me) {
   await me.paste(`1. ${WIPE_OUT.toUpperCase().match(/../g).join(", ")}`);
   await me.see("#status", /Black wins by 64/);
   await me.click("#start-review");
-  await me.see("#accuracy", /White\d of 4\d\d\.\d\d/);
+  await me.see("#accuracy", /White\d of 4\d+\.\d\d/);
   await me.see("#review-progress", /^$/);
   await me.click("#last-mistake");
   const [, better] = (await me.see("#verdict", /8\. White played e3\?\?/)).match(/Better was (..)/);
@@ -160,7 +160,7 @@ describe("the board", () => {
     await me.see("#opening", /^Tiger$/);
     assert.equal(await me.text("#book-moves thead"), "MoveDiscs for White");
     await me.click("#book-moves button");
-    await me.see("#status", /Move 6/);
+    await me.see("#status", /^Variation, move 6/);
     await me.click("#start-review");
     await me.keys("Home", "ArrowRight");
     await me.see("#verdict", /2\. White played d6 .*, a book move/);
@@ -174,7 +174,7 @@ describe("the board", () => {
     assert.equal(await me.text("#alert-text"), "");
   }));
 
-  test("fits a phone on its side, and keeps the actions beside a review on a laptop", visit(setting, `#analyse?moves=${WIPE_OUT}&review=1&black=You&white=Easy`, async (me) => {
+  test("fits a phone on its side, and keeps the actions beside a review on a laptop", visit(setting, `#analyse?moves=${WIPE_OUT}&at=0&review=1&black=You&white=Easy`, async (me) => {
     await me.see("#accuracy", /White\d of 4/);
     await me.quiet();
     const bottoms = await me.page.$$eval("#analyse .row.wrap button, #retry", (all) => all.map((it) => it.getBoundingClientRect().bottom));

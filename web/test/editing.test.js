@@ -82,12 +82,40 @@ for (const backEnd of ["gui", "site"]) {
     }));
 
     test("keeps a variation's introduction, marks, tags and imposed moves", visit(setting, "#analyse", async (me) => {
-      const game = { black: "Ann", moves: "f5d6c3d3c4g5", opening: 2, tags: { Site: "Paris" }, notes: [{}, { mark: "!?" }], variations: [{ moves: "f5f6", comment: "Better is" }] };
+      const game = { black: "Ann", moves: "f5d6c3d3c4g5", opening: 2, tags: { Site: "Paris" }, notes: [{ ms: 5 }, { mark: "!?" }], variations: [{ moves: "f5f6", comment: "Better is" }] };
       await openGame(me, JSON.stringify(game));
       assert.match(await me.tree(), /\(\{Better is\} 2\.f6\)/);
       await me.play("e3");
       const { opening, tags, notes, variations } = JSON.parse((await me.exported("jsonl"))[0]);
       assert.deepEqual([opening, tags, notes[1], variations.find((it) => it.moves === "f5f6").comment], [2, game.tags, { mark: "!?" }, "Better is"]);
+    }));
+
+    test("editing a comment keeps its line breaks, and the last of many quick letters", visit(setting, "#analyse", async (me) => {
+      await openGame(me, JSON.stringify({ moves: "f5d6c3d3c4g5", opening: 5, notes: [{ comment: "one\ntwo" }] }));
+      await me.page.focus("#comment");
+      await me.page.$eval("#comment", (it) => it.setSelectionRange(99, 99));
+      await me.page.keyboard.type(", and then a good many more");
+      await me.keys("Enter");
+      await me.settle();
+      await me.reload(/^Move 6/);
+      assert.equal(await me.text("#comment"), "one\ntwo, and then a good many more");
+    }));
+
+    test("a game that was played on from one position is listed after playing on from another", visit(setting, "#analyse", async (me) => {
+      await openGame(me);
+      for (const label of ["4. ", "2. "]) {
+        await me.visitMove(label);
+        await me.press("#play-on");
+        await me.pick("on-level", "two");
+        await me.click("#on-go");
+        await me.page.waitForSelector("#play:not([hidden])");
+        await me.see("#status", /^(Black|White) to move/);
+        await me.play((await me.squares("legal"))[0]);
+        await me.click("#to-analyse");
+        await me.see("#status", /^Move/);
+      }
+      await me.click("#open-games");
+      await me.see("#game-rows", /From a set-up position/);
     }));
 
     test("a seeded run of edits, undos and reloads always gets the original game back", visit(setting, "#analyse", async (me) => {

@@ -110,12 +110,11 @@ export class Visitor {
 
   /** Waits until the analysis has done all that it was asked to, since a dialog opens only after that. */
   async settle() {
-    await this.page.evaluate(async () => {
+    await this.page.evaluate(() => new Promise((done) => {
       const share = document.querySelector("#share");
+      share.showModal = () => done(delete share.showModal);
       document.querySelector("#open-share").click();
-      while (!share.open) await new Promise((done) => setTimeout(done, 2));
-      share.close();
-    });
+    }));
   }
 
   /** Presses one of the analysis's controls that fit a selector, if there is any, and waits for the effect. */

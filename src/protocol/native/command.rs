@@ -167,7 +167,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         ("games", []) => Command::Upload(UploadCommand::Games(None)),
         ("games", _) => Command::Upload(UploadCommand::Games(Some(parse_position(rest)?))),
         ("index", [name]) if name.len() <= MAX_INDEX_NAME && !name.contains(',') => {
-            Command::Upload(UploadCommand::Index((*name).to_owned()))
+            Command::Upload(UploadCommand::Index(name.to_lowercase()))
         }
         ("select", [indexes, conditions @ ..]) => {
             Command::Upload(UploadCommand::Select(parse_select(indexes, conditions)?))
@@ -222,7 +222,9 @@ fn parse_select(indexes: &str, mut words: &[&str]) -> Result<Select, Refusal> {
             _ => return Err(usage_error("select")),
         };
     }
-    let indexes = indexes.split(',').map(str::to_owned).collect();
+    let mut seen = std::collections::HashSet::new();
+    let names = indexes.split(',').map(str::to_lowercase);
+    let indexes = names.filter(|name| seen.insert(name.clone())).collect();
     Ok(Select {
         indexes,
         query,

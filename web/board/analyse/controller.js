@@ -2,7 +2,7 @@
 
 import { YOU } from "#views/result.js";
 
-import { button, dialog, input, select } from "../common/dom.js";
+import { area, button, dialog, input, select } from "../common/dom.js";
 import { CURSOR_KEYS } from "../common/keys.js";
 import { Latest } from "../common/latest.js";
 import { notify, showError, taskQueue } from "../common/notices.js";
@@ -36,6 +36,8 @@ export class AnalyseController {
   #unreviewed = /** @type {string[]} */ ([]);
   /** What is typed in the comment between one focus and the next is undone together. */
   #typing = newId();
+  /** The latest text of the comment. @type {{ line: string, text: string, group: string } | undefined} */
+  #typed;
   #reviewing = new Latest();
   #scoring = new Latest();
   #drawing = new Latest();
@@ -62,12 +64,19 @@ export class AnalyseController {
       "ctrl+shift+z": act["redo-edit"],
       "ctrl+y": act["redo-edit"],
     };
-    const comment = input("comment");
+    const comment = area("comment");
     comment.onfocus = () => (this.#typing = newId());
-    comment.onkeydown = ({ key }) => void (["Enter", "Escape"].includes(key) && comment.blur());
+    comment.onkeydown = (event) => {
+      if (event.isComposing || event.shiftKey || !["Enter", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      comment.blur();
+    };
     comment.oninput = () => {
-      const [line, text] = [this.#analysis?.current.line ?? "", comment.value];
-      this.#act((now) => this.#edit(now, (tree) => tree.comment(line, text), now.current.line, `${this.#typing} ${line}`))();
+      const typed = (this.#typed = { line: this.#analysis?.current.line ?? "", text: comment.value, group: this.#typing });
+      const { line, text, group } = typed;
+      // Saving every letter would fall behind quick typing.
+      const isOutdated = () => this.#typed !== typed && this.#typed?.line === line && this.#typed.group === group;
+      this.#act((now) => isOutdated() || this.#edit(now, (tree) => tree.comment(line, text), now.current.line, `${group} ${line}`))();
     };
     const score = this.#act((now) => this.#score(now));
     input("live").onchange = score;
@@ -164,7 +173,7 @@ export class AnalyseController {
   #refresh(now) {
     if (!this.#isShowing) return;
     this.#draw(now);
-    const comment = input("comment");
+    const comment = area("comment");
     if (document.activeElement !== comment || comment.dataset.line !== now.current.line) comment.value = now.current.note.comment ?? "";
     comment.dataset.line = now.current.line;
     const address = linkTo(now);

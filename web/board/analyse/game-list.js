@@ -16,7 +16,7 @@ import { showRows, showSources, titleOf } from "./game-rows.js";
 /** @import { Listed, Query, Source } from "../common/files.js" */
 /** @import { Collection } from "../storage/collections.js" */
 /** @import { Entry, GameRecord } from "../storage/library.js" */
-/** @typedef {Pick<Listed, "side" | "record" | "error" | "warnings"> & { id?: string }} Row a game of the library has an `id` */
+/** @typedef {Pick<Listed, "side" | "record" | "error" | "warnings"> & { id?: string, origin?: string }} Row a game of the library has an `id`, and one among several sources names its collection */
 
 /** A browser takes long to lay out thousands of rows, so they come this many at a time. */
 const PAGE = 50;
@@ -116,7 +116,8 @@ export class GameListController {
     const none = { games: [], total: 0, found: 0, unreadable: 0 };
     const { games, total, found, unreadable } = sources.length ? await unlessStale(selectGames(sources, query, this.#rowsShown, onProgress), signal) : none;
     const unsearched = isSearch ? [] : own;
-    const rows = games.map((game) => (game.source.startsWith("library-") ? { ...own[Number(game.source.split("-")[1]) + game.number - 1], side: game.side } : game));
+    const originOf = (/** @type {Listed} */ game) => (source === "all" ? collections.find(({ files }) => files.some(({ id }) => id === game.source))?.name : undefined);
+    const rows = games.map((game) => (game.source.startsWith("library-") ? { ...own[Number(game.source.split("-")[1]) + game.number - 1], side: game.side } : { ...game, origin: originOf(game) }));
     const counts = { total: total + unsearched.length, found: found + unsearched.length, unreadable };
     showRows([...unsearched, ...rows].slice(0, this.#rowsShown), counts, this.#board.id, {
       open: (row) => this.#open(row, query.position),

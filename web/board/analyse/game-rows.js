@@ -41,7 +41,7 @@ function addRow(list, row, currentId, actions) {
   add(pick, "span", "players", titleOf(record));
   add(pick, "span", "outcome", side ? resultFor(record, side) : describeResult(record));
   const extras = record.variations && counted(record.variations.length, "variation");
-  add(pick, "span", "faint", [record.event, record.date, counted(record.moves.length / 2, "move"), extras].filter(Boolean).join(" · "));
+  add(pick, "span", "faint", [record.event, record.date, counted(record.moves.length / 2, "move"), extras, row.origin && `in ${row.origin}`].filter(Boolean).join(" · "));
   if (id === currentId) pick.ariaCurrent = "true";
   if (id) Object.assign(add(item, "button", "quiet", "✕"), { ariaLabel: `Delete ${titleOf(record)}`, onclick: () => actions.remove(row) });
 }

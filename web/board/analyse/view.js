@@ -4,7 +4,7 @@ import { drawMoves } from "#views/moves.js";
 import { describeResult } from "#views/result.js";
 import { capital } from "#views/words.js";
 
-import { button, byId, input, write } from "../common/dom.js";
+import { area, button, byId, write } from "../common/dom.js";
 import { announce, showSides } from "../common/stage.js";
 import { isAltered, playersOf } from "../storage/library.js";
 import { discsIn, moveOf } from "../storage/tree.js";
@@ -51,7 +51,7 @@ export function showAnalysis(analysis, onPick) {
   button("redo-edit").disabled = step === lastStep;
   button("start-review").disabled = analysis.shownLine.slice(1).every(({ verdict }) => verdict);
   button("play-on").disabled = frame.margin !== null;
-  input("comment").placeholder = current.parent ? `Comment on ${frame.last}` : "Comment on the game";
+  area("comment").placeholder = current.parent ? `Comment on ${frame.last}` : "Comment on the game";
   announce(
     current.parent && `${isInMainLine ? "Move" : "Variation, move"} ${discsIn(current.line)}: ${frame.last}.`,
     frame.passed && `${capital(frame.passed)} passes.`,

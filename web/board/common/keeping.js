@@ -33,11 +33,12 @@ async function backUp() {
 
 /** @param {File} file */
 export async function restoreBackup(file) {
-  const [added, all] = await whileBusy(`Restoring ${file.name}…`, async () => {
+  const { added, changed, all } = await whileBusy(`Restoring ${file.name}…`, async () => {
     const backup = await readBackup(file);
-    return [await restore(backup), Object.keys(backup.games).length];
+    return { ...(await restore(backup)), all: Object.keys(backup.games).length };
   });
-  return `Restored the backup. Of its ${counted(all, "game")}, ${added.toLocaleString("en")} ${added === 1 ? "was" : "were"} new.`;
+  const gains = changed ? ` It added to ${counted(changed, "game")} that you had, where Undo takes that back.` : "";
+  return `Restored the backup. Of its ${counted(all, "game")}, ${added.toLocaleString("en")} ${added === 1 ? "was" : "were"} new.${gains}`;
 }
 
 async function remindOfBackup() {

@@ -13,7 +13,7 @@ import { isPosition } from "../common/rules.js";
 import { discsOf, search } from "../common/thinker.js";
 import { database } from "../storage/database.js";
 import { recordOf } from "../storage/library.js";
-import { libraryGameOf } from "../storage/playing.js";
+import { fileLeftGames, libraryGameOf } from "../storage/playing.js";
 import { recordAgainst } from "../storage/results.js";
 import { choose, settings } from "../storage/settings.js";
 import { Game, Overtaken } from "./game.js";
@@ -260,5 +260,6 @@ export class PlayController {
       this.#proceed(game);
     }
     if (this.#isFromAddress && this.#isShowing) rewrite(addressOf("play", game.mode));
+    if (isPosition(game.mode.start)) await fileLeftGames([game.mode.start, settings.ownStart]);
   }
 }

@@ -19,7 +19,7 @@ import { settings } from "../storage/settings.js";
 /** @import { Mode, PlayState } from "../storage/playing.js" */
 
 /** @returns {PlayState} */
-const newState = () => ({ id: newId(), moves: "", assisted: false, hurried: false, isOver: false });
+const newState = () => ({ id: newId(), moves: "", assisted: false, hurried: false, isOver: false, filed: undefined });
 
 /** Another tab has played on in this mode, so the game must be opened again. */
 export class Overtaken extends Error {}

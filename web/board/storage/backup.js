@@ -81,7 +81,7 @@ export async function readBackup(file) {
   return backup;
 }
 
-/** Returns how many games were new. @param {Access} access @param {Record<string, Game>} games */
+/** Returns how many games were new, and how many stored ones gained something. @param {Access} access @param {Record<string, Game>} games */
 async function restoreGames(access, games) {
   // Games that are apart in the backup stay apart, even if they are alike.
   const storedAs = async (/** @type {Game} */ game) => (await access.get("games", game.id)) ?? findCopy(access, game, (id) => !Object.hasOwn(games, id));
@@ -91,7 +91,8 @@ async function restoreGames(access, games) {
     if (entry) merged.set(entry.id, mergeInto(access, merged.get(entry.id) ?? entry, game));
     else putGame(access, game);
   }
-  return found.filter(({ entry }) => !entry).length;
+  const changed = found.filter(({ entry }) => entry && merged.get(entry.id) !== entry).length;
+  return { added: found.filter(({ entry }) => !entry).length, changed };
 }
 
 /** Whether a mode's game can be replaced without loss. As White, the first move is the computer's. @param {string} key @param {PlayState | undefined} state */
@@ -115,18 +116,18 @@ async function restorePlaying(access, key, state, game) {
   }
 }
 
-/** Adds a backup's contents, all of them or none, and returns how many of its games were new. @param {Backup} backup */
+/** Adds a backup's contents, all of them or none, and counts its new and its changed games. @param {Backup} backup */
 export async function restore(backup) {
   const playing = Object.entries(backup.playing);
   const libraryGames = await Promise.all(playing.map(([key, state]) => libraryGameOf(modeOf(key), state).catch((fault) => (isRefusal(fault) ? undefined : Promise.reject(fault)))));
   askToKeep();
   return database.change(async (access) => {
-    const added = await restoreGames(access, backup.games);
+    const counts = await restoreGames(access, backup.games);
     for (const [at, [key, state]] of playing.entries()) await restorePlaying(access, key, state, libraryGames[at]);
     await Promise.all(Object.entries(backup.results).map(([key, result]) => addResult(access, key, result)));
     for (const store of /** @type {const} */ (["collections", "files", "settings", "damaged"])) {
       for (const [key, value] of Object.entries(backup[store])) if ((await access.get(store, key)) === undefined) access.put(store, key, value);
     }
-    return added;
+    return counts;
   });
 }

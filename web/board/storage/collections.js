@@ -49,7 +49,10 @@ export function saveCollection(collection, files) {
     /** @type {Collection | undefined} */
     const earlier = await access.get("collections", collection.id);
     for (const { id, base64 } of files) if (fileIdsOf(collection).includes(id)) access.put("files", id, base64);
-    access.put("collections", collection.id, { ...collection, ...earlier, names: { ...earlier?.names, ...collection.names } });
+    const taken = (await collectionsIn(access)).map(({ name }) => name);
+    let { name } = collection;
+    for (let number = 2; taken.includes(name); number++) name = `${collection.name}, no. ${number}`;
+    access.put("collections", collection.id, { ...collection, name, ...earlier, names: { ...earlier?.names, ...collection.names } });
     if (earlier) await dropUnused(access, fileIdsOf(earlier));
   });
 }

@@ -4,8 +4,9 @@
 import { YOU } from "#views/result.js";
 
 import { nameOf, TWO_PLAYERS } from "../common/opponents.js";
-import { frameOf, positionOf } from "../common/rules.js";
-import { gameOf } from "./library.js";
+import { frameOf, isPosition, positionOf } from "../common/rules.js";
+import { database } from "./database.js";
+import { filePlayedGame, gameOf } from "./library.js";
 
 /**
  * @typedef {{ level: string, color: string, start: string }} Mode where `start` is `start`, `empty` or `BOARD SIDE`
@@ -16,6 +17,7 @@ import { gameOf } from "./library.js";
  * @property {boolean} hurried under a time limit
  * @property {string} [date] of its latest move
  * @property {boolean} [isOver]
+ * @property {string} [filed] its moves when it was last left for a game from another position
  */
 
 export const modeKey = (/** @type {Mode} */ { level, color, start }) => `${level === TWO_PLAYERS ? "two-players" : `${level}-as-${color}`}.${start}`;
@@ -34,4 +36,17 @@ export async function libraryGameOf({ level, color, start }, { id, moves, date }
   const result = last.margin === null ? {} : { margin: last.margin, termination: "normal" };
   const position = start === "empty" ? positionOf(first) : start;
   return gameOf({ ...names, start: start === "start" ? undefined : position, moves: moves.slice(placed.length), date, ...result }, id);
+}
+
+/** No menu leads back to a game from a position of the past, so such games go to the library. @param {string[]} starts the positions that are still in use */
+export async function fileLeftGames(starts) {
+  for (const [key, state] of await database.read((access) => access.all("playing"))) {
+    const mode = modeOf(key);
+    if (!isPosition(mode.start) || starts.includes(mode.start) || state.isOver || state.moves === (state.filed ?? "")) continue;
+    const game = await libraryGameOf(mode, state);
+    await database.change(async (access) => {
+      access.put("playing", key, { ...(await access.get("playing", key)), filed: state.moves });
+      await filePlayedGame(access, game);
+    });
+  }
 }

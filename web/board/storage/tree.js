@@ -175,11 +175,11 @@ export class Tree {
     pathTo(this.end).forEach((node) => this.#moveToFront(node));
   }
 
-  /** Sets the comment on a line's last move. It is one line of text, which every format can hold. @param {string} line @param {string} text */
+  /** Sets the comment on a line's last move. @param {string} line @param {string} text */
   comment(line, text) {
     const node = this.find(line);
     if (!node) return;
-    node.note = { ...node.note, comment: oneLine(text) };
+    node.note = { ...node.note, comment: text.trim().split("\n").map(oneLine).join("\n") };
     if (!node.note.comment) delete node.note.comment;
   }
 
