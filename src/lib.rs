@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | Follow the rules | [`Position`], and [`Game`] for a position with its history |
 //! | Search or solve a position | [`Engine`], at a [`Level`] and within [`Limits`] |
+//! | Search many positions on all cores | [`Batch`] |
 //! | Try an idea for a player | [`Player`] |
 //! | Measure it against the levels | [`Match`] |
 //! | Look up openings | [`Book`] and [`opening_name`] |
@@ -118,14 +119,18 @@ pub use board::{
 pub use book::{Book, BookError, BookMove, opening_name};
 pub use engine::analysis::{Accuracy, Analysis, Analyst, Best, Review};
 pub use engine::{
-    Background, Engine, EngineError, Fault, Level, Pending, Player, Settings, SettingsError,
+    Background, Batch, Engine, EngineError, Fault, Level, Pending, Player, Settings, SettingsError,
 };
 pub use eval::{Weights, WeightsError};
-pub use notation::{Encoding, Format, Place, ReadError, Reader, Record, Selection, Termination};
+pub use notation::{
+    Encoding, Extractor, Format, Place, ReadError, Reader, Record, Sample, Selection, Termination,
+};
 pub use protocol::{Dialect, Session, serve};
 pub use search::{Choice, Clock, Clocks, Limits, Proof, Stop};
 #[cfg(feature = "matches")]
-pub use tournament::{Decision, Match, MatchError, Pairing, Rater, Rating, RatingGame, Summary};
+pub use tournament::{
+    Contender, Decision, Lockstep, Match, MatchError, Pairing, Rater, Rating, RatingGame, Summary,
+};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use ui::cli::run_command_line;

@@ -2,6 +2,7 @@
 
 pub(crate) mod analysis;
 mod background;
+mod batch;
 #[cfg(feature = "cli")]
 pub(crate) mod bench;
 pub(crate) mod book_search;
@@ -11,6 +12,7 @@ mod time_limit;
 use std::time::Duration;
 
 pub use self::background::{Background, Pending};
+pub use self::batch::Batch;
 pub use self::player::{Fault, Level, Player, Settings, SettingsError};
 use self::player::{MAX_MOVETIME, PERFECT, Progress, Setting};
 pub(crate) use self::time_limit::TimeLimit;

@@ -6,6 +6,7 @@
 
 pub(crate) mod clock;
 mod error;
+mod extractor;
 mod format;
 pub(crate) mod formats;
 pub(crate) mod index;
@@ -19,6 +20,7 @@ mod variations;
 
 pub use self::error::{Place, ReadError};
 pub(crate) use self::error::{Problem, Warnings, printable};
+pub use self::extractor::{Extractor, Sample};
 pub use self::format::Format;
 pub use self::input::encoding::Encoding;
 pub(crate) use self::note::{Decimal, Note};

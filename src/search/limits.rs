@@ -48,7 +48,7 @@ pub struct Limits {
 
 impl Limits {
     /// No limit but this signal.
-    pub(crate) fn until(stop: &Stop) -> Self {
+    pub fn until(stop: &Stop) -> Self {
         Self {
             stop: stop.clone(),
             ..Self::default()

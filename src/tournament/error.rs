@@ -37,6 +37,8 @@ pub(crate) enum Cause {
     Refused(String, String),
     #[error("{0}")]
     InvalidSetting(String),
+    #[error("{0} {1}")]
+    Agent(String, String),
     #[error("--param: {0}")]
     Value(String),
     #[error("cannot start a thread: {0}")]

@@ -54,16 +54,11 @@ pub(crate) fn build_book(
         }
         text += &format!("{provenance}\n");
     }
+    let searcher = BookSearcher::new(level, settings);
     // One position at a time, so that any run to this size ends in the same book.
-    let searcher = BookSearcher {
-        level,
-        min_level: 0,
-        settings: settings.clone(),
-        batch_size: 1,
-    };
     while let size = book.positions().count()
         && size < positions
-        && let next @ [_, ..] = &searcher.frontier(&book, searcher.batch_size, u32::MAX, 0)[..]
+        && let next @ [_, ..] = &searcher.frontier(&book, 1, u32::MAX, 0)[..]
     {
         for searched in searcher.score(&mut book, next, &Stop::default()) {
             text += &format!(

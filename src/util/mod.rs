@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub(crate) mod html;
 pub(crate) mod lock;
+pub(crate) mod memory;
 pub(crate) mod output;
 pub(crate) mod random;
 #[cfg(feature = "matches")]

@@ -50,7 +50,9 @@ pub(crate) fn derive_seed(seed: u64, index: u64) -> u64 {
 
 /// A seed for a user who gave none: short enough to retype, and exact in any JSON reader.
 pub(crate) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0) % 1_000_000_000
+    // Forked children inherit the hasher's keys, so only their ids tell them apart.
+    let process = cfg!(unix).then(std::process::id);
+    RandomState::new().hash_one(process) % 1_000_000_000
 }
 
 /// FNV-1a. Folders record it, so it must be the same on every machine and in every release.

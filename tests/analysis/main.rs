@@ -1,6 +1,7 @@
 //! `reversi analyze` through the real binary, and its page in a real browser.
 #![cfg(feature = "cli")]
 
+mod batches;
 #[path = "../common/mod.rs"]
 pub mod common;
 mod page;

@@ -1,6 +1,10 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
 use serde_json::{Value, json};
 
-use crate::common::{END, PASS, WIPE, json_lines, run};
+use crate::common::sandbox::Sandbox;
+use crate::common::{BINARY, END, PASS, WIPE, json_lines, run};
 
 fn solve(flags: &[&str], input: &str) -> Vec<Value> {
     json_lines(&run(&[&["solve", "-", "--json"], flags].concat(), input).success())
@@ -99,4 +103,58 @@ fn a_positions_game_field_passes_through_solve_analyze_and_convert() {
             assert_eq!(json_lines(&printed)[0]["game"], game, "{command}");
         }
     }
+}
+
+/// The positions with this many empty squares in some seeded games.
+fn endings(empties: &str, games: u32) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.json(&format!(
+        "match 2 easy --games {games} --seed 1 --concurrency 1 --out m"
+    ));
+    let line = format!("convert m --positions --empties {empties} --to obf");
+    sandbox.run(&line).success()
+}
+
+#[test]
+fn short_solves_come_in_order_and_are_the_same_on_any_threads() {
+    let positions = endings("1-16", 20);
+    let solved = ["1", "2", "5"].map(|threads| {
+        let mut lines = solve(&["--threads", threads], &positions);
+        lines.iter_mut().for_each(|it| it["seconds"] = Value::Null);
+        lines
+    });
+    assert_eq!(solved[0].len(), positions.lines().count());
+    assert!((1..).zip(&solved[0]).all(|(n, it)| it["number"] == n));
+    assert!(solved[0] == solved[1] && solved[0] == solved[2]);
+}
+
+#[test]
+fn long_solves_among_short_ones_keep_their_places_and_scores() {
+    let positions = endings("18-22", 2);
+    let scores = ["1", "3"].map(|threads| {
+        let lines = solve(&["--threads", threads], &positions);
+        let fields = |it: &Value| [it["position"].clone(), it["score"].clone()];
+        lines.iter().map(fields).collect::<Vec<_>>()
+    });
+    assert!(scores[0].len() == 10 && scores[0] == scores[1]);
+}
+
+#[test]
+fn a_program_that_waits_gets_each_answer_and_may_leave_with_its_input_open() {
+    let mut command = Command::new(BINARY);
+    command.args(["solve", "-", "--json", "--threads", "4"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for _ in 0..3 {
+        writeln!(input, "{END}").unwrap();
+        assert_eq!(json_lines(&answers.next().unwrap().unwrap())[0]["score"], 2);
+    }
+    drop(answers);
+    // A process that another test is starting may hold the pipe open for a moment.
+    while child.try_wait().unwrap().is_none() && writeln!(input, "{END}").is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    assert!(child.wait().unwrap().success());
 }

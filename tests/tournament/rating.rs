@@ -63,7 +63,7 @@ fn a_bot_gets_a_rating_or_a_bound_or_the_reason_why_not() {
     assert_eq!(sandbox.json("rate bot:first.py --games 21")["games"], 21);
     let cheat = sandbox.json("rate bot:cheat.py --games 24");
     assert!(
-        cheat["low"].is_null() && cheat["high"] == cheat["elo"],
+        cheat["low"].is_null() && cheat["elo"].is_null() && cheat["high"].is_i64(),
         "{cheat}"
     );
     sandbox.warns("rate bot:cheat.py --games 2", "forfeited 2 of 2 games");

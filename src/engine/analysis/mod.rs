@@ -7,9 +7,9 @@ mod review;
 pub use self::accuracy::Accuracy;
 pub(crate) use self::judge::Judge;
 pub use self::review::{Best, Review};
-use super::Engine;
 use super::player::{Level, Settings};
-use crate::board::{Color, Game, Move, Position};
+use super::{Batch, Engine};
+use crate::board::{Color, Move};
 use crate::book::{Book, BookError, opening_name};
 use crate::notation::Record;
 use crate::search::Stop;
@@ -45,7 +45,8 @@ impl Analysis {
     }
 }
 
-/// Reviews games, as `reversi analyze` does.
+/// Reviews games, as `reversi analyze` does. Each move is a job of a [`Batch`], so even one game
+/// uses every thread, and the scores do not depend on their number.
 ///
 /// ```
 /// use reversi::{Analyst, Color, Game, Level, Record, Settings};
@@ -61,19 +62,25 @@ impl Analysis {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Analyst {
-    engine: Engine,
+    batch: Batch,
     book: Option<Book>,
     level: Level,
     keeps_scores: bool,
+}
+
+/// A part of a game's analysis, as a job and then as its result.
+enum Part<GameEnd, OneMove> {
+    /// What to play where the record stops. It comes first, and brings the record with it.
+    End(Box<Record>, GameEnd),
+    Move(OneMove),
 }
 
 impl Analyst {
     /// Makes an analyst that scores with this level. Only trained levels always score in discs.
     pub fn new(level: Level, settings: Settings) -> Self {
         let book = settings.book.then(|| settings.shown_book());
-        let engine = Engine::new(level, settings);
         Self {
-            engine,
+            batch: Batch::new(level, settings),
             book,
             level,
             keeps_scores: false,
@@ -93,40 +100,91 @@ impl Analyst {
         record: Record,
         mut progress: impl FnMut(&Review),
     ) -> Result<Analysis, BookError> {
-        self.engine.new_game();
-        let plies = record.game.plies().iter();
-        let moves = plies
-            .filter(|ply| ply.mv != Move::Pass)
-            .map(|ply| self.review(ply.before, ply.mv).inspect(&mut progress));
-        let moves = moves.collect::<Result<_, _>>()?;
-        let end = record.game.position();
-        let end = end.play(Move::Pass).unwrap_or(end);
-        // A level fails only when the game is over.
-        let next = self.judge(end).best().ok();
-        Ok(Analysis {
-            record,
-            level: self.level,
-            moves,
-            next,
+        let (stop, mut finished) = (Stop::default(), None);
+        let show = |so_far: &Analysis| so_far.moves.last().into_iter().for_each(&mut progress);
+        self.analyze_all([record].into_iter(), &stop, show, |analysis| {
+            finished = Some(analysis);
+            Ok::<_, BookError>(())
+        })?;
+        Ok(finished.expect("nothing stops the analysis"))
+    }
+
+    /// Delivers each game's analysis in order, until `stop` is given. `progress` sees each
+    /// analysis when it is begun, and after each move.
+    pub(crate) fn analyze_all<E: From<BookError>>(
+        &self,
+        records: impl Iterator<Item = Record> + Send,
+        stop: &Stop,
+        mut progress: impl FnMut(&Analysis),
+        mut deliver: impl FnMut(Analysis) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let jobs = records.flat_map(|record| {
+            let placed = record
+                .game
+                .plies()
+                .iter()
+                .filter(|ply| ply.mv != Move::Pass);
+            let moves: Vec<_> = placed.map(|ply| (ply.before, Part::Move(ply.mv))).collect();
+            let end = record.game.position();
+            let end = (
+                end.play(Move::Pass).unwrap_or(end),
+                Part::End(record.into(), ()),
+            );
+            [end].into_iter().chain(moves)
+        });
+        let work = |engine: &mut Engine, job| match job {
+            // A level fails only when the game is over.
+            Part::End(record, ()) => Part::End(record, self.judge(engine, stop).best().ok()),
+            Part::Move(mv) => Part::Move(self.review(engine, mv, stop)),
+        };
+        let mut current = None;
+        self.batch.search(jobs, stop, work, |part| {
+            let analysis = match part {
+                Part::End(record, next) => Analysis {
+                    record: *record,
+                    level: self.level,
+                    moves: Vec::new(),
+                    next,
+                },
+                Part::Move(review) => {
+                    let mut analysis: Analysis = current.take().expect("its record came first");
+                    analysis
+                        .moves
+                        .push(review?.expect("a level ranks every legal move"));
+                    analysis
+                }
+            };
+            progress(&analysis);
+            if analysis.moves.len() == analysis.record.game.squares().count() {
+                return deliver(analysis);
+            }
+            current = Some(analysis);
+            Ok(())
         })
     }
 
-    fn review(&mut self, position: Position, mv: Move) -> Result<Review, BookError> {
-        let book = self.book.as_ref().map(|book| book.moves(position));
-        let review = self
-            .judge(position)
-            .review(mv, &book.transpose()?.unwrap_or_default());
-        Ok(review.expect("a level ranks every legal move"))
+    /// Only a search that is stopped can give no review.
+    fn review(
+        &self,
+        engine: &mut Engine,
+        mv: Move,
+        stop: &Stop,
+    ) -> Result<Option<Review>, BookError> {
+        let book = self
+            .book
+            .as_ref()
+            .map(|book| book.moves(engine.game().position()));
+        let book = book.transpose()?.unwrap_or_default();
+        Ok(self.judge(engine, stop).review(mv, &book).ok())
     }
 
-    fn judge(&mut self, position: Position) -> Judge<'_> {
-        *self.engine.game_mut() = Game::from_position(position);
+    fn judge<'a>(&self, engine: &'a mut Engine, stop: &Stop) -> Judge<'a> {
         Judge {
-            engine: &mut self.engine,
+            engine,
             level: self.level,
             scores_all: true,
             keeps_scores: self.keeps_scores,
-            stop: Stop::default(),
+            stop: stop.clone(),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Lists of balanced openings for matches, each to a position of its own.
 
 use std::collections::HashSet;
-
-use rayon::prelude::*;
+use std::convert::Infallible;
 
 use crate::board::{Game, Move};
 use crate::book::Table;
-use crate::engine::{Level, Settings};
-use crate::search::Limits;
+use crate::engine::{Batch, Engine, Level, Settings};
+use crate::search::{Limits, Stop};
 use crate::util::random::Random;
 
 /// The random lines that are tried at a time.
@@ -76,27 +75,25 @@ impl OpeningRequest {
     }
 
     fn balanced(&self, lines: &[(Game, Option<f32>)]) -> Vec<Game> {
-        let settings = self.settings.single_threaded();
-        let lead = |game: &Game| {
-            let mut game = game.clone();
-            game.play(Move::Pass).ok();
-            let mut judge = Level::Trained(self.level).player(&settings);
-            judge
-                .rank(&game, 1, &Limits::default(), &mut |_| {})
-                .first()?
-                .score?
-                .discs()
+        let open = lines.iter().filter(|(game, _)| !game.position().is_over());
+        let jobs = open.map(|line @ (game, _)| {
+            let position = game.position();
+            (position.play(Move::Pass).unwrap_or(position), line)
+        });
+        let lead = |engine: &mut Engine| {
+            let best = engine.hint(1, &Limits::default(), &mut |_| {}).ok()?;
+            best.first()?.score?.discs()
         };
-        let is_even = |(game, score): &&(Game, Option<f32>)| {
-            !game.position().is_over()
-                && score
-                    .or_else(|| lead(game))
-                    .is_some_and(|lead| lead.abs() <= self.balance)
+        let if_even = |engine: &mut Engine, (game, score): &(Game, Option<f32>)| {
+            let lead = score.or_else(|| lead(engine))?;
+            (lead.abs() <= self.balance).then(|| game.clone())
         };
-        lines
-            .par_iter()
-            .filter(is_even)
-            .map(|(game, _)| game.clone())
-            .collect()
+        let batch = Batch::new(Level::Trained(self.level), self.settings.clone());
+        let mut even = Vec::new();
+        let Ok(()) = batch.search(jobs, &Stop::default(), if_even, |game| {
+            even.extend(game);
+            Ok::<_, Infallible>(())
+        });
+        even
     }
 }

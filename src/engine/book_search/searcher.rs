@@ -1,24 +1,22 @@
 //! Scores a book's positions by searching them.
 
 use std::cmp::Reverse;
+use std::convert::Infallible;
 use std::path::Path;
-
-use rayon::prelude::*;
 
 use crate::board::{Bitboard, Color, Discs, Game, Move, Position, Score};
 use crate::book::build::{BookFile, DEFAULT_PLIES, GameCounter};
 use crate::book::{BookError, BookMove, Entry, NO_MOVE, SCORED_MOVES, Table};
-use crate::engine::{Level, Settings};
+use crate::engine::{Batch, Engine, Level, Settings};
 use crate::eval::DISC;
 use crate::notation::Record;
 use crate::search::{Choice, Limits, Stop};
 
 pub(crate) struct BookSearcher {
-    pub level: u8,
+    level: u8,
     /// A score from a level below this one counts as none, so its position is searched again.
     pub min_level: u8,
-    /// The settings of each search. The searches of one batch run in parallel, on rayon's threads.
-    pub settings: Settings,
+    batch: Batch,
     /// How many positions are chosen at a time. The book depends on this, and not on the threads.
     pub batch_size: usize,
 }
@@ -30,13 +28,11 @@ pub(crate) struct Searched {
 }
 
 impl BookSearcher {
-    /// Makes a searcher that gives each search one thread.
     pub fn new(level: u8, settings: &Settings) -> Self {
-        let settings = settings.single_threaded();
         Self {
             level,
             min_level: 0,
-            settings,
+            batch: Batch::new(Level::Trained(level), settings.clone()),
             batch_size: 16,
         }
     }
@@ -76,8 +72,17 @@ impl BookSearcher {
     /// Searches each game's last position, after any forced pass, and enters the scores. If it is
     /// stopped, it enters none. They are not backed up yet.
     pub fn score(&self, table: &mut Table, games: &[Game], stop: &Stop) -> Vec<Searched> {
-        let search = |game: &Game| self.search(table, game.clone(), stop);
-        let searched: Vec<_> = games.par_iter().map(search).collect();
+        let jobs = games.iter().cloned().map(|mut game| {
+            // The rules refuse a pass that is not forced.
+            game.play(Move::Pass).ok();
+            (game.position(), game)
+        });
+        let search = |engine: &mut Engine, game| self.search(engine, table, game, stop);
+        let mut searched = Vec::new();
+        let Ok(()) = self.batch.search(jobs, stop, search, |result| {
+            searched.push(result);
+            Ok::<_, Infallible>(())
+        });
         if stop.is_stopped() {
             return Vec::new();
         }
@@ -95,13 +100,12 @@ impl BookSearcher {
         searched
     }
 
-    /// Searches with a fresh table each time, so that a resumed run matches an unbroken one.
-    fn search(&self, table: &Table, mut game: Game, stop: &Stop) -> Searched {
-        // The rules refuse a pass that is not forced.
-        game.play(Move::Pass).ok();
-        let mut player = Level::Trained(self.level).player(&self.settings);
+    fn search(&self, engine: &mut Engine, table: &Table, game: Game, stop: &Stop) -> Searched {
+        // A level fails only when the game is over.
+        let mut rank =
+            |count, limits: &Limits| engine.hint(count, limits, &mut |_| {}).unwrap_or_default();
         let mut limits = Limits::until(stop);
-        let mut choices = player.rank(&game, SCORED_MOVES, &limits, &mut |_| {});
+        let mut choices = rank(SCORED_MOVES, &limits);
         let discs = game.position().discs();
         let entries = table.at(discs.canonical());
         let needs_score = |known: &BookMove| {
@@ -120,7 +124,7 @@ impl BookSearcher {
             .collect();
         if !others.is_empty() {
             limits.moves = Some(others);
-            choices.extend(player.rank(&game, others.len(), &limits, &mut |_| {}));
+            choices.extend(rank(others.len(), &limits));
         }
         let choices = choices.iter().map(|it| (it.mv, sixteenths(it))).collect();
         Searched { game, choices }

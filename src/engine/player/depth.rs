@@ -38,6 +38,11 @@ pub(super) fn plan(level: Level, empties: u32, limits: &Limits) -> Plan {
     }
 }
 
+/// Whether `level` proves its scores with this many empty squares, given the time.
+pub(crate) fn solves(level: Level, empties: u32) -> bool {
+    level.is_trained() && plan(level, empties, &Limits::default()).goal == Goal::EXACT
+}
+
 /// The goal of a solve whose selectivity or window the limits give.
 fn requested_goal(limits: &Limits, empties: u32) -> Option<Goal> {
     /// With this few empty squares, an exact solve is cheaper than a selective one.

@@ -56,6 +56,17 @@ const NAMES: [(&str, Level); 8] = [
 impl Level {
     pub(crate) const MAX_SKILL: u8 = 20;
 
+    /// The level that scores moves in discs for this one: itself for `1` to `60` and `max`, and
+    /// level 8 for the others, which count in points or are weak on purpose.
+    #[must_use]
+    pub fn judge(self) -> Self {
+        if self.is_trained() {
+            self
+        } else {
+            Self::Trained(8)
+        }
+    }
+
     /// Whether it is `1` to `60` or `max`, which differ only in how far they search.
     pub(crate) fn is_trained(self) -> bool {
         matches!(self, Self::Trained(_) | Self::Max)

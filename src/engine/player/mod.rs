@@ -11,7 +11,7 @@ mod table;
 mod with_book;
 
 use self::casual::CasualPlayer;
-pub(crate) use self::depth::PERFECT;
+pub(crate) use self::depth::{PERFECT, solves};
 pub use self::level::Level;
 pub(crate) use self::searching::MAX_MOVETIME;
 use self::searching::SearchPlayer;

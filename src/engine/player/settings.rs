@@ -54,7 +54,8 @@ pub enum SettingsError {
 }
 
 impl Settings {
-    pub(crate) const MAX_THREADS: usize = 256;
+    /// The most threads that can be asked for.
+    pub const MAX_THREADS: usize = 256;
     pub(crate) const MAX_HASH: usize = 65_536;
     /// Past this, more threads add little to one search.
     const MAX_DEFAULT_THREADS: usize = 16;
@@ -89,7 +90,8 @@ impl Settings {
     }
 
     /// The same settings with one thread for each search.
-    pub(crate) fn single_threaded(&self) -> Self {
+    #[must_use]
+    pub fn single_threaded(&self) -> Self {
         Self {
             threads: 1,
             ..self.clone()

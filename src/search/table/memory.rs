@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Segment, Table, segment_of};
 use crate::board::kernel::Pages;
+use crate::util::memory::table_budget;
 
 const SEGMENT_WORDS: usize = size_of::<Segment>() / size_of::<AtomicU64>();
 const SEGMENTS_PER_MEBIBYTE: usize = (1 << 20) / size_of::<Segment>();
@@ -20,9 +21,9 @@ pub(in crate::search) struct TableMemory {
 }
 
 impl TableMemory {
-    /// Reserves this much memory, or as much of it as the system grants.
+    /// Reserves this much memory, or as much of it as the system grants and a container allows.
     pub fn new(mebibytes: usize) -> Self {
-        let wanted = mebibytes.saturating_mul(SEGMENTS_PER_MEBIBYTE);
+        let wanted = (mebibytes.min(table_budget())).saturating_mul(SEGMENTS_PER_MEBIBYTE);
         let mut sizes = std::iter::successors(Some(wanted), |size| (*size > 1).then_some(size / 2));
         let granted = sizes.find_map(|size| Pages::sparse(size.checked_mul(SEGMENT_WORDS)?));
         let words = granted.unwrap_or_else(|| Pages::essential(SEGMENT_WORDS));

@@ -1,7 +1,7 @@
 //! The games that a [`Rater`] asks for.
 
 use super::scale::SCALE;
-use super::{BATCH_GAMES, Rater, Rating, RatingGame};
+use super::{Rater, Rating, RatingGame};
 use crate::board::Color;
 use crate::engine::Settings;
 use crate::search::Stop;
@@ -13,7 +13,6 @@ use crate::tournament::run::game::{GameSpec, PlayedGame};
 use crate::tournament::run::observer::Observer;
 use crate::tournament::run::options::RunOptions;
 use crate::tournament::run::scheduler::{GameSource, Scheduler};
-use crate::util::random::derive_seed;
 
 struct RatingGames {
     rater: Rater,
@@ -41,7 +40,7 @@ pub(crate) fn rate(
     let scheduler = Scheduler {
         entrants: &entrants,
         options,
-        max_games: BATCH_GAMES,
+        max_games: Rater::BATCH_GAMES,
         needs_positions: false,
         tolerates_dropouts: false,
     };
@@ -65,7 +64,7 @@ impl GameSource<'static> for RatingGames {
         let index = self.next_index;
         let game = self.batch.get((index - self.first_index) as usize)?.clone();
         self.next_index += 1;
-        let (mut players, mut seeds) = ([0, 1 + game.rung], [derive_seed(game.seed, 0), game.seed]);
+        let (mut players, mut seeds) = ([0, 1 + game.rung], [game.own_seed(), game.seed]);
         if game.color == Color::White {
             players.reverse();
             seeds.reverse();

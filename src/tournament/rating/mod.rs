@@ -4,6 +4,7 @@
 pub(crate) mod games;
 mod scale;
 
+use std::convert::Infallible;
 use std::fmt;
 
 use serde::Serialize;
@@ -12,12 +13,12 @@ use self::scale::{Rung, SCALE};
 use super::config::balanced;
 use super::stats::expected_score;
 use crate::board::{Color, Game};
-use crate::engine::Level;
+use crate::engine::{Batch, Level};
+use crate::search::Stop;
 use crate::util::random::derive_seed;
 
 /// The games in each of the first two batches, which only find the right part of the ladder.
 const SCOUTING_GAMES: u64 = 16;
-const BATCH_GAMES: u64 = 32;
 /// By default it plays until the interval reaches no further than this from the estimate.
 const TARGET_ERROR: f64 = 58.0;
 /// A rating further than this beyond an end of the ladder rests on a few stray results, so it is
@@ -91,11 +92,11 @@ pub struct RatingGame {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Rating {
-    /// The estimate. Far beyond an end of the ladder it is only a bound, and equals `low` or `high`.
-    pub elo: i32,
-    /// The lower end of the 95% interval; `None` for a player far weaker than `random`.
+    /// The estimate; `None` if the games give only a bound, which is then in `low` or `high`.
+    pub elo: Option<i32>,
+    /// The lower end of the 95% interval; `None` if the games give only an upper bound.
     pub low: Option<i32>,
-    /// The upper end; `None` for a player far stronger than the top rung.
+    /// The upper end; `None` if the games give only a lower bound.
     pub high: Option<i32>,
     /// The games played.
     pub games: u64,
@@ -105,7 +106,19 @@ pub struct Rating {
     pub scale: u32,
 }
 
+impl RatingGame {
+    /// The seed of the player that is being rated.
+    pub(crate) fn own_seed(&self) -> u64 {
+        derive_seed(self.seed, 0)
+    }
+}
+
 impl Rater {
+    /// The most games that a rating should be asked to play.
+    pub const MAX_GAMES: u64 = 1_000_000;
+    /// The games in a batch, once the first two have found the right part of the ladder.
+    pub const BATCH_GAMES: u64 = 32;
+
     /// Without a number of games, it plays until the interval is within 60 Elo either way.
     pub fn new(seed: u64, games: Option<u64>) -> Self {
         Self {
@@ -119,9 +132,21 @@ impl Rater {
     /// The next batch, or `None` once the rating is good enough. Record the results of one batch
     /// before asking for another.
     pub fn next_games(&mut self) -> Option<Vec<RatingGame>> {
+        self.next_games_for(0, 1, &Stop::default())
+    }
+
+    /// Like [`next_games`](Self::next_games), but makes the batch large enough to fill `width`, and
+    /// finds its openings on several threads.
+    pub(crate) fn next_games_for(
+        &mut self,
+        width: usize,
+        threads: usize,
+        stop: &Stop,
+    ) -> Option<Vec<RatingGame>> {
         let size = match self.games_begun < 2 * SCOUTING_GAMES {
             true => SCOUTING_GAMES,
-            false => BATCH_GAMES,
+            // A pair of games is never split between batches.
+            false => (width as u64).next_multiple_of(2).max(Self::BATCH_GAMES),
         };
         let end = match self.games_wanted {
             Some(wanted) => wanted.min(self.games_begun + size),
@@ -132,14 +157,16 @@ impl Rater {
             std::mem::replace(&mut self.games_begun, end),
             self.opponents(),
         );
-        let mut opening = Game::new();
-        let games = (start..end).map(|index| {
-            if index % 2 == 0 {
-                opening = balanced::opening(derive_seed(self.seed, 0), index / 2);
-            }
+        let mut openings = Vec::new();
+        let opening = |round| balanced::opening(derive_seed(self.seed, 0), round);
+        let Ok(()) = Batch::map(threads, start / 2..end.div_ceil(2), stop, opening, |game| {
+            openings.extend([game.clone(), game]);
+            Ok::<_, Infallible>(())
+        });
+        let games = (start..end).zip(openings).map(|(index, opening)| {
             let rung = rungs[(index - start) as usize / 2 % rungs.len()];
             RatingGame {
-                opening: opening.clone(),
+                opening,
                 color: [Color::Black, Color::White][index as usize % 2],
                 opponent: SCALE.ladder[rung].level,
                 seed: derive_seed(self.seed, index + 1),
@@ -165,20 +192,21 @@ impl Rater {
         let low = bisect(min, best, |elo| self.log_likelihood(elo) < threshold);
         let high = bisect(best, max, |elo| self.log_likelihood(elo) > threshold);
         let points: f64 = self.results.iter().map(|&(_, points)| points).sum();
-        let (elo, low, high) = if best > top + MAX_REACH || points == self.games() as f64 {
-            (low, Some(low), None)
+        let (low, high) = if best > top + MAX_REACH || points == self.games() as f64 {
+            (Some(low), None)
         } else if best < bottom - MAX_REACH {
-            (high, None, Some(high))
+            (None, Some(high))
         } else {
-            (best, Some(low), Some(high))
+            (Some(low), Some(high))
         };
+        let elo = low.and(high).map(|_| best);
         let whole = |elo: f64| elo.round() as i32;
         Rating {
-            elo: whole(elo),
+            elo: elo.map(whole),
             low: low.map(whole),
             high: high.map(whole),
             games: self.games(),
-            nearest: low.and(high).map(|_| SCALE.nearest(elo).to_string()),
+            nearest: elo.map(|elo| SCALE.nearest(elo).to_string()),
             scale: SCALE.version,
         }
     }
@@ -189,11 +217,11 @@ impl Rater {
 
     fn is_precise(&self) -> bool {
         let rating = self.rating();
-        match rating.low.zip(rating.high) {
-            Some((low, high)) => {
-                f64::from((rating.elo - low).max(high - rating.elo)) <= TARGET_ERROR
+        match (rating.low, rating.elo, rating.high) {
+            (Some(low), Some(elo), Some(high)) => {
+                f64::from((elo - low).max(high - elo)) <= TARGET_ERROR
             }
-            None => rating.games >= BOUND_GAMES,
+            _ => rating.games >= BOUND_GAMES,
         }
     }
 
@@ -206,7 +234,7 @@ impl Rater {
                 .map(|step| step * last / 7)
                 .to_vec();
         }
-        let elo = f64::from(self.rating().elo);
+        let elo = f64::from(self.rating().estimate_or_bound());
         let distance = |&rung: &usize| (SCALE.ladder[rung].elo - elo).abs() as u64;
         let mut rungs: Vec<_> = (0..=last).collect();
         rungs.sort_by_key(distance);
@@ -258,14 +286,15 @@ fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
     low
 }
 
+impl Rating {
+    fn estimate_or_bound(&self) -> i32 {
+        self.elo.or(self.low).or(self.high).unwrap_or_default()
+    }
+}
+
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            elo,
-            games,
-            nearest,
-            ..
-        } = self;
+        let (elo, Self { games, nearest, .. }) = (self.estimate_or_bound(), self);
         match (self.low, self.high) {
             (Some(low), Some(high)) => write!(f, "{elo} Elo (95%: {low} to {high})")?,
             (_, None) => write!(f, "at least {elo} Elo")?,
@@ -287,7 +316,7 @@ mod tests {
         let (mut rater, mut random) = (Rater::new(seed, None), Random::new(seed));
         while !rater.is_precise() {
             let rungs = rater.opponents();
-            for &rung in rungs.iter().cycle().take(BATCH_GAMES as usize) {
+            for &rung in rungs.iter().cycle().take(Rater::BATCH_GAMES as usize) {
                 let chance = expected_against(&SCALE.ladder[rung], elo);
                 rater.results[rung].0 += 1;
                 rater.results[rung].1 += f64::from((random.below(10_000) as f64) < 1e4 * chance);
@@ -302,10 +331,8 @@ mod tests {
             let elo = 5 * *seed as i32;
             let rating = rate(elo.into(), *seed);
             let (low, high) = (rating.low.unwrap(), rating.high.unwrap());
-            assert!(
-                rating.elo - low <= 60 && high - rating.elo <= 60,
-                "{rating}"
-            );
+            let estimate = rating.elo.unwrap();
+            assert!(estimate - low <= 60 && high - estimate <= 60, "{rating}");
             (low..=high).contains(&elo)
         };
         let covered = (0..400).filter(covers).count();
@@ -316,8 +343,7 @@ mod tests {
     fn far_beyond_the_ladder_it_gives_a_bound() {
         let (bottom, top) = SCALE.ends();
         let (strong, weak) = (rate(top + 900.0, 1), rate(bottom - 900.0, 1));
-        assert_eq!((strong.low, strong.high), (Some(strong.elo), None));
-        assert_eq!((weak.low, weak.high), (None, Some(weak.elo)));
-        assert!(f64::from(strong.elo) > top && f64::from(weak.elo) < bottom);
+        assert_eq!([strong.elo, strong.high, weak.elo, weak.low], [None; 4]);
+        assert!(f64::from(strong.low.unwrap()) > top && f64::from(weak.high.unwrap()) < bottom);
     }
 }

@@ -34,8 +34,11 @@ pub struct Pairing {
     /// The difference in Elo; `None` when one side took every point.
     pub elo: Option<f64>,
     pub(crate) score: Option<f64>,
-    pub(crate) elo_interval: Option<[Option<f64>; 2]>,
-    pub(crate) los: Option<f64>,
+    /// The 95% interval of `elo`; `None` if every pair of games ended alike. An end is `None` if
+    /// the games set no limit on that side.
+    pub elo_interval: Option<[Option<f64>; 2]>,
+    /// The likelihood of superiority: the chance that the first player is the stronger one.
+    pub los: Option<f64>,
     pub(crate) pentanomial: [u64; 5],
     pub(crate) pair_margin: Option<f64>,
     pub(crate) pair_margin_interval: Option<[f64; 2]>,

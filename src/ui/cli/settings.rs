@@ -6,7 +6,7 @@ use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 
 use crate::engine::player::setting::discs;
-use crate::{Book, Cpu, Settings, Weights};
+use crate::{Batch, Book, Cpu, Settings, Weights};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search options")]
@@ -71,6 +71,11 @@ impl BookArgs {
     }
 }
 
+/// Rewords `--threads` for a subcommand that searches a [`Batch`].
+pub(super) fn batch_threads_help(threads: clap::Arg) -> clap::Arg {
+    threads.help("Threads to work on [default: one for each core]")
+}
+
 /// Reads a number from 1 to `max`.
 pub(super) fn up_to(max: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=max as u64)
@@ -91,6 +96,14 @@ impl SettingsArgs {
             settings.weights = Weights::load(path).with_context(|| path.display().to_string())?;
         }
         Ok(settings)
+    }
+
+    /// The settings for a [`Batch`], whose default is every core.
+    pub fn batch_settings(&self) -> anyhow::Result<Settings> {
+        Ok(Settings {
+            threads: self.threads.unwrap_or_else(Batch::default_threads),
+            ..self.settings()?
+        })
     }
 }
 

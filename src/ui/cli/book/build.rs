@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::bail;
 use indicatif::ProgressBar;
 
-use super::search::{level_parser, use_threads};
+use super::search::level_parser;
 use crate::board::Discs;
 use crate::book::Table;
 use crate::book::build::{BookFile, DEFAULT_LEVEL, DEFAULT_PLIES, GameCounter};
 use crate::engine::book_search::BookSearcher;
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::records::input::InputArgs;
-use crate::ui::cli::settings::{SettingsArgs, up_to};
+use crate::ui::cli::settings::{SettingsArgs, batch_threads_help, up_to};
 use crate::ui::cli::{UsageError, warn};
 use crate::{Game, Stop};
 
@@ -55,6 +55,7 @@ pub(super) struct LearnArgs {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", batch_threads_help))]
 struct WorkArgs {
     /// How many moves deep the book goes [default: 30 for games, and no limit for search]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
@@ -119,17 +120,15 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     fn begin(path: &Path, args: &'a WorkArgs) -> anyhow::Result<Self> {
-        let (settings, (file, table)) = (args.search.settings()?, BookFile::open(path)?);
-        use_threads(settings.threads)?;
+        let (settings, (file, table)) = (args.search.batch_settings()?, BookFile::open(path)?);
+        let mut searcher = BookSearcher::new(args.level.unwrap_or(DEFAULT_LEVEL), &settings);
+        searcher.min_level = args.level.unwrap_or(0);
         Ok(Self {
             args,
             file,
             counter: GameCounter::new(&table, args.plies.unwrap_or(DEFAULT_PLIES)),
             table,
-            searcher: BookSearcher {
-                min_level: args.level.unwrap_or(0),
-                ..BookSearcher::new(args.level.unwrap_or(DEFAULT_LEVEL), &settings)
-            },
+            searcher,
             interrupt: Interrupt::catch()?,
             saved: Instant::now(),
             code: ExitCode::SUCCESS,

@@ -5,16 +5,17 @@ use std::process::ExitCode;
 use anyhow::bail;
 use indicatif::ProgressBar;
 
-use super::search::{level_parser, use_threads};
+use super::search::level_parser;
 use crate::book::Table;
 use crate::engine::book_search::openings::OpeningRequest;
 use crate::engine::player::setting::discs;
-use crate::ui::cli::settings::{SettingsArgs, up_to};
+use crate::ui::cli::settings::{SettingsArgs, batch_threads_help, up_to};
 use crate::ui::cli::warn;
 use crate::util::output::{IfExists, Output};
 
 /// List balanced openings for `match --openings`. No two lead to the same position
 #[derive(clap::Args)]
+#[command(mut_arg("threads", batch_threads_help))]
 pub(super) struct Args {
     /// Take them from this book [default: from random lines]
     #[arg(value_name = "FILE")]
@@ -51,9 +52,8 @@ impl Args {
             Output::claim(path, &inputs, IfExists::Refuse.unless_forced(self.force))
         };
         let output = self.out.as_ref().map(claim).transpose()?;
-        let mut settings = self.search.settings()?;
+        let mut settings = self.search.batch_settings()?;
         settings.seed = self.seed;
-        use_threads(settings.threads)?;
         let (count, plies, balance, level) = (self.count, self.plies, self.balance, self.level);
         let wanted = OpeningRequest {
             count,

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::edax_console;
 use super::edax_flags::EdaxFlags;
-use super::{edax_console, solve};
 use crate::engine::player::Setting;
 use crate::protocol::edax::EdaxOption;
 use crate::protocol::io::Outbox;
@@ -93,7 +93,7 @@ fn take_edaxs_defaults(engine: &mut Engine, args: &Args, flags: &EdaxFlags) -> a
     ))?;
     if flags.problems.is_some() {
         engine.set(Setting::Hash(
-            args.playing.search.hash.unwrap_or(solve::DEFAULT_HASH),
+            (args.playing.search.hash).unwrap_or(crate::Batch::default_solver_hash(1)),
         ))?;
     }
     Ok(())

@@ -1,18 +1,20 @@
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
+use indicatif::{MultiProgress, ProgressBar};
 use serde_json::json;
 
 use crate::ui::cli::records::input::InputArgs;
-use crate::ui::cli::settings::SettingsArgs;
+use crate::ui::cli::records::read_ahead::ReadAhead;
+use crate::ui::cli::settings::{SettingsArgs, batch_threads_help};
 use crate::ui::cli::warn;
-use crate::{Choice, Engine, Game, Level, Limits, Outcome, Place, Position, Proof, Record, Score};
+use crate::{
+    Batch, Choice, Engine, Game, Limits, Outcome, Place, Position, Proof, Record, Score, Stop,
+};
 
-/// Solves are long, so they get a larger table than the engine's default.
-pub(super) const DEFAULT_HASH: usize = 512;
 /// A solve that takes longer than this shows its iterations on a terminal.
 const QUIET_TIME: Duration = Duration::from_millis(100);
 
@@ -21,7 +23,8 @@ const QUIET_TIME: Duration = Duration::from_millis(100);
 /// Scores are final margins for the side to move. 20 empty squares take a moment, and each one
 /// more takes two to three times as long.
 #[derive(clap::Args)]
-#[command(mut_arg("hash", |hash| hash.help("The most memory for the transposition table [default: 512]")))]
+#[command(mut_arg("hash", |hash| hash.help("The most memory for the transposition tables of all threads [default: 512, or 32 for each thread if that is more]")))]
+#[command(mut_arg("threads", batch_threads_help))]
 pub(crate) struct Args {
     /// A board and the side to move on each line, or games in any format; - is stdin
     #[arg(value_name = "FILE", required = true)]
@@ -49,43 +52,59 @@ struct Solution {
     choices: Vec<Choice>,
     score: i32,
     nodes: u64,
-    seconds: f64,
+    time: Range<Instant>,
+}
+
+impl Solution {
+    fn seconds(&self) -> f64 {
+        (self.time.end - self.time.start).as_secs_f64()
+    }
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut settings = args.search.settings()?;
-    settings.hash = args.search.hash.unwrap_or(DEFAULT_HASH);
-    let mut engine = Engine::new(Level::Max, settings);
-    let mut out = io::stdout().lock();
-    let (mut solved, mut skipped, mut nodes, mut seconds) = (0, 0, 0, 0.0);
-    let mut records = args.input.records(&args.files)?.interactive();
-    for record in &mut records {
-        let Some(position) = args.position_in(&record.game) else {
-            skipped += 1;
-            continue;
-        };
-        let solution = args.solve(&mut engine, position, &record.place);
-        solved += 1;
-        nodes += solution.nodes;
-        seconds += solution.seconds;
-        if args.json {
+    let mut settings = args.search.batch_settings()?;
+    settings.hash = (args.search.hash).unwrap_or(Batch::default_solver_hash(settings.threads));
+    let (stop, status) = (Stop::default(), MultiProgress::new());
+    let (mut records, empties) = (args.input.records(&args.files)?.interactive(), args.empties);
+    let mut positions = ReadAhead::spawn(&stop, move |sender| {
+        let mut skipped = 0;
+        for record in &mut records {
+            match position_in(&record.game, empties) {
+                Some(position) if sender.send((position, record)).is_err() => break,
+                Some(_) => {}
+                None => skipped += 1,
+            }
+        }
+        (records, skipped)
+    })?;
+    let solve = |engine: &mut Engine, record: Record| {
+        let position = engine.game().position();
+        let solution = args.solve(engine, &record.place, &stop, &status);
+        let text = if args.json {
             let estimate = engine.settings().weights.evaluate(position);
-            writeln!(out, "{}", args.json(&record, position, &solution, estimate))?;
+            format!("{}\n", args.json(&record, position, &solution, estimate))
         } else {
-            if solved == 1 {
+            args.text(record.place.game.unwrap_or_default(), position, &solution)
+        };
+        (text, solution.nodes, solution.time)
+    };
+    let mut out = io::stdout().lock();
+    let (mut solved, mut nodes, mut busy) = (0, 0, BusyTime::default());
+    Batch::solver(settings).search(&mut positions, &stop, solve, |(text, searched, time)| {
+        (solved, nodes) = (solved + 1, nodes + searched);
+        busy.add(time);
+        status.suspend(|| {
+            if solved == 1 && !args.json {
                 writeln!(
                     out,
                     "   # empties move score          nodes   seconds  line"
                 )?;
             }
-            write!(
-                out,
-                "{}",
-                args.text(record.place.game.unwrap_or(solved), position, &solution)
-            )?;
-        }
-    }
+            out.write_all(text.as_bytes())
+        })
+    })?;
     if !args.json && solved > 1 {
+        let seconds = busy.total.as_secs_f64();
         let speed = nodes as f64 / seconds.max(1e-9) / 1e6;
         writeln!(
             out,
@@ -93,7 +112,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             "total"
         )?;
     }
-    if let Some(empties) = args.empties.filter(|_| skipped > 0) {
+    let Some((records, skipped)) = positions.finish() else {
+        return Ok(ExitCode::FAILURE);
+    };
+    if let Some(empties) = empties.filter(|_| skipped > 0) {
         warn(format_args!(
             "skipped {skipped} that never had {empties} empty squares"
         ));
@@ -101,47 +123,67 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(records.finish())
 }
 
-impl Args {
-    fn position_in(&self, game: &Game) -> Option<Position> {
-        let Some(empties) = self.empties else {
-            return Some(game.position());
-        };
-        game.positions()
-            .rfind(|position| position.empty_squares().len() == usize::from(empties))
-    }
+/// The time during which any search was running. Searches overlap, so their sum would be more.
+#[derive(Default)]
+struct BusyTime {
+    total: Duration,
+    until: Option<Instant>,
+}
 
-    fn solve(&self, engine: &mut Engine, position: Position, place: &Place) -> Solution {
+impl BusyTime {
+    /// Adds a search. They must come in the order in which they began.
+    fn add(&mut self, time: Range<Instant>) {
+        let start = self.until.map_or(time.start, |until| until.max(time.start));
+        self.total += time.end.saturating_duration_since(start);
+        self.until = self.until.max(Some(time.end));
+    }
+}
+
+fn position_in(game: &Game, empties: Option<u8>) -> Option<Position> {
+    let Some(empties) = empties else {
+        return Some(game.position());
+    };
+    game.positions()
+        .rfind(|position| position.empty_squares().len() == usize::from(empties))
+}
+
+impl Args {
+    fn solve(
+        &self,
+        engine: &mut Engine,
+        place: &Place,
+        stop: &Stop,
+        status: &MultiProgress,
+    ) -> Solution {
         let proof = if self.wld {
             Proof::Winner
         } else {
             Proof::Margin
         };
         let count = if self.all { usize::MAX } else { 1 };
-        // Each position starts afresh, so its figures do not depend on the lines above it.
-        engine.set_game(Game::from_position(position));
-        let started = Instant::now();
-        let status = ProgressBar::new_spinner();
+        let (position, started, mut spinner) = (engine.game().position(), Instant::now(), None);
         let mut show = |choices: &[Choice]| {
             if let Some(best) = choices.first().filter(|_| started.elapsed() > QUIET_TIME) {
                 let selectivity = (best.selectivity)
                     .map_or(String::new(), |steps| format!(", selectivity {steps}"));
                 let (empties, depth, score) =
                     (position.discs().empties(), best.depth, self.score(best));
-                status.set_message(format!(
+                let spinner = spinner.get_or_insert_with(|| status.add(ProgressBar::new_spinner()));
+                spinner.set_message(format!(
                     "{place}, {empties} empties: {} {score:+} from depth {depth}{selectivity}",
                     best.mv
                 ));
             }
         };
-        let choices = engine.prove(proof, count, &Limits::default(), &mut show);
+        let choices = engine.prove(proof, count, &Limits::until(stop), &mut show);
         // A level fails only when the game is over.
         let choices = choices.unwrap_or_default();
-        status.finish_and_clear();
+        spinner.inspect(ProgressBar::finish_and_clear);
         let ended = self.shown(position.margin() * position.turn().sign());
         Solution {
             score: choices.first().map_or(ended, |best| self.score(best)),
             nodes: choices.first().map_or(0, |best| best.nodes),
-            seconds: started.elapsed().as_secs_f64(),
+            time: started..Instant::now(),
             choices,
         }
     }
@@ -174,7 +216,7 @@ impl Args {
             "estimate": estimate,
             "pv": best.map(line).unwrap_or_default(),
             "nodes": solution.nodes,
-            "seconds": solution.seconds,
+            "seconds": solution.seconds(),
         });
         if let Some(game) = record.game_field() {
             object["game"] = game.clone();
@@ -200,9 +242,9 @@ impl Args {
             choices,
             score,
             nodes,
-            seconds,
+            ..
         } = solution;
-        let empties = position.empty_squares().len();
+        let (empties, seconds) = (position.empty_squares().len(), solution.seconds());
         let (mv, pv) = match choices.first() {
             Some(best) => (best.mv.to_string(), line(best).join(" ")),
             None => ("-".into(), "the game is over".into()),

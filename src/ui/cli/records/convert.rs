@@ -10,7 +10,7 @@ use clap::builder::PossibleValuesParser;
 use super::data_set::Positions;
 use super::input::{InputArgs, parse_range};
 use crate::ui::cli::{UsageError, warn};
-use crate::{Format, Record, Symmetry};
+use crate::{Extractor, Format, Record, Symmetry};
 
 /// Rewrite game records in another format, on stdout
 #[derive(clap::Args)]
@@ -51,7 +51,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let name = args.to.to_ascii_lowercase();
     let format = Format::named(&name).ok_or(UsageError(format!("{name} is not a format")))?;
     let positions = args.positions.then(|| {
-        let positions = Positions::new(format, args.empties.clone().unwrap_or(0..=64), args.unique);
+        let extractor = Extractor::new(args.empties.clone().unwrap_or(0..=64));
+        let positions = Positions::new(format, extractor.unique(args.unique));
         positions.ok_or(UsageError("--positions writes jsonl, csv or obf".into()))
     });
     let mut positions = positions.transpose()?;
@@ -70,7 +71,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         match &mut positions {
             Some(positions) => {
                 if records.has_changed_file() {
-                    positions.next_file();
+                    positions.extractor.next_file();
                 }
                 positions.write(&record, &mut out)?;
             }

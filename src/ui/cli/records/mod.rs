@@ -4,3 +4,4 @@ pub(crate) mod analyze;
 pub(crate) mod convert;
 mod data_set;
 pub(crate) mod input;
+pub(super) mod read_ahead;

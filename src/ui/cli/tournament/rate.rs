@@ -12,8 +12,6 @@ use crate::ui::cli::warn;
 use crate::util::random::fresh_seed;
 use crate::util::system::Orphans;
 
-const MAX_GAMES: u64 = 1_000_000;
-
 /// Give a player an Elo rating, on a fixed scale on which `random` is 0
 ///
 /// It plays against the skill levels that are nearest to its rating so far. Time controls and other
@@ -28,7 +26,7 @@ pub(crate) struct Args {
     #[arg(value_name = "PLAYER")]
     player: String,
     /// The games to play [default: until the 95% interval is within 60 Elo either way]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Rater::MAX_GAMES))]
     games: Option<u64>,
     /// Games to play at once [default: as many as fill the cores]
     #[arg(long, value_name = "N", value_parser = up_to(MAX_WORKERS))]

@@ -6,31 +6,37 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::mpsc::SyncSender;
 
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::page::Games;
 use self::text::{SIDES, player, print_game, print_summaries};
-use super::input::InputArgs;
+use super::input::{InputArgs, Records};
+use super::read_ahead::ReadAhead;
 use crate::engine::analysis::{Accuracy, Analysis, Analyst, DEFAULT_LEVEL};
 use crate::notation::formats::wthor::name_file;
-use crate::ui::cli::UsageError;
+use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::page::PageArgs;
-use crate::ui::cli::settings::{BookArgs, SettingsArgs};
+use crate::ui::cli::settings::{BookArgs, SettingsArgs, batch_threads_help};
+use crate::ui::cli::{UsageError, warn};
 use crate::util::output::Output;
-use crate::{Level, Record};
+use crate::{Level, Record, Stop};
 
 /// Score each move of each game, and show the best move and the discs lost
 #[derive(clap::Args)]
+#[command(mut_arg("threads", batch_threads_help))]
+#[command(mut_arg("hash", |hash| hash.help("The most memory for each thread's transposition table [default: 64]")))]
 pub(crate) struct Args {
     /// Games or positions in any format that `convert` reads; - is stdin
-    file: PathBuf,
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// The level that scores the moves. 1 to 60 and max score in discs, and the others mostly in
     /// points
     #[arg(long, short, default_value_t = DEFAULT_LEVEL)]
     level: Level,
-    /// Only the file's Nth game, counted from 1
+    /// Only each file's Nth game, counted from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
     /// Only the game with this index, as a match and its report number them
@@ -56,41 +62,74 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.level == Level::Random {
         return Err(UsageError("level random cannot score moves; try --level 10".into()).into());
     }
-    let mut analyst = Analyst::new(args.level, args.book.applied_to(args.settings.settings()?)?)
-        .keeping_scores(args.all);
-    let mut records = args
+    let settings = args.book.applied_to(args.settings.batch_settings()?)?;
+    let analyst = Analyst::new(args.level, settings).keeping_scores(args.all);
+    let records = args
         .input
-        .records(std::slice::from_ref(&args.file))?
+        .records(&args.files)?
         .only(args.game)
         .interactive();
     let mut output = Printer::new(args)?;
-    let wanted = (&mut records).filter(|record| args.index.is_none() || record.index == args.index);
-    for record in wanted.take(args.index.map_or(usize::MAX, |_| 1)) {
-        output.add(with_progress(&mut analyst, record)?)?;
-    }
+    // Only a page has anything left to save after a signal.
+    let interrupt = output.page.is_some().then(Interrupt::catch).transpose()?;
+    let stop = (interrupt.as_ref()).map_or_else(Stop::default, |it| it.stop.clone());
+    let (index, files) = (args.index, args.files.len());
+    let mut games = ReadAhead::spawn(&stop, move |sender| read(records, index, files, &sender))?;
+
+    let style = ProgressStyle::with_template("game {msg} {bar:30} move {pos} of {len}")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    let show = |so_far: &Analysis| {
+        if so_far.moves.is_empty() {
+            bar.set_length(so_far.record.game.squares().count() as u64);
+            bar.set_message(text::game_number(&so_far.record).to_string());
+        }
+        bar.set_position(so_far.moves.len() as u64);
+    };
+    let add = |analysis| anyhow::Ok(bar.suspend(|| output.add(analysis))?);
+    let analyzed = analyst.analyze_all(&mut games, &stop, show, add);
+    bar.finish_and_clear();
+    let Some(records) = games.finish() else {
+        output.write_page()?;
+        let Some(code) = interrupt.and_then(|it| it.exit_code()) else {
+            return analyzed.map(|()| ExitCode::FAILURE);
+        };
+        warn(match output.games {
+            0 => "interrupted before any game was done, so no page was written".into(),
+            games => format!("interrupted; the page has the games that were done: {games}"),
+        });
+        return Ok(code);
+    };
     let has_left_out = records.has_left_out();
     let code = records.finish();
+    let names: Vec<_> = args.files.iter().map(|it| it.to_string_lossy()).collect();
+    let names = names.join(", ");
     match (args.game, args.index) {
         _ if output.games > 0 => output.finish()?,
         _ if code != ExitCode::SUCCESS => {}
-        _ if has_left_out => bail!(
-            "{}: no game in it is among those selected",
-            args.file.display()
-        ),
-        (_, Some(index)) => bail!("{}: no game has the index {index}", args.file.display()),
-        (Some(game), _) => bail!("{}: there is no game {game}", args.file.display()),
-        _ => bail!("{}: there is no game in it", args.file.display()),
+        _ if has_left_out => bail!("{names}: no game is among those selected"),
+        (_, Some(index)) => bail!("{names}: no game has the index {index}"),
+        (Some(game), _) => bail!("{names}: there is no game {game}"),
+        _ => bail!("{names}: there is no game"),
     }
     Ok(code)
 }
 
-fn with_progress(analyst: &mut Analyst, record: Record) -> anyhow::Result<Analysis> {
-    let style = ProgressStyle::with_template("game {msg} {bar:30} move {pos} of {len}")?;
-    let bar = ProgressBar::new(record.game.squares().count() as u64).with_style(style);
-    bar.set_message(text::game_number(&record).to_string());
-    let analysis = analyst.analyze(record, |_| bar.inc(1));
-    bar.finish_and_clear();
-    Ok(analysis?)
+/// Sends the games to analyse. With an index, those are the first such game of each file.
+fn read(
+    mut records: Records,
+    index: Option<u64>,
+    files: usize,
+    sender: &SyncSender<Record>,
+) -> Records {
+    let mut wanted = index.map_or(usize::MAX, |_| files);
+    while wanted > 0
+        && let Some(record) = records.next()
+    {
+        if index.is_none() || (record.index == index && records.has_changed_file()) {
+            wanted = sender.send(record).map_or(0, |()| wanted - 1);
+        }
+    }
+    records
 }
 
 struct Printer<'a> {
@@ -106,8 +145,10 @@ impl<'a> Printer<'a> {
     fn new(args: &'a Args) -> anyhow::Result<Self> {
         let mut inputs = [args.book.inputs(), args.settings.inputs()].concat();
         // A WTHOR database is read together with the name files in its folder.
-        let names = ["jou", "trn"].map(|extension| name_file(args.file.parent()?, extension));
-        inputs.extend(names.into_iter().flatten().chain([args.file.clone()]));
+        for file in &args.files {
+            let names = ["jou", "trn"].map(|extension| name_file(file.parent()?, extension));
+            inputs.extend(names.into_iter().flatten().chain([file.clone()]));
+        }
         let page = args.page.claim(&inputs)?;
         Ok(Self {
             args,
@@ -120,9 +161,11 @@ impl<'a> Printer<'a> {
     fn add(&mut self, analysis: Analysis) -> io::Result<()> {
         let out = &mut io::stdout().lock();
         let printed = if self.args.json {
-            writeln!(out, "{}", analysis.to_json())
+            let mut json = analysis.to_json();
+            json["file"] = (*analysis.record.place.file).into();
+            writeln!(out, "{json}")
         } else {
-            print_game(out, &analysis, self.games == 0)
+            print_game(out, &analysis, self.games == 0, self.args.files.len() > 1)
         };
         self.games += 1;
         for color in SIDES {
@@ -141,10 +184,15 @@ impl<'a> Printer<'a> {
         })
     }
 
-    fn finish(self) -> anyhow::Result<()> {
-        if let Some((output, games)) = &self.page {
+    fn write_page(&self) -> anyhow::Result<()> {
+        if let Some((output, games)) = self.page.as_ref().filter(|_| self.games > 0) {
             output.write(|file| file.write_all(games.to_html().as_bytes()))?;
         }
+        Ok(())
+    }
+
+    fn finish(self) -> anyhow::Result<()> {
+        self.write_page()?;
         let any_moves = self.totals.values().any(|total| total.moves > 0);
         if self.games > 1 && any_moves && !self.args.json {
             let out = &mut io::stdout().lock();

@@ -12,18 +12,17 @@ use crate::util::html::{escape, page};
 /// The games of a page, kept as the text that they will have in it.
 #[derive(Default)]
 pub(crate) struct Games {
-    file: String,
+    /// The names of the files that the games came from.
+    files: Vec<String>,
     games: Vec<Box<RawValue>>,
 }
 
 impl Games {
     pub fn add(&mut self, analysis: &Analysis) -> io::Result<()> {
         let source = Path::new(&*analysis.record.place.file);
-        self.file = source
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into();
+        let name = source.file_name().unwrap_or_default().to_string_lossy();
+        self.files.push(name.into());
+        self.files.dedup();
         let mut json = analysis.to_json();
         json["game"] = game_number(&analysis.record).into();
         self.games.push(to_raw_value(&json)?);
@@ -31,7 +30,10 @@ impl Games {
     }
 
     pub fn to_html(&self) -> String {
-        let title = format!("Analysis of {}", self.file);
+        let title = match &self.files[..] {
+            [first, .., last] if self.files.len() > 3 => format!("Analysis of {first} to {last}"),
+            files => format!("Analysis of {}", files.join(", ")),
+        };
         let body = format!("<h1>{}</h1>\n{}", escape(&title), include_str!("page.html"));
         page(&title, &body, &self.games, Some("analysis.js"))
     }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::engine::analysis::{Accuracy, Analysis, Review};
+use crate::notation::printable;
 use crate::{Color, Record, Termination};
 
 pub(super) const SIDES: [Color; 2] = [Color::Black, Color::White];
@@ -22,14 +23,23 @@ pub(super) fn game_number(record: &Record) -> u64 {
     index.or(record.place.game).unwrap_or_default()
 }
 
-pub(super) fn print_game(out: &mut impl Write, analysis: &Analysis, first: bool) -> io::Result<()> {
+pub(super) fn print_game(
+    out: &mut impl Write,
+    analysis: &Analysis,
+    first: bool,
+    names_file: bool,
+) -> io::Result<()> {
     let [black, white] = SIDES.map(|color| player(analysis, color));
     let record = &analysis.record;
     let (number, level) = (game_number(record), analysis.level);
     let gap = if first { "" } else { "\n" };
+    let file = match names_file {
+        true => format!(" of {}", printable(&record.place.file)),
+        false => String::new(),
+    };
     writeln!(
         out,
-        "{gap}Game {number}: {black} against {white}, {} (level {level})",
+        "{gap}Game {number}{file}: {black} against {white}, {} (level {level})",
         result(record)
     )?;
     if let Some(name) = analysis.opening() {
