@@ -9,24 +9,32 @@ depend only on their inputs and their seed. `progress=True` shows a line on stde
 called with the work that is done and the total.
 """
 
-from ._boards import PASS, Board, legal, score_moves, solve, start, step
+from ._agents import agent
+from ._boards import PASS, Board, score_moves, solve, start, transform
+from ._contests import MatchResult, Rating, match, rate
 from ._data import Positions, read_positions, self_play
-from ._native import Engine, Game
-from ._rating import Rating, rate
+from ._native import VERSION, Engine, Game, legal, result, step
+
+__version__ = VERSION
 
 __all__ = [
     "PASS",
     "Board",
     "Engine",
     "Game",
+    "MatchResult",
     "Positions",
     "Rating",
+    "agent",
     "legal",
+    "match",
     "rate",
     "read_positions",
+    "result",
     "score_moves",
     "self_play",
     "solve",
     "start",
     "step",
+    "transform",
 ]

@@ -10,9 +10,10 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _native
+
 Callback = Callable[[int, int], object]
 Progress = bool | Callback
-MAX_THREADS = 256
 
 
 def as_integer(name: str, value: SupportsIndex, low: int, high: int) -> int:
@@ -25,7 +26,7 @@ def as_integer(name: str, value: SupportsIndex, low: int, high: int) -> int:
 
 
 def as_threads(threads: int | None) -> int | None:
-    return None if threads is None else as_integer("threads", threads, 1, MAX_THREADS)
+    return None if threads is None else as_integer("threads", threads, 1, _native.MAX_THREADS)
 
 
 def as_seed(seed: int | None) -> int:
@@ -58,7 +59,24 @@ def as_boards(boards: ArrayLike) -> NDArray[np.int8]:
     return np.ascontiguousarray(array, dtype=np.int8)
 
 
-def as_actions(actions: ArrayLike, count: int, name: str = "actions") -> NDArray[np.int64]:
+def as_batch_of_one(board: ArrayLike) -> NDArray[np.int8]:
+    if isinstance(board, str):
+        raise TypeError(f"expected a Game or a board array, not the text {board!r}; pass Game(text)")
+    if np.shape(board) != (8, 8):
+        raise ValueError(f"a board must have the shape (8, 8), not {np.shape(board)}")
+    return as_boards(np.asarray(board)[None])
+
+
+def _as_action(row: int, action: Any) -> Any:
+    try:
+        return _native.action_named(action) if isinstance(action, str) else action
+    except ValueError as error:
+        raise ValueError(f"row {row}: {error}") from None
+
+
+def as_actions(actions: Any, count: int, name: str = "actions") -> NDArray[np.int64]:
+    if isinstance(actions, list | tuple) or (isinstance(actions, np.ndarray) and actions.dtype.kind == "U"):
+        actions = [_as_action(row, action) for row, action in enumerate(actions)]
     array = _as_rows(name, actions, ())
     if len(array) != count:
         raise ValueError(f"there are {count} boards, but {len(array)} {name}")

@@ -3,12 +3,12 @@
 import os
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Progress, as_integer, as_seed, as_threads, reporting
@@ -21,7 +21,8 @@ MAX_GAMES = 10_000_000
 class Positions:
     """Arrays with a row for each position, game by game and in the order of play. A forced pass has a row too.
 
-    `data["boards"]` is `data.boards`, so `np.savez("data.npz", **data)` saves them all.
+    `data["boards"]` is `data.boards`, so `np.savez("data.npz", **data)` saves them all. Any other index picks rows
+    as it would of an array, and gives `Positions`: `data[:10]`, `data[data.game < 3]`.
     """
 
     boards: NDArray[np.int8]
@@ -33,21 +34,61 @@ class Positions:
     outcomes: NDArray[np.float32]
     """The final lead in discs of the side to move, or NaN if the game was forfeited or has no result."""
     game: NDArray[np.int64]
-    """The number of the position's game, from 0. Split a data set by this, since a game's positions are alike."""
+    """The number of the position's game, from 0."""
+    random: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    """True where `self_play` picked the action at random, so that it is no example of good play."""
+
+    def __post_init__(self) -> None:
+        if not len(self.random):
+            object.__setattr__(self, "random", np.zeros(len(self), bool))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Data sets that were pickled without `random` get its default."""
+        vars(self).update(vars(Positions(**state)))
 
     def __len__(self) -> int:
         return len(self.boards)
 
     def keys(self) -> list[str]:
         """The names of the arrays."""
-        return [field.name for field in fields(self)]
+        return [it.name for it in fields(self)]
 
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        array: NDArray[Any] = vars(self)[name]
-        return array
+    @overload
+    def __getitem__(self, index: str) -> NDArray[Any]: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, index: slice | ArrayLike) -> "Positions": ...
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, str):
+            return vars(self)[index]
+        rows: Any = [index] if isinstance(index, int | np.integer) else index
+        if self.game[rows].ndim != 1:
+            raise IndexError("rows are picked by a number, a slice, a mask or a list of numbers")
+        return Positions(**{name: array[rows] for name, array in vars(self).items()})
 
     def __iter__(self) -> Any:
         return iter(self.keys())
+
+    def split(self, fraction: float = 0.1, seed: int | None = None) -> tuple["Positions", "Positions"]:
+        """Returns `train, test`, with no position in both under any symmetry.
+
+        It holds out whole games, since a game's positions are alike, until `test` has about `fraction` of the rows. A
+        position that also occurs in a training game, as most early ones do, goes to `train`.
+        """
+        if not 0 < fraction < 1:
+            raise ValueError(f"fraction must be between 0 and 1, not {fraction}")
+        games, game_of_row = np.unique(self.game, return_inverse=True)
+        turn = np.random.default_rng(as_seed(seed)).permutation(len(games))[game_of_row]
+        # Games are held out in turn, and a position follows when the last game that has it does.
+        position = _native.first_equal_rows(self.boards)
+        last_turn = np.zeros(len(self), np.int64)
+        np.maximum.at(last_turn, position, turn)
+        last_turn = last_turn[position]
+        sizes = np.cumsum(np.bincount(last_turn))
+        misses = np.where((sizes > 0) & (sizes < len(self)), abs(sizes - fraction * len(self)), np.inf)
+        if not np.isfinite(misses).any():
+            raise ValueError(f"too few different games to split: there are {len(games)}")
+        is_test = last_turn <= misses.argmin()
+        return self[~is_test], self[is_test]
 
 
 def self_play(
@@ -61,8 +102,9 @@ def self_play(
 ) -> Positions:
     """Has the engine play itself at a level from 1 to 60, and returns about 60 positions for each game.
 
-    The first `random_moves` of each game are random, which makes the games differ. Every position is scored by the
-    level's search. A seed always gives the same games, and asking for more only adds to them.
+    The first `random_moves` of each game are random, which makes the games differ, and `random` marks them. Every
+    position is scored by the level's search. A seed always gives the same games, and asking for more only adds to
+    them.
     """
     arguments = (
         as_integer("games", games, 0, MAX_GAMES),

@@ -1,20 +1,15 @@
-//! Boards as rows of an array, and the rules applied to a batch of them.
+//! Positions as rows of an array, and moves as actions.
 
-use std::sync::{Mutex, PoisonError};
-
-use numpy::{PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray3};
+use numpy::{PyArray3, PyArrayMethods, PyReadonlyArray3};
 use pyo3::prelude::*;
 use reversi::{Bitboard, Color, IllegalMove, Move, Position, Square};
 
-use crate::batch::Batch;
 use crate::value_error;
 
 pub const SQUARES: usize = 64;
 /// The action that stands for a pass.
 pub const PASS: usize = 64;
 pub const ACTIONS: usize = 65;
-/// The rules take so little time that a thread is only worth starting for this many boards.
-const CHUNK: usize = 8192;
 /// The lowest bit of each byte.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
@@ -22,7 +17,7 @@ const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 pub type Cells = [i8; SQUARES];
 
 /// Reads a board, in which the side to move is taken to be Black.
-pub fn decode(cells: &Cells) -> Result<Position, String> {
+fn decode(cells: &Cells) -> Result<Position, String> {
     // The product moves the lowest bit of each of eight bytes into the top byte.
     let gather = |bytes: u64| bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let (mut own, mut other, mut is_valid) = (0, 0, true);
@@ -71,27 +66,42 @@ pub fn rows<'a>(boards: &'a PyReadonlyArray3<i8>) -> PyResult<&'a [Cells]> {
     Ok(boards.as_slice()?.as_chunks().0)
 }
 
-fn row_error(row: usize, cause: &str) -> PyErr {
+pub fn row_error(row: usize, cause: &str) -> PyErr {
     value_error(format!("row {row}: {cause}"))
 }
 
-/// Reads every board, so that a bad one is found before any long work begins.
-pub fn positions(boards: &PyReadonlyArray3<i8>) -> PyResult<Vec<Position>> {
-    let read = |(row, cells)| decode(cells).map_err(|cause| row_error(row, &cause));
-    rows(boards)?.iter().enumerate().map(read).collect()
+pub fn position_at(boards: &[Cells], row: usize) -> PyResult<Position> {
+    decode(&boards[row]).map_err(|cause| row_error(row, &cause))
+}
+
+/// Takes a board that was read with Black to move, and gives its side to move this colour instead.
+pub fn recolored(position: Position, turn: &str) -> PyResult<Position> {
+    let turn: Color = turn.parse().map_err(value_error)?;
+    let [black, white] = [turn, !turn].map(|side| position.squares(side));
+    Ok(Position::new(black, white, turn).unwrap_or(position))
 }
 
 pub fn action_of(mv: Move) -> usize {
     mv.square().map_or(PASS, Square::index)
 }
 
-/// Plays an action, or says why it is illegal. The words name no colour, since a board has none.
-pub fn play(position: Position, action: i64) -> Result<Position, String> {
+/// The action for a move such as "f5" or "pass".
+#[pyfunction]
+pub fn action_named(text: &str) -> PyResult<usize> {
+    text.parse().map(action_of).map_err(value_error)
+}
+
+pub fn move_of(action: i64) -> Result<Move, String> {
     let mv = match usize::try_from(action) {
         Ok(PASS) => Some(Move::Pass),
         index => index.ok().and_then(Square::from_index).map(Move::from),
     };
-    let mv = mv.ok_or_else(|| format!("the action {action} is not from 0 to {PASS}"))?;
+    mv.ok_or_else(|| format!("the action {action} is not from 0 to {PASS}"))
+}
+
+/// Plays an action, or says why it is illegal. The words name no colour, since a board has none.
+pub fn play(position: Position, action: i64) -> Result<Position, String> {
+    let mv = move_of(action)?;
     position.play(mv).map_err(|cause| {
         let cause = match cause {
             IllegalMove::Occupied(_) => "the square is taken",
@@ -100,86 +110,4 @@ pub fn play(position: Position, action: i64) -> Result<Position, String> {
         };
         format!("the action {action} ({mv}) is illegal, since {cause}")
     })
-}
-
-/// Fills each row of the output from its board. Of several errors, it reports the first row's.
-fn map_rows<Out: Send>(
-    batch: &Batch,
-    boards: &[Cells],
-    output: &mut [Out],
-    fill: impl Fn(usize, Position, &mut Out) -> Result<(), String> + Sync,
-) -> PyResult<()> {
-    let errors = Mutex::new(Vec::new());
-    let fill_chunk = |(chunk, output): (usize, &mut [Out])| {
-        for (row, out) in (chunk * CHUNK..).zip(output) {
-            if let Err(cause) = decode(&boards[row]).and_then(|position| fill(row, position, out)) {
-                return errors
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((row, cause));
-            }
-        }
-    };
-    match output.len() {
-        ..=CHUNK => batch.py.detach(|| fill_chunk((0, output))),
-        _ => batch.run(
-            output.chunks_mut(CHUNK).enumerate(),
-            || (),
-            |_, chunk, _| fill_chunk(chunk),
-        )?,
-    }
-    let first = errors
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .into_iter()
-        .min();
-    first.map_or(Ok(()), |(row, cause)| Err(row_error(row, &cause)))
-}
-
-#[pyfunction]
-pub fn legal<'py>(
-    boards: PyReadonlyArray3<'py, i8>,
-    threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray2<bool>>> {
-    let (py, boards) = (boards.py(), rows(&boards)?);
-    let masks = PyArray2::zeros(py, [boards.len(), ACTIONS], false);
-    let mut output = masks.readwrite();
-    let output = output.as_slice_mut()?.as_chunks_mut::<ACTIONS>().0;
-    map_rows(
-        &Batch::new(py, threads),
-        boards,
-        output,
-        |_, position, mask| {
-            let moves = position.legal_moves();
-            moves.iter().for_each(|square| mask[square.index()] = true);
-            mask[PASS] = moves.is_empty() && position.must_pass();
-            Ok(())
-        },
-    )?;
-    Ok(masks)
-}
-
-#[pyfunction]
-pub fn step<'py>(
-    boards: PyReadonlyArray3<'py, i8>,
-    actions: PyReadonlyArray1<i64>,
-    threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray3<i8>>> {
-    let (py, boards, actions) = (boards.py(), rows(&boards)?, actions.as_slice()?);
-    let next = PyArray3::zeros(py, [boards.len(), 8, 8], false);
-    let mut output = next.readwrite();
-    let output = output.as_slice_mut()?.as_chunks_mut::<SQUARES>().0;
-    map_rows(
-        &Batch::new(py, threads),
-        boards,
-        output,
-        |row, position, cells| {
-            *cells = encode(match play(position, actions[row]) {
-                Err(_) if position.is_over() => position,
-                played => played?,
-            });
-            Ok(())
-        },
-    )?;
-    Ok(next)
 }

@@ -1,21 +1,24 @@
 //! Data sets of positions, from the engine's own games or from files.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyArray3};
 use pyo3::prelude::*;
 use reversi::{
-    Encoding, Engine, Game, Level, Move, Position, ReadError, Reader, Record, Selection, Stop,
+    Encoding, Engine, Extractor, Level, Limits, Move, Position, Reader, Record, Sample, Selection,
+    Stop,
 };
 
-use crate::batch::Batch;
 use crate::boards::{Cells, action_of, encode, to_array};
-use crate::search::{score_of, single_threaded, until};
+use crate::memory::{check_room, memory_error};
+use crate::search::{Purpose, Runner, score_of};
 use crate::value_error;
+use crate::watch::Watch;
 
 /// The warnings of a file that are passed on, since it may have the same fault in every game.
 const MAX_WARNINGS: usize = 10;
+/// The rows to make room for in each game, which has up to 60 moves and seldom more than a pass or two.
+const ROWS_PER_GAME: usize = 62;
 
 /// The columns of `reversi_engine.Positions`. Scores and outcomes are for the side to move.
 #[derive(Default)]
@@ -25,6 +28,7 @@ struct Columns {
     scores: Vec<f32>,
     outcomes: Vec<f32>,
     game: Vec<i64>,
+    random: Vec<bool>,
 }
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -34,24 +38,39 @@ type Arrays<'py> = (
     Column<'py, f32>,
     Column<'py, f32>,
     Column<'py, i64>,
+    Column<'py, bool>,
 );
 
 impl Columns {
-    /// `margin` is Black's at the end of the game.
-    fn push(
-        &mut self,
-        position: Position,
-        mv: Option<Move>,
-        score: f32,
-        margin: Option<i32>,
-        game: usize,
-    ) {
-        self.boards.push(encode(position));
-        self.actions.push(mv.map_or(-1, |mv| action_of(mv) as i64));
+    fn reserve(&mut self, rows: usize) -> PyResult<()> {
+        let reserved = [
+            self.boards.try_reserve_exact(rows),
+            self.actions.try_reserve_exact(rows),
+            self.scores.try_reserve_exact(rows),
+            self.outcomes.try_reserve_exact(rows),
+            self.game.try_reserve_exact(rows),
+            self.random.try_reserve_exact(rows),
+        ];
+        reserved
+            .into_iter()
+            .try_for_each(|it| it.map_err(memory_error))?;
+        // The extractor's set of the boards that it has seen grows with the rows, and cannot fail gently.
+        check_room(self.boards.capacity() * size_of::<Cells>())
+    }
+
+    fn push(&mut self, sample: Sample, score: f32, is_random: bool) -> PyResult<()> {
+        if self.boards.len() == self.boards.capacity() {
+            self.reserve(self.boards.len().max(ROWS_PER_GAME))?;
+        }
+        let outcome = sample.margin.map(|it| it * sample.position.turn().sign());
+        self.boards.push(encode(sample.position));
+        self.actions
+            .push(sample.played.map_or(-1, |mv| action_of(mv) as i64));
         self.scores.push(score);
-        self.outcomes
-            .push(margin.map_or(f32::NAN, |it| (it * position.turn().sign()) as f32));
-        self.game.push(game as i64);
+        self.outcomes.push(outcome.map_or(f32::NAN, |it| it as f32));
+        self.game.push(sample.game as i64);
+        self.random.push(is_random);
+        Ok(())
     }
 
     fn into_arrays(self, py: Python) -> PyResult<Arrays> {
@@ -61,6 +80,7 @@ impl Columns {
             PyArray1::from_vec(py, self.scores),
             PyArray1::from_vec(py, self.outcomes),
             PyArray1::from_vec(py, self.game),
+            PyArray1::from_vec(py, self.random),
         ))
     }
 }
@@ -75,67 +95,55 @@ pub fn self_play(
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Arrays> {
-    // Each game's moves, with the score of the position before each.
-    let mut played = vec![Vec::new(); games];
-    Batch {
-        py,
-        threads,
-        progress,
-    }
-    .run(
-        played.iter_mut().enumerate(),
-        || Engine::new(Level::Trained(level), single_threaded()),
-        |engine, (index, moves), stop| {
-            // A large odd factor keeps the games of neighbouring seeds apart.
-            let seed = seed
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                .wrapping_add(index as u64);
-            *moves = play_game(engine, seed, random_moves, stop).unwrap_or_default();
-        },
-    )?;
-    let columns = py.detach(|| {
-        let mut columns = Columns::default();
-        columns
-            .boards
-            .reserve_exact(played.iter().map(Vec::len).sum());
-        for (index, moves) in played.into_iter().enumerate() {
-            let mut game = Game::new();
-            game.play_all(moves.iter().map(|&(mv, _)| mv))
-                .expect("they have been played before");
-            for (ply, (_, score)) in game.plies().iter().zip(moves) {
-                columns.push(ply.before, Some(ply.mv), score, game.margin(), index);
+    let columns = Watch::run(py, progress, games as u64, |watch| {
+        let (mut columns, mut extractor) = (
+            Columns::default(),
+            Extractor::new(0..=64).keeping_passes(true),
+        );
+        columns.reserve(games * ROWS_PER_GAME)?;
+        // A large odd factor keeps the games of neighbouring seeds apart.
+        let first_seed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let jobs = (0..games).map(|index| (Position::START, first_seed.wrapping_add(index as u64)));
+        let play = |engine: &mut Engine, seed| {
+            let labels = label_game(engine, seed, random_moves, &watch.stop).unwrap_or_default();
+            (Record::new("", "", engine.game().clone()), labels)
+        };
+        let add = |(record, labels): (Record, Vec<_>)| {
+            for (sample, (score, is_random)) in extractor.samples(&record).zip(labels) {
+                columns.push(sample, score, is_random)?;
             }
-        }
-        columns
-    });
+            watch.count()
+        };
+        let runner = Runner(Purpose::Playing(Level::Trained(level)), threads);
+        runner.with(|batch| batch.search(jobs, &watch.stop, play, add))?;
+        Ok(columns)
+    })?;
     columns.into_arrays(py)
 }
 
-/// Returns `None` only if it is stopped.
-fn play_game(
+/// Plays the engine's game out. Returns each position's score and whether its move was random, or
+/// `None` if it is stopped.
+fn label_game(
     engine: &mut Engine,
     seed: u64,
     random_moves: usize,
     stop: &Stop,
-) -> Option<Vec<(Move, f32)>> {
+) -> Option<Vec<(f32, bool)>> {
     let mut random = Level::Random.player(engine.settings());
     random.new_game(seed).ok()?;
-    engine.set_game(Game::new());
-    let (limits, mut moves) = (until(stop), Vec::with_capacity(64));
+    let (limits, mut labels) = (Limits::until(stop), Vec::with_capacity(ROWS_PER_GAME));
     while !engine.game().position().is_over() {
-        let best = engine
-            .hint(1, &limits, &mut |_| {})
-            .ok()?
-            .pop()
-            .filter(|_| !stop.is_stopped())?;
-        let mv = match moves.len() < random_moves && best.mv != Move::Pass {
+        let best = engine.hint(1, &limits, &mut |_| {}).ok()?.pop();
+        let best = best.filter(|_| !stop.is_stopped())?;
+        let is_random = labels.len() < random_moves && best.mv != Move::Pass;
+        let mv = match is_random {
             true => random.choose(engine.game(), &limits).ok()?.mv,
             false => best.mv,
         };
         engine.game_mut().play(mv).ok()?;
-        moves.push((mv, score_of(&best)));
+        labels.push((score_of(&best), is_random));
     }
-    Some(moves)
+    Some(labels)
 }
 
 /// The keyword arguments of `reversi_engine.read_positions`.
@@ -146,7 +154,7 @@ pub struct ReadOptions {
     color: Option<String>,
     years: Option<(u32, u32)>,
     reaches: Option<String>,
-    empties: (usize, usize),
+    empties: (u32, u32),
     unique: bool,
     encoding: Option<String>,
     skip_errors: bool,
@@ -171,72 +179,22 @@ impl ReadOptions {
     }
 }
 
-/// Collects the positions of records, and numbers their games in the order in which they appear.
-struct Collector<'a> {
-    options: &'a ReadOptions,
-    columns: Columns,
-    warnings: Vec<String>,
-    games: usize,
-    /// The numbers of the games that the positions of the current file name.
-    named_games: HashMap<String, usize>,
-    /// The boards so far, in canonical form, if repeats are to be dropped.
-    seen: HashSet<Position>,
-}
+/// The first few warnings, and the number of all of them.
+#[derive(Default)]
+struct Warnings(Vec<String>, usize);
 
-impl Collector<'_> {
-    fn read(
-        &mut self,
-        mut reader: Reader,
-        selection: &Selection,
-        stop: &Stop,
-    ) -> Result<(), ReadError> {
-        self.named_games.clear();
-        while !stop.is_stopped() {
-            let next = reader.next();
-            self.warnings
-                .extend(reader.warnings().iter().map(ToString::to_string));
-            match next {
-                None => break,
-                Some(Ok(record)) if selection.keeps(&record) => self.add(&record),
-                Some(Ok(_)) => {}
-                Some(Err(error)) if self.options.skip_errors => {
-                    self.warnings.push(error.to_string())
-                }
-                Some(Err(error)) => return Err(error),
-            }
-        }
-        Ok(())
+impl Warnings {
+    fn add(&mut self, warning: &impl ToString) {
+        self.1 += 1;
+        self.0
+            .extend((self.1 <= MAX_WARNINGS).then(|| warning.to_string()));
     }
 
-    fn add(&mut self, record: &Record) {
-        let game = match record.source_game() {
-            Some(name) => *self.named_games.entry(name).or_insert(self.games),
-            None => self.games,
-        };
-        self.games += usize::from(game == self.games);
-        let plies = record.game.plies();
-        let best = record.scores.iter().map(|&(_, score)| score).max();
-        let score = best
-            .filter(|_| plies.is_empty())
-            .map_or(f32::NAN, |it| it as f32);
-        let alone = plies
-            .is_empty()
-            .then(|| (record.game.start(), record.played));
-        let (min, max) = self.options.empties;
-        for (position, mv) in plies
-            .iter()
-            .map(|ply| (ply.before, Some(ply.mv)))
-            .chain(alone)
-        {
-            if (min..=max).contains(&position.empty_squares().len()) && self.is_new(position) {
-                self.columns.push(position, mv, score, record.label(), game);
-            }
+    fn into_messages(mut self) -> Vec<String> {
+        if let hidden @ 1.. = self.1 - self.0.len() {
+            self.0.push(format!("there were {hidden} more warnings"));
         }
-    }
-
-    fn is_new(&mut self, position: Position) -> bool {
-        let colorless = || crate::boards::decode(&encode(position)).unwrap_or(position);
-        !self.options.unique || self.seen.insert(colorless().canonical().0)
+        self.0
     }
 }
 
@@ -250,27 +208,31 @@ pub fn read_positions(
     let selection = options.selection()?;
     let encoding = options.encoding.as_deref().map(str::parse::<Encoding>);
     let encoding = encoding.transpose().map_err(value_error)?;
-    let mut collector = Collector {
-        options: &options,
-        columns: Columns::default(),
-        warnings: Vec::new(),
-        games: 0,
-        named_games: HashMap::new(),
-        seen: HashSet::new(),
-    };
-    let read = Batch::new(py, Some(1)).run_one(|stop| {
-        (paths.iter())
-            .try_for_each(|path| collector.read(Reader::open_as(path, encoding)?, &selection, stop))
-    });
-    read?.map_err(value_error)?;
-    let Collector {
-        columns,
-        mut warnings,
-        ..
-    } = collector;
-    if let hidden @ 1.. = warnings.len().saturating_sub(MAX_WARNINGS) {
-        warnings.truncate(MAX_WARNINGS);
-        warnings.push(format!("there were {hidden} more warnings"));
-    }
-    Ok((columns.into_arrays(py)?, warnings))
+    let extractor = Extractor::new(options.empties.0..=options.empties.1);
+    let mut extractor = extractor.unique(options.unique).keeping_passes(true);
+    let (mut columns, mut warnings) = (Columns::default(), Warnings::default());
+    Watch::run(py, None, 0, |watch| {
+        for path in &paths {
+            extractor.next_file();
+            let mut reader = Reader::open_as(path, encoding).map_err(value_error)?;
+            while !watch.stop.is_stopped() {
+                let next = reader.next();
+                reader.warnings().iter().for_each(|it| warnings.add(it));
+                match next {
+                    None => break,
+                    Some(Ok(record)) if selection.keeps(&record) => {
+                        for sample in extractor.samples(&record) {
+                            let score = sample.score.map_or(f32::NAN, |it| it as f32);
+                            columns.push(sample, score, false)?;
+                        }
+                    }
+                    Some(Ok(_)) => {}
+                    Some(Err(error)) if options.skip_errors => warnings.add(&error),
+                    Some(Err(error)) => return Err(value_error(error)),
+                }
+            }
+        }
+        Ok(())
+    })?;
+    Ok((columns.into_arrays(py)?, warnings.into_messages()))
 }

@@ -1,19 +1,14 @@
-//! One game and one engine, with squares as text. The comments here are the docstrings.
-
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+//! One game. The comments on the class and its methods are their docstrings.
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use reversi::{Choice, Color, EngineError, Level, Move, Reader, Settings, Stop};
+use pyo3::types::{PyBool, PyString};
+use reversi::{Color, Move, Position, Reader};
 
-use crate::batch::Batch;
-use crate::boards::encode;
-use crate::search::{score_of, until};
+use crate::arguments::as_position;
+use crate::boards::{action_of, encode, move_of, recolored};
 use crate::{picture, value_error};
-
-/// The level that scores moves for a level that does not count in discs.
-const FALLBACK_JUDGE: Level = Level::Trained(8);
 
 /// Reads moves, a position, or a record in any text format.
 pub fn parse_game(text: &str) -> Result<reversi::Game, String> {
@@ -34,23 +29,49 @@ pub fn parse_game(text: &str) -> Result<reversi::Game, String> {
 }
 
 /// One game. `text` may hold its moves so far, as in "f5d6", a position, or a whole record.
+///
+/// It may also be a board of shape (8, 8). `turn` is then the colour of the side to move, "black" by default.
 #[pyclass(module = "reversi_engine", eq)]
 #[derive(PartialEq)]
-pub struct Game(reversi::Game);
+pub struct Game(pub reversi::Game);
+
+impl Game {
+    fn legal(&self) -> impl Iterator<Item = Move> {
+        let position = self.0.position();
+        let squares = position.legal_moves();
+        let pass = (squares.is_empty() && position.must_pass()).then_some(Move::Pass);
+        squares.iter().map(Move::from).chain(pass)
+    }
+}
 
 #[pymethods]
 impl Game {
     #[new]
-    #[pyo3(signature = (text = ""))]
-    fn new(text: &str) -> PyResult<Self> {
-        parse_game(text).map(Self).map_err(value_error)
+    #[pyo3(signature = (text = None, turn = None), text_signature = "(text='', turn=None)")]
+    fn new(text: Option<&Bound<PyAny>>, turn: Option<&str>) -> PyResult<Self> {
+        let game = match text {
+            Some(board) if !board.is_instance_of::<PyString>() => {
+                let position = recolored(as_position(board)?, turn.unwrap_or("black"))?;
+                reversi::Game::from_position(position)
+            }
+            _ if turn.is_some() => return Err(value_error("turn is only for a board array")),
+            Some(text) => parse_game(text.extract()?).map_err(value_error)?,
+            None => reversi::Game::new(),
+        };
+        Ok(Self(game))
     }
 
-    /// Plays a square such as "f5", or "pass". A forced pass before a square may be left out.
-    fn play(&mut self, r#move: &str) -> PyResult<()> {
-        self.0
-            .play(r#move.parse().map_err(value_error)?)
-            .map_err(value_error)
+    /// Plays a square such as "f5", "pass", or an action number. A forced pass before a square may be left out.
+    fn play(&mut self, r#move: &Bound<PyAny>) -> PyResult<()> {
+        let mv = if let Ok(text) = r#move.cast::<PyString>() {
+            text.to_str()?.parse().map_err(value_error)?
+        } else if let (Ok(action), false) = (r#move.extract(), r#move.is_instance_of::<PyBool>()) {
+            move_of(action).map_err(value_error)?
+        } else {
+            let message = format!("a move is text or an action number, not {}", r#move.repr()?);
+            return Err(PyTypeError::new_err(message));
+        };
+        self.0.play(mv).map_err(value_error)
     }
 
     /// Takes back the last disc, and any passes after it.
@@ -60,10 +81,12 @@ impl Game {
 
     /// The legal moves: only "pass" when that is forced, and none when the game is over.
     fn legal_moves(&self) -> Vec<String> {
-        let position = self.0.position();
-        let squares = position.legal_moves().iter().map(Move::from);
-        let moves = squares.chain(position.must_pass().then_some(Move::Pass));
-        moves.map(|mv| mv.to_string()).collect()
+        self.legal().map(|mv| mv.to_string()).collect()
+    }
+
+    /// The same as action numbers.
+    fn legal_actions(&self) -> Vec<usize> {
+        self.legal().map(action_of).collect()
     }
 
     /// A copy that can be played on without changing this game.
@@ -79,6 +102,12 @@ impl Game {
             .iter()
             .map(|ply| ply.mv.to_string())
             .collect()
+    }
+
+    /// The same as action numbers.
+    #[getter]
+    fn actions(&self) -> Vec<usize> {
+        self.0.plies().iter().map(|ply| action_of(ply.mv)).collect()
     }
 
     /// "black" or "white".
@@ -119,18 +148,29 @@ impl Game {
         self.0.position().to_string()
     }
 
-    /// Lets `pickle` and `copy` rebuild the game.
-    fn __getnewargs__(&self) -> (String,) {
-        let moves = self.moves().join(" ");
-        (match (self.0.start(), moves.is_empty()) {
-            (reversi::Position::START, _) => moves,
-            (start, true) => start.to_string(),
-            (start, false) => format!("{start} moves {moves}"),
-        },)
+    /// Lets `pickle` and `copy` rebuild the game, even from a board that no file could hold.
+    fn __getstate__(&self) -> (String, Vec<String>) {
+        (self.0.start().to_string(), self.moves())
+    }
+
+    fn __setstate__(&mut self, state: (String, Vec<String>)) -> PyResult<()> {
+        let mut game = reversi::Game::from_position(state.0.parse().map_err(value_error)?);
+        for mv in state.1 {
+            game.play(mv.parse().map_err(value_error)?)
+                .map_err(value_error)?;
+        }
+        self.0 = game;
+        Ok(())
     }
 
     fn __repr__(&self) -> String {
-        format!("Game({:?})", self.__getnewargs__().0)
+        let moves = self.moves().join(" ");
+        let text = match (self.0.start(), moves.is_empty()) {
+            (Position::START, _) => moves,
+            (start, true) => start.to_string(),
+            (start, false) => format!("{start} moves {moves}"),
+        };
+        format!("Game({text:?})")
     }
 
     fn __str__(&self) -> String {
@@ -139,103 +179,5 @@ impl Game {
 
     fn _repr_svg_(&self) -> String {
         picture::svg(self.0.position())
-    }
-}
-
-/// A level as Python gives it.
-#[derive(FromPyObject)]
-enum LevelName {
-    Number(i64),
-    Name(String),
-}
-
-/// A player at a level from 1 to 60, or at a named one such as "easy", "skill-7" or "max".
-///
-/// Its searches release the GIL, stop on Ctrl-C, and leave the game as it is.
-#[pyclass(module = "reversi_engine", frozen)]
-pub struct Engine(Mutex<reversi::Engine>);
-
-impl Engine {
-    fn search<T: Send>(
-        &self,
-        game: &Bound<Game>,
-        search: impl FnOnce(&mut reversi::Engine, &Stop) -> Result<T, EngineError> + Send,
-    ) -> PyResult<T> {
-        let (batch, game) = (Batch::new(game.py(), Some(1)), game.try_borrow()?.0.clone());
-        let found = batch.run_one(|stop| {
-            let mut engine = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            // What it has learnt is kept only while the same game goes on.
-            if engine.game().start() != game.start()
-                || !game.plies().starts_with(engine.game().plies())
-            {
-                engine.new_game();
-            }
-            *engine.game_mut() = game;
-            search(&mut engine, stop)
-        });
-        found?.map_err(value_error)
-    }
-}
-
-fn scored(choice: &Choice) -> (String, f32) {
-    (choice.mv.to_string(), score_of(choice))
-}
-
-#[pymethods]
-impl Engine {
-    #[new]
-    #[pyo3(signature = (level = LevelName::Number(10), *, seed = None, threads = None, book = true))]
-    #[pyo3(text_signature = "(level=10, *, seed=None, threads=None, book=True)")]
-    fn new(
-        level: LevelName,
-        seed: Option<u64>,
-        threads: Option<usize>,
-        book: bool,
-    ) -> PyResult<Self> {
-        let level = match level {
-            LevelName::Number(number) => number.to_string().parse(),
-            LevelName::Name(name) => name.parse(),
-        };
-        let mut settings = Settings::default();
-        settings.seed = seed.unwrap_or(settings.seed);
-        // Several threads would keep a seed from repeating its games.
-        settings.threads = threads.or(seed.map(|_| 1)).unwrap_or(settings.threads);
-        settings.book = book;
-        settings.validate().map_err(value_error)?;
-        Ok(Self(Mutex::new(reversi::Engine::new(
-            level.map_err(value_error)?,
-            settings,
-        ))))
-    }
-
-    /// Its move for the side to move, which is "pass" when that is forced. `seconds` limits the time.
-    #[pyo3(signature = (game, *, seconds = None))]
-    fn choose(&self, game: &Bound<Game>, seconds: Option<f64>) -> PyResult<String> {
-        let movetime = seconds.map(Duration::try_from_secs_f64).transpose();
-        let movetime = movetime.map_err(|_| value_error("seconds must be a number from 0 up"))?;
-        self.search(game, |engine, stop| {
-            let mut limits = until(stop);
-            limits.movetime = movetime;
-            Ok(engine.choose(&limits)?.mv.to_string())
-        })
-    }
-
-    /// The best `count` moves, or all of them, best first, each with its score in discs.
-    #[pyo3(signature = (game, count = None))]
-    fn hint(&self, game: &Bound<Game>, count: Option<usize>) -> PyResult<Vec<(String, f32)>> {
-        self.search(game, |engine, stop| {
-            let judge = engine
-                .level()
-                .filter(|it| matches!(it, Level::Trained(_) | Level::Max));
-            let (judge, count) = (judge.unwrap_or(FALLBACK_JUDGE), count.unwrap_or(usize::MAX));
-            let ranked = engine.hint_by(judge, count, &until(stop), &mut |_| {})?;
-            Ok(ranked.iter().take(count).map(scored).collect())
-        })
-    }
-
-    /// The perfect move, and the final lead in discs that it gives the side to move.
-    fn solve(&self, game: &Bound<Game>) -> PyResult<(String, i32)> {
-        let (mv, score) = scored(&self.search(game, |engine, stop| engine.solve(stop))?);
-        Ok((mv, score as i32))
     }
 }

@@ -1,13 +1,17 @@
 //! The native half of the Python package. `reversi_engine` checks the types and shapes of its
 //! arguments, and this module checks their values and calls the library.
 
-mod batch;
+mod arguments;
 mod boards;
+mod contests;
 mod data;
+mod engine;
 mod game;
+mod memory;
 mod picture;
-mod rating;
+mod rules;
 mod search;
+mod watch;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -34,12 +38,24 @@ fn run_command(py: Python, program: PathBuf, args: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        boards::{legal, step},
+        arguments::level_name,
+        boards::action_named,
+        contests::{duel, rate},
         data::{read_positions, self_play},
-        game::{Engine, Game},
+        engine::Engine,
+        game::Game,
         picture::picture,
-        rating::RatingRun,
+        rules::{action_images, first_equal_rows, legal, result, step},
         run_command,
-        search::{score_moves, solve},
+        search::{choose, score_moves, solve},
     };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_THREADS: usize = reversi::Settings::MAX_THREADS;
+    #[pymodule_export]
+    const MAX_GAMES: u64 = reversi::Rater::MAX_GAMES;
+    #[pymodule_export]
+    const RATING_BATCH: u64 = reversi::Rater::BATCH_GAMES;
 }

@@ -1,11 +1,10 @@
 //! Draws a position as SVG, for notebooks.
 
-use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
-use reversi::{Color, Position, Square};
+use reversi::{Position, Square};
 
-use crate::boards::positions;
-use crate::value_error;
+use crate::arguments::as_position;
+use crate::boards::recolored;
 
 /// The side of a square, and the room for the coordinates.
 const CELL: usize = 30;
@@ -45,11 +44,9 @@ pub fn svg(position: Position) -> String {
     svg + "</svg>"
 }
 
-/// A batch of one board as text and as SVG, with the side to move in this colour.
+/// One board as text and as SVG, with the side to move in this colour.
 #[pyfunction]
-pub fn picture(boards: PyReadonlyArray3<i8>, turn: &str) -> PyResult<(String, String)> {
-    let (turn, read): (Color, _) = (turn.parse().map_err(value_error)?, positions(&boards)?[0]);
-    let [black, white] = [turn, !turn].map(|side| read.squares(side));
-    let position = Position::new(black, white, turn).unwrap_or(read);
+pub fn picture(board: &Bound<PyAny>, turn: &str) -> PyResult<(String, String)> {
+    let position = recolored(as_position(board)?, turn)?;
     Ok((position.diagram(), svg(position)))
 }

@@ -1,6 +1,7 @@
 """Data sets."""
 
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -68,3 +69,54 @@ def test_positions_keep_their_games_through_the_commands(command, tmp_path, to):
     solved = [json.loads(line) for line in command("solve", "set", "--json").stdout.splitlines()]
     assert [it["game"] for it in solved] == exported.game.tolist()
     assert [it["score"] for it in solved] == rv.solve(exported.boards).tolist()
+
+
+def test_the_random_moves_of_self_play_are_marked():
+    data = rv.self_play(20, 1, seed=1, random_moves=7)
+    ply = np.arange(len(data)) - np.searchsorted(data.game, data.game)
+    assert (data.random == (ply < 7)).all()
+    chosen = data[~data.random]
+    scores = rv.score_moves(chosen.boards, level=1)
+    assert (scores[np.arange(len(chosen)), chosen.actions] == np.nanmax(scores, axis=1)).all()
+
+
+def test_rows_are_picked_as_from_an_array():
+    data = rv.self_play(4, 1, seed=1)
+    for index in [slice(10), slice(None, None, -3), data.game < 3, [5, 0, 5], np.int64(-1), []]:
+        picked = data[index]
+        for name in data:
+            assert picked[name].tobytes() == data[name][index].tobytes() and len(picked[name]) == len(picked)
+    with pytest.raises(IndexError):
+        data[len(data)]
+    with pytest.raises(IndexError):
+        data[None]
+
+
+def test_a_data_set_that_was_stored_without_random_opens():
+    data = rv.self_play(1, 1, seed=1)
+    del vars(data)["random"]
+    for opened in [rv.Positions(**vars(data)), pickle.loads(pickle.dumps(data))]:
+        assert opened.random.tolist() == [False] * len(data) and len(opened[:3]) == 3
+
+
+@pytest.mark.parametrize(("seed", "fraction"), [(1, 0.1), (2, 0.5), (3, 0.9)])
+def test_a_split_has_no_position_on_both_sides_under_any_symmetry(seed, fraction):
+    data = rv.self_play(200, 1, seed=seed, random_moves=4)
+    train, test = data.split(fraction, seed=seed)
+    assert len(train) + len(test) == len(data) and len(test) / len(data) == pytest.approx(fraction, abs=0.02)
+    images = [np.rot90(boards, turns, (1, 2)) for boards in [test.boards, test.boards[:, ::-1]] for turns in range(4)]
+    assert {it.tobytes() for it in train.boards}.isdisjoint(it.tobytes() for it in np.vstack(images))
+    # What a test game leaves in the training set is there anyway, from a training game.
+    is_held_out = np.isin(train.game, test.game)
+    others = {it.tobytes() for k in range(8) for it in rv.transform(train.boards[~is_held_out], k)}
+    assert all(it.tobytes() in others for it in train.boards[is_held_out])
+    assert (data.split(fraction, seed=seed)[1].game == test.game).all()
+
+
+def test_a_split_that_cannot_be_made_is_refused():
+    data = rv.self_play(1, 1, seed=1)
+    for few in [data, data[:0]]:
+        with pytest.raises(ValueError, match="too few different games"):
+            few.split()
+    with pytest.raises(ValueError, match="between 0 and 1, not 10"):
+        data.split(10)

@@ -2,7 +2,10 @@
 
 import re
 import runpy
+from importlib.metadata import version
 from pathlib import Path
+
+from gymnasium.utils.env_checker import check_env
 
 import reversi_engine as rv
 
@@ -29,3 +32,9 @@ def test_the_guide_runs_and_its_model_learns(tmp_path):
     names = runpy.run_path(script)
     assert names["rating"].low > 400
     assert names["mcts_rating"].games == 32
+    assert names["duel"].low > 0
+    check_env(names["Reversi"](), skip_render_check=True)
+
+
+def test_the_version_is_the_commands(command):
+    assert command("--version").stdout.split()[1] == rv.__version__ == version("reversi-engine")

@@ -31,6 +31,8 @@ def test_ten_thousand_random_games_agree_with_open_spiel():
     results = [state.returns()[0] for state in states]
     assert (np.sign(boards.sum(axis=(1, 2))) * sign == results).all()
     assert (np.sign(rv.solve(boards)) * sign == results).all()
+    done, margin = rv.result(boards)
+    assert done.all() and (margin == rv.solve(boards)).all()
 
 
 def test_other_integer_types_and_layouts_work():
@@ -72,6 +74,18 @@ def with_square(value, dtype, row=2, count=3):
         (lambda: rv.legal(rv.start(1), threads=0), ValueError, "threads"),
         (lambda: rv.self_play(1.5), TypeError, "games must be an integer"),
         (lambda: rv.Game("f5f5"), ValueError, "f5 is already taken"),
+        (lambda: rv.step(rv.start(2), ["f5", "z9"]), ValueError, "row 1: .*z9"),
+        (lambda: rv.step(rv.start(1), [True]), TypeError, "integers"),
+        (lambda: rv.transform(rv.start(1), 8), ValueError, "k must be from 0 to 7, not 8"),
+        (lambda: rv.transform(rv.start(3), [1, 2]), ValueError, "one for each row"),
+        (lambda: rv.transform([3, 65], 1), ValueError, "row 1: the action 65"),
+        (lambda: rv.transform(np.zeros((2, 64)), 1), ValueError, r"shape \(2, 64\)"),
+        (lambda: rv.Game(rv.start(1)), ValueError, r"shape \(8, 8\), not \(1, 8, 8\)"),
+        (lambda: rv.Game("f5", turn="white"), ValueError, "only for a board"),
+        (lambda: rv.Game().play(65), ValueError, "not from 0 to 64"),
+        (lambda: rv.Game().play(19.0), TypeError, "text or an action number"),
+        (lambda: rv.Engine().choose("f5"), TypeError, r"Game\(text\)"),
+        (lambda: rv.agent(2.5), TypeError, "a number or a name"),
         (lambda: rv.Engine("strongest"), ValueError, "is not a level"),
     ],
 )
@@ -102,3 +116,48 @@ def test_a_board_shows_as_a_picture():
     assert repr(rv.Board(game.board, "white")) == str(game)
     circles = ElementTree.fromstring(game._repr_svg_()).findall("{*}circle")
     assert sorted(it.get("fill") for it in circles if it.get("r") == "12") == ["black"] * 4 + ["white"]
+
+
+def test_only_a_finished_game_has_a_result():
+    games = [rv.Game(moves) for moves in ["f5", "d3c3b3b2f5a3a1c1", "d3c3b3d2e1d6d7e3f4"]]
+    done, margin = rv.result([game.board for game in games])
+    assert (done.tolist(), margin.tolist()) == ([False, False, True], [0, 0, -64])
+
+
+def test_the_rules_commute_with_every_symmetry():
+    data = rv.self_play(20, 1, seed=1, random_moves=60)
+    assert (data.actions == rv.PASS).any()
+    for k in [*range(8), np.random.default_rng(1).integers(8, size=len(data))]:
+        boards, actions = rv.transform(data.boards, k), rv.transform(data.actions, k)
+        assert (rv.legal(boards) == rv.transform(rv.legal(data.boards), k)).all()
+        assert (rv.step(boards, actions) == rv.transform(rv.step(data.boards, data.actions), k)).all()
+        planes = np.stack([data.boards == 1, data.boards == -1], axis=1)
+        assert (rv.transform(planes, k)[:, 0] == (boards == 1)).all()
+
+
+def test_the_symmetries_are_numbered_as_documented():
+    board = np.arange(64).reshape(8, 8)
+    expected = [board, board[:, ::-1], board[::-1], board[::-1, ::-1], board.T]
+    expected += [np.rot90(board), np.rot90(board, -1), board[::-1, ::-1].T]
+    assert [rv.transform(board, k).tolist() for k in range(8)] == [it.tolist() for it in expected]
+    assert rv.transform([0, -1, rv.PASS], 1).tolist() == [7, -1, rv.PASS]
+
+
+def test_arrays_and_games_work_together():
+    data, game = rv.self_play(1, 1, seed=4, random_moves=60), rv.Game()
+    for board, action in zip(data.boards, data.actions, strict=True):
+        assert rv.Game(board, game.turn).position == game.position
+        assert game.legal_actions() == np.flatnonzero(rv.legal([board])).tolist()
+        game.play(action)
+        assert (rv.step([board], game.moves[-1:]) == game.board).all()
+    assert game.actions == data.actions.tolist()
+    board = data.boards[-8]
+    assert rv.Engine(4).solve(board) == rv.Engine(4).solve(rv.Game(board, "white"))
+
+
+def test_a_game_from_any_board_can_be_pickled():
+    for board in np.random.default_rng(1).integers(-1, 2, (50, 8, 8)):
+        game = rv.Game(board, "white")
+        for action in game.legal_actions()[:1]:
+            game.play(action)
+        assert pickle.loads(pickle.dumps(game)) == game

@@ -42,6 +42,10 @@ def test_scores_do_not_depend_on_the_threads_or_the_order():
         lambda: rv.score_moves(rv.start(5), level=60),
         lambda: rv.self_play(5, level=60),
         lambda: rv.Engine().solve(rv.Game()),
+        lambda: rv.solve(rv.start(1), threads=1),
+        lambda: rv.agent(60)(rv.start(3)),
+        lambda: rv.match(60, first_move),
+        lambda: rv.rate(60),
     ],
 )
 def test_ctrl_c_ends_a_search_during_which_other_threads_run(endless):
@@ -96,3 +100,31 @@ def test_an_agents_faults_reach_the_caller():
         rv.rate(lambda boards, mask: [27] * len(boards))
     with pytest.raises(ValueError, match="16 boards, but 1 actions from the agent"):
         rv.rate(lambda boards, mask: [19])
+
+
+def test_a_bound_is_not_given_as_a_rating():
+    rating = rv.rate(first_move, games=1, seed=1)
+    assert (rating.elo, rating.nearest) == (None, None) and [rating.low, rating.high].count(None) == 1
+    assert str(rating).startswith(("at most", "at least"))
+
+
+def test_a_progress_function_may_raise_or_search():
+    boards = rv.self_play(2, 1, seed=1).boards
+    with pytest.raises(ZeroDivisionError):
+        rv.score_moves(boards, level=60, progress=lambda done, total: 1 / 0)
+    inner = []
+    outer = rv.score_moves(boards, 8, threads=1, progress=lambda *_: inner.append(rv.score_moves(boards[:1], 8)))
+    np.testing.assert_array_equal(inner[0], outer[:1])
+
+
+def test_one_board_at_a_time_gets_the_scores_of_the_batch():
+    boards = rv.self_play(2, 2, seed=3).boards
+    for level in (1, 5):
+        singles = np.vstack([rv.score_moves(board[None], level) for board in boards])
+        np.testing.assert_array_equal(singles, rv.score_moves(boards, level))
+
+
+def test_the_hints_of_a_named_level_come_from_the_level_that_the_docstring_names():
+    game = rv.Game("f5d6c3")
+    assert "level 8 judges" in rv.Engine.hint.__doc__
+    assert rv.Engine("hard", seed=1).hint(game) == rv.Engine(8, seed=1).hint(game) != rv.Engine(2, seed=1).hint(game)

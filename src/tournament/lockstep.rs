@@ -13,13 +13,9 @@ use crate::engine::{Batch, Level, Player, Settings};
 use crate::notation::Record;
 use crate::search::{Limits, Stop};
 
-/// The mebibytes of table for a level that looks at most seven plies ahead, which is more than it
-/// ever uses. Hundreds of games may be open, and each reserves its whole table.
-const SHALLOW_HASH: usize = 8;
-
 /// A player of games that run in [`Lockstep`].
 pub enum Contender<'a> {
-    /// A level, which searches on one thread with the default settings.
+    /// A level, with the default settings. It searches each move on one thread, from an empty table.
     Level(Level),
     /// A name, and a function that chooses a move in each of several games. It runs on the calling
     /// thread, and is never asked to pass.
@@ -71,7 +67,10 @@ impl Lockstep {
             width: width.max(1),
             threads,
             stop,
-            settings: Settings::default().single_threaded(),
+            settings: Settings {
+                search_pool: Some(Default::default()),
+                ..Settings::default().single_threaded()
+            },
         }
     }
 
@@ -190,11 +189,7 @@ impl Lockstep {
     }
 
     fn level_seat(&self, level: Level, seed: u64) -> Seat {
-        let mut settings = self.settings.clone();
-        if !matches!(level, Level::Trained(8..) | Level::Max) {
-            settings.hash = SHALLOW_HASH;
-        }
-        let mut player = level.player(&settings);
+        let mut player = level.player(&self.settings);
         player.new_game(seed).expect("a level never fails");
         Seat::Level(player)
     }

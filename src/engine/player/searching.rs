@@ -1,5 +1,7 @@
 //! The levels that run the search: `hard`, `1` to `60` and `max`.
 
+use std::fmt;
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -14,6 +16,17 @@ pub(crate) const MAX_MOVETIME: Duration = Duration::from_secs(1);
 const FORCED_MOVETIME: Duration = Duration::from_millis(2);
 /// Pondering gives up after this, in case the opponent has gone home.
 const PONDER_TIME: Duration = Duration::from_secs(120);
+
+/// Searches that players with the same settings borrow for one move at a time. Hundreds of games
+/// then need no more tables than there are threads, but a player learns nothing from its last move.
+#[derive(Clone, Default)]
+pub(crate) struct SearchPool(Arc<Mutex<Vec<Search>>>);
+
+impl fmt::Debug for SearchPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SearchPool")
+    }
+}
 
 pub(super) struct SearchPlayer {
     level: Level,
@@ -37,6 +50,26 @@ impl SearchPlayer {
     fn search(&mut self) -> &mut Search {
         self.stop_pondering();
         self.search.get_or_insert_with(|| self.settings.search())
+    }
+
+    fn run(
+        &mut self,
+        position: Position,
+        plan: Plan,
+        limits: &Limits,
+        progress: Progress,
+    ) -> Vec<Choice> {
+        let Some(SearchPool(pool)) = &self.settings.search_pool else {
+            return self.search().run(position, plan, limits, progress);
+        };
+        let spare = pool.lock().ok().and_then(|mut spares| spares.pop());
+        let mut search = spare.unwrap_or_else(|| self.settings.search());
+        search.forget();
+        let choices = search.run(position, plan, limits, progress);
+        if let Ok(mut spares) = pool.lock() {
+            spares.push(search);
+        }
+        choices
     }
 
     fn stop_pondering(&mut self) {
@@ -99,7 +132,7 @@ impl SearchPlayer {
             variations,
             ..self.plan(position, &limits)
         };
-        let best = self.search().run(position, plan, &limits, progress).pop();
+        let best = self.run(position, plan, &limits, progress).pop();
         let choice = best.ok_or(Fault::Resign)?;
         if HAS_THREADS
             && self.settings.ponder
@@ -161,7 +194,7 @@ impl Player for SearchPlayer {
                 .map_or(Variations::EveryIteration, |_| Variations::LongIterations),
             ..self.plan(game.position(), &limits)
         };
-        self.search().run(game.position(), plan, &limits, progress)
+        self.run(game.position(), plan, &limits, progress)
     }
 
     fn forget(&mut self) {

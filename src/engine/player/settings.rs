@@ -2,6 +2,7 @@ use std::num::NonZero;
 use std::thread;
 
 use super::Level;
+use super::searching::SearchPool;
 use crate::board::Cpu;
 use crate::book::Book;
 use crate::eval::Weights;
@@ -39,6 +40,7 @@ pub struct Settings {
     /// The trained levels' evaluation.
     pub weights: Weights,
     pub(crate) tuning: Tuning,
+    pub(crate) search_pool: Option<SearchPool>,
 }
 
 /// A setting out of its range.
@@ -75,6 +77,7 @@ impl Settings {
             ponder: false,
             weights,
             tuning: Tuning::DEFAULT,
+            search_pool: None,
         }
     }
 
