@@ -7,9 +7,9 @@ use numpy::{Element, PyArray};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
-/// The bytes that must be left after a large allocation, for the weights, the threads and their
-/// engines.
-const MARGIN: usize = 64 << 20;
+/// The bytes that must be left after a large allocation, for the weights, the threads and a
+/// transposition table of the default size.
+const MARGIN: usize = 128 << 20;
 /// An array of fewer bytes than this hardly changes what is left.
 const LARGE: usize = 1 << 20;
 
