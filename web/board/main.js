@@ -30,6 +30,8 @@ function showPages() {
   const [play, opening] = [new PlayController(), new Latest()];
   /** @type {Page | undefined} */
   let current;
+  /** Once they are here, a change of page leaves no moment in which a click would be lost. @type {Record<string, Page> | undefined} */
+  let otherPages;
   listenToSquares((square) => current?.onSquare?.(square));
   listenToKeys(() => current?.keys ?? {});
   /** @param {string} name @param {URLSearchParams} query */
@@ -38,7 +40,7 @@ function showPages() {
     current?.leave?.();
     current = undefined;
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    const page = name === "play" ? play : (await unlessStale(loadOtherPages(), signal)).PAGES[name];
+    const page = name === "play" ? play : (otherPages ??= (await unlessStale(loadOtherPages(), signal)).PAGES)[name];
     if (byId(name).hidden) scrollTo(0, 0);
     for (const other of PAGE_NAMES) {
       byId(other).hidden = other !== name;

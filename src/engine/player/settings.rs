@@ -2,6 +2,7 @@ use std::num::NonZero;
 use std::thread;
 
 use super::Level;
+use super::searching::SearchPool;
 use crate::board::Cpu;
 use crate::book::Book;
 use crate::eval::Weights;
@@ -38,6 +39,7 @@ pub struct Settings {
     /// The trained levels' evaluation.
     pub weights: Weights,
     pub(crate) tuning: Tuning,
+    pub(crate) search_pool: Option<SearchPool>,
 }
 
 /// A setting out of its range.
@@ -53,7 +55,8 @@ pub enum SettingsError {
 }
 
 impl Settings {
-    pub(crate) const MAX_THREADS: usize = 256;
+    /// The most threads that can be asked for.
+    pub const MAX_THREADS: usize = 256;
     pub(crate) const MAX_HASH: usize = 65_536;
     /// Past this, more threads add little to one search.
     const MAX_DEFAULT_THREADS: usize = 16;
@@ -73,6 +76,7 @@ impl Settings {
             ponder: false,
             weights,
             tuning: Tuning::DEFAULT,
+            search_pool: None,
         }
     }
 
@@ -88,7 +92,8 @@ impl Settings {
     }
 
     /// The same settings with one thread for each search.
-    pub(crate) fn single_threaded(&self) -> Self {
+    #[must_use]
+    pub fn single_threaded(&self) -> Self {
         Self {
             threads: 1,
             ..self.clone()
