@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::board::{Color, Move, Score};
-use crate::engine::{Engine, EngineError, Level};
+use crate::engine::{Engine, EngineError};
 use crate::protocol::common::precision;
 use crate::search::{Choice, Limits};
 
@@ -15,8 +15,6 @@ pub(super) const RULE: &str =
 const FIGURES_WIDTH: usize = 53;
 /// Up to this depth, Edax shows a midgame search without a percentage.
 const MAX_PLAIN_DEPTH: u32 = 10;
-/// The level that scores moves for a player that does not count in discs.
-const FALLBACK_JUDGE: Level = Level::Trained(8);
 
 /// The best moves, with the scores in discs that the table needs.
 pub(super) fn hint_in_discs(
@@ -26,7 +24,7 @@ pub(super) fn hint_in_discs(
 ) -> Result<Vec<Choice>, EngineError> {
     match engine.level() {
         Some(level) if !level.is_trained() => {
-            engine.hint_by(FALLBACK_JUDGE, count, limits, &mut |_| {})
+            engine.hint_by(level.judge(), count, limits, &mut |_| {})
         }
         _ => engine.hint(count, limits, &mut |_| {}),
     }
