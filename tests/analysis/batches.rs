@@ -20,7 +20,10 @@ fn a_review_depends_neither_on_the_threads_nor_on_the_games_before_it() {
     assert_eq!(analyze("--threads 2 --game 2"), games[1..2]);
 
     let mut records = Reader::open(sandbox.path("games.txt")).unwrap();
-    let (mut analyst, mut shown) = (Analyst::new(Level::Trained(6), Settings::default()), 0);
+    let (mut analyst, mut shown) = (
+        Analyst::new(Level::Trained(6), Settings::default()).keeping_scores(true),
+        0,
+    );
     let analysis = analyst.analyze(records.nth(1).unwrap().unwrap(), |_| shown += 1);
     assert_eq!(shown, 60);
     for (number, review) in analysis.unwrap().moves.iter().enumerate() {

@@ -107,7 +107,7 @@ for (const backEnd of ["gui", "site"]) {
         await me.visitMove(label);
         await me.press("#play-on");
         await me.pick("on-level", "two");
-        await me.click("#on-go");
+        await me.page.$eval("#on-go", (it) => it.click());
         await me.page.waitForSelector("#play:not([hidden])");
         await me.see("#status", /^(Black|White) to move/);
         await me.play((await me.squares("legal"))[0]);

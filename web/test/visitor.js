@@ -63,9 +63,19 @@ export class Visitor {
 
   text = (selector) => this.page.$eval(selector, (it) => it.value ?? it.textContent);
   board = () => this.page.$eval("#board .board", (it) => it.dataset.board);
-  click = (selector) => this.page.click(selector);
   square = (name) => this.click(`#board button[aria-label^="${name},"]`);
   squares = (kind) => this.page.$$eval(`#board .square.${kind}`, (all) => all.map((it) => it.dataset.square));
+
+  /** Clicks an element once it is there to be clicked: its page may still be loading, or its list being drawn again. */
+  async click(selector) {
+    for (const deadline = Date.now() + 30_000; ; await new Promise((done) => setTimeout(done, 20))) {
+      try {
+        return await this.page.click(selector);
+      } catch (fault) {
+        if (Date.now() > deadline) throw fault;
+      }
+    }
+  }
 
   async keys(...names) {
     for (const name of names) await this.page.keyboard.press(name);
