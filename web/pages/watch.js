@@ -64,7 +64,7 @@ function fitBoards() {
   if (!boards.length) return;
   const area = byId("boards");
   const height = Math.max(innerHeight - (area.getBoundingClientRect().top + scrollY) - BOARD_GAP, innerHeight / 2);
-  const caption = boards[0].figure.offsetHeight - boards[0].figure.offsetWidth;
+  const caption = [...boards[0].figure.querySelectorAll("p")].reduce((sum, line) => sum + line.offsetHeight, 0);
   const share = (/** @type {number} */ length, /** @type {number} */ count) => (length + BOARD_GAP) / count - BOARD_GAP;
   const sizes = boards.map((_, at) => Math.min(share(area.clientWidth, at + 1), share(height, Math.ceil(boards.length / (at + 1))) - caption));
   area.style.setProperty("--size", `${Math.floor(Math.max(...sizes)) - 1}px`);
