@@ -41,7 +41,7 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// A value about whose error nothing special is known.
+    /// A value with the uncertainty of an ordinary position.
     #[inline(always)]
     pub fn plain(value: i32) -> Self {
         let uncertainty = Uncertainty::default();

@@ -119,7 +119,7 @@ tunables! {
     static_low_gap = 35 in 0..=100;
     /// The percent by which those margins grow with 32 more empty squares.
     static_stage = -16 in -100..=200;
-    /// The power of a position's uncertainty by which all those margins grow, in hundredths.
+    /// All those margins are multiplied by the position's relative error to this power, in hundredths.
     margin_uncertainty = 130 in 0..=250;
     /// The least depth at which a shallow search is tried.
     probcut_depth = 3 in 2..=99;
@@ -141,7 +141,7 @@ tunables! {
     lmr_max_deficit = 24 in 0..=128;
     /// The percent by which they count more with 32 more empty squares.
     lmr_stage = -71 in -100..=200;
-    /// The power of the uncertainty after the move by which they count less, in hundredths.
+    /// The shortfall is divided by the relative error after the move to this power, in hundredths.
     lmr_uncertainty = 130 in 0..=250;
     /// What a PV node adds.
     lmr_pv = -41 in -1000..=200;

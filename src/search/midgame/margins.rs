@@ -99,7 +99,7 @@ pub(crate) struct Margins {
     cells: Box<[Cell; 1 << CELL_BITS]>,
     /// The factor on the standard deviation, in 256ths, for each size of bound in discs.
     by_lead: [i32; 65],
-    /// The same for each uncertainty.
+    /// The factor on the standard deviation, in 256ths, for each uncertainty.
     by_uncertainty: [i32; Uncertainty::COUNT],
     /// The factor on a late move's shortfall, in 256ths, for each uncertainty.
     trust: [i32; Uncertainty::COUNT],
@@ -160,7 +160,7 @@ impl Margins {
         }
     }
 
-    /// What it counts for that a move's static value falls short by `deficit`.
+    /// Scales a move's shortfall below alpha, so that an uncertain static value counts for less.
     #[inline(always)]
     pub fn trusted(&self, deficit: i32, uncertainty: Uncertainty) -> i32 {
         (deficit * self.trust[uncertainty.index()]) >> 8
