@@ -15,8 +15,13 @@ use crate::board::kernel::Kernel;
 use crate::board::{Discs, Square};
 use crate::eval::{Estimate, Evaluation, ProbCutModel};
 
-/// The number of nodes between checks of the limits, which is some tens of microseconds.
-const POLL_INTERVAL: u64 = 2048;
+/// The number of nodes between checks of the limits, which is some tens of microseconds. Simulated
+/// cores take turns at each check, so they need more.
+const POLL_INTERVAL: u64 = if cfg!(feature = "simulate") {
+    128
+} else {
+    2048
+};
 
 /// The state that all threads share during one iteration.
 #[derive(Clone, Copy)]
@@ -150,8 +155,18 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
     }
 
     pub fn report_nodes(&mut self) {
-        self.context.control.count(self.nodes - self.counted);
-        self.counted = self.nodes;
+        let nodes = self.nodes - std::mem::replace(&mut self.counted, self.nodes);
+        #[cfg(feature = "simulate")]
+        let nodes = self.pool.simulation.spend(nodes);
+        self.context.control.count(nodes);
+    }
+
+    /// Lets simulated cores catch up with this one, before it does something that they can see.
+    pub fn synchronize(&mut self) {
+        if cfg!(feature = "simulate") {
+            self.report_nodes();
+            self.context.control.check();
+        }
     }
 
     /// Visits a leaf.

@@ -1,6 +1,8 @@
 //! Searching on several threads, with split points (Young Brothers Wait).
 
 pub(crate) mod resources;
+#[cfg(feature = "simulate")]
+mod simulation;
 mod split;
 pub(crate) mod split_point;
 pub(crate) mod thread_pool;

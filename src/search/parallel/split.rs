@@ -124,6 +124,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             best: Mutex::new(best),
             refuted: AtomicBool::new(false),
         });
+        self.synchronize();
         self.pool.offer(self.thread, &split);
         self.work_at(&split, node, 0);
         self.pool.withdraw(self.thread);
@@ -161,6 +162,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 #[inline(always)]
                 || self.search_move(node, split.task, candidate, searched, window),
             );
+            self.synchronize();
             if self.aborted {
                 // The search is over, or the node is: no thread need begin another move.
                 split.next.store(split.moves.len(), Relaxed);

@@ -12,6 +12,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use crossbeam_utils::CachePadded;
 
+#[cfg(feature = "simulate")]
+use super::simulation::Simulation;
 use super::split_point::SplitPoint;
 
 /// WebAssembly has no threads, so it searches on one and does not ponder.
@@ -38,6 +40,8 @@ pub(crate) struct ThreadPool {
     /// Counts the cut-offs that have made some thread's work useless.
     cutoffs: CachePadded<AtomicU64>,
     finished: AtomicBool,
+    #[cfg(feature = "simulate")]
+    pub simulation: Simulation,
 }
 
 impl ThreadPool {
@@ -61,9 +65,22 @@ impl ThreadPool {
         let Some(helpers) = helpers.filter(|_| HAS_THREADS) else {
             return lead(&pool);
         };
-        (pool.offers).resize_with(helpers.current_num_threads() + 1, CachePadded::default);
+        let threads = helpers.current_num_threads() + 1;
+        pool.offers.resize_with(threads, CachePadded::default);
+        #[cfg(feature = "simulate")]
+        let pool = Self {
+            simulation: Simulation::new(threads),
+            ..pool
+        };
         helpers.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, thread| help(&pool, thread.index() + 1));
+            scope.spawn_broadcast(|_, helper| {
+                let thread = helper.index() + 1;
+                #[cfg(feature = "simulate")]
+                let _core = pool.simulation.start(thread);
+                help(&pool, thread);
+            });
+            #[cfg(feature = "simulate")]
+            let _core = pool.simulation.start(0);
             let _finish = Finish(&pool);
             lead(&pool)
         })
@@ -97,6 +114,8 @@ impl ThreadPool {
     fn wake_idle(&self) {
         if self.idle.load(SeqCst) > 0 {
             self.events.fetch_add(1, SeqCst);
+            #[cfg(feature = "simulate")]
+            self.simulation.wake_idle();
             if *lock(&self.sleepers) > 0 {
                 self.wakeup.notify_all();
             }
@@ -137,6 +156,8 @@ impl ThreadPool {
             if done() {
                 break None;
             }
+            #[cfg(feature = "simulate")]
+            self.simulation.idle();
             attempts += 1;
             if attempts <= SPINS {
                 std::hint::spin_loop();

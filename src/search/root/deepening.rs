@@ -145,6 +145,9 @@ impl<K: Kernel> Deepening<'_, K> {
     /// Takes more memory into use, as far as the iteration needs it and the clock allows.
     fn make_room(&mut self, iteration: Iteration, is_decided: bool) {
         let (nodes, affordable) = (self.control.nodes(), self.control.affordable_bytes());
+        // A simulation counts the time, in which every thread has searched that many nodes.
+        #[cfg(feature = "simulate")]
+        let nodes = nodes * self.resources.locals.len() as u64;
         if !is_decided {
             let wanted = iteration.table_bytes(self.discs.empties(), nodes);
             (self.resources.table).grow(wanted.min(affordable), || self.control.check());
