@@ -343,7 +343,7 @@ fn lopsided_endings_get_the_scores_that_the_plain_solver_finds() {
 
 #[test]
 fn a_selective_search_with_depth_to_spare_is_exact_on_any_number_of_threads() {
-    for threads in [1, 2, 7] {
+    for threads in [1, 2, 7, 16] {
         let mut search = Search::new(Cpu::default(), threads, 4, Weights::default());
         for position in positions(15, 9).take(8) {
             search.forget();
@@ -352,5 +352,20 @@ fn a_selective_search_with_depth_to_spare_is_exact_on_any_number_of_threads() {
             let values = [selective, exact].map(|choice| choice.score.unwrap().value());
             assert_eq!(values[0], values[1], "{position}");
         }
+    }
+}
+
+/// Sixteen threads can afford every kind of speculation.
+#[test]
+fn speculation_changes_no_exact_score() {
+    let search = |threads| Search::new(Cpu::default(), threads, 4, Weights::default());
+    let (mut alone, mut many) = (search(1), search(16));
+    let goals = [(Goal::EXACT, 1), (Goal::EXACT, 3), (Goal::OUTCOME, 1)];
+    for (position, (goal, lines)) in positions(19, 4).zip(goals.repeat(2)) {
+        assert_eq!(
+            scored(&run(&mut many, position, goal, lines)),
+            scored(&run(&mut alone, position, goal, lines)),
+            "{position}"
+        );
     }
 }

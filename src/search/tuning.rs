@@ -237,7 +237,7 @@ tunables! {
     /// What each disc adds that the score has lost.
     clock_drop = 20 in 0..=400;
 
-    // Threads.
+    // Threads, chosen with `scripts/scaling.py`.
 
     /// The least depth at which a full-width node is shared.
     split_full_width = 5 in 2..=99;
@@ -245,14 +245,22 @@ tunables! {
     split_selective = 7 in 2..=99;
     /// The fewest empty squares at which the solver's node is shared.
     split_endgame = 14 in 13..=99;
-    /// From this many plies more, it is offered even if no thread is idle.
-    split_always = 2 in 0..=99;
-    /// The most helpers at a split point.
+    /// The most helpers at a node that is likely to be cut off, in a solve or a full-width search.
     split_helpers = 3 in 1..=255;
-    /// The most helpers at a cut node.
-    split_cut_helpers = 1 in 1..=255;
-    /// The plies by which a cut node seems smaller to a helper.
-    split_cut_risk = 4 in 0..=99;
+    /// The plies by which a selective cut node seems smaller to a helper.
+    split_selective_risk = 4 in 0..=99;
+    /// The same for the solver's cut node.
+    split_endgame_risk = 8 in 0..=99;
+    /// The plies by which a speculation on a PV node's later moves seems smaller: its doubt.
+    doubt_pv = 2 in 1..=999;
+    /// The doubt for a cut node's later moves.
+    doubt_cut = 6 in 1..=999;
+    /// The doubt for a solve's later moves, at the root or where all are expected to fail.
+    doubt_solve = 6 in 1..=999;
+    /// The doubt for the next iteration.
+    doubt_depth = 20 in 1..=999;
+    /// The most doubt that work may have in all, for each helper thread.
+    doubt_per_helper = 2 in 0..=99;
 }
 
 impl Tuning {

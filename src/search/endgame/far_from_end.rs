@@ -123,9 +123,15 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let mut best = Best::NONE;
         let is_deep =
             |entry: &Entry| entry.depth() as i32 * 100 >= empties as i32 * tuning.hint_depth();
-        let hint = entry
+        let mut hint = entry
             .filter(is_deep)
             .and_then(|entry| entry.best_among(moves));
+        let kind = match estimate > (alpha | 1) * DISC {
+            true => NodeType::Cut,
+            false => NodeType::All,
+        };
+        let task = Task::Endgame(empties, kind);
+        let shared_hint = hint.take_if(|_| self.shares_at_once(task));
         if let Some(index) = (list.candidates().iter()).position(|c| Some(c.square) == hint) {
             let candidate = list.remove(index);
             best.offer(candidate.square, self.endgame_move(node, candidate, alpha));
@@ -146,11 +152,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             };
             self.order_for_proof(node, list, depth.max(0) as u32, alpha);
         }
-        let kind = match estimate > (alpha | 1) * DISC {
-            true => NodeType::Cut,
-            false => NodeType::All,
-        };
-        let task = Task::Endgame(empties, kind);
+        list.promote(shared_hint);
         let searched = u32::from(best.square.is_some());
         best = self.search_moves(node, task, list, Window::above(alpha), (best, searched));
         best.value = best.value.max(ceiling);

@@ -238,7 +238,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         &mut self,
         node: &Node<E>,
         mut moves: u64,
-        hint: Option<Square>,
+        mut hint: Option<Square>,
         query: NodeQuery,
     ) -> Best {
         let NodeQuery {
@@ -256,6 +256,8 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             return best;
         }
         // The table's move is often enough, and then the others need not even be generated.
+        let task = Task::Selective(depth, kind);
+        let shared_hint = hint.take_if(|_| self.shares_at_once(task));
         if let Some(square) = hint {
             let candidate = Candidate::new(square, kernel.flips(node.discs, square), 0);
             best.offer(
@@ -293,6 +295,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             if let Some(spread) = futility
                 && let margin = self.margins.margin(spread, uncertainty).high.max(0)
                 && value + margin <= window.alpha
+                && Some(candidate.square) != shared_hint
                 && !self.is_nearly_wiped_out(child.own)
             {
                 ceiling = ceiling.max(value + margin * tuning.cut_return() / 100);
@@ -311,7 +314,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             list.add(candidate);
         }
         self.order_selective(node, &mut list);
-        let task = Task::Selective(depth, kind);
+        list.promote(shared_hint);
         best = self.search_moves(node, task, &mut list, window, (best, searched));
         best.value = best.value.max(ceiling);
         best

@@ -86,6 +86,16 @@ impl MoveList {
         self.0.swap_remove(index)
     }
 
+    /// Gives the move on this square the highest priority.
+    #[inline(always)]
+    pub fn promote(&mut self, square: Option<Square>) {
+        if let Some(square) = square
+            && let Some(candidate) = self.0.iter_mut().find(|it| it.square == square)
+        {
+            candidate.priority = i32::MAX >> 6;
+        }
+    }
+
     /// Most nodes need only their first move, so a full sort would be wasted.
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<Candidate> {

@@ -1,19 +1,21 @@
 //! Searches a node's moves, on several threads where that pays.
 //!
 //! The first move is searched alone ("young brothers wait"). The node then becomes a split point,
-//! from which its owner and any helpers take the other moves in order.
+//! from which its owner and any helpers take the other moves in order. At a node that is expected
+//! to need all of its moves, the others do not wait.
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
+use super::speculation::Speculation;
 use super::split_point::{SplitPoint, Task};
 use super::thread_pool::{Membership, lock};
 use crate::board::kernel::Kernel;
 use crate::eval::Evaluation;
 use crate::search::ordering::move_list::{Candidate, MoveList};
 use crate::search::searcher::{Node, Searcher};
-use crate::search::window::NodeType::Cut;
+use crate::search::window::NodeType::{All, Cut};
 use crate::search::window::{Best, Window};
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
@@ -36,7 +38,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 break;
             };
             let window = window.raised(best.value);
+            let speculation = match searched == 0 && self.shares_at_once(task) && list.len() > 0 {
+                true => self.speculate_on_siblings(node, task, list.sorted(), window),
+                false => Speculation::default(),
+            };
             let value = self.search_move(node, task, candidate, searched, window);
+            self.call_off(speculation);
             best.offer(candidate.square, value);
             searched += 1;
         }
@@ -66,6 +73,10 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 self.root_move(node, searched as usize);
                 window.alpha
             }
+            Task::RootGuess => {
+                self.root_guess(node, searched as usize);
+                window.alpha
+            }
         }
     }
 
@@ -77,20 +88,79 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             Task::FullWidth(depth) => depth as i32 - tuning.split_full_width(),
             Task::Selective(depth, _) => depth as i32 - tuning.split_selective(),
             Task::Endgame(empties, _) => empties as i32 - tuning.split_endgame(),
-            Task::Root => i32::MAX,
+            Task::Root | Task::RootGuess => i32::MAX,
         }
     }
 
-    /// Whether to offer the remaining moves. A small node is offered only if a thread is waiting.
+    /// Whether to offer the remaining moves.
     #[inline(always)]
     fn should_split(&self, task: Task, searched: u32) -> bool {
-        let (size, tuning) = (self.size(task), self.context.tuning);
-        // In a solve, the second move of a cut node is still likely to end it.
         let wait = match task {
+            Task::Selective(_, All) | Task::Endgame(_, All) if self.shares_at_once(task) => 0,
+            // In a solve, the second move of a cut node is still likely to end it.
             Task::Endgame(_, Cut) => 2,
             _ => 1,
         };
-        size >= 0 && searched >= wait && (size >= tuning.split_always() || self.pool.has_idle())
+        searched >= wait && self.size(task) >= 0
+    }
+
+    /// Whether other threads may begin on a node's later moves before its first is done. The node
+    /// must then list them all before it searches any.
+    #[inline(always)]
+    pub fn shares_at_once(&self, task: Task) -> bool {
+        self.pool.has_helpers()
+            && self.size(task) >= 0
+            && match task {
+                Task::Selective(_, All) => true,
+                Task::Endgame(_, All) => self.can_afford(self.context.tuning.doubt_solve()),
+                _ => self.sibling_doubt(task).is_some(),
+            }
+    }
+
+    /// The doubt that this thread's work will be needed.
+    #[inline(always)]
+    pub(super) fn doubt(&self) -> i32 {
+        self.split.as_ref().map_or(0, |split| split.doubt)
+    }
+
+    /// A split point below this thread's work, for the `moves` that follow `searched` others.
+    pub(super) fn split_point(
+        &self,
+        node: &Node<E>,
+        task: Task,
+        moves: &[Candidate],
+        window: Window,
+        searched: u32,
+    ) -> SplitPoint {
+        let tuning = self.context.tuning;
+        let (max_helpers, risk) = match task {
+            Task::Selective(_, Cut) => (usize::MAX, tuning.split_selective_risk()),
+            Task::Endgame(_, Cut) => (tuning.split_helpers() as usize, tuning.split_endgame_risk()),
+            Task::FullWidth(_) => (tuning.split_helpers() as usize, 0),
+            _ => (usize::MAX, 0),
+        };
+        SplitPoint {
+            parent: self.split.clone(),
+            discs: node.discs,
+            task,
+            window,
+            moves: moves.to_vec(),
+            searched,
+            size: self.size(task) - risk,
+            doubt: self.doubt(),
+            max_helpers,
+            next: AtomicUsize::new(0),
+            helpers: AtomicUsize::new(0),
+            best: Mutex::new(Best::NONE),
+            refuted: AtomicBool::new(false),
+        }
+    }
+
+    pub(super) fn offer(&mut self, split: SplitPoint) -> Arc<SplitPoint> {
+        let split = Arc::new(split);
+        self.synchronize();
+        self.pool.offer(self.thread, &split);
+        split
     }
 
     #[inline(never)]
@@ -102,30 +172,12 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         window: Window,
         (best, searched): (Best, u32),
     ) -> Best {
-        let tuning = self.context.tuning;
-        let (max_helpers, risk) = match task {
-            Task::Selective(_, Cut) | Task::Endgame(_, Cut) => {
-                (tuning.split_cut_helpers(), tuning.split_cut_risk())
-            }
-            _ => (tuning.split_helpers(), 0),
-        };
-        let split = Arc::new(SplitPoint {
-            parent: self.split.clone(),
-            discs: node.discs,
-            task,
-            window,
-            moves: moves.to_vec(),
-            searched,
-            size: self.size(task) - risk,
-            max_helpers: max_helpers as usize,
+        let split = self.offer(SplitPoint {
             // The owner searches the first move.
             next: AtomicUsize::new(1),
-            helpers: AtomicUsize::new(0),
             best: Mutex::new(best),
-            refuted: AtomicBool::new(false),
+            ..self.split_point(node, task, moves, window, searched)
         });
-        self.synchronize();
-        self.pool.offer(self.thread, &split);
         self.work_at(&split, node, 0);
         self.pool.withdraw(self.thread);
         self.help(Some(&split));

@@ -92,8 +92,8 @@ impl ThreadPool {
     }
 
     #[inline(always)]
-    pub fn has_idle(&self) -> bool {
-        self.idle.load(Relaxed) > 0
+    pub fn helpers(&self) -> usize {
+        self.offers.len().saturating_sub(1)
     }
 
     #[inline(always)]

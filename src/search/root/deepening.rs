@@ -63,7 +63,7 @@ impl<K: Kernel> Deepening<'_, K> {
         order.truncate(if is_decided { 1 } else { usize::MAX });
         let (mut instability, mut spent_on_proofs) = (Instability::default(), 0);
         let mut result: Option<(Iteration, Vec<RootMove>)> = None;
-        for iteration in iterations {
+        for (index, &iteration) in iterations.iter().enumerate() {
             if is_decided && iteration != last {
                 continue;
             }
@@ -74,7 +74,8 @@ impl<K: Kernel> Deepening<'_, K> {
                 order.iter_mut().for_each(RootMove::round_to_score);
             }
             self.make_room(iteration, is_decided);
-            let root_moves = with_evaluation!(self.iteration(iteration, &order));
+            let next = iterations.get(index + 1).copied();
+            let root_moves = with_evaluation!(self.iteration(iteration, next, &order));
             if root_moves.len() < order.len() {
                 return self.cut_short(result, iteration, &root_moves);
             }
@@ -194,9 +195,13 @@ impl<K: Kernel> Deepening<'_, K> {
         &self,
         eval: E,
         iteration: Iteration,
+        next_iteration: Option<Iteration>,
         order: &[RootMove],
     ) -> RootMoves {
-        let root = Root::new(self.discs, self.plan, iteration, order);
+        let root = Root {
+            next_iteration,
+            ..Root::new(self.discs, self.plan, iteration, order)
+        };
         let is_long = match iteration {
             Iteration::FullWidth(1) | Iteration::Selective(1) => false,
             Iteration::FullWidth(_) | Iteration::Selective(_) => {

@@ -1,5 +1,7 @@
 //! One iteration over the root's moves.
 
+use std::ops::Range;
+
 use crate::board::kernel::{Kernel, Scalar};
 use crate::eval::Evaluation;
 use crate::search::ordering::move_list::Candidate;
@@ -18,22 +20,44 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             #[inline(always)]
             || Node::<E>::new(root.discs),
         );
-        for index in 0..root.order.len() {
-            if self.aborted {
-                break;
-            }
-            if index == root.lines {
-                self.report_nodes();
-            }
-            if index >= root.lines && self.pool.has_helpers() {
-                let rest = root.order[index..].iter();
-                let rest: Vec<_> = rest.map(|it| Candidate::new(it.square, 0, 0)).collect();
-                let so_far = (Best::NONE, index as u32);
-                self.search_together(&node, Task::Root, &rest, Window::ALL, so_far);
-                break;
-            }
-            self.root_move(&node, index);
+        if !self.pool.has_helpers() {
+            self.root_moves(&node, 0..root.lines);
+            return self.root_moves(&node, root.lines..root.order.len());
         }
+        let candidate = |square| Candidate::new(square, Scalar.flips(root.discs, square), 0);
+        let moves: Vec<_> = root.order.iter().map(|it| candidate(it.square)).collect();
+        let deeper = self.speculate_on_depth(&node, &moves);
+        let siblings = self.speculate_on_root(&node, &moves);
+        self.root_moves(&node, 0..root.lines);
+        self.call_off(siblings);
+        if root.lines < moves.len() && !self.aborted {
+            let so_far = (Best::NONE, root.lines as u32);
+            self.search_together(&node, Task::Root, &moves[root.lines..], Window::ALL, so_far);
+        }
+        self.call_off(deeper);
+    }
+
+    fn root_moves(&mut self, node: &Node<E>, indexes: Range<usize>) {
+        for index in indexes {
+            if self.aborted {
+                return;
+            }
+            self.root_move(node, index);
+        }
+        self.report_nodes();
+    }
+
+    /// Tests the root move at `index` against the value that it had to reach in the last iteration.
+    pub fn root_guess(&mut self, node: &Node<E>, index: usize) {
+        let root = self.context.root;
+        let square = root.order[index].square;
+        let child = node.after(square, Scalar.flips(node.discs, square));
+        let guess = root.order[index.min(root.lines - 1)].value;
+        let bound = match root.iteration {
+            Iteration::Within([lower, upper]) => guess.clamp(lower, upper),
+            _ => guess,
+        };
+        self.root_test(&child, bound);
     }
 
     /// Searches the root move at `index`, and adds it to the ranking.

@@ -10,6 +10,7 @@ pub(crate) struct Root<'a> {
     pub discs: Discs,
     pub goal: Goal,
     pub iteration: Iteration,
+    pub next_iteration: Option<Iteration>,
     /// The moves, in the order of the last iteration.
     pub order: &'a [RootMove],
     /// How many of the best moves need an exact value (multi-PV).
@@ -25,6 +26,7 @@ impl<'a> Root<'a> {
             discs,
             goal: plan.goal,
             iteration,
+            next_iteration: None,
             order,
             lines,
             root_moves: Mutex::new(RootMoves::new(lines, break_ties)),
