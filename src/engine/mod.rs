@@ -2,11 +2,13 @@
 
 pub(crate) mod analysis;
 mod background;
+pub(crate) mod balanced;
 mod batch;
 #[cfg(feature = "cli")]
 pub(crate) mod bench;
 pub(crate) mod book_search;
 pub(crate) mod player;
+pub(crate) mod practice;
 mod time_limit;
 
 use std::time::Duration;
@@ -49,7 +51,7 @@ pub struct Engine {
     settings: Settings,
     /// The games and players begun since the seed was set. Each gets its own derived seed.
     games: u64,
-    /// The random squares that have been picked since the seed was set.
+    /// The generators that [`random`](Self::random) has given since the seed was set.
     picks: u64,
     /// Whether the player has been told of the current game.
     player_ready: bool,
@@ -348,8 +350,13 @@ impl Engine {
 
     /// Picks one of these squares at random, for a move that no player can evaluate.
     pub(crate) fn pick(&mut self, squares: Bitboard) -> Option<Square> {
+        self.random().pick(squares)
+    }
+
+    /// A new generator, which depends on the seed and leaves the player's own alone.
+    pub(crate) fn random(&mut self) -> Random {
         self.picks += 1;
-        Random::new(derive_seed(!self.settings.seed, self.picks)).pick(squares)
+        Random::new(derive_seed(!self.settings.seed, self.picks))
     }
 
     fn prepare_player(&mut self) -> Result<(), Fault> {

@@ -47,6 +47,8 @@ pub struct Record {
     pub(crate) comment: Option<String>,
     /// The note for each ply, up to the last ply that has one.
     pub(crate) notes: Option<Vec<Note>>,
+    /// The number of [imposed moves](Self::imposed_moves), where the notes do not tell it.
+    pub(crate) imposed: Option<usize>,
     /// Other lines of play, each with only its moves from the start, its notes and its comment.
     pub(crate) variations: Vec<Record>,
     /// If this is a position from a game, the move that was played in it.
@@ -131,9 +133,23 @@ impl Record {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn name(&self, side: Color) -> &str {
         [&self.black, &self.white][side as usize]
+    }
+
+    /// The number of moves at the start that the players were given, such as a match's opening.
+    pub(crate) fn imposed_moves(&self) -> usize {
+        self.imposed.unwrap_or_else(|| self.moves_before_clock())
+    }
+
+    /// The number of moves without notes, if they come first and all the later ones are timed.
+    pub(super) fn moves_before_clock(&self) -> usize {
+        let plies = self.game.plies().iter().enumerate();
+        let placed = plies.filter(|(_, ply)| ply.mv != Move::Pass);
+        let notes = placed.map(|(number, _)| self.note(number));
+        let first = notes.clone().position(|note| *note != Note::EMPTY);
+        let is_timed = |&first: &usize| notes.skip(first).all(|note| note.time.is_some());
+        first.filter(is_timed).unwrap_or(0)
     }
 
     /// Black's and White's clocks as they stand after the last move.

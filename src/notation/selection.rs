@@ -100,10 +100,14 @@ impl Selection {
 
     /// The names in a record that match the wanted player's.
     pub(crate) fn players_in<'a>(&self, record: &'a Record) -> impl Iterator<Item = &'a str> {
-        let sides = [(Color::Black, &record.black), (Color::White, &record.white)];
-        sides.into_iter().filter_map(|(side, name)| {
-            let (wanted, color) = self.player.as_ref()?;
-            (color.is_none_or(|it| it == side) && is_called(name, wanted)).then_some(name.as_str())
+        let sides = [Color::Black, Color::White].into_iter();
+        (sides.filter(|&side| self.has_side(record, side))).map(|side| record.name(side))
+    }
+
+    /// Whether a player is wanted, and had this side.
+    pub(crate) fn has_side(&self, record: &Record, side: Color) -> bool {
+        self.player.as_ref().is_some_and(|(wanted, color)| {
+            color.is_none_or(|it| it == side) && is_called(record.name(side), wanted)
         })
     }
 }

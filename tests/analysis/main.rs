@@ -4,7 +4,9 @@
 mod batches;
 #[path = "../common/mod.rs"]
 pub mod common;
+mod mistakes;
 mod page;
+mod verdicts;
 
 use common::{END, Outcome, PASS, WIPE, json_lines, run};
 use serde_json::{Value, json};

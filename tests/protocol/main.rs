@@ -21,5 +21,6 @@ mod native;
 mod nboard;
 mod own_player;
 mod peer;
+mod practice;
 mod robustness;
 mod ugi;

@@ -76,7 +76,7 @@ fn every_command_in_help_is_shown_in_an_exchange() {
     let help = script(&[], "help\n");
     let names = help.iter().filter_map(|line| line.split(' ').nth(1));
     let names: Vec<_> = names.filter(|&name| name != "LIMITS").collect();
-    assert_eq!(names.len(), 33);
+    assert_eq!(names.len(), 36);
     let shown = exchanges(PROTOCOL).concat();
     for name in names {
         let sends_it = |line: &&str| line.split(' ').take(2).eq([">", name]);

@@ -3,7 +3,7 @@
 use super::review::{Best, Review, round_to_hundredths};
 use crate::board::{Move, Score};
 use crate::book::BookMove;
-use crate::engine::player::MAX_MOVETIME;
+use crate::engine::player::{MAX_MOVETIME, PERFECT, solves};
 use crate::engine::{Engine, EngineError, Level};
 use crate::search::{Choice, Limits, Stop};
 
@@ -13,6 +13,26 @@ const BOOK_TOLERANCE: f32 = 1.0;
 /// This level solves from 24 empty squares, which takes a second or so.
 const CONFIRMING_LEVEL: u8 = 18;
 const SOLVED_EMPTIES: usize = 24;
+/// `max` hardly ever proves a score in its second with more empty squares.
+const MAX_PROVEN_EMPTIES: usize = 28;
+
+/// The level that has the last word on what looks like a mistake.
+fn confirming_level(level: Level) -> Level {
+    Level::Trained(match level {
+        Level::Trained(depth) => {
+            CONFIRMING_LEVEL.clamp(depth.saturating_add(4), depth.saturating_add(8))
+        }
+        _ => CONFIRMING_LEVEL,
+    })
+}
+
+/// Whether a review at this level proves some scores with this many empty squares, but not all.
+pub(super) fn sometimes_proves(level: Level, empties: usize) -> bool {
+    match level {
+        Level::Max => empties <= MAX_PROVEN_EMPTIES,
+        _ => solves(confirming_level(level), empties as u32) && !solves(level, empties as u32),
+    }
+}
 
 pub(crate) struct Judge<'a> {
     /// The engine, whose game is at the position before the move.
@@ -22,6 +42,10 @@ pub(crate) struct Judge<'a> {
     pub scores_all: bool,
     /// Whether to fill in [`Best::scores`].
     pub keeps_scores: bool,
+    /// Whether to solve wherever a confirming search would, as is due after a proven score.
+    pub proves: bool,
+    /// Whether the move was given to its player, so that there is no mistake to confirm.
+    pub is_imposed: bool,
     pub stop: Stop,
 }
 
@@ -31,28 +55,20 @@ impl Judge<'_> {
     pub fn review(&mut self, mv: Move, book: &[BookMove]) -> Result<Review, EngineError> {
         let position = self.engine.game().position();
         position.play(mv).map_err(EngineError::Illegal)?;
-        let first = self.compare(
-            mv,
-            book,
-            self.level,
-            self.scores_all,
-            Limits::until(&self.stop),
-        )?;
+        let mut limits = Limits::until(&self.stop);
+        if let Some(solver) = self.solver() {
+            return self.compare(mv, book, solver, self.keeps_scores, limits);
+        }
+        let first = self.compare(mv, book, self.level, self.scores_all, limits.clone())?;
         if first.mark().is_empty() || first.is_exact() {
             return Ok(first);
         }
-        let mut limits = Limits::until(&self.stop);
         let level = match self.level {
-            Level::Trained(depth) => {
-                let deeper =
-                    CONFIRMING_LEVEL.clamp(depth.saturating_add(4), depth.saturating_add(8));
-                Level::Trained(deeper)
-            }
-            Level::Max if position.empty_squares().len() > SOLVED_EMPTIES => {
+            Level::Max if first.empties > SOLVED_EMPTIES => {
                 limits.movetime = Some(2 * MAX_MOVETIME);
                 Level::Max
             }
-            _ => Level::Trained(CONFIRMING_LEVEL),
+            level => confirming_level(level),
         };
         self.compare(mv, book, level, self.keeps_scores, limits)
     }
@@ -60,8 +76,19 @@ impl Judge<'_> {
     /// The best move in the position.
     pub fn best(&mut self) -> Result<Best, EngineError> {
         let count = if self.keeps_scores { usize::MAX } else { 1 };
-        let ranked = self.rank(self.level, count, &Limits::until(&self.stop))?;
+        let level = self.solver().unwrap_or(self.level);
+        let ranked = self.rank(level, count, &Limits::until(&self.stop))?;
         Ok(self.describe(&ranked[0], &ranked))
+    }
+
+    /// The level that solves the position, if the judge's own may fail to give a proof that is due.
+    fn solver(&self) -> Option<Level> {
+        (self.proves && sometimes_proves(self.level, self.empties()))
+            .then_some(Level::Trained(PERFECT as u8))
+    }
+
+    fn empties(&self) -> usize {
+        self.engine.game().position().empty_squares().len()
     }
 
     /// One search scores both moves, so that the loss is not the noise between two searches.
@@ -89,6 +116,8 @@ impl Judge<'_> {
         Ok(Review {
             mv,
             in_book: in_book.is_some(),
+            is_imposed: self.is_imposed,
+            empties: self.empties(),
             score: score(played),
             best: self.describe(if is_best { played } else { &ranked[0] }, &ranked),
         })

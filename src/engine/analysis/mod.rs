@@ -3,19 +3,25 @@
 mod accuracy;
 mod judge;
 mod review;
+mod steps;
 
 pub use self::accuracy::Accuracy;
 pub(crate) use self::judge::Judge;
 pub use self::review::{Best, Review};
+use self::steps::{Step, runs};
 use super::player::{Level, Settings};
 use super::{Batch, Engine};
-use crate::board::{Color, Move};
+use crate::board::{Color, Game};
 use crate::book::{Book, BookError, opening_name};
-use crate::notation::Record;
+use crate::notation::{Record, Selection};
 use crate::search::Stop;
 
 /// The level that judges unless the user names another.
 pub(crate) const DEFAULT_LEVEL: Level = Level::Trained(10);
+
+/// The parts of a game, each of 20 moves. The endgame is the last 20 empty squares.
+pub(crate) const PHASES: [&str; 3] = ["opening", "midgame", "endgame"];
+const PHASE_MOVES: usize = 20;
 
 /// A game, with a review of each move.
 #[derive(Clone, Debug)]
@@ -37,16 +43,27 @@ impl Analysis {
         self.record.game.positions().rev().find_map(opening_name)
     }
 
-    /// How well one side played.
+    /// How well one side played the moves that it chose.
     pub fn accuracy(&self, color: Color) -> Accuracy {
-        let own = self.moves.iter().filter(|mv| mv.best.color == color);
-        own.map(Accuracy::of)
-            .fold(Accuracy::default(), Accuracy::plus)
+        let phases = self.accuracy_by_phase(color).into_iter();
+        phases.fold(Accuracy::default(), Accuracy::plus)
+    }
+
+    /// The same for each of the [`PHASES`].
+    pub(crate) fn accuracy_by_phase(&self, color: Color) -> [Accuracy; PHASES.len()] {
+        let mut phases = [Accuracy::default(); PHASES.len()];
+        let own = self.moves.iter().filter(|it| it.best.color == color);
+        for review in own.filter(|it| !it.is_imposed) {
+            let later_phases = (review.empties - 1) / PHASE_MOVES;
+            let phase = &mut phases[(PHASES.len() - 1).saturating_sub(later_phases)];
+            *phase = phase.plus(Accuracy::of(review));
+        }
+        phases
     }
 }
 
-/// Reviews games, as `reversi analyze` does. Each move is a job of a [`Batch`], so even one game
-/// uses every thread, and the scores do not depend on their number.
+/// Reviews games, as `reversi analyze` does. Nearly every move is a job of a [`Batch`], so even
+/// one game uses every thread, and the scores do not depend on their number.
 ///
 /// ```
 /// use reversi::{Analyst, Color, Game, Level, Record, Settings};
@@ -66,13 +83,15 @@ pub struct Analyst {
     book: Option<Book>,
     level: Level,
     keeps_scores: bool,
+    /// Names the player whose moves are wanted, if the others' are not.
+    only: Option<Selection>,
 }
 
-/// A part of a game's analysis, as a job and then as its result.
-enum Part<GameEnd, OneMove> {
-    /// What to play where the record stops. It comes first, and brings the record with it.
-    End(Box<Record>, GameEnd),
-    Move(OneMove),
+/// What a [`Step`] finds.
+enum Finding {
+    Move(Review),
+    /// What to play where the record stops. It is a game's last finding.
+    End(Option<Best>),
 }
 
 impl Analyst {
@@ -84,6 +103,7 @@ impl Analyst {
             book,
             level,
             keeps_scores: false,
+            only: None,
         }
     }
 
@@ -91,6 +111,13 @@ impl Analyst {
     #[must_use]
     pub fn keeping_scores(mut self, keeps: bool) -> Self {
         self.keeps_scores = keeps;
+        self
+    }
+
+    /// Saves the time for the other players' moves, most of which an analysis then lacks.
+    #[cfg(feature = "cli")]
+    pub(crate) fn only_for(mut self, player: Option<Selection>) -> Self {
+        self.only = player;
         self
     }
 
@@ -119,72 +146,73 @@ impl Analyst {
         mut deliver: impl FnMut(Analysis) -> Result<(), E>,
     ) -> Result<(), E> {
         let jobs = records.flat_map(|record| {
-            let placed = record
-                .game
-                .plies()
-                .iter()
-                .filter(|ply| ply.mv != Move::Pass);
-            let moves: Vec<_> = placed.map(|ply| (ply.before, Part::Move(ply.mv))).collect();
-            let end = record.game.position();
-            let end = (
-                end.play(Move::Pass).unwrap_or(end),
-                Part::End(record.into(), ()),
-            );
-            [end].into_iter().chain(moves)
+            let runs = runs(&record, self.level, self.only.as_ref());
+            // A game's first job brings the record with it.
+            let mut record = Some(Box::new(record));
+            (runs.into_iter()).map(move |run| (run[0].position, (record.take(), run)))
         });
-        let work = |engine: &mut Engine, job| match job {
-            // A level fails only when the game is over.
-            Part::End(record, ()) => Part::End(record, self.judge(engine, stop).best().ok()),
-            Part::Move(mv) => Part::Move(self.review(engine, mv, stop)),
+        let work = |engine: &mut Engine, (record, run): (Option<Box<Record>>, Vec<Step>)| {
+            (record, self.follow(engine, &run, stop))
         };
         let mut current = None;
-        self.batch.search(jobs, stop, work, |part| {
-            let analysis = match part {
-                Part::End(record, next) => Analysis {
-                    record: *record,
+        self.batch.search(jobs, stop, work, |(record, findings)| {
+            let mut analysis = current.take().unwrap_or_else(|| {
+                let begun = Analysis {
+                    record: *record.expect("a game's record comes first"),
                     level: self.level,
                     moves: Vec::new(),
-                    next,
-                },
-                Part::Move(review) => {
-                    let mut analysis: Analysis = current.take().expect("its record came first");
-                    analysis
-                        .moves
-                        .push(review?.expect("a level ranks every legal move"));
-                    analysis
+                    next: None,
+                };
+                progress(&begun);
+                begun
+            });
+            for finding in findings? {
+                match finding {
+                    Finding::Move(review) => analysis.moves.push(review),
+                    Finding::End(next) => return deliver(Analysis { next, ..analysis }),
                 }
-            };
-            progress(&analysis);
-            if analysis.moves.len() == analysis.record.game.squares().count() {
-                return deliver(analysis);
+                progress(&analysis);
             }
             current = Some(analysis);
             Ok(())
         })
     }
 
-    /// Only a search that is stopped can give no review.
-    fn review(
+    /// Takes some steps in turn. Once a move's score is proven, the later ones are too.
+    fn follow(
         &self,
         engine: &mut Engine,
-        mv: Move,
+        run: &[Step],
         stop: &Stop,
-    ) -> Result<Option<Review>, BookError> {
-        let book = self
-            .book
-            .as_ref()
-            .map(|book| book.moves(engine.game().position()));
-        let book = book.transpose()?.unwrap_or_default();
-        Ok(self.judge(engine, stop).review(mv, &book).ok())
-    }
-
-    fn judge<'a>(&self, engine: &'a mut Engine, stop: &Stop) -> Judge<'a> {
-        Judge {
-            engine,
-            level: self.level,
-            scores_all: true,
-            keeps_scores: self.keeps_scores,
-            stop: stop.clone(),
+    ) -> Result<Vec<Finding>, BookError> {
+        let (mut findings, mut proves) = (Vec::new(), false);
+        for step in run {
+            if !findings.is_empty() {
+                engine.set_game(Game::from_position(step.position));
+            }
+            let mut judge = Judge {
+                engine,
+                level: self.level,
+                scores_all: true,
+                keeps_scores: self.keeps_scores,
+                proves,
+                is_imposed: step.is_imposed,
+                stop: stop.clone(),
+            };
+            let Some(mv) = step.mv else {
+                // A level fails only when the game is over.
+                let next = self.only.is_none().then(|| judge.best().ok());
+                findings.push(Finding::End(next.flatten()));
+                break;
+            };
+            let book = self.book.as_ref().map(|book| book.moves(step.position));
+            // Only a search that is stopped gives no review, and its job is not delivered.
+            let Ok(review) = judge.review(mv, &book.transpose()?.unwrap_or_default()) else {
+                break;
+            };
+            proves |= review.score.is_exact();
+            findings.push(Finding::Move(review));
         }
+        Ok(findings)
     }
 }

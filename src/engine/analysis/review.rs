@@ -1,12 +1,16 @@
 //! The verdict on one move: its score, the best move's score, and the loss between them.
 
-use crate::board::{Color, Move, Score};
+use crate::board::{Color, Move, Outcome, Score};
 
 /// Losses from this many discs stand clear of the noise in a midgame search.
 const MISTAKE: f32 = 4.0;
 
 /// Losses from this many discs decide most games between equals.
 const BLUNDER: f32 = 10.0;
+
+/// A move that loses no more is about as good as the best. It is the least by which proven scores
+/// differ.
+const TOLERANCE: f32 = 2.0;
 
 /// The best move in a position.
 #[derive(Clone, Debug)]
@@ -36,6 +40,11 @@ pub struct Review {
     pub best: Best,
     /// Whether the opening book has the move. One that it scores within a disc of its best counts as best.
     pub in_book: bool,
+    /// Whether the move is part of an opening that the players were given. It then has no mark, and
+    /// is left out of their [`Accuracy`](super::Accuracy).
+    pub is_imposed: bool,
+    /// The empty squares before the move.
+    pub(crate) empties: usize,
 }
 
 impl Review {
@@ -53,6 +62,8 @@ impl Review {
             score,
             best,
             in_book: false,
+            is_imposed: false,
+            empties: 0,
         }
     }
 
@@ -73,11 +84,24 @@ impl Review {
         self.score.is_exact() && self.best.score.is_exact()
     }
 
-    /// `?` for a mistake and `??` for a blunder.
+    /// Whether it is proven that the player turned a win into a draw or a loss, or a draw into a loss.
+    pub fn changes_result(&self) -> bool {
+        matches!((self.score, self.best.score), (Score::Exact(own), Score::Exact(best))
+            if Outcome::of(own) < Outcome::of(best) && !self.is_imposed)
+    }
+
+    /// Whether the move is about as good as the best one.
+    pub(crate) fn is_good(&self) -> bool {
+        !self.changes_result() && self.loss().is_none_or(|loss| loss <= TOLERANCE)
+    }
+
+    /// `?` for a mistake and `??` for a blunder. A move that changes the result is at least a mistake.
     pub fn mark(&self) -> &'static str {
         match self.loss() {
+            _ if self.is_imposed => "",
             Some(BLUNDER..) => "??",
             Some(MISTAKE..) => "?",
+            _ if self.changes_result() => "?",
             _ => "",
         }
     }
@@ -104,6 +128,21 @@ mod tests {
     fn marks_begin_at_4_and_10_discs() {
         let mark = |loss: f32| review(Score::Discs(1.1 - loss), Score::Discs(1.1)).mark();
         assert_eq!([3.99, 4.0, 9.99, 10.0].map(mark), ["", "?", "?", "??"]);
+    }
+
+    #[test]
+    fn a_small_loss_is_marked_only_if_it_is_proven_to_change_the_result() {
+        let proven = |(own, best)| review(Score::Exact(own), Score::Exact(best));
+        let reviews = [(0, 2), (-2, 0), (2, 4), (-4, -2), (-6, 4)].map(proven);
+        assert_eq!(
+            reviews.each_ref().map(Review::mark),
+            ["?", "?", "", "", "??"]
+        );
+        assert_eq!(
+            reviews.each_ref().map(Review::is_good),
+            [false, false, true, true, false]
+        );
+        assert_eq!(review(Score::Discs(-1.0), Score::Discs(1.0)).mark(), "");
     }
 
     #[test]

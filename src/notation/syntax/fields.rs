@@ -285,6 +285,7 @@ impl RecordFields {
             variations: played.variations,
             scores: played.scores,
             notes: played.notes,
+            imposed: played.imposed,
             played: self.record.played.or(played.played),
             ..self.record
         };

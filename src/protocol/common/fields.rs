@@ -18,7 +18,7 @@ pub(crate) fn search_fields(choice: &Choice, time: Duration) -> String {
         time.as_millis(),
         choice.is_exact(),
         optional_fields(choice),
-        pv_field(choice),
+        pv_field(&choice.pv),
     )
 }
 
@@ -30,7 +30,7 @@ pub(crate) fn say_ranking(out: &mut Outbox, choices: &[Choice], time: Duration) 
             "info rank={rank} move={} score={} pv={} depth={} exact={}{} of={} nodes={} time={}",
             choice.mv,
             whole_score(choice),
-            pv_field(choice),
+            pv_field(&choice.pv),
             choice.depth,
             choice.is_exact(),
             optional_fields(choice),
@@ -68,7 +68,7 @@ fn optional_fields(choice: &Choice) -> String {
     fields
 }
 
-fn pv_field(choice: &Choice) -> String {
-    let moves: Vec<_> = choice.pv.iter().map(Move::to_string).collect();
+pub(crate) fn pv_field(line: &[Move]) -> String {
+    let moves: Vec<_> = line.iter().map(Move::to_string).collect();
     moves.join(",")
 }

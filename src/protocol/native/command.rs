@@ -1,11 +1,13 @@
 //! Lines of the native protocol, as typed commands.
 
 use super::indexes::Select;
+use super::practice::Generated;
 use super::records::UploadCommand;
 use crate::board::{Color, Game, Move, ParseError, Score};
 use crate::engine::Level;
 use crate::engine::analysis::{Accuracy, DEFAULT_LEVEL, Review};
 use crate::engine::player::{Setting, switch};
+use crate::engine::practice::ENDGAME_EMPTIES;
 use crate::notation::index::Query;
 use crate::notation::{Format, parse_game, parse_moves, parse_position};
 use crate::protocol::common::{Code, Hint, Refusal, count, number, parse_hint, parse_limits};
@@ -20,17 +22,18 @@ const SELECTED_GAMES: [u64; 2] = [100, 100_000];
 
 /// Each command's name, arguments and purpose.
 #[rustfmt::skip]
-pub(super) const COMMANDS: [(&str, &str, &str); 33] = [
+pub(super) const COMMANDS: [(&str, &str, &str); 36] = [
     ("hello", "", "name, version, kernel, threads and seed"),
     ("help", "", "this list"),
     ("newgame", "", "start again, with the same level and options"),
     ("setboard", "start|empty|BOARD SIDE [moves MOVES]", "set up a position"),
+    ("generate", "opening|endgame EMPTIES", "start from a balanced opening, or an endgame that is hard to win"),
     ("play", "MOVES", "play all of the moves, or none"),
     ("level", "[NAME]", "show or change the level"),
     ("go", "[LIMITS]", "choose a move and play it"),
     ("hint", "[N|all] [moves M,M] [level L] [LIMITS]", "score the best moves"),
     ("solve", "[wld] [LIMITS]", "find the perfect move and the final margin"),
-    ("review", "MOVE [level L]", "compare a move with the best one"),
+    ("review", "MOVE [level L] [exact]", "compare a move with the best one"),
     ("accuracy", "[MOVE:DISCS:BEST:BEST_DISCS[:exact] ...]", "sum up one player's reviewed moves"),
     ("eval", "", "the evaluation with no search"),
     ("book", "", "the opening book's moves, and the opening's name"),
@@ -42,6 +45,7 @@ pub(super) const COMMANDS: [(&str, &str, &str); 33] = [
     ("moves", "", "list the legal moves"),
     ("board", "", "the position, its legal moves and the moves so far"),
     ("history", "", "the moves with their passes, and the last named opening"),
+    ("keys", "", "name the position and those after it, in any orientation"),
     ("show", "", "draw the board"),
     ("result", "", "the disc counts, and the winner at the end"),
     ("load", "\"TEXT\"|upload [game N]", "take a game from a record in any format"),
@@ -49,6 +53,7 @@ pub(super) const COMMANDS: [(&str, &str, &str); 33] = [
     ("games", "[BOARD SIDE]", "list the upload's games, or those that reach a position"),
     ("index", "NAME", "keep the upload's games for searching"),
     ("select", "NAME,NAME [first N] [reaches BOARD SIDE] [color C] [player TEXT]", "find games in those indexes"),
+    ("mistakes", "", "merge and list the upload's mistakes"),
     ("convert", "FORMAT", "write the upload's games in another format"),
     ("export", "FORMAT", "write the game as jsonl, text, ggf, sgf, pgn or csv"),
     ("set", "[NAME VALUE]", "show or change the options"),
@@ -65,12 +70,14 @@ pub(in crate::protocol) enum Command {
     /// The game, and any warnings from parsing it.
     SetBoard((Game, Vec<String>)),
     SetEmptyBoard(Vec<Move>),
+    Generate(Generated),
     Play(Vec<Move>),
     Level(Option<Level>),
     Go(Limits),
     Hint(Hint),
     Solve(Proof, Limits),
-    Review(Move, Level),
+    /// The move, its judge, and whether a proof is asked for.
+    Review(Move, Level, bool),
     Accuracy(Accuracy),
     Eval,
     Book,
@@ -82,6 +89,7 @@ pub(in crate::protocol) enum Command {
     Moves,
     Board,
     History,
+    Keys,
     Show,
     Result,
     /// The text to read, or `None` for the upload, and the number of the game in it.
@@ -117,6 +125,10 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
             Command::SetEmptyBoard(parse_moves(&list.join(" "))?)
         }
         ("setboard", [_, ..]) => Command::SetBoard(parse_game(rest)?),
+        ("generate", [kind]) if is(kind, "opening") => Command::Generate(Generated::Opening),
+        ("generate", [kind, empties]) if is(kind, "endgame") => Command::Generate(
+            Generated::Endgame(number(empties, ENDGAME_EMPTIES)? as usize),
+        ),
         ("play", _) => match parse_moves(rest)? {
             moves if moves.is_empty() => return Err(usage_error(&name)),
             moves => Command::Play(moves),
@@ -129,15 +141,10 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
             Command::Solve(Proof::Winner, parse_limits(limits, request)?)
         }
         ("solve", _) => Command::Solve(Proof::Margin, parse_limits(&words, request)?),
-        ("review", [mv]) => Command::Review(mv.parse()?, DEFAULT_LEVEL),
-        ("review", [mv, word, level]) if is(word, "level") => match level.parse::<Level>()? {
-            judge if judge.is_trained() => Command::Review(mv.parse()?, judge),
-            _ => {
-                return Err(
-                    ParseError::new(level, "a level that can review (1 to 60, or max)").into(),
-                );
-            }
-        },
+        ("review", [mv, judge @ .., exact]) if is(exact, "exact") => {
+            Command::Review(mv.parse()?, parse_judge(judge)?, true)
+        }
+        ("review", [mv, judge @ ..]) => Command::Review(mv.parse()?, parse_judge(judge)?, false),
         ("book", []) => Command::Book,
         ("eval", []) => Command::Eval,
         ("resign", []) => Command::Resign(None),
@@ -152,6 +159,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         ("moves", []) => Command::Moves,
         ("board", []) => Command::Board,
         ("history", []) => Command::History,
+        ("keys", []) => Command::Keys,
         ("show", []) => Command::Show,
         ("result", []) => Command::Result,
         ("load", [_, ..]) => parse_load(rest)?,
@@ -166,6 +174,7 @@ pub(in crate::protocol) fn parse(line: &str, request: &Request) -> Result<Comman
         }
         ("games", []) => Command::Upload(UploadCommand::Games(None)),
         ("games", _) => Command::Upload(UploadCommand::Games(Some(parse_position(rest)?))),
+        ("mistakes", []) => Command::Upload(UploadCommand::Mistakes),
         ("index", [name]) if name.len() <= MAX_INDEX_NAME && !name.contains(',') => {
             Command::Upload(UploadCommand::Index(name.to_lowercase()))
         }
@@ -230,6 +239,17 @@ fn parse_select(indexes: &str, mut words: &[&str]) -> Result<Select, Refusal> {
         query,
         first: first as usize,
     })
+}
+
+fn parse_judge(words: &[&str]) -> Result<Level, Refusal> {
+    match words {
+        [] => Ok(DEFAULT_LEVEL),
+        [word, level] if is(word, "level") => match level.parse::<Level>()? {
+            judge if judge.is_trained() => Ok(judge),
+            _ => Err(ParseError::new(level, "a level that can review (1 to 60, or max)").into()),
+        },
+        _ => Err(usage_error("review")),
+    }
 }
 
 /// Reads the figures that `review` gave for a move.

@@ -3,6 +3,7 @@
 pub(super) mod command;
 mod history;
 mod indexes;
+mod practice;
 pub(super) mod records;
 pub(super) mod server;
 mod state;

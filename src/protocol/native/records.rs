@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use super::indexes::{Indexes, Select};
 use crate::board::{Color, Game, Position};
+use crate::engine::practice::{key, merge, read_mistakes};
 use crate::notation::formats::wthor::NameFiles;
 use crate::notation::{Format, ReadError, Reader, Record, Termination, is_line_end_or_control};
 use crate::protocol::common::{Code, Refusal};
@@ -27,6 +28,7 @@ pub(in crate::protocol) enum UploadCommand {
     /// Lists the games, or only those that reach a position.
     Games(Option<Position>),
     Convert(Format),
+    Mistakes,
     /// Keeps the games under this name.
     Index(String),
     Select(Select),
@@ -57,6 +59,7 @@ impl Records {
             UploadCommand::Index(name) => return self.indexes.add(name, self.uploaded()?, out),
             UploadCommand::Select(select) => return Ok(self.indexes.select(&select, out)),
             UploadCommand::Convert(format) => return self.convert(format, out),
+            UploadCommand::Mistakes => return self.list_mistakes(out),
         }
         Ok(format!("bytes={}", self.upload.len()))
     }
@@ -105,6 +108,15 @@ impl Records {
         }
         write!(out, "{lines}");
         Ok(format!("games={games} faults={faults}"))
+    }
+
+    fn list_mistakes(&self, out: &mut Outbox) -> Result<String, Refusal> {
+        let mistakes = merge(read_mistakes(&self.upload)?);
+        for mistake in &mistakes {
+            let (key, json) = (key(mistake.position()), mistake.to_json());
+            writeln!(out, "info key={key} mistake {json}");
+        }
+        Ok(format!("positions={}", mistakes.len()))
     }
 
     /// Writes all of the games in a format, or none if one of them is bad.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::command::{COMMANDS, Command, LIMITS};
 use super::history::History;
 use super::records::Records;
-use super::{command, state};
+use super::{command, practice, state};
 use crate::board::{Bitboard, Game, Move, Position};
 use crate::book::{BookMove, opening_name};
 use crate::engine::analysis::{Accuracy, Judge};
@@ -13,7 +13,7 @@ use crate::engine::player::Setting;
 use crate::engine::{Engine, EngineError, Level, Settings};
 use crate::notation::{Reader, is_line_end_or_control};
 use crate::protocol::common::{
-    Code, Refusal, one_word_name, program_name, say_ranking, search_fields,
+    Code, Refusal, one_word_name, program_name, pv_field, say_ranking, search_fields,
 };
 use crate::protocol::io::{MAX_LINE, Outbox, Request};
 use crate::search::{Choice, Limits, Proof, Stop};
@@ -102,6 +102,11 @@ impl Server {
                 self.set_game(engine, game);
             }
             Command::SetEmptyBoard(moves) => self.history = History::from_empty(engine, &moves)?,
+            Command::Generate(kind) => {
+                let game = practice::generate(engine, kind, &request.stop)?;
+                self.set_game(engine, game);
+                return Ok(state::board(engine.game(), &self.history));
+            }
             Command::Play(moves) => self.history.play(engine.game_mut(), &moves)?,
             Command::Level(level) => {
                 level.into_iter().for_each(|level| engine.set_level(level));
@@ -119,9 +124,9 @@ impl Server {
                 return Ok(search_fields(&ranked[0], started.elapsed()));
             }
             Command::Solve(proof, limits) => return self.solve(engine, proof, &limits, out),
-            Command::Review(mv, level) => {
+            Command::Review(mv, level, proves) => {
                 return after_implied_pass(engine, &[mv], |it| {
-                    review(it, mv, level, &request.stop)
+                    review(it, mv, level, proves, &request.stop)
                 });
             }
             Command::Accuracy(accuracy) => return Ok(accuracy_fields(accuracy)),
@@ -153,6 +158,7 @@ impl Server {
             }
             Command::Board => return Ok(state::board(engine.game(), &self.history)),
             Command::History => return Ok(state::moves_so_far(engine.game())),
+            Command::Keys => return Ok(practice::keys(position, out)),
             Command::Show => say_diagram(out, position),
             Command::Result => return Ok(state::result(engine.game(), &self.history)),
             Command::Upload(_) if IS_WORKER => return Err(for_other_module()),
@@ -210,6 +216,7 @@ impl Server {
             | Command::Review(..)
             | Command::Resign(_)
             | Command::Eval
+            | Command::Keys
             | Command::Perft(_)
             | Command::Export(_) => Err(Refusal::new(Code::Board, "the centre is not full yet")),
             other => self.run(engine, other, request, out),
@@ -300,7 +307,9 @@ pub(in crate::protocol) fn needs_weights(engine: &Engine, request: &Request) -> 
     {
         Some(Ok(Command::Go(limits))) => searches(engine.level(), &limits),
         Some(Ok(Command::Hint(hint))) => searches(hint.judge.or(engine.level()), &hint.limits),
-        Some(Ok(Command::Solve(..) | Command::Review(..) | Command::Eval)) => true,
+        Some(Ok(
+            Command::Solve(..) | Command::Review(..) | Command::Eval | Command::Generate(_),
+        )) => true,
         _ => false,
     }
 }
@@ -361,7 +370,7 @@ fn accuracy_fields(it: Accuracy) -> String {
     )
 }
 
-fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {
+fn review(engine: &mut Engine, mv: Move, level: Level, proves: bool, stop: &Stop) -> Reply {
     let book = if engine.settings().book {
         book_moves(engine)?
     } else {
@@ -372,6 +381,8 @@ fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {
         level,
         scores_all: false,
         keeps_scores: false,
+        proves,
+        is_imposed: false,
         stop: stop.clone(),
     };
     let review = judge.review(mv, &book)?;
@@ -382,7 +393,7 @@ fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {
         ));
     }
     Ok(format!(
-        "move={mv} discs={:.2} best={} best_discs={:.2} loss={:.2} mark={} exact={} book={}",
+        "move={mv} discs={:.2} best={} best_discs={:.2} loss={:.2} mark={} exact={} book={} changes_result={} good={} pv={}",
         review.score.value(),
         review.best.mv,
         review.best.score.value(),
@@ -390,6 +401,9 @@ fn review(engine: &mut Engine, mv: Move, level: Level, stop: &Stop) -> Reply {
         review.mark(),
         review.is_exact(),
         review.in_book,
+        review.changes_result(),
+        review.is_good(),
+        pv_field(&review.best.line),
     ))
 }
 

@@ -10,7 +10,6 @@ pub(crate) enum Goal {
     /// To this depth with the classic evaluation, leaving nothing out.
     Classic(u32),
     /// To this depth with the trained evaluation, leaving nothing out.
-    #[cfg_attr(not(any(test, feature = "matches")), expect(dead_code))]
     Minimax(u32),
     /// To this depth with the trained evaluation, and less deep in lines that look bad.
     Selective(u32),

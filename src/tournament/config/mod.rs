@@ -1,6 +1,5 @@
 //! What a match consists of: its players, time controls, openings and schedule.
 
-pub(crate) mod balanced;
 #[cfg(feature = "cli")]
 pub(crate) mod bots;
 pub(crate) mod entrant;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::balanced;
 use crate::board::{Game, Move, ParseError, Position, Square};
+use crate::engine::balanced;
 use crate::notation::{Place, ReadError, Reader};
 use crate::tournament::digest;
 use crate::util::random::{Random, derive_seed};

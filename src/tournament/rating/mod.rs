@@ -10,9 +10,9 @@ use std::fmt;
 use serde::Serialize;
 
 use self::scale::{Rung, SCALE};
-use super::config::balanced;
 use super::stats::expected_score;
 use crate::board::{Color, Game};
+use crate::engine::balanced;
 use crate::engine::{Batch, Level};
 use crate::search::Stop;
 use crate::util::random::derive_seed;

@@ -108,9 +108,14 @@ impl Worker<'_> {
             stop_at_empties: options.adjudicate.unwrap_or(0) as usize,
             notes: options.notes.then(Vec::new),
         };
+        let opening = game.squares().count();
         let forfeit = referee.play(&mut game, &mut sides).err();
         let mut played = self.record(spec, game);
         played.record.notes = referee.notes;
+        // The first note shows where the opening ends, but a game may be forfeited before that.
+        if options.notes && opening == played.record.game.squares().count() {
+            played.record.imposed = Some(opening);
+        }
         let was_suspended = sides.iter().any(|side| side.suspended > MAX_SUSPENSION);
         let mut mishap = was_suspended.then_some(Mishap::Suspension);
 

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use super::files::FileError;
 use super::lines::{LineReader, LineWriter};
 use crate::board::Game;
+use crate::engine::balanced::PLIES;
 use crate::notation::parse_moves;
-use crate::tournament::config::balanced::PLIES;
 use crate::tournament::config::openings::CompactGame;
 
 pub(crate) const FILE: &str = "openings.txt";

@@ -38,9 +38,19 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     tags: &'a BTreeMap<String, String>,
     #[serde(flatten)]
+    imposed: Option<Imposed>,
+    #[serde(flatten)]
     annotations: Annotations<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<Variation<'a>>,
+}
+
+/// The field with the number of imposed moves. Beside notes, `opening` says where those begin.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Imposed {
+    Opening(usize),
+    Imposed(usize),
 }
 
 /// A line of play from the game's start.
@@ -88,6 +98,7 @@ pub(crate) fn write(record: &Record) -> String {
         moves: line.game.transcript(),
         annotations: Annotations::of(line),
     });
+    let annotations = Annotations::of(record);
     let line = Line {
         index: record.index,
         game: record.game_field(),
@@ -109,7 +120,11 @@ pub(crate) fn write(record: &Record) -> String {
             ("white_clock", white_clock.as_deref()),
         ]),
         tags: &record.tags,
-        annotations: Annotations::of(record),
+        imposed: record.imposed.and_then(|moves| match &annotations.notes {
+            None => Some(Imposed::Opening(moves)),
+            Some(notes) => (!notes.notes.is_empty()).then_some(Imposed::Imposed(moves)),
+        }),
+        annotations,
         variations: variations.collect(),
     };
     serde_json::to_string(&line).expect("strings and numbers always serialise")
@@ -178,6 +193,7 @@ struct Fields {
     facts: RecordFields,
     margin: Option<i32>,
     opening: usize,
+    imposed: Option<usize>,
     notes: Option<Vec<DiscNote>>,
     variations: Vec<Value>,
 }
@@ -215,6 +231,9 @@ impl Fields {
             ("margin", margin) => self.margin = Some(number(&margin)? as i32),
             // Other programs give the opening's name here.
             ("opening", discs) if number(&discs).is_ok() => self.opening = number(&discs)? as usize,
+            ("imposed", moves) if number(&moves).is_ok() => {
+                self.imposed = Some(number(&moves)? as usize)
+            }
             ("notes", Value::Array(notes)) if notes.iter().all(Value::is_object) => {
                 let notes = notes.into_iter().map(serde_json::from_value);
                 self.notes = Some(notes.collect::<Result<_, _>>().map_err(not_a_game)?);
@@ -271,12 +290,22 @@ impl Fields {
             return Err(not_a_game(NO_MOVES));
         }
         let mut played = self.facts.replay(warnings)?;
+        // If a note follows the `opening` at once, that number may be no more than the note's place.
+        let first_note = self.notes.iter().flatten().next();
+        let is_place = first_note.is_some_and(|note| *note != DiscNote::default());
         if let Some(notes) = self.notes {
             Notes {
                 opening: self.opening,
                 notes,
             }
             .annotate(&mut played)?;
+        }
+        let imposed = self.imposed.or((!is_place).then_some(self.opening));
+        match imposed.filter(|&moves| moves != played.moves_before_clock()) {
+            Some(moves) if moves > played.game.squares().count() => warnings.add(format!(
+                "the opening of {moves} moves is longer than the game, and is left out"
+            )),
+            imposed => played.imposed = imposed,
         }
         for (number, variation) in (1..).zip(self.variations) {
             let line = read_variation(variation, played.game.start(), warnings);

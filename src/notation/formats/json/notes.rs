@@ -17,7 +17,7 @@ pub(crate) struct Notes {
     pub notes: Vec<DiscNote>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct DiscNote {
     #[serde(skip_serializing_if = "Option::is_none")]
     ms: Option<Number>,
@@ -58,6 +58,9 @@ impl Notes {
             pass: Some(pass),
             ..DiscNote::default()
         }));
+        if notes.is_empty() {
+            opening = record.imposed_moves();
+        }
         Self { opening, notes }
     }
 

@@ -92,7 +92,7 @@ impl InputArgs {
         })
     }
 
-    fn selection(&self) -> Selection {
+    pub fn selection(&self) -> Selection {
         let mut selection = Selection::default();
         if let Some(name) = &self.player {
             selection = selection.player(name, self.color);

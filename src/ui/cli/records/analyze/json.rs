@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::board::{Color, Move, Position, Score};
-use crate::engine::analysis::{Analysis, Best, Review};
+use crate::engine::analysis::{Accuracy, Analysis, Best, PHASES, Review};
 
 impl Analysis {
     pub(crate) fn to_json(&self) -> Value {
@@ -40,17 +40,24 @@ impl Analysis {
     }
 
     fn side(&self, color: Color) -> Value {
-        let summary = self.accuracy(color);
-        json!({
-            "moves": summary.moves,
-            "best_moves": summary.best_moves,
-            "measured_moves": summary.measured_moves,
-            "discs_lost": number(summary.discs_lost),
-            "mean_loss": summary.mean_loss().map(number),
-            "mistakes": summary.mistakes,
-            "blunders": summary.blunders,
-        })
+        let mut object = accuracy(self.accuracy(color));
+        for (phase, figures) in PHASES.iter().zip(self.accuracy_by_phase(color)) {
+            object[phase] = accuracy(figures);
+        }
+        object
     }
+}
+
+fn accuracy(summary: Accuracy) -> Value {
+    json!({
+        "moves": summary.moves,
+        "best_moves": summary.best_moves,
+        "measured_moves": summary.measured_moves,
+        "discs_lost": number(summary.discs_lost),
+        "mean_loss": summary.mean_loss().map(number),
+        "mistakes": summary.mistakes,
+        "blunders": summary.blunders,
+    })
 }
 
 fn best(best: &Best) -> Value {
@@ -78,6 +85,8 @@ fn review((place, review): (u32, &Review)) -> Value {
     object["loss"] = review.loss().map(number).into();
     object["book"] = review.in_book.into();
     object["mark"] = review.mark().into();
+    object["changes_result"] = review.changes_result().into();
+    object["imposed"] = review.is_imposed.into();
     object["exact"] = review.is_exact().into();
     object
 }

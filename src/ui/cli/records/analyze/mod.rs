@@ -1,8 +1,9 @@
 mod json;
+mod mistakes;
 mod page;
+mod summary;
 mod text;
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,18 +12,21 @@ use std::sync::mpsc::SyncSender;
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::mistakes::{mistakes_in, print_mistakes};
 use self::page::Games;
-use self::text::{SIDES, player, print_game, print_summaries};
+use self::summary::{Summary, print_summaries};
+use self::text::print_game;
 use super::input::{InputArgs, Records};
 use super::read_ahead::ReadAhead;
-use crate::engine::analysis::{Accuracy, Analysis, Analyst, DEFAULT_LEVEL};
+use crate::engine::analysis::{Analysis, Analyst, DEFAULT_LEVEL};
+use crate::engine::practice::{Mistake, merge};
 use crate::notation::formats::wthor::name_file;
 use crate::ui::cli::interrupt::Interrupt;
 use crate::ui::cli::page::PageArgs;
 use crate::ui::cli::settings::{BookArgs, SettingsArgs, batch_threads_help};
 use crate::ui::cli::{UsageError, warn};
 use crate::util::output::Output;
-use crate::{Level, Record, Stop};
+use crate::{Level, Record, Selection, Stop};
 
 /// Score each move of each game, and show the best move and the discs lost
 #[derive(clap::Args)]
@@ -42,7 +46,11 @@ pub(crate) struct Args {
     /// Only the game with this index, as a match and its report number them
     #[arg(long, value_name = "N", conflicts_with = "game")]
     index: Option<u64>,
-    /// Print a line of JSON for each game
+    /// List the positions in which --player lost the most discs over all the games, in place of
+    /// each game's review
+    #[arg(long, requires = "player", conflicts_with_all = ["all", "html"])]
+    mistakes: bool,
+    /// Print a line of JSON for each game, or with --mistakes for each position
     #[arg(long)]
     json: bool,
     /// With --json, also give the score of every legal move
@@ -62,8 +70,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.level == Level::Random {
         return Err(UsageError("level random cannot score moves; try --level 10".into()).into());
     }
+    if args.mistakes && !args.level.is_trained() {
+        return Err(
+            UsageError("--mistakes counts discs; use a level from 1 to 60, or max".into()).into(),
+        );
+    }
     let settings = args.book.applied_to(args.settings.batch_settings()?)?;
-    let analyst = Analyst::new(args.level, settings).keeping_scores(args.all);
+    let analyst = Analyst::new(args.level, settings)
+        .keeping_scores(args.all)
+        .only_for(args.mistakes.then(|| args.input.selection()));
     let records = args
         .input
         .records(&args.files)?
@@ -83,7 +98,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             bar.set_length(so_far.record.game.squares().count() as u64);
             bar.set_message(text::game_number(&so_far.record).to_string());
         }
-        bar.set_position(so_far.moves.len() as u64);
+        let empties = so_far.record.game.start().empty_squares().len();
+        let reached = so_far.moves.last().map_or(0, |it| empties + 1 - it.empties);
+        bar.set_position(reached as u64);
     };
     let add = |analysis| anyhow::Ok(bar.suspend(|| output.add(analysis))?);
     let analyzed = analyst.analyze_all(&mut games, &stop, show, add);
@@ -135,8 +152,10 @@ fn read(
 struct Printer<'a> {
     args: &'a Args,
     games: u64,
+    selection: Selection,
     /// Each player's summary over all of the games.
-    totals: BTreeMap<String, Accuracy>,
+    totals: Vec<Summary>,
+    mistakes: Vec<Mistake>,
     /// The file for the page, if one is wanted, and the games so far.
     page: Option<(Output, Games)>,
 }
@@ -153,24 +172,39 @@ impl<'a> Printer<'a> {
         Ok(Self {
             args,
             games: 0,
-            totals: BTreeMap::new(),
+            selection: args.input.selection(),
+            totals: Vec::new(),
+            mistakes: Vec::new(),
             page: page.map(|output| (output, Games::default())),
         })
     }
 
     fn add(&mut self, analysis: Analysis) -> io::Result<()> {
         let out = &mut io::stdout().lock();
-        let printed = if self.args.json {
+        let summaries = Summary::of_both(&analysis, &self.selection);
+        let printed = if self.args.mistakes {
+            self.mistakes
+                .extend(mistakes_in(&analysis, &self.selection));
+            Ok(())
+        } else if self.args.json {
             let mut json = analysis.to_json();
             json["file"] = (*analysis.record.place.file).into();
             writeln!(out, "{json}")
         } else {
-            print_game(out, &analysis, self.games == 0, self.args.files.len() > 1)
+            print_game(
+                out,
+                &analysis,
+                &summaries,
+                self.games == 0,
+                self.args.files.len() > 1,
+            )
         };
         self.games += 1;
-        for color in SIDES {
-            let total = self.totals.entry(player(&analysis, color)).or_default();
-            *total = total.plus(analysis.accuracy(color));
+        for summary in summaries {
+            // With `--mistakes`, few of the other players' moves are reviewed.
+            if summary.is_selected() || !self.args.mistakes {
+                summary.add_to(&mut self.totals);
+            }
         }
         let Some((_, games)) = &mut self.page else {
             return printed;
@@ -193,11 +227,19 @@ impl<'a> Printer<'a> {
 
     fn finish(self) -> anyhow::Result<()> {
         self.write_page()?;
-        let any_moves = self.totals.values().any(|total| total.moves > 0);
-        if self.games > 1 && any_moves && !self.args.json {
-            let out = &mut io::stdout().lock();
+        let (out, mistakes) = (&mut io::stdout().lock(), merge(self.mistakes));
+        let any_moves = self.totals.iter().any(|total| total.whole().moves > 0);
+        if self.args.json {
+            for mistake in &mistakes {
+                writeln!(out, "{}", mistake.to_json())?;
+            }
+        } else if self.args.mistakes {
+            writeln!(out, "Games: {} (level {})", self.games, self.args.level)?;
+            print_summaries(out, &self.totals)?;
+            print_mistakes(out, &mistakes)?;
+        } else if self.games > 1 && any_moves {
             writeln!(out, "\nAll {} games", self.games)?;
-            print_summaries(out, self.totals.into_iter().collect())?;
+            print_summaries(out, &self.totals)?;
         }
         Ok(())
     }

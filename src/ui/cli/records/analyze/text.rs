@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::engine::analysis::{Accuracy, Analysis, Review};
+use super::summary::{Summary, print_summaries};
+use crate::engine::analysis::{Analysis, Review};
 use crate::notation::printable;
 use crate::{Color, Record, Termination};
 
@@ -26,6 +27,7 @@ pub(super) fn game_number(record: &Record) -> u64 {
 pub(super) fn print_game(
     out: &mut impl Write,
     analysis: &Analysis,
+    summaries: &[Summary],
     first: bool,
     names_file: bool,
 ) -> io::Result<()> {
@@ -47,8 +49,7 @@ pub(super) fn print_game(
     }
     if !analysis.moves.is_empty() {
         print_moves(out, &analysis.moves)?;
-        let rows = SIDES.map(|color| (player(analysis, color), analysis.accuracy(color)));
-        print_summaries(out, rows.into())?;
+        print_summaries(out, summaries)?;
     }
     if let Some(next) = &analysis.next {
         writeln!(
@@ -83,7 +84,12 @@ fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
     )?;
     for (number, review) in (1..).zip(moves) {
         let (mv, score, best) = (review.mv, review.score, &review.best);
-        let note = if review.in_book { "  book" } else { "" };
+        let note = match review {
+            _ if review.is_imposed => "  imposed",
+            _ if review.changes_result() => "  changes the result",
+            _ if review.in_book => "  book",
+            _ => "",
+        };
         let played = format!("{mv}{}", review.mark());
         let decimals = if review.is_exact() { 0 } else { 2 };
         let loss = review
@@ -93,36 +99,6 @@ fn print_moves(out: &mut impl Write, moves: &[Review]) -> io::Result<()> {
             out,
             "{number:3}  {}  {played:4}  {score:>width$}  {:4}  {:>width$}  {loss:>6}{note}",
             best.color, best.mv, best.score
-        )?;
-    }
-    Ok(())
-}
-
-pub(super) fn print_summaries(
-    out: &mut impl Write,
-    rows: Vec<(String, Accuracy)>,
-) -> io::Result<()> {
-    writeln!(
-        out,
-        "\nMoves   Best  Discs lost  Per move  Mistakes  Blunders  Player"
-    )?;
-    for (name, summary) in &rows {
-        let losses = [
-            summary.mean_loss().map(|_| summary.discs_lost),
-            summary.mean_loss(),
-        ];
-        let [lost, mean] = losses.map(|loss| loss.map_or("-".into(), |loss| format!("{loss:.2}")));
-        writeln!(
-            out,
-            "{:5}  {:5}  {lost:>10}  {mean:>8}  {:8}  {:8}  {name}",
-            summary.moves, summary.best_moves, summary.mistakes, summary.blunders
-        )?;
-    }
-    let unmeasured: u64 = rows.iter().map(|(_, s)| s.moves - s.measured_moves).sum();
-    if unmeasured > 0 {
-        writeln!(
-            out,
-            "Losses leave out {unmeasured} moves scored in points; levels 1 to 60 score all in discs."
         )?;
     }
     Ok(())

@@ -24,8 +24,14 @@ const EVALUATION: Plan = Plan::best(Goal::Minimax(4));
 /// The most, in discs, by which either side may lead.
 const MAX_LEAD: f32 = 2.0;
 
+/// A match's opening, which does not depend on its players' weights.
+#[cfg(any(feature = "matches", test))]
 pub(crate) fn opening(seed: u64, round: u64) -> Game {
-    let mut search = Search::new(Cpu::default(), 1, 1, Weights::default());
+    opening_by(Weights::default(), seed, round)
+}
+
+pub(crate) fn opening_by(weights: Weights, seed: u64, round: u64) -> Game {
+    let mut search = Search::new(Cpu::default(), 1, 1, weights);
     let mut is_balanced = |game: &Game| {
         let best = (search.run(game.position(), EVALUATION, &Limits::default(), &mut |_| {})).pop();
         best.and_then(|best| best.score?.discs())
