@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::{DISC, Header, Patterns, ProbCutModel, v1, v2};
 use crate::board::Position;
 use crate::board::kernel::Pages;
+use crate::util::checksum::crc32;
 
 #[cfg(target_endian = "big")]
 compile_error!("the weights are little-endian, and are used in place");
@@ -97,7 +98,7 @@ impl Weights {
                 return Err(WeightsError::Architecture(name));
             }
         }
-        if bytes.len() != *length || checksum != crc32fast::hash(body) {
+        if bytes.len() != *length || checksum != crc32(body) {
             return Err(WeightsError::Damaged);
         }
         // Version 2 is read as version 3 with zeros for the part that it lacks.
@@ -132,7 +133,7 @@ impl Weights {
         *bytemuck::from_bytes_mut(header) = Header {
             magic: MAGIC,
             version: LENGTHS.len() as u32,
-            checksum: crc32fast::hash(body),
+            checksum: crc32(body),
         };
         Self::of(Storage::Owned(bytes))
     }

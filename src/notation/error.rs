@@ -75,7 +75,7 @@ impl Warnings {
     }
 }
 
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const MAX_CHARS: usize = 70;
     format!("{:?}", text.chars().take(MAX_CHARS).collect::<String>())
 }

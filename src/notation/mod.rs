@@ -19,7 +19,7 @@ pub(crate) mod syntax;
 mod variations;
 
 pub use self::error::{Place, ReadError};
-pub(crate) use self::error::{Problem, Warnings, printable};
+pub(crate) use self::error::{Problem, Warnings, printable, quoted};
 pub use self::extractor::{Extractor, Sample};
 pub use self::format::Format;
 pub use self::input::encoding::Encoding;

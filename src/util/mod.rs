@@ -1,5 +1,6 @@
 //! Helpers that know nothing of the game.
 
+pub(crate) mod checksum;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
 pub(crate) mod lock;

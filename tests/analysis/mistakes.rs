@@ -115,11 +115,13 @@ fn a_file_of_version_1_is_read_as_editors_and_shells_save_it() {
     let utf16 = ["\u{feff}", SAMPLE].concat();
     let utf16: Vec<_> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let array = serde_json::to_vec_pretty(&rows).unwrap();
+    let retyped = SAMPLE.replace(r#""count":3"#, r#""count":3.0"#);
     for file in [
         SAMPLE.into(),
         SAMPLE.replace('\n', "\r\n\r\n").into(),
         utf16,
         array,
+        retyped.into(),
     ] {
         let (reply, listed) = read_back(&file);
         assert_eq!(reply, format!("ok positions={}", rows.len()));

@@ -81,9 +81,9 @@ fn the_selected_player_leads_the_summary_with_a_row_for_each_phase() {
     let rows = text.split("All 2 games").nth(1).unwrap().trim().lines();
     let ends = rows.skip(1).map(|row| {
         let words: Vec<_> = row.split_whitespace().collect();
-        (words[0].parse().unwrap(), words[6])
+        (words[0].parse::<u32>().unwrap(), words[6])
     });
     let (moves, names): (Vec<u32>, Vec<_>) = ends.unzip();
     assert_eq!(names, ["Zoe", "opening", "midgame", "endgame", "Ann"]);
-    assert_eq!((moves[1], moves[1..4].iter().sum()), (20, moves[0]));
+    assert_eq!((moves[1], moves[1..4].iter().sum::<u32>()), (20, moves[0]));
 }
