@@ -18,7 +18,7 @@ import { choose, settings } from "./storage/settings.js";
  * @property {import("./common/keys.js").Keys} keys
  */
 
-const PAGE_NAMES = ["play", "analyse", "setup", "learn"];
+const PAGE_NAMES = ["play", "analyse", "setup", "practice", "learn"];
 
 /** Only Play is needed for a first move, so the other pages are downloaded when one of them is opened. */
 function loadOtherPages() {

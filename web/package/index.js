@@ -14,7 +14,7 @@ import { typedCommands } from "./commands.js";
 const IS_NODE = typeof process !== "undefined" && Boolean(process.versions?.node);
 const MAX_LINE = 65536;
 /** These need no token by which to stop them, and a browser takes milliseconds to make one. */
-const NEVER_SEARCHES = /^(accuracy|board|book|cancel|history|moves|play|resign|result|setboard|stop|upload)\b/i;
+const NEVER_SEARCHES = /^(accuracy|board|book|cancel|history|keys|moves|play|resign|result|setboard|stop|upload)\b/i;
 
 export class EngineError extends Error {
   /** @param {string} code @param {string} message */

@@ -168,7 +168,7 @@ async function receive(order) {
   try {
     const engine = await (loaded ??= loadEngine());
     for (; orders.length > 0; orders.shift()) {
-      await (/^((load\s+)?upload|games|index|select|convert)(\s|$)/i.test(orders[0].line) ? answerForFile : answer)(engine, orders[0]);
+      await (/^((load\s+)?upload|games|index|select|convert|mistakes)(\s|$)/i.test(orders[0].line) ? answerForFile : answer)(engine, orders[0]);
     }
   } catch (cause) {
     say(`fatal the engine failed: ${cause}`);

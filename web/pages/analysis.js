@@ -62,7 +62,7 @@ function fillTables() {
   const rows = fill("moves", game.moves.map((move) => [
     move.number,
     capital(move.color),
-    move.move + move.mark + (move.book ? " (book)" : ""),
+    move.move + move.mark + (move.imposed ? " (imposed)" : move.book ? " (book)" : ""),
     playedScore(move),
     move.best,
     bestScore(move),

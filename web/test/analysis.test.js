@@ -32,9 +32,9 @@ for (const backEnd of ["gui", "site"]) {
       await me.page.goBack();
       await me.see("#status", /^Variation, move 3: e6/);
       await me.visitMove("5. ");
-      await me.click("#retry");
+      await me.click("#play-on");
+      await me.click("#on-go");
       await me.see("#title", /set-up position/);
-      assert.equal(await me.text("#black-name"), "Level 10");
       await me.reload(/Your move/);
       await me.click("#to-analyse");
       await me.see("#status", /^Move 5: c4/);

@@ -38,14 +38,20 @@ async function reviewsAPastedGame(me) {
   await me.see("#accuracy", /White\d of 4\d+\.\d\d/);
   await me.see("#review-progress", /^$/);
   await me.click("#last-mistake");
-  const [, better] = (await me.see("#verdict", /8\. White played e3\?\?/)).match(/Better was (..)/);
-  assert.deepEqual([await me.squares("played"), await me.squares("marked")], [["e3"], [better]]);
+  await me.see("#verdict", /8\. White played e3\?\?.*Can you find a better move/);
+  assert.deepEqual([await me.squares("played"), await me.squares("marked"), await me.text("#line")], [["e3"], [], ""]);
+  await me.click("#answers");
+  const [, better] = (await me.see("#verdict", /Better was/)).match(/Better was (..)/);
+  assert.deepEqual(await me.squares("marked"), [better]);
   await me.see("#depth", /depth/);
   await me.keys("ArrowLeft", "ArrowRight");
   await me.click("#retry");
-  await me.see("#title", /unranked: set-up position/);
-  assert.equal(await me.board(), boardAfter(WIPE_OUT.slice(0, 14)));
-  await me.play(better);
+  await me.see("#task", /Find the best move/);
+  assert.deepEqual([await me.board(), await me.squares("marked")], [boardAfter(WIPE_OUT.slice(0, 14)), []]);
+  await me.square(better);
+  await me.see("#status", /^Right/);
+  await me.click("#study");
+  await me.see("#status", /^Move 7/);
 }
 
 for (const [browser, backEnd] of [["chrome", "gui"], ["chrome", "site"], ["firefox", "site"]]) {
@@ -180,7 +186,7 @@ describe("the board", () => {
     const bottoms = await me.page.$$eval("#analyse .row.wrap button, #retry", (all) => all.map((it) => it.getBoundingClientRect().bottom));
     assert.ok(Math.max(...bottoms) <= 800);
     await me.click("#open-games");
-    for (const name of ["analyse", "play", "learn"]) {
+    for (const name of ["analyse", "play", "practice", "learn"]) {
       await me.page.$eval(`#to-${name}`, (it) => it.click());
       for (const [width, height] of [[568, 320], [640, 360], [667, 375]]) {
         await me.page.setViewport({ width, height });

@@ -120,7 +120,7 @@ for (const backEnd of ["gui", "site"]) {
       await me.click("#to-analyse");
       await me.see("#status", /^Move 1/);
       assert.equal(await me.tree(), "1.f5 2.f4? {too early} (2.d6) 3.e3");
-      await me.see("#verdict", /losing 7.00 discs. Better was d6/);
+      await me.see("#verdict", /losing 7.00 discs. Can you find/);
       assert.deepEqual(Object.values((await me.backup()).damaged).sort(), ["{", '{"version":1,"record":5}'].sort());
     }));
 
@@ -130,7 +130,7 @@ for (const backEnd of ["gui", "site"]) {
       await me.paste("c4c3");
       await me.see("#status", /^Move 2/);
       await me.quiet();
-      for (const damaged of [text.slice(0, -40), text.replace('"f5f4e3"', "7"), text.replace('"version":2', '"version":3')]) {
+      for (const damaged of [text.slice(0, -40), text.replace('"f5f4e3"', "7"), text.replace('"version":2', '"version":4')]) {
         await me.drop({ "old.json": damaged });
         await me.see("#alert-text", /^Nothing was restored from old.json, because/);
       }

@@ -84,7 +84,8 @@ for (const backEnd of ["gui", "site"]) {
       await me.see("#white-name", /Hard/);
       await me.click("#to-analyse");
       await me.see("#status", /^Black to move/);
-      await me.page.$eval("#retry", (it) => it.click());
+      await me.click("#play-on");
+      await me.click("#on-go");
       await me.see("#title", /set-up position/);
       assert.equal(await me.text("#white-name"), "Medium");
       await me.page.goBack();

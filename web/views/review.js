@@ -7,26 +7,28 @@ import { capital, signed } from "#views/words.js";
 
 /**
  * @typedef {{ color: string, best: string, best_score: number, best_unit: string, exact: boolean }} Best
- * @typedef {Best & { number: number, move: string, score: number, unit: string, loss: number | null, mark: string, book: boolean }} Reviewed
+ * @typedef {Best & { number: number, move: string, score: number, unit: string, loss: number | null, mark: string, book: boolean, imposed?: boolean }} Reviewed
+ * @typedef {Omit<Reviewed, "number" | "color">} Scored
  * @typedef {Record<"moves" | "best_moves" | "discs_lost" | "mistakes" | "blunders", number> & { mean_loss: number | null }} Accuracy
  */
 
 /** @param {number} value @param {string} unit @param {boolean} exact */
 const scoreText = (value, unit, exact) => (unit === "points" ? `${signed(value, 0)} points` : signed(value, exact ? 0 : 2));
-export const playedScore = (/** @type {Reviewed} */ move) => scoreText(move.score, move.unit, move.exact);
-export const bestScore = (/** @type {Best} */ move) => scoreText(move.best_score, move.best_unit, move.exact);
-export const lossText = (/** @type {Reviewed} */ { loss, exact }) => loss?.toFixed(exact ? 0 : 2);
+export const playedScore = (/** @type {Scored} */ move) => scoreText(move.score, move.unit, move.exact);
+export const bestScore = (/** @type {Omit<Best, "color">} */ move) => scoreText(move.best_score, move.best_unit, move.exact);
+export const lossText = (/** @type {Scored} */ { loss, exact }) => loss?.toFixed(exact ? 0 : 2);
 
-/** @param {Reviewed} move */
-export function describeMove(move) {
+/** @param {Reviewed} move @param {boolean} [hidesAnswer] */
+export function describeMove(move, hidesAnswer) {
   const played = `${move.number}. ${capital(move.color)} played ${move.move}${move.mark} (${playedScore(move)})`;
+  if (move.imposed) return `${played}, an imposed move.`;
   if (move.move === move.best) return `${played}, ${move.book ? "a book move" : "the best move"}.`;
   const lost = move.loss === null ? "" : `, losing ${lossText(move)} discs`;
-  return `${played}${lost}. Better was ${move.best} (${bestScore(move)}).`;
+  return `${played}${lost}. ${hidesAnswer ? "Can you find a better move?" : `Better was ${move.best} (${bestScore(move)}).`}`;
 }
 
 /** The squares to outline on the board. @param {Reviewed | undefined} move */
-export const outlinesOf = (move) => (move && move.move !== move.best ? { played: move.move, better: move.best } : {});
+export const outlinesOf = (move) => (move && !move.imposed && move.move !== move.best ? { played: move.move, better: move.best } : {});
 
 /**
  * Draws Black's lead through a game, and returns a function that moves the cursor.

@@ -1,6 +1,8 @@
 // What the analysis page shows at one moment: a game, a line through its tree, and a place on that line.
 
 import { frameOf, pliesOf } from "../common/rules.js";
+import { imposedIn } from "../storage/library.js";
+import { settings } from "../storage/settings.js";
 import { discsIn, moveOf, pathTo, Tree } from "../storage/tree.js";
 
 /** @import { Reviewed } from "#views/review.js" */
@@ -72,7 +74,13 @@ export class Analysis {
     if (!node?.verdict) return undefined;
     const [best, best_score, score, mark, exact, book] = node.verdict;
     const [number, color] = [discsIn(node.line), this.plies.get(node.line)?.side ?? ""];
-    return { number, color, move: moveOf(node), score, unit: "discs", best, best_score, best_unit: "discs", loss: best_score - score, mark, exact, book };
+    const imposed = number <= imposedIn(this.game) && this.tree.wasPlayed(node.line);
+    return { number, color, move: moveOf(node), score, unit: "discs", best, best_score, best_unit: "discs", loss: best_score - score, mark: imposed ? "" : mark, exact, book, imposed };
+  }
+
+  /** Whether the next move is a mistake that the user may want to try again, so that nothing may show the better one. */
+  get hidesAnswer() {
+    return !settings.answers && Boolean(this.reviewOf(this.next)?.mark);
   }
 
   /** The position before the nearest mistake in a direction. @param {number} direction */

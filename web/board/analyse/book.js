@@ -16,7 +16,7 @@ const share = ({ games, wins, draws }) => `${Math.round((100 * (Number(wins) + N
 /** @param {Analysis} analysis @param {(move: string) => void} onPick @param {AbortSignal} signal */
 export async function showBook(analysis, onPick, signal) {
   const { opening, turn } = analysis.frame;
-  const book = await unlessStale(bookMovesOf(analysis.lineTo(analysis.current.line)), signal);
+  const book = analysis.hidesAnswer ? [] : await unlessStale(bookMovesOf(analysis.lineTo(analysis.current.line)), signal);
   const table = byId("book-moves", HTMLTableElement);
   byId("book").hidden = !book.length && !opening;
   write("opening", opening);

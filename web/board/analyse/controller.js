@@ -9,13 +9,14 @@ import { notify, showError, taskQueue } from "../common/notices.js";
 import { fillOpponents, modeAgainst } from "../common/opponents.js";
 import { addressOf, navigate, rewrite } from "../common/router.js";
 import { frameOf, positionOf } from "../common/rules.js";
-import { showEmptyBoard } from "../common/stage.js";
+import { showEmptyBoard, turnBoard } from "../common/stage.js";
 import { database, newId } from "../storage/database.js";
-import { addGame, editGame, gameOf, readGame, stepHistory } from "../storage/library.js";
+import { addGame, editGame, gameOf, imposedIn, readGame, stepHistory } from "../storage/library.js";
 import { choose, settings } from "../storage/settings.js";
 import { moveOf } from "../storage/tree.js";
 import { Analysis } from "./analysis.js";
 import { showBook } from "./book.js";
+import { saveDiagram } from "./diagram.js";
 import { showExport, showShare } from "./export.js";
 import { linkTo, readLink } from "./links.js";
 import { reviewMove, showReview } from "./review.js";
@@ -25,13 +26,12 @@ import { showAnalysis } from "./view.js";
 /** @import { Game } from "../storage/library.js" */
 /** @import { Node, Tree } from "../storage/tree.js" */
 
-/** Plays the other side in "Try again" if the game was not against the computer. It is the level that reviews. */
-const REVIEW_LEVEL = "10";
-
 export class AnalyseController {
   /** @type {Analysis | undefined} */
   #analysis;
   #isShowing = false;
+  /** The quarter turns by which this page shows the board. */
+  #quarters = 0;
   /** The lines whose last moves the review has yet to reach. */
   #unreviewed = /** @type {string[]} */ ([]);
   /** What is typed in the comment between one focus and the next is undone together. */
@@ -60,6 +60,7 @@ export class AnalyseController {
       end: act.last,
       "[": act["last-mistake"],
       "]": act["next-mistake"],
+      t: act.turn,
       "ctrl+z": act["undo-edit"],
       "ctrl+shift+z": act["redo-edit"],
       "ctrl+y": act["redo-edit"],
@@ -80,14 +81,14 @@ export class AnalyseController {
     };
     const score = this.#act((now) => this.#score(now));
     input("live").onchange = score;
+    input("answers").checked = settings.answers;
+    input("answers").onchange = this.#act((now) => (choose({ answers: input("answers").checked }), this.#refresh(now)));
     document.addEventListener("visibilitychange", score);
     database.onChange("games", (ids) => this.#act((now) => ids.has(now.game.id) && this.#followLibrary(now))());
   }
 
   /** What each button does. @returns {Record<string, (now: Analysis) => unknown>} */
   #actions() {
-    /** @param {Analysis} now @param {string} level @param {string} color */
-    const playFromHere = ({ frame }, level, color) => navigate(addressOf("play", { start: positionOf(frame), level, color, again: "1" }));
     return {
       first: (now) => this.#visit(now, now.tree.root),
       back: (now) => this.#visit(now, now.current.parent),
@@ -107,20 +108,23 @@ export class AnalyseController {
       "open-export": showExport,
       "open-share": showShare,
       "open-setup": ({ frame }) => navigate(addressOf("setup", { board: positionOf(frame) })),
-      retry: (now) => playFromHere(now, modeAgainst(now.game.facts)?.level ?? REVIEW_LEVEL, now.frame.turn),
-      "review-rematch": ({ game }) => navigate(addressOf("play", { ...modeAgainst(game.facts), again: "1" })),
+      retry: ({ game, current }) => navigate(addressOf("practice", { start: game.facts.start, moves: current.line, retry: "1" })),
+      turn: () => turnBoard((this.#quarters = (this.#quarters + 1) % 4)),
+      diagram: (now) => saveDiagram(now, this.#quarters),
+      "review-rematch": ({ game }) => navigate(addressOf("play", { ...modeAgainst(game.facts), ...(imposedIn(game) && { start: "balanced" }), again: "1" })),
       "play-on": ({ game: { facts } }) => {
         fillOpponents(select("on-level"), modeAgainst(facts)?.level ?? settings.level);
         select("on-color").value = facts.black === YOU ? "black" : facts.white === YOU ? "white" : settings.color;
         dialog("play-on-dialog").showModal();
       },
-      "on-go": (now) => playFromHere(now, select("on-level").value, select("on-color").value),
+      "on-go": ({ frame }) => navigate(addressOf("play", { start: positionOf(frame), level: select("on-level").value, color: select("on-color").value, again: "1" })),
     };
   }
 
   /** @param {URLSearchParams} query */
   enter(query) {
     this.#isShowing = true;
+    turnBoard(this.#quarters);
     // The board still shows the page before, and the engine may be out of reach.
     if (this.#analysis) this.#draw(this.#analysis);
     else showEmptyBoard("Starting the engine…");
@@ -139,6 +143,7 @@ export class AnalyseController {
 
   leave() {
     this.#isShowing = false;
+    turnBoard(0);
     this.#endReview();
     this.#scoring.cancel();
     this.#drawing.cancel();
@@ -261,7 +266,7 @@ export class AnalyseController {
     this.#refresh(analysis);
     const review = async () => {
       for (const line of [...this.#unreviewed]) {
-        const verdict = await reviewMove(analysis, line, signal);
+        const verdict = await reviewMove(this.#analysis ?? analysis, line, signal);
         await this.#act((now) => {
           signal.throwIfAborted();
           this.#unreviewed.shift();

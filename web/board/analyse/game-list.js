@@ -10,12 +10,12 @@ import { confirm, notify, showError, whileBusy } from "../common/notices.js";
 import { addressOf, navigate } from "../common/router.js";
 import { allCollections, isWthor, readFile, removeCollection } from "../storage/collections.js";
 import { database } from "../storage/database.js";
-import { addGame, gameOf, LibraryList, recordAsPlayed, removeGame } from "../storage/library.js";
+import { addGame, gameOf, recordAsPlayed, removeGame } from "../storage/library.js";
 import { showRows, showSources, titleOf } from "./game-rows.js";
 
 /** @import { Listed, Query, Source } from "../common/files.js" */
 /** @import { Collection } from "../storage/collections.js" */
-/** @import { Entry, GameRecord } from "../storage/library.js" */
+/** @import { Entry, GameRecord, LibraryList } from "../storage/library.js" */
 /** @typedef {Pick<Listed, "side" | "record" | "error" | "warnings"> & { id?: string, origin?: string }} Row a game of the library has an `id`, and one among several sources names its collection */
 
 /** A browser takes long to lay out thousands of rows, so they come this many at a time. */
@@ -46,7 +46,7 @@ export async function openListed({ id, record, warnings }, discs) {
 }
 
 export class GameListController {
-  #library = new LibraryList();
+  #library;
   /** `library`, `all`, or a collection's id. */
   #source = "library";
   #rowsShown = PAGE;
@@ -54,7 +54,9 @@ export class GameListController {
   #board = { id: "", position: "" };
   #searching = new Latest();
 
-  constructor() {
+  /** @param {LibraryList} library */
+  constructor(library) {
+    this.#library = library;
     button("open-games").onclick = () => this.#setOpen(Boolean(byId("games").hidden));
     button("close-games").onclick = () => this.#setOpen(false);
     input("by-player").oninput = select("by-color").onchange = input("by-position").onchange = () => this.#setOpen(true);

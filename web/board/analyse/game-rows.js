@@ -4,7 +4,7 @@ import { add } from "#views/elements.js";
 import { describeResult, resultFor, YOU } from "#views/result.js";
 import { capital, counted } from "#views/words.js";
 
-import { byId, input, select, write } from "../common/dom.js";
+import { byId, fillMenu, input, select, write } from "../common/dom.js";
 import { playersOf } from "../storage/library.js";
 
 /** @import { Collection } from "../storage/collections.js" */
@@ -19,12 +19,8 @@ export function titleOf(record) {
 
 /** @param {Collection[]} collections @param {string} chosen */
 export function showSources(collections, chosen) {
-  const menu = select("source");
   const named = collections.map(({ id, name, games }) => [id, `${name} (${games.toLocaleString("en")})`]);
-  const options = [["library", "Your library"], ...named, ...(named.length ? [["all", "Everything"]] : [])];
-  // Replacing the options would close the menu while it is open.
-  if (String([...menu.options].map(({ value, text }) => [value, text])) !== String(options)) menu.replaceChildren(...options.map(([id, text]) => new Option(text, id)));
-  menu.value = chosen;
+  fillMenu(select("source"), [["library", "Your library"], ...named, ...(named.length ? [["all", "Everything"]] : [])], chosen);
   select("by-color").disabled = !input("by-player").value;
   byId("remove-collection").hidden = ["library", "all"].includes(chosen);
   byId("save-library").hidden = chosen !== "library";

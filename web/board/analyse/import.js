@@ -1,5 +1,5 @@
 // Games that come in: pasted, dropped, or chosen in the dialog. One game goes to the library, several
-// become a collection, and a backup is restored.
+// become a collection, a backup is restored, and a list of mistakes goes to Practice.
 
 import { capital } from "#views/words.js";
 
@@ -8,6 +8,7 @@ import { base64Of, forget, selectGames } from "../common/files.js";
 import { restoreBackup } from "../common/keeping.js";
 import { notify, showError, whileBusy } from "../common/notices.js";
 import { navigate } from "../common/router.js";
+import { holdsMistakes, importMistakes } from "../practice/mistakes-file.js";
 import { isBackup } from "../storage/backup.js";
 import { allCollections, digest, isWthor, readFile, saveCollection } from "../storage/collections.js";
 import { openListed, sourcesOf } from "./game-list.js";
@@ -56,7 +57,9 @@ export class Importer {
   async #importFiles(files) {
     const areBackups = await Promise.all(files.map(isBackup));
     for (const backup of files.filter((_, at) => areBackups[at])) this.#showList("library", [await restoreBackup(backup)]);
-    const others = files.filter((_, at) => !areBackups[at]).sort((a, b) => a.name.localeCompare(b.name));
+    const areMistakes = await Promise.all(files.map(async (file, at) => !areBackups[at] && holdsMistakes(file)));
+    for (const list of files.filter((_, at) => areMistakes[at])) await importMistakes(list);
+    const others = files.filter((_, at) => !areBackups[at] && !areMistakes[at]).sort((a, b) => a.name.localeCompare(b.name));
     if (others.length) await whileBusy("Importing…", (report) => this.#importGames(others, report));
   }
 

@@ -24,4 +24,4 @@ export function readLink(query) {
 }
 
 /** The part of a pasted link that this board can open, if the text is such a link. @param {string} text */
-export const addressIn = (text) => text.trim().match(/^(?:https?:\/\/[^\s#]*)?(#(?:analyse|play|setup)(?:\?\S*)?)$/)?.[1];
+export const addressIn = (text) => text.trim().match(/^(?:https?:\/\/[^\s#]*)?(#(?:analyse|play|practice|setup)(?:\?\S*)?)$/)?.[1];

@@ -4,9 +4,10 @@ import { describeMove, drawAccuracy, drawReviewGraph } from "#views/review.js";
 import { capital, counted } from "#views/words.js";
 
 import { button, byId, write } from "../common/dom.js";
+import { judge } from "../common/judge.js";
 import { unlessStale } from "../common/latest.js";
 import { modeAgainst } from "../common/opponents.js";
-import { ask, search } from "../common/thinker.js";
+import { ask } from "../common/thinker.js";
 
 /** @import { Accuracy, Reviewed } from "#views/review.js" */
 /** @import { Node, Verdict } from "../storage/tree.js" */
@@ -14,9 +15,10 @@ import { ask, search } from "../common/thinker.js";
 
 /** Has the engine review the last move of a line. @param {Analysis} analysis @param {string} line @param {AbortSignal} signal @returns {Promise<Verdict>} */
 export async function reviewMove(analysis, line, signal) {
-  const reply = await search(analysis.lineTo(line.slice(0, -2)), [`review ${line.slice(-2)}`], signal);
-  const isExact = reply.exact === "true";
-  return [reply.best, Number(reply.best_discs), Number(reply.discs), reply.mark, isExact, reply.book === "true" && !isExact];
+  const before = line.slice(0, -2);
+  const followsProof = Boolean(analysis.tree.find(before)?.verdict?.[4]);
+  const { best, best_score, score, mark, exact, book } = await judge(analysis.lineTo(before), line.slice(-2), followsProof, signal);
+  return [best, best_score, score, mark, exact, book && !exact];
 }
 
 /** @param {Reviewed[]} moves @returns {Promise<Accuracy>} */
@@ -43,10 +45,10 @@ export async function showReview(analysis, waiting, onPick, signal) {
   const move = analysis.reviewOf(next);
   button("retry").disabled = !move;
   byId("verdict").className = move?.mark ? "bad" : "";
-  write("verdict", move ? describeMove(move) : current === last ? "The line ends here." : "The next move has not been reviewed.");
+  write("verdict", move ? describeMove(move, analysis.hidesAnswer) : current === last ? "The line ends here." : "The next move has not been reviewed.");
 
   const sides = ["black", "white"];
-  const figures = await unlessStale(Promise.all(sides.map((side) => accuracyOf(moves.flatMap((it) => (it?.color === side ? it : []))))), signal);
+  const figures = await unlessStale(Promise.all(sides.map((side) => accuracyOf(moves.flatMap((it) => (it?.color === side && !it.imposed ? it : []))))), signal);
   drawAccuracy(byId("accuracy", HTMLTableElement), sides.map((side, at) => [capital(side), figures[at]]));
   write("review-progress", waiting ? `${counted(waiting, "move")} to go…` : "");
 }

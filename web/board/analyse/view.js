@@ -14,7 +14,8 @@ import { discsIn, moveOf } from "../storage/tree.js";
 /** @import { Analysis } from "./analysis.js" */
 
 /** @param {Analysis} analysis @param {(node: Node) => void} onPick */
-function showMoves({ tree, plies, current }, onPick) {
+function showMoves(analysis, onPick) {
+  const { tree, plies, current } = analysis;
   const nextOf = (/** @type {Node} */ node) => (node === tree.end ? undefined : node.children.at(0));
   const branchesOf = (/** @type {Node} */ node) => node.children.filter((child) => child !== nextOf(node)).map((child) => lineFrom(child, []));
   /** @param {Node | undefined} node @param {ListedMove[][]} alternatives to that node @returns {ListedMove[]} */
@@ -22,7 +23,7 @@ function showMoves({ tree, plies, current }, onPick) {
     if (!node) return [];
     const { side = "", forcesPass = false } = plies.get(node.line) ?? {};
     const [next, branches] = [nextOf(node), branchesOf(node)];
-    const move = { number: discsIn(node.line), move: moveOf(node), side, forcesPass, mark: node.verdict?.[3], intro: node.intro, comment: node.note.comment };
+    const move = { number: discsIn(node.line), move: moveOf(node), side, forcesPass, mark: analysis.reviewOf(node)?.mark, intro: node.intro, comment: node.note.comment };
     // The moves that were tried after the end of the main line have no move to stand below but its last.
     const variations = next ? alternatives : [...alternatives, ...branches];
     return [{ ...move, variations, isCurrent: node === current, onPick: () => onPick(node) }, ...lineFrom(next, branches)];

@@ -14,15 +14,22 @@ export function write(id, text) {
   if (byId(id).textContent !== String(text)) byId(id).textContent = String(text);
 }
 
+/** @param {HTMLSelectElement} menu @param {string[][]} options the value and the text of each @param {string} chosen */
+export function fillMenu(menu, options, chosen) {
+  // Replacing the options would close the menu while it is open.
+  if (String([...menu.options].map(({ value, textContent }) => [value, textContent])) !== String(options)) menu.replaceChildren(...options.map(([value, text]) => new Option(text, value)));
+  menu.value = chosen;
+}
+
 /** @param {unknown} fault */
 export const messageOf = (fault) => (fault instanceof Error ? fault.message : String(fault));
 
 /** A date in the local time zone. Sweden writes dates as ISO does. */
 export const today = (date = new Date()) => date.toLocaleDateString("sv");
 
-/** @param {string} name @param {string} text */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+/** @param {string} name @param {string | Blob} contents */
+export function download(name, contents) {
+  const href = URL.createObjectURL(contents instanceof Blob ? contents : new Blob([contents], { type: "text/plain" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -5,6 +5,7 @@ import { Session } from "./thinker.js";
 
 /** @import { Engine } from "../../package/index.js" */
 /** @import { GameRecord } from "../storage/library.js" */
+/** @import { Mistake } from "../storage/mistakes.js" */
 /**
  * A file as the engine takes it, in base64. A WTHOR database has its names in two more.
  * @typedef {{ base64: string, players?: string, tournaments?: string }} Upload
@@ -31,7 +32,7 @@ export function base64Of(file) {
   return new Promise((resolve, reject) => Object.assign(reader, { onload: () => resolve(String(reader.result).split(",")[1] ?? ""), onerror: () => reject(reader.error) }));
 }
 
-/** Games as JSON Lines, in files that are each small enough to upload. @param {GameRecord[]} records */
+/** Games or mistakes as JSON Lines, in files that are each small enough to upload. @param {object[]} records */
 export function filesOf(records) {
   const files = /** @type {{ text: string, first: number }[]} */ ([]);
   records.forEach((record, at) => {
@@ -96,6 +97,12 @@ export function selectGames(sources, { player, color, position }, count, onProgr
     const [total, found, unreadable] = ["games", "found", "unreadable"].map((name) => Number(reply[name] ?? 0));
     return { games: [...games.values()], total, found, unreadable, faults };
   });
+}
+
+/** A file's mistakes, one for each position and the worst first. @param {string} base64 @returns {Promise<(Mistake & { key: string })[]>} */
+export async function mergeMistakes(base64) {
+  const { lines } = await session.use((engine) => runOn(engine, "mistakes", { base64 }));
+  return lines.map((line) => line.match(/^key=(\w+) mistake (.*)$/) ?? []).map(([, key, json]) => ({ ...JSON.parse(json), key }));
 }
 
 /** Writes games in a format, and names the parts of them that it has no place for. @param {GameRecord[]} records @param {string} format */

@@ -44,10 +44,10 @@ export async function restoreBackup(file) {
 async function remindOfBackup() {
   const since = Math.max(settings.backedUp, settings.reminded);
   if (since && Date.now() - since < REMINDER_INTERVAL) return;
-  const games = await database.read((access) => access.all("games"));
-  if (!games.size) return;
+  const work = (await database.read((access) => Promise.all([access.all("games"), access.all("progress")]))).flatMap((it) => [...it.values()]);
+  if (!work.length) return;
   choose({ reminded: Date.now() });
-  if (!since || ![...games.values()].some(({ time }) => time > settings.backedUp)) return;
+  if (!since || !work.some(({ time }) => time > settings.backedUp)) return;
   notify("Some of your games are only in this browser, which may erase them.", "never", { label: "Back them up", run: () => backUp().catch(showError) });
 }
 

@@ -3,6 +3,7 @@
 import { YOU } from "#views/result.js";
 import { capital, otherSide } from "#views/words.js";
 
+import { fillMenu } from "./dom.js";
 import { RATINGS } from "./ratings.js";
 
 export const TWO_PLAYERS = "two";
@@ -48,9 +49,7 @@ const ratedName = (/** @type {string} */ level) => (level in RATINGS ? `${nameOf
 export function fillOpponents(menu, chosen) {
   const levels = [...new Set([...LADDER_ORDER, chosen])];
   const label = (/** @type {string} */ level) => (level in LADDER ? `${ratedName(level)}: ${LADDER[level]}` : ratedName(level));
-  // Replacing the options would close the menu while it is open.
-  if (String([...menu.options].map(({ value }) => value)) !== String(levels)) menu.replaceChildren(...levels.map((it) => new Option(label(it), it)));
-  menu.value = chosen;
+  fillMenu(menu, levels.map((it) => [it, label(it)]), chosen);
 }
 
 /** @param {HTMLSelectElement} menu */

@@ -8,6 +8,12 @@ import { byId, write } from "./dom.js";
 /** @import { View } from "#views/board.js" */
 /** @import { Frame } from "./rules.js" */
 
+/** The least time before the computer's move shows, in which the person's discs turn. */
+export const REPLY_DELAY = 600;
+export const pause = (/** @type {number} */ time) => new Promise((resolve) => setTimeout(resolve, time));
+
+/** The quarter turns, clockwise, by which the board is shown. */
+let quarters = 0;
 /** @type {(square: string) => void} */
 let onSquare = () => {};
 let cursor = SQUARES.indexOf("d3");
@@ -63,8 +69,14 @@ export function showEmptyBoard(status) {
 /** @param {(string | false | undefined)[]} sentences */
 export const announce = (...sentences) => write("status", sentences.filter(Boolean).join(" "));
 
-/** @param {number} right @param {number} down */
+/** @param {number} turns */
+export function turnBoard(turns) {
+  board.element.style.setProperty("--turn", `${90 * (quarters = turns)}deg`);
+}
+
+/** Moves it in a direction on the screen. @param {number} right @param {number} down */
 export function moveCursor(right, down) {
+  for (let turn = 0; turn < quarters; turn++) [right, down] = [down, -right];
   const within = (/** @type {number} */ place) => Math.max(0, Math.min(place, 7));
   board.squares[8 * within((cursor >> 3) + down) + within((cursor & 7) + right)].focus();
 }

@@ -47,15 +47,16 @@ export class Session {
 
 const [quickSession, searchSession] = [new Session(), new Session()];
 
-/** Asks the session that never searches, and so answers at once. @template T @param {(engine: Engine) => Promise<T>} task */
+/** Asks the session that never searches for long, and so answers at once. @template T @param {(engine: Engine) => Promise<T>} task */
 export const ask = (task) => whileBusy("Waiting for the engine…", () => quickSession.use(task), PATIENCE);
 
 /**
  * Runs a search, which ends when the signal is aborted. Its listener then hears no more.
  * @param {Line & { passed: boolean }} line with whether a pass follows its last move
  * @param {string[]} commands the last is the search @param {AbortSignal} signal @param {InfoListener} [onInfo]
+ * @param {Session} [session] for work that goes on beside the page's own
  */
-export async function search(line, commands, signal, onInfo) {
+export async function search(line, commands, signal, onInfo, session = searchSession) {
   /** @type {InfoListener} */
   const listener = (fields, text) => (signal.aborted ? undefined : onInfo?.(fields, text));
   const run = async (/** @type {Engine} */ engine) => {
@@ -66,7 +67,17 @@ export async function search(line, commands, signal, onInfo) {
   };
   // A search may rightly take long, so a quick question tells whether the engine is still there.
   const probe = setInterval(() => ask((engine) => engine.send("moves")).catch(() => {}), PATIENCE);
-  return unlessStale(searchSession.use(run), signal).finally(() => (clearInterval(probe), afterSearch()));
+  return unlessStale(session.use(run), signal).finally(() => (clearInterval(probe), afterSearch()));
+}
+
+/**
+ * The moves of a position that the engine makes. A server's sessions all begin with one seed, so the page draws its own.
+ * @param {string} kind @param {AbortSignal} [signal] for a kind that may take long. Any other does not wait for a running search.
+ */
+export async function generate(kind, signal) {
+  const commands = [`set seed ${Math.floor(Math.random() * 1e15)}`, `generate ${kind}`];
+  if (signal) return (await search({ start: "start", moves: "", passed: false }, commands, signal)).history;
+  return (await ask((engine) => Promise.all(commands.map((it) => engine.send(it)))))[1].history;
 }
 
 /** A score in discs, as finely as the engine tells it. @param {Fields} fields */

@@ -10,6 +10,7 @@ import { confirm, notify, showError, taskQueue } from "../common/notices.js";
 import { fillMoreOpponents, isOpponent, TWO_PLAYERS } from "../common/opponents.js";
 import { addressOf, navigate, rewrite } from "../common/router.js";
 import { isPosition } from "../common/rules.js";
+import { pause, REPLY_DELAY } from "../common/stage.js";
 import { discsOf, search } from "../common/thinker.js";
 import { database } from "../storage/database.js";
 import { recordOf } from "../storage/library.js";
@@ -21,21 +22,18 @@ import { showGame, showNoGame, showRecord } from "./view.js";
 
 /** @import { Mode } from "../storage/playing.js" */
 
-/** The least time before the computer's move shows, in which the person's discs turn. */
-const REPLY_DELAY = 600;
 /** After the person has had to pass, the computer waits this long, so that the pass is noticed. */
 const PASS_DELAY = 1200;
 /** A tab that learns of a move from another leaves it this long to reply. */
 const OTHER_TAB_DELAY = 3000;
 /** The opponents that the L key goes through, as in the terminal game. */
 const CYCLE = ["easy", "medium", "hard", TWO_PLAYERS];
-
-const pause = (/** @type {number} */ time) => new Promise((resolve) => setTimeout(resolve, time));
+const NAMED_STARTS = ["start", "balanced", "empty"];
 
 /** @returns {Mode} */
 function usualMode() {
   const start = settings.start === "own" ? settings.ownStart : settings.start;
-  return { level: settings.level, color: settings.color, start: start === "empty" || isPosition(start) ? start : "start" };
+  return { level: settings.level, color: settings.color, start: NAMED_STARTS.includes(start) || isPosition(start) ? start : "start" };
 }
 
 /** Asks before an action takes a game out of the record. @param {Game} game @param {string} question @param {string} yes */
@@ -250,7 +248,7 @@ export class PlayController {
   /** With `again`, it starts a new game, unless that would give up a ranked one. @param {URLSearchParams} query */
   async #open(query) {
     const [start, level, color] = ["start", "level", "color"].map((name) => query.get(name) ?? "");
-    const given = { ...(isOpponent(level) && { level }), ...(["black", "white"].includes(color) && { color }), ...(["start", "empty"].includes(start) && { start }) };
+    const given = { ...(isOpponent(level) && { level }), ...(["black", "white"].includes(color) && { color }), ...(NAMED_STARTS.includes(start) && { start }) };
     const mode = { ...usualMode(), ...given };
     this.#isFromAddress = isPosition(start);
     if (this.#isFromAddress && settings.start !== "own") choose({ ownStart: start });

@@ -7,10 +7,10 @@ import { today } from "../common/dom.js";
 import { notify } from "../common/notices.js";
 import { nameOf, TWO_PLAYERS } from "../common/opponents.js";
 import { frameOf, framesOf, isPosition } from "../common/rules.js";
-import { isRefusal } from "../common/thinker.js";
+import { generate, isRefusal } from "../common/thinker.js";
 import { database, newId } from "../storage/database.js";
 import { filePlayedGame } from "../storage/library.js";
-import { libraryGameOf, modeKey } from "../storage/playing.js";
+import { libraryGameOf, modeKey, startOf } from "../storage/playing.js";
 import { ABANDONED, addResult, recordAgainst, resultKey } from "../storage/results.js";
 import { settings } from "../storage/settings.js";
 
@@ -18,8 +18,11 @@ import { settings } from "../storage/settings.js";
 /** @import { Access } from "../storage/database.js" */
 /** @import { Mode, PlayState } from "../storage/playing.js" */
 
-/** @returns {PlayState} */
-const newState = () => ({ id: newId(), moves: "", assisted: false, hurried: false, isOver: false, filed: undefined });
+/** @param {Mode} mode @returns {Promise<PlayState>} */
+async function newState({ start }) {
+  const moves = start === "balanced" ? await generate("opening") : "";
+  return { id: newId(), moves, ...(moves && { imposed: moves.length / 2 }), assisted: false, hurried: false, isOver: false, filed: undefined };
+}
 
 /** Another tab has played on in this mode, so the game must be opened again. */
 export class Overtaken extends Error {}
@@ -43,9 +46,14 @@ export class Game {
     const key = modeKey(mode);
     /** @type {PlayState | undefined} */
     const saved = await database.read((access) => access.get("playing", key));
-    const state = saved ?? newState();
+    const state = saved ?? (await newState(mode));
+    // An opening is kept from when it is drawn, so that a reload or a second tab gets the same one.
+    if (!saved && state.imposed) {
+      await database.change(async (access) => (await access.get("playing", key)) ?? access.put("playing", key, state));
+      return Game.open(mode);
+    }
     try {
-      return new Game(mode, state, await framesOf({ start: mode.start, moves: state.moves }), await recordAgainst(mode.level));
+      return new Game(mode, state, await framesOf({ start: startOf(mode), moves: state.moves }), await recordAgainst(mode.level));
     } catch (fault) {
       if (!saved || !isRefusal(fault)) throw fault;
       await database.change((access) => (access.put("damaged", `${key}.${saved.id}`, JSON.stringify(saved)), access.put("playing", key, undefined)));
@@ -55,7 +63,7 @@ export class Game {
   }
 
   get line() {
-    return { start: this.mode.start, moves: this.state.moves, passed: Boolean(this.now.passed) };
+    return { start: startOf(this.mode), moves: this.state.moves, passed: Boolean(this.now.passed) };
   }
 
   get now() {
@@ -72,7 +80,7 @@ export class Game {
 
   /** The index of a person's latest move, or -1. */
   get lastHumanMove() {
-    return this.frames.slice(0, -1).findLastIndex(({ turn }) => this.isHuman(turn));
+    return this.frames.slice(0, -1).findLastIndex(({ turn }, at) => at >= (this.state.imposed ?? 0) && this.isHuman(turn));
   }
 
   get isInProgress() {
@@ -174,7 +182,9 @@ export class Game {
   /** Starts again. A game in progress goes to the library, and counts as lost if it is ranked. */
   async restart() {
     const resignation = this.isRanked ? { margin: this.#forColor(ABANDONED), termination: "resign" } : {};
-    await (this.isInProgress ? this.#end(newState(), this.state, ABANDONED, resignation) : this.#update(newState()));
-    this.frames.length = 1;
+    const state = await newState(this.mode);
+    const frames = await framesOf({ ...this.line, moves: state.moves });
+    await (this.isInProgress ? this.#end(state, this.state, ABANDONED, resignation) : this.#update(state));
+    this.frames = frames;
   }
 }

@@ -43,11 +43,12 @@ function showResult(game) {
 
 /** The latest move. If the person had to pass just before it, that is still told. @param {Game} game */
 function latestMoves(game) {
-  const { frames } = game;
+  const { frames, state: { imposed = 0 } } = game;
   const last = frames.length - 1;
   const followsOwnPass = game.hasComputer && frames[last - 1]?.passed === game.mode.color;
   return (followsOwnPass ? [last - 1, last] : [last]).flatMap((at) => [
-    at > 0 && !game.isOver && `${game.nameOf(frames[at - 1].turn)} played ${frames[at].last}.`,
+    at === imposed && imposed > 0 && `The first ${imposed} moves were drawn at random.`,
+    at > imposed && !game.isOver && `${game.nameOf(frames[at - 1].turn)} played ${frames[at].last}.`,
     frames[at].passed && `${game.nameOf(frames[at].passed)} had no move and passed.`,
   ]);
 }

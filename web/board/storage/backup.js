@@ -36,7 +36,7 @@ export const CHECKS = {
     isMoves(game.lines) && isListOf(game.lines.variations ?? [], isMoves) && (game.played === null || isMoves(game.played)) &&
     isListOf(game.verdicts, (verdict) => verdict === null || isLike(verdict, ["", 0, 0, "", true, true])),
   /** @param {any} state @param {string} key */
-  playing: (state, key) => isLike(state, { id: "", assisted: true, hurried: true }) && isLine(state.moves) && Boolean(modeOf(key).start),
+  playing: (state, key) => isLike(state, { id: "", assisted: true, hurried: true }) && isLine(state.moves) && isOptional(state.imposed, "number") && Boolean(modeOf(key).start),
   results: (/** @type {unknown} */ result) => isLike(result, { score: 0, time: 0 }),
   /** @param {any} collection @param {string} key */
   collections: (collection, key) =>
@@ -46,11 +46,16 @@ export const CHECKS = {
   /** @param {unknown} value @param {string} key */
   settings: (value, key) => typeof value === typeof Reflect.get(DEFAULTS, key),
   damaged: (/** @type {unknown} */ text) => typeof text === "string",
+  progress: (/** @type {any} */ it) => isLike(it, { time: 0, due: 0, streak: 0, failures: 0 }) && isLine(it.line?.moves) && (it.line.start === "start" || isPosition(it.line.start)),
+  /** @param {any} list @param {string} key */
+  mistakes: (list, key) =>
+    isLike(list, { name: "", time: 0 }) && list.id === key && isListOf(list.mistakes, (it) => isLike(it, { moves: "", played: "", best: "", loss: 0, count: 0 })) &&
+    (list.review === undefined || isLike(list.review, { collection: "", player: "", done: 0, games: 0 })),
 };
 const PARTS = /** @type {(keyof Backup)[]} */ (Object.keys(CHECKS));
 
 /** @returns {Backup} */
-export const emptyBackup = () => ({ games: {}, playing: {}, results: {}, collections: {}, files: {}, settings: {}, damaged: {} });
+export const emptyBackup = () => ({ games: {}, playing: {}, results: {}, collections: {}, files: {}, settings: {}, damaged: {}, progress: {}, mistakes: {} });
 
 /** The text of a backup, with a line for each value. */
 export async function makeBackup() {
@@ -70,7 +75,8 @@ export const isBackup = async (file) => new RegExp(`^\\s*{\\s*"format"\\s*:\\s*"
 export async function readBackup(file) {
   const refusal = (/** @type {string} */ cause) => new Error(`Nothing was restored from ${file.name}, because ${cause}.`);
   const backup = await file.text().then(JSON.parse).catch((fault) => Promise.reject(refusal(`it is cut short or damaged: ${messageOf(fault)}`)));
-  if (backup.version !== VERSION) throw refusal(`it is of version ${backup.version}, and this board reads version ${VERSION}`);
+  if (backup.version === 2) Object.assign(backup, { progress: {}, mistakes: {} });
+  else if (backup.version !== VERSION) throw refusal(`it is of version ${backup.version}, and this board reads versions 2 to ${VERSION}`);
   for (const store of PARTS) {
     if (!isLike(backup, { [store]: {} })) throw refusal(`it has no "${store}"`);
     const bad = Object.entries(backup[store]).find(([key, value]) => !CHECKS[store](value, key));
@@ -96,7 +102,7 @@ async function restoreGames(access, games) {
 }
 
 /** Whether a mode's game can be replaced without loss. As White, the first move is the computer's. @param {string} key @param {PlayState | undefined} state */
-const isReplaceable = (key, state) => !state || state.isOver || state.moves.length <= (modeOf(key).color === "white" ? 2 : 0);
+const isReplaceable = (key, state) => !state || state.isOver || state.moves.length <= 2 * (state.imposed ?? 0) + (modeOf(key).color === "white" ? 2 : 0);
 
 /**
  * Puts a game in progress in its mode. If that has another, it goes to the library.
@@ -127,6 +133,9 @@ export async function restore(backup) {
     await Promise.all(Object.entries(backup.results).map(([key, result]) => addResult(access, key, result)));
     for (const store of /** @type {const} */ (["collections", "files", "settings", "damaged"])) {
       for (const [key, value] of Object.entries(backup[store])) if ((await access.get(store, key)) === undefined) access.put(store, key, value);
+    }
+    for (const store of /** @type {const} */ (["progress", "mistakes"])) {
+      for (const [key, value] of Object.entries(backup[store])) if (!((await access.get(store, key))?.time >= value.time)) access.put(store, key, value);
     }
     return counts;
   });

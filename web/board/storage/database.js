@@ -5,9 +5,9 @@
 // each later one.
 
 const NAME = "reversi";
-/** Version 1 was in localStorage. */
-export const VERSION = 2;
-const STORES = /** @type {const} */ (["settings", "playing", "results", "games", "versions", "collections", "files", "damaged"]);
+/** Version 1 was in localStorage, and version 2 had no stores for Practice. */
+export const VERSION = 3;
+const STORES = /** @type {const} */ (["settings", "playing", "results", "games", "versions", "collections", "files", "damaged", "progress", "mistakes"]);
 
 /**
  * @typedef {typeof STORES[number]} Store
@@ -88,9 +88,9 @@ class Database extends EventTarget {
 
   async #open() {
     const request = indexedDB.open(NAME, VERSION);
-    request.onupgradeneeded = () => {
-      for (const store of STORES) request.result.createObjectStore(store);
-      request.transaction?.objectStore("games").createIndex("lineKeys", "lineKeys", { multiEntry: true });
+    request.onupgradeneeded = ({ oldVersion }) => {
+      for (const store of STORES) if (!request.result.objectStoreNames.contains(store)) request.result.createObjectStore(store);
+      if (!oldVersion) request.transaction?.objectStore("games").createIndex("lineKeys", "lineKeys", { multiEntry: true });
     };
     const connection = await resultOf(request);
     // A newer release in another tab cannot upgrade the database while this one holds it.

@@ -8,7 +8,7 @@ import { Tree } from "./tree.js";
 /** @import { Content, Lines } from "./tree.js" */
 /**
  * What a record says besides its moves. The engine's other fields are kept as they are.
- * @typedef {import("#views/result.js").Result & Partial<Record<"start" | "black" | "white" | "event" | "date", string>>} Facts
+ * @typedef {import("#views/result.js").Result & Partial<Record<"start" | "black" | "white" | "event" | "date", string>> & { imposed?: number }} Facts
  * @typedef {Facts & Lines} GameRecord the engine's JSON for a game
  * @typedef {Content & { id: string, time: number, facts: Facts }} Game as a backup holds it
  * @typedef {object} History
@@ -33,14 +33,17 @@ export function gameOf({ moves, opening, notes, variations, comment, ...facts },
 /** Whether the main line is no longer the game that was played. @param {Content} game */
 export const isAltered = ({ played, lines }) => played !== null && played.moves !== lines.moves;
 
+/** How many of the first moves were given to the players. Before notes that are not all timed, `opening` is only their place. @param {Game} game */
+export const imposedIn = ({ facts, played }) => facts.imposed ?? (played?.notes?.some((note) => note.ms === undefined) ? 0 : (played?.opening ?? 0));
+
 /** @param {Facts} facts */
 export const playersOf = ({ black, white }) => (black || white ? `${black || "Black"} – ${white || "White"}` : "");
 
 /** The game for a file. A main line that the user has changed gets neither the players' names nor their result. @param {Game} game @returns {GameRecord} */
 export function recordOf(game) {
   const { facts, lines } = game;
-  if (game.played && !isAltered(game)) return { ...facts, ...lines };
-  return { start: facts.start, event: playersOf(facts) ? `Analysis of ${playersOf(facts)}` : facts.event, ...lines };
+  if (game.played && !isAltered(game)) return { ...facts, ...lines, imposed: imposedIn(game) };
+  return { start: facts.start, event: playersOf(facts) ? `Analysis of ${playersOf(facts)}` : facts.event, ...lines, imposed: 0 };
 }
 
 /** The same, with the game that was played as its main line. @param {Game} game */

@@ -9,10 +9,11 @@ import { database } from "./database.js";
 import { filePlayedGame, gameOf } from "./library.js";
 
 /**
- * @typedef {{ level: string, color: string, start: string }} Mode where `start` is `start`, `empty` or `BOARD SIDE`
+ * @typedef {{ level: string, color: string, start: string }} Mode where `start` is `start`, `balanced`, `empty` or `BOARD SIDE`
  * @typedef {object} PlayState
  * @property {string} id which the game also has in the library and in the results
  * @property {string} moves
+ * @property {number} [imposed] how many of them are a balanced opening
  * @property {boolean} assisted after an undo, a hint or a review
  * @property {boolean} hurried under a time limit
  * @property {string} [date] of its latest move
@@ -28,14 +29,18 @@ export function modeOf(key) {
   return { level, color, start };
 }
 
+/** Where a mode's moves begin. A balanced opening is its game's first moves. @param {Mode} mode */
+export const startOf = ({ start }) => (start === "balanced" ? "start" : start);
+
 /** The game for the library or a file. After an empty start, it begins where the centre is full. @param {Mode} mode @param {PlayState} state */
-export async function libraryGameOf({ level, color, start }, { id, moves, date }) {
+export async function libraryGameOf(mode, { id, moves, date, imposed }) {
+  const [{ level, color }, start] = [mode, startOf(mode)];
   const placed = start === "empty" ? moves.slice(0, 8) : "";
   const [first, last] = await Promise.all([placed, moves].map((line) => frameOf({ start, moves: line })));
   const names = level === TWO_PLAYERS ? {} : { black: nameOf(level), white: nameOf(level), [color]: YOU };
   const result = last.margin === null ? {} : { margin: last.margin, termination: "normal" };
   const position = start === "empty" ? positionOf(first) : start;
-  return gameOf({ ...names, start: start === "start" ? undefined : position, moves: moves.slice(placed.length), date, ...result }, id);
+  return gameOf({ ...names, start: start === "start" ? undefined : position, moves: moves.slice(placed.length), opening: imposed, date, ...result }, id);
 }
 
 /** No menu leads back to a game from a position of the past, so such games go to the library. @param {string[]} starts the positions that are still in use */

@@ -5,7 +5,10 @@ import { database } from "./database.js";
 
 const TAB_KEY = "reversi.tab";
 /** `analysis` is the address that Analyse showed last. `backedUp` and `reminded` are times. */
-export const DEFAULTS = { level: "medium", color: "black", start: "start", ownStart: "", movetime: 0, dots: true, theme: "", analysis: "", backedUp: 0, reminded: 0 };
+export const DEFAULTS = {
+  level: "medium", color: "black", start: "start", ownStart: "", movetime: 0, dots: true, theme: "", analysis: "", backedUp: 0, reminded: 0,
+  answers: false, drill: "mistakes", mistakesFrom: "library", empties: "8", repertoire: "", repertoireColor: "black",
+};
 /** @typedef {typeof DEFAULTS} Settings */
 
 /** @type {Settings} */

@@ -39,6 +39,12 @@ function mergedNote(own, other) {
   return { ...own, ...other, ...own, ...(comment && { comment }) };
 }
 
+/** Storage of versions 1 and 2 has no mark on a small loss that changes the result. @param {Verdict | null | undefined} verdict */
+function upToDate(verdict) {
+  const lacksMark = verdict && !verdict[3] && verdict[4] && Math.sign(verdict[2]) < Math.sign(verdict[1]);
+  return lacksMark ? /** @type {Verdict} */ (verdict.with(3, "?")) : (verdict ?? undefined);
+}
+
 export class Tree {
   /** @type {Node} */
   root = { line: "", children: [], note: {} };
@@ -48,13 +54,13 @@ export class Tree {
   /** @param {Content} content */
   constructor({ played, lines: { comment, variations = [], ...main }, verdicts }) {
     this.played = played;
-    /** How many moves of the main line were imposed on its players. */
+    /** How many moves of the main line come before its notes. */
     this.opening = main.opening ?? 0;
     if (comment) this.root.note = { comment };
     /** Where the main line stops. Any moves after it are a variation. */
     this.end = this.#addMoves(main);
     for (const line of variations) this.#addMoves(line);
-    this.nodes.slice(1).forEach((node, at) => (node.verdict = verdicts[at] ?? undefined));
+    this.nodes.slice(1).forEach((node, at) => (node.verdict = upToDate(verdicts[at])));
   }
 
   /** The nodes, each before its children. */
