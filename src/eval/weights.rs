@@ -98,7 +98,7 @@ impl Weights {
                 return Err(WeightsError::Architecture(name));
             }
         }
-        if bytes.len() != *length || checksum != crc32(body) {
+        if bytes.len() != *length || checksum != crc32(0, body) {
             return Err(WeightsError::Damaged);
         }
         // Version 2 is read as version 3 with zeros for the part that it lacks.
@@ -133,7 +133,7 @@ impl Weights {
         *bytemuck::from_bytes_mut(header) = Header {
             magic: MAGIC,
             version: LENGTHS.len() as u32,
-            checksum: crc32(body),
+            checksum: crc32(0, body),
         };
         Self::of(Storage::Owned(bytes))
     }

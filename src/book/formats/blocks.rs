@@ -8,6 +8,7 @@ use crate::book::entry::{Entry, NO_RESULTS, entries_at};
 use crate::book::error::BookProblem;
 use crate::book::receipt::Receipt;
 use crate::book::table::Table;
+use crate::util::checksum::crc32;
 
 pub(crate) const MAGIC: [u8; 8] = *b"RVBOOK\r\n";
 /// Version 3 lacks only [`NO_RESULTS`], and version 2 also differs in its [receipts](Receipt).
@@ -31,15 +32,13 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn of(table: &Table) -> Self {
-        let mut contents = crc32fast::Hasher::new();
-        contents.update(bytemuck::cast_slice(table.entries()));
-        contents.update(bytemuck::cast_slice(table.receipts()));
+        let of_entries = crc32(0, bytemuck::cast_slice(table.entries()));
         // Earlier releases can open a book that needs nothing of the latest version.
         let needs_latest = table.entries().iter().any(|it| it.draws == NO_RESULTS);
         let mut header = Self {
             magic: MAGIC,
             version: if needs_latest { VERSION } else { 3 },
-            contents: contents.finalize(),
+            contents: crc32(of_entries, bytemuck::cast_slice(table.receipts())),
             entries: (table.entries().len() + table.receipts().len()) as u64,
             positions: table.positions().count() as u32,
             checksum: 0,
@@ -49,7 +48,7 @@ impl Header {
     }
 
     fn true_checksum(&self) -> u32 {
-        crc32fast::hash(&bytemuck::bytes_of(self)[..size_of::<Self>() - 4])
+        crc32(0, &bytemuck::bytes_of(self)[..size_of::<Self>() - 4])
     }
 
     fn blocks(&self) -> u64 {
@@ -59,9 +58,7 @@ impl Header {
 
 /// A block's checksum starts from its number, so one in the wrong place fails it.
 fn checksum(block: u64, bytes: &[u8]) -> [u8; 4] {
-    let mut hasher = crc32fast::Hasher::new_with_initial(block as u32);
-    hasher.update(bytes);
-    hasher.finalize().to_le_bytes()
+    crc32(block as u32, bytes).to_le_bytes()
 }
 
 pub(crate) fn write(table: &Table, out: &mut impl Write) -> io::Result<()> {
