@@ -43,6 +43,7 @@ pub(crate) struct Judge<'a> {
     /// Whether to fill in [`Best::scores`].
     pub keeps_scores: bool,
     /// Whether to solve wherever a confirming search would, as is due after a proven score.
+    /// Elsewhere even a loss that is too small for a mark is then confirmed.
     pub proves: bool,
     /// Whether the move was given to its player, so that there is no mistake to confirm.
     pub is_imposed: bool,
@@ -60,7 +61,8 @@ impl Judge<'_> {
             return self.compare(mv, book, solver, self.keeps_scores, limits);
         }
         let first = self.compare(mv, book, self.level, self.scores_all, limits.clone())?;
-        if first.mark().is_empty() || first.is_exact() {
+        let is_doubtful = !first.mark().is_empty() || (self.proves && !first.is_good());
+        if !is_doubtful || first.is_exact() {
             return Ok(first);
         }
         let level = match self.level {

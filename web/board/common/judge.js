@@ -7,7 +7,7 @@ import { search } from "./thinker.js";
 /** @typedef {Scored & { changes_result: boolean, good: boolean, pv: string[] }} Judged where a `good` move is about as good as the best */
 
 /**
- * @param {Line} line that leads to the move @param {string} move @param {boolean} proves whether to solve the position, if that takes only seconds
+ * @param {Line} line that leads to the move @param {string} move @param {boolean} proves whether to confirm even a small loss, and to solve the position if that takes only seconds
  * @param {AbortSignal} signal @param {Session} [session] @returns {Promise<Judged>}
  */
 export async function judge(line, move, proves, signal, session) {

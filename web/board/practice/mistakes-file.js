@@ -26,7 +26,7 @@ export async function importMistakes(file) {
   await changeList(id, () => ({ id, name: file.name, time: Date.now(), mistakes }));
   choose({ drill: "mistakes", mistakesFrom: id });
   navigate("#practice");
-  const news = `${file.name} has ${counted(mistakes.length, "position")}`;
+  const news = `Imported ${counted(mistakes.length, "position")} from ${file.name}`;
   if (earlier) notify(`${news}, in place of the ${earlier.mistakes.length} that it had before. Your progress is kept.`, "action", { label: "Undo", run: () => changeList(id, () => earlier) });
   else notify(`${news}.`);
 }
