@@ -18,7 +18,7 @@ pub(crate) struct TimeControl {
 impl TimeControl {
     /// Reads the main time, the increment and the grace time, of which the last two are optional.
     /// GUIs write an untimed game with a main time of zero.
-    pub(super) fn from_parts<'a>(parts: impl Iterator<Item = &'a str>) -> Option<Self> {
+    pub fn from_parts<'a>(parts: impl Iterator<Item = &'a str>) -> Option<Self> {
         let mut parts = parts.map(parse_time);
         Some(Self {
             main: parts.next()?.filter(|main| !main.is_zero())?,

@@ -60,16 +60,10 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
     for (name, value) in tree.properties() {
         if let Some(side) = mover(name) {
             number += 1;
-            let mut parts = value.split('/');
-            let mv = parts.next().unwrap_or(value).trim().parse();
-            let mv = mv.map_err(|error| Problem::from(error).at_move(number))?;
+            let (mv, note) = parse_move(value).map_err(|problem| problem.at_move(number))?;
             replay(&mut record.game, number, Some(side), mv)?;
-            if let Some(score) = parts.next() {
-                record.annotate(Note {
-                    score: Decimal::parse(score),
-                    time: parts.next().and_then(parse_time),
-                    ..Note::EMPTY
-                });
+            if value.contains('/') {
+                record.annotate(note);
             }
         } else if matches!(name, "CO" | "C") && !refine(&mut stated, value) {
             match number {
@@ -79,6 +73,18 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         }
     }
     Ok(tree.refined(stated).conclude(record, warnings))
+}
+
+/// Reads `MOVE[/SCORE[/SECONDS]]`.
+pub(crate) fn parse_move(text: &str) -> Result<(Move, Note), Problem> {
+    let mut parts = text.split('/');
+    let mv = parts.next().unwrap_or(text).trim().parse()?;
+    let note = Note {
+        score: parts.next().and_then(Decimal::parse),
+        time: parts.next().and_then(parse_time),
+        ..Note::EMPTY
+    };
+    Ok((mv, note))
 }
 
 /// If this is one of the comments in which we write a result, applies it and returns true.

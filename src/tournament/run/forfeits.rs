@@ -7,16 +7,21 @@ use crate::engine::Fault;
 use crate::notation::{Record, Termination};
 use crate::tournament::external::launch::error_line;
 
+impl Fault {
+    pub(crate) fn termination(&self) -> Termination {
+        match self {
+            Self::Crash(_) => Termination::Crash,
+            Self::Timeout(_) => Termination::Timeout,
+            Self::Illegal(_) => Termination::Illegal,
+            Self::Resign => Termination::Resign,
+        }
+    }
+}
+
 impl PlayedGame {
     pub(super) fn set_forfeit(&mut self, forfeit: Forfeit, last_lines: Vec<String>) {
         let Forfeit { loser, fault } = &forfeit;
-        let termination = match fault {
-            Fault::Crash(_) => Termination::Crash,
-            Fault::Timeout(_) => Termination::Timeout,
-            Fault::Illegal(_) => Termination::Illegal,
-            Fault::Resign => Termination::Resign,
-        };
-        self.record = std::mem::take(&mut self.record).forfeited(*loser, termination);
+        self.record = std::mem::take(&mut self.record).forfeited(*loser, fault.termination());
         self.record.cause = match (fault, error_line(&last_lines)) {
             (Fault::Resign, _) => None,
             (Fault::Crash(_), Some(error)) => Some(format!("{fault} ({error})")),

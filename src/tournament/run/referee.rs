@@ -81,7 +81,7 @@ impl Referee<'_> {
 }
 
 /// A depth or a node count of 0 means that the player did not report one.
-fn note(choice: &Choice, taken: Duration) -> Note {
+pub(crate) fn note(choice: &Choice, taken: Duration) -> Note {
     let discs = choice.score.and_then(Score::discs);
     Note {
         score: discs.and_then(|discs| Decimal::new((f64::from(discs) * 100.0).round() / 100.0)),
@@ -180,7 +180,7 @@ impl<'a> Side<'a> {
 }
 
 /// Treats a panic of a player in this process like a crash of an external engine.
-fn catch_panic<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+pub(crate) fn catch_panic<T>(call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
     catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());
