@@ -97,6 +97,8 @@ mod board;
 mod book;
 mod engine;
 mod eval;
+#[cfg(feature = "cli")]
+mod ggs;
 mod notation;
 mod protocol;
 mod search;

@@ -16,6 +16,9 @@ use crate::protocol::Transcript;
 use crate::search::Stop;
 use crate::util::system::{command_line, is_shortage};
 
+/// The variable that holds the password for `reversi ggs`, which no engine inherits.
+pub(crate) const GGS_PASSWORD: &str = "GGS_PASSWORD";
+
 /// How to start an engine.
 #[derive(Clone, Debug)]
 pub(crate) struct LaunchOptions {
@@ -96,7 +99,7 @@ impl LaunchOptions {
         let words = self.command.words();
         let (program, arguments) = command_line::locate(&words, folder.as_deref());
         let mut command = Command::new(program);
-        command.args(arguments);
+        command.args(arguments).env_remove(GGS_PASSWORD);
         if let Some(folder) = folder {
             command.current_dir(folder);
         }

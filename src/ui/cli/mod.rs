@@ -3,6 +3,7 @@
 mod book;
 mod completions;
 mod engine;
+mod ggs;
 mod gui;
 mod interrupt;
 mod man;
@@ -44,6 +45,7 @@ enum Command {
     Report(report::Args),
     Check(Box<check::Args>),
     Tune(Box<tune::Args>),
+    Ggs(Box<ggs::Args>),
     Analyze(analyze::Args),
     Convert(convert::Args),
     Book(book::Args),
@@ -83,6 +85,7 @@ fn run(program: &Path, mut args: Vec<OsString>) -> anyhow::Result<ExitCode> {
         Some(Command::Report(args)) => report::run(&args),
         Some(Command::Check(args)) => check::run(&args, program),
         Some(Command::Tune(args)) => tune::run(&args),
+        Some(Command::Ggs(args)) => ggs::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Play(args)) => play::run(&args),
