@@ -24,8 +24,7 @@ that you use nowhere else. With neither --accept nor --ask, only tournament game
 Examples:
   reversi ggs --server localhost:5000 --login alpha --accept anyone --out games.jsonl
   reversi ggs bot:starter.py --server localhost:5000 --login beta --ask alpha --matches 1")]
-#[command(mut_arg("tc", kept_by_server), mut_arg("timeout", kept_by_server))]
-#[command(mut_arg("time_margin", kept_by_server))]
+#[command(mut_args(adapt_match_flag))]
 pub(crate) struct Args {
     /// Any PLAYER of `reversi match`
     #[arg(value_name = "PLAYER", default_value = "max")]
@@ -72,9 +71,18 @@ pub(crate) struct Args {
     players: PlayersArgs,
 }
 
-/// Refuses a flag of `match` that concerns the clock.
-fn kept_by_server(flag: clap::Arg) -> clap::Arg {
-    flag.hide(true).conflicts_with("server")
+/// Refuses the flags of `match` that concern the clock, which the server keeps, and rewords those
+/// whose help speaks of a match.
+fn adapt_match_flag(flag: clap::Arg) -> clap::Arg {
+    match flag.get_id().as_str() {
+        "tc" | "timeout" | "time_margin" => flag.hide(true).conflicts_with("server"),
+        "file" => flag.help("A TOML file of players, one of which PLAYER may name"),
+        "threads" => flag.help("Threads for each search [default: one for each core, up to 16]"),
+        "start_timeout" => {
+            flag.help("How long an engine may take to start or to begin a game [default: 10]")
+        }
+        _ => flag,
+    }
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
