@@ -130,7 +130,7 @@ impl Account {
             loop {
                 let line = read_line(&mut reader)?;
                 if let Some(reason) = line.strip_prefix(": ERR ") {
-                    let reason = self.excerpt(reason);
+                    let reason = excerpt(&self.masked(reason));
                     return Ok(Err(Error::LoginRefused(self.login.clone(), reason)));
                 } else if line.starts_with(prompt) || (answer.is_none() && ends_message(&line)) {
                     break;
@@ -167,7 +167,12 @@ impl Account {
             true => Message::parse(&text),
             false => Err(Malformed("it is longer than 64 KiB")),
         };
-        let excerpt = self.excerpt(&text);
+        // Only the server itself, which has no name, knows the password. Masking it in chat would
+        // tell a reader which ordinary word it is.
+        let excerpt = match text.starts_with(':') {
+            true => excerpt(&self.masked(&text)),
+            false => excerpt(&text),
+        };
         log::debug!("from GGS: {excerpt:?}");
         match message {
             // The service forgets our games and settings when it stops, as if we had left.
@@ -176,14 +181,18 @@ impl Account {
         }
     }
 
-    /// The start of a text on one line, without the password, which a server might quote.
-    fn excerpt(&self, text: &str) -> String {
-        let text = text.replace(&self.password.0, "***");
-        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        match words.char_indices().nth(MAX_EXCERPT_CHARS) {
-            Some((end, _)) => format!("{}...", &words[..end]),
-            None => words,
-        }
+    /// The text without the password, which the server might quote.
+    fn masked(&self, text: &str) -> String {
+        text.replace(&self.password.0, "***")
+    }
+}
+
+/// The start of a text, on one line.
+fn excerpt(text: &str) -> String {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match words.char_indices().nth(MAX_EXCERPT_CHARS) {
+        Some((end, _)) => format!("{}...", &words[..end]),
+        None => words,
     }
 }
 

@@ -20,6 +20,7 @@ pub(super) struct Lobby<'a> {
     /// A request that we have accepted, until its match starts.
     accepted: Option<Id>,
     refusals: u32,
+    has_said_waiting: bool,
 }
 
 impl<'a> Lobby<'a> {
@@ -32,6 +33,7 @@ impl<'a> Lobby<'a> {
             asked: None,
             accepted: None,
             refusals: 0,
+            has_said_waiting: false,
         }
     }
 
@@ -135,6 +137,16 @@ impl<'a> Lobby<'a> {
         }
         (self.options.say)(&format!("request {id} was not accepted"));
         self.on_refusal()
+    }
+
+    /// The request will be made again, so this says only once that it has to wait.
+    pub fn on_unavailable(&mut self, text: &str) {
+        if !std::mem::replace(&mut self.has_said_waiting, true) {
+            let reason = text.trim_start_matches("/os: ERR ");
+            (self.options.say)(&format!(
+                "waiting for a player who is away or busy: {reason}"
+            ));
+        }
     }
 
     /// Fails if that was the last hope of a match.

@@ -67,8 +67,14 @@ pub(super) enum Message {
     NoService,
     /// A request is refused for a reason that waiting will not change.
     RequestRefused,
-    /// The director has entered us in a tournament, or may have done so before.
+    /// The same, because only one of the two players plays rated matches.
+    RatedMismatch,
+    /// A request is refused because a player is away or busy.
+    Unavailable,
+    /// The director has entered us in a tournament.
     Entered,
+    /// It is too late to enter, or we have done so before.
+    EntriesClosed,
     EntryRefused,
     /// Any other complaint about a command.
     Complaint,
@@ -90,12 +96,17 @@ impl Message {
             "" if is_error => Self::Complaint,
             "" => Self::Noise,
             "/td" if !said.contains("join: ") => Self::Text,
+            "/td" if !is_error => Self::Entered,
             // An entrant that logs in again is told that it is too late to join.
-            "/td" if !is_error || says_any(&["already", "after tournament starts", "closed"]) => {
-                Self::Entered
+            "/td" if says_any(&["already", "after tournament starts", "closed"]) => {
+                Self::EntriesClosed
             }
             "/td" => Self::EntryRefused,
             "/os" if is_error && said.contains("you are not registered") => Self::NotRegistered,
+            "/os" if is_error && said.contains("rated variable mismatch") => Self::RatedMismatch,
+            "/os" if is_error && says_any(&["no opponent present", "open value"]) => {
+                Self::Unavailable
+            }
             "/os" if is_error && says_any(&["mismatch", "formula", "ignoring", "too many"]) => {
                 Self::RequestRefused
             }
@@ -117,6 +128,7 @@ impl Message {
             ["ERR", "match", id, "not", "found."] => {
                 Self::NoSuchMatch(id.trim_matches('\'').parse::<GameId>()?.of_match)
             }
+            ["ERR", "user", _, "not", "found."] => Self::Unavailable,
             ["error", ..] => Self::Complaint,
             _ if is_error => Self::Complaint,
             ["+", "match", id, _, first, _, second, game_type, stakes] => {

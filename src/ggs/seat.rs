@@ -95,12 +95,17 @@ impl<'scope, 'env> Seats<'scope, 'env> {
     fn spawn(&self, mut instance: PlayerInstance) -> Result<Seat, Error> {
         let (seat, questions) = mpsc::channel::<Option<Question>>();
         let (answers, limits) = (self.answers.clone(), self.entrant.limits);
+        let leaving = self.stop.clone();
         let work = move || {
             for question in questions {
                 match question.filter(|it| !it.stop.is_stopped()) {
                     Some(question) => {
-                        let _ =
-                            answers.send(Input::Answer(answer(&mut instance, question, limits)));
+                        let answer = answer(&mut instance, question, limits);
+                        // Leaving cuts an engine off, which must not be taken for a failure and
+                        // resign a match that can be resumed.
+                        if !leaving.is_stopped() {
+                            let _ = answers.send(Input::Answer(answer));
+                        }
                     }
                     None => instance.player().rest(),
                 }

@@ -154,6 +154,9 @@ impl<'scope, 'env> Session<'scope, 'env> {
         let rated = if options.rated { "rated +" } else { "rated -" };
         let is_open = !options.accept.is_empty() || options.challenge.is_some();
         let open = if is_open { "open 1" } else { "open 0" };
+        if !is_open && options.tournament.is_none() {
+            (options.say)("waiting for tournament games only; for others, give --accept or --ask");
+        }
         // An `aform` with no formula stops the server from accepting requests in our name.
         self.tell(["vt100 -", "client -", "trust -", "aform", rated, open].map(String::from));
         if let Some(number) = options.tournament.filter(|_| !self.has_entered_tournament) {
@@ -175,8 +178,13 @@ impl<'scope, 'env> Session<'scope, 'env> {
                 let outcome = self.lobby.on_withdrawal(id);
                 self.fail(outcome);
             }
-            Message::RequestRefused => {
-                warn(text);
+            Message::Unavailable if self.matches.is_empty() => self.lobby.on_unavailable(text),
+            Message::RequestRefused | Message::RatedMismatch => {
+                warn(match (message, options.rated) {
+                    (Message::RequestRefused, _) => text,
+                    (_, true) => "the opponent plays only unrated matches; leave out --rated",
+                    (_, false) => "the opponent plays only rated matches; add --rated",
+                });
                 let outcome = self.lobby.on_refusal();
                 self.fail(outcome);
             }
@@ -241,13 +249,19 @@ impl<'scope, 'env> Session<'scope, 'env> {
                 self.has_entered_tournament = true;
                 say(text);
             }
+            Message::EntriesClosed => {
+                self.has_entered_tournament = true;
+                say(
+                    "the tournament takes no new entry; if this login has entered before, its games will start by themselves",
+                );
+            }
             Message::EntryRefused => {
                 let refusal = |number| Err(Error::CannotJoin(number, text.into()));
                 self.fail(options.tournament.map_or(Ok(()), refusal));
             }
             Message::Complaint => warn(text),
             Message::Text => say(&format!("> {text}")),
-            Message::Stored(_) | Message::MatchStarted(_) => {}
+            Message::Stored(_) | Message::MatchStarted(_) | Message::Unavailable => {}
             Message::NotRegistered | Message::NoService | Message::Noise => {}
         }
         Ok(())
@@ -371,7 +385,13 @@ impl<'scope, 'env> Session<'scope, 'env> {
             return;
         };
         let Some(score) = score else {
-            return say(&format!("match {id} against {opponent} was broken off"));
+            let fate = match ended.stakes {
+                Stakes::Rated | Stakes::Stored => ", and resumes if the server has stored it",
+                Stakes::Unrated | Stakes::Tournament => "",
+            };
+            return say(&format!(
+                "match {id} against {opponent} was broken off{fate}"
+            ));
         };
         let score = if login.is(&terms.players[0]) {
             score
@@ -389,7 +409,6 @@ impl<'scope, 'env> Session<'scope, 'env> {
         let mut records = Vec::new();
         for (game, table) in &ended.tables {
             let record = table.finished_record();
-
             let margin = record
                 .margin
                 .map_or("?".into(), |margin| format!("{margin:+}"));

@@ -111,7 +111,10 @@ pub(super) fn has_random_start(game_type: &str) -> bool {
 fn is_clock(text: &str) -> bool {
     let is_part = |part: &str| {
         let (time, rule) = part.split_once(',').unwrap_or((part, "1"));
-        let is_time = time.split(':').count() <= 3 && time.split(':').all(is_number);
+        let is_below_60 = |field: &str| matches!(field.parse(), Ok(0..60));
+        let is_time = time.split(':').count() <= 3
+            && time.split(':').all(is_number)
+            && time.split(':').skip(1).all(is_below_60);
         part.is_empty() || (is_time && is_number(rule.strip_prefix('N').unwrap_or(rule)))
     };
     let initial = text.split('/').next().and_then(parse_time);

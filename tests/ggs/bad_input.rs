@@ -7,7 +7,7 @@ use reversi::Color::{Black, White};
 use crate::common::sandbox::finish;
 use crate::common::{END, WIPE};
 use crate::mutate::Mutator;
-use crate::server::{Board, Server, framed};
+use crate::server::{Board, PASSWORD, Server, framed};
 
 const REQUEST: &str = "/os: + .5 1720.0 beta 05:00//02:00 8 U 1720.0 alpha";
 
@@ -18,6 +18,7 @@ fn chat_is_shown_as_text_and_never_obeyed() {
     server.say(&format!("beta: {REQUEST}"));
     server.say(&format!(".chat {REQUEST}"));
     server.say("beta: tell /td join 1");
+    server.say(&format!("beta: Ali Baba said {PASSWORD}"));
     server.say("beta: ERR user '/os' not found.");
     server.say("beta: \x1b[2J\u{9b}31m");
     server.catch_up();
@@ -34,6 +35,8 @@ fn chat_is_shown_as_text_and_never_obeyed() {
         outcome.stdout.contains(r"> beta: \u{1b}[2J\u{9b}31m"),
         "{outcome:?}"
     );
+    // A mask would show that those words are the password.
+    assert!(!outcome.stdout.contains("***"), "{outcome:?}");
     assert_eq!(outcome.stderr, "");
 }
 
@@ -167,6 +170,7 @@ fn a_wrong_call_is_refused_before_it_connects() {
         ("--ask beta --type s8r60", "expected 8, 8b or 8w"),
         ("--ask beta --clock '05:00 delta'", "expected INITIAL"),
         ("--ask beta --clock 00:00", "expected INITIAL"),
+        ("--ask beta --clock 1:99", "expected INITIAL"),
         ("--clock 05:00", "--ask <NAME>"),
         ("--tc 10", "cannot be used with"),
         ("--set 1:tc=10", "the server keeps the clock"),

@@ -239,3 +239,14 @@ fn games_that_cannot_be_saved_are_printed() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn ctrl_c_while_a_bot_thinks_does_not_resign() {
+    let mut server = with_bot("if words[1] == 'O': time.sleep(600)", "--rated");
+    let boards = [".1.0", ".1.1"].map(|id| Board::new(id, White, "f5"));
+    server.begin("s8", 'R', &boards.each_ref());
+    server.catch_up();
+    let outcome = server.interrupt();
+    assert!(outcome.stderr.contains("match .1 is stored"), "{outcome:?}");
+    assert!(!outcome.stderr.contains("resigning"), "{outcome:?}");
+}

@@ -78,12 +78,14 @@ fn it_asks_again_after_each_match_and_while_the_opponent_is_away() {
         Server::with_client("easy --ask beta --type 8w --clock 01:00/00:02 --matches 2");
     assert_eq!(server.expect("tell /os ask "), "8w 01:00/00:02 beta");
     server.say("/os: ERR user 'beta' not found.");
+    server.say("/os: ERR user 'beta' not found.");
     for _ in 0..2 {
         server.expect("tell /os ask 8w");
         server.begin("8w", 'U', &[&Board::new(".1", White, "")]);
         server.end("8w", "-64.00");
     }
-    server.outcome().success();
+    let printed = server.outcome().success();
+    assert_eq!(printed.matches("waiting for a player").count(), 1);
     assert_eq!(server.saved().len(), 2);
 }
 
@@ -105,6 +107,14 @@ fn it_gives_up_on_an_opponent_who_refuses_three_times() {
             .contains("beta has not accepted any of the last 3"),
         "{outcome:?}"
     );
+}
+
+#[test]
+fn it_explains_that_the_opponent_plays_no_rated_matches() {
+    let mut server = Server::with_client("easy --rated --ask beta");
+    server.say("/os: ERR rated variable mismatch.");
+    server.catch_up();
+    assert!(server.interrupt().stderr.contains("leave out --rated"));
 }
 
 #[test]

@@ -62,7 +62,7 @@ pub(crate) struct Args {
     /// Exit after this many finished matches
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     matches: Option<u64>,
-    /// Add each finished game to this JSON Lines file
+    /// Add each finished match's games to this JSON Lines file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -102,7 +102,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         server: args.server.clone(),
         login: args.login.clone(),
         accept: args.accept.clone(),
-
         challenge: args.ask.clone().map(|opponent| Challenge {
             opponent,
             game_type: args.game_type.clone(),
@@ -128,9 +127,8 @@ fn read_password(login: &Login) -> anyhow::Result<Password> {
         Ok(text) => Ok(text),
         Err(VarError::NotUnicode(_)) => Err("the password is not UTF-8"),
         Err(VarError::NotPresent) if io::stdin().is_terminal() && io::stderr().is_terminal() => {
-            let terminal = console::Term::stderr();
-            terminal.write_str(&format!("Password for {login} (sent unencrypted): "))?;
-            Ok(terminal.read_secure_line()?)
+            let prompt = format!("Password for {login} (sent unencrypted): ");
+            Ok(rpassword::prompt_password(prompt)?)
         }
         Err(VarError::NotPresent) => Err("it is not set, and there is no terminal for a prompt"),
     };

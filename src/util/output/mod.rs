@@ -69,7 +69,7 @@ pub(crate) enum Cause {
     Exists,
     #[error("the file holds other data, which added lines would ruin; choose another")]
     HoldsOtherData,
-    #[error("cannot write: {0}. The file is as it was")]
+    #[error("cannot write: {0}. Nothing was changed")]
     Io(#[from] io::Error),
 }
 
