@@ -67,28 +67,31 @@ fn a_mistake_in_three_orientations_and_two_move_orders_is_one_row() {
 }
 
 #[test]
-fn the_list_has_every_clear_loss_of_the_full_review_and_no_other() {
+fn the_list_has_every_blunder_of_the_full_review_and_no_good_move() {
     let sandbox = Sandbox::new();
     sandbox.json("match medium easy --games 6 --seed 2 --out m");
     let analyze = |flags| {
         let line = format!("analyze m --level 2 --player medium --json {flags}");
         json_lines(&sandbox.run(&line).success())
     };
-    let (mut count, mut lost) = (0, 0.0);
+    let rows = analyze("--mistakes --threads 3");
+    let mut blunders = 0;
     for game in analyze("") {
         for review in game["moves"].as_array().unwrap() {
-            let loss = review["loss"].as_f64().unwrap();
-            let is_own = game[review["color"].as_str().unwrap()] == "medium";
-            if is_own && (loss > 2.0 || review["changes_result"] == true) {
-                (count, lost) = (count + 1, lost + loss);
+            if game[review["color"].as_str().unwrap()] == "medium" && review["mark"] == "??" {
+                let has_game = |it: &Value| it["game"] == game["game"];
+                let is_it = |row: &Value| {
+                    row["played"] == review["move"]
+                        && row["games"].as_array().unwrap().iter().any(has_game)
+                };
+                assert!(rows.iter().any(is_it), "{review}");
+                blunders += 1;
             }
         }
     }
-    let rows = analyze("--mistakes --threads 3");
-    let sum = |field| -> f64 { rows.iter().map(|it| it[field].as_f64().unwrap()).sum() };
-    assert!(count > 20 && sum("count") == f64::from(count));
-    assert!((sum("loss") - lost).abs() < 0.01);
+    assert!(blunders > 3);
     for row in &rows {
+        assert!(row["loss"].as_f64().unwrap() >= 2.0, "{row}");
         let position: Position = row["position"].as_str().unwrap().parse().unwrap();
         assert!(
             position
@@ -107,6 +110,15 @@ fn the_list_has_every_clear_loss_of_the_full_review_and_no_other() {
         1,
         "no game is among",
     );
+}
+
+#[test]
+fn a_small_loss_that_the_deeper_search_refutes_is_not_listed() {
+    let game = json!({"white": "Ann", "moves": "f5f6e6f4g6g7g5e7f7h4", "opening": 9}).to_string();
+    let loss = &crate::objects("10", &game)[0]["moves"][9]["loss"];
+    assert!((2.01..4.0).contains(&loss.as_f64().unwrap()), "{loss}");
+    let listed = analyze(&["--player", "Ann", "--mistakes", "--json"], &game);
+    assert_eq!(listed.success(), "");
 }
 
 #[test]

@@ -147,6 +147,11 @@ describe("Practice, used again", () => {
     await me.see("#accuracy", /White\d of 4/);
     await me.click("#to-practice");
     assert.equal(await question(me), boardAfter(WIPE_OUT.slice(0, 14)));
+    await me.page.waitForSelector("#study:disabled");
+    await me.click("#to-learn");
+    await me.page.waitForSelector("#practice[hidden]");
+    await me.click("#to-practice");
+    assert.equal(await question(me), boardAfter(WIPE_OUT.slice(0, 14)));
     await me.keys("h");
     await me.see("#status", /^The answer is/);
     await me.keys("r");

@@ -43,8 +43,9 @@ pub(crate) struct Judge<'a> {
     /// Whether to fill in [`Best::scores`].
     pub keeps_scores: bool,
     /// Whether to solve wherever a confirming search would, as is due after a proven score.
-    /// Elsewhere even a loss that is too small for a mark is then confirmed.
     pub proves: bool,
+    /// Whether to confirm even a loss that is too small for a mark, unless the move is a good one.
+    pub confirms_small_losses: bool,
     /// Whether the move was given to its player, so that there is no mistake to confirm.
     pub is_imposed: bool,
     pub stop: Stop,
@@ -61,7 +62,8 @@ impl Judge<'_> {
             return self.compare(mv, book, solver, self.keeps_scores, limits);
         }
         let first = self.compare(mv, book, self.level, self.scores_all, limits.clone())?;
-        let is_doubtful = !first.mark().is_empty() || (self.proves && !first.is_good());
+        let is_doubtful =
+            !first.mark().is_empty() || (self.confirms_small_losses && !first.is_good());
         if !is_doubtful || first.is_exact() {
             return Ok(first);
         }

@@ -114,7 +114,7 @@ impl Analyst {
         self
     }
 
-    /// Saves the time for the other players' moves, most of which an analysis then lacks.
+    /// Looks for one player's mistakes: it leaves out the others' moves, and confirms small losses too.
     #[cfg(feature = "cli")]
     pub(crate) fn only_for(mut self, player: Option<Selection>) -> Self {
         self.only = player;
@@ -196,6 +196,7 @@ impl Analyst {
                 scores_all: true,
                 keeps_scores: self.keeps_scores,
                 proves,
+                confirms_small_losses: proves || self.only.is_some(),
                 is_imposed: step.is_imposed,
                 stop: stop.clone(),
             };

@@ -17,7 +17,7 @@ pub(super) struct Step {
 /// A game's steps, in runs that do not depend on each other. Most runs have one step. Where the level
 /// proves only some scores, a proof calls for more of them, so those steps make one run.
 ///
-/// With `only`, the other player's moves outside that run are left out.
+/// With `only`, the other player's moves are left out.
 pub(super) fn runs(record: &Record, level: Level, only: Option<&Selection>) -> Vec<Vec<Step>> {
     let is_linked = |step: &Step| sometimes_proves(level, step.position.empty_squares().len());
     let is_wanted = |step: &Step| only.is_none_or(|it| it.has_side(record, step.position.turn()));
@@ -33,8 +33,7 @@ pub(super) fn runs(record: &Record, level: Level, only: Option<&Selection>) -> V
         mv: None,
         is_imposed: false,
     };
-    let wanted = moves.filter(|step| is_wanted(step) || is_linked(step));
-    let steps: Vec<_> = wanted.chain([end]).collect();
+    let steps: Vec<_> = moves.filter(is_wanted).chain([end]).collect();
     let runs = steps.chunk_by(|a, b| is_linked(a) && is_linked(b));
     runs.map(<[_]>::to_vec).collect()
 }

@@ -382,6 +382,7 @@ fn review(engine: &mut Engine, mv: Move, level: Level, proves: bool, stop: &Stop
         scores_all: false,
         keeps_scores: false,
         proves,
+        confirms_small_losses: proves,
         is_imposed: false,
         stop: stop.clone(),
     };

@@ -83,6 +83,16 @@ export class Analysis {
     return !settings.answers && Boolean(this.reviewOf(this.next)?.mark);
   }
 
+  /** A line from the current position, up to where it would show the better move at a later mistake. @param {string[]} moves */
+  withoutAnswers(moves) {
+    const ahead = this.shownLine.filter(({ line }) => line.length > this.current.line.length);
+    const end = moves.findIndex((_, at) => {
+      const line = this.current.line + moves.slice(0, at).filter((move) => move !== "pass").join("");
+      return ahead.some((node) => node.parent?.line === line && this.reviewOf(node)?.mark);
+    });
+    return settings.answers || end < 0 ? moves : moves.slice(0, end);
+  }
+
   /** The position before the nearest mistake in a direction. @param {number} direction */
   beforeMistake(direction) {
     const isBeyond = (/** @type {Node} */ node) => (node.line.length - 2 - this.current.line.length) * direction > 0;

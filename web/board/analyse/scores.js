@@ -20,7 +20,7 @@ export function showScores(analysis, ranking, activity = "thinking…") {
   const lead = best ? discsOf(best) : 0;
   const leader = capital(lead > 0 ? frame.turn : otherSide(frame.turn));
   write("lead", !best ? "" : lead ? `${leader} ${signed(Math.abs(lead), digitsOf(best))}` : "Even");
-  write("line", best?.pv.replaceAll(",", " ") ?? "");
+  write("line", analysis.withoutAnswers(best?.pv.split(",") ?? []).join(" "));
   const idle = frame.margin !== null ? "game over" : !input("live").checked ? "off" : hidesAnswer ? "hidden at a mistake" : activity;
   write("depth", !best ? idle : ranking.every(({ exact }) => exact === "true") ? "exact" : `depth ${best.depth}`);
 }

@@ -34,7 +34,7 @@ function describeLoss(judged) {
 const describeBest = (judged) => `The best line is ${judged.pv.slice(0, judged.exact ? undefined : LINE_LENGTH).join(" ")} (${bestScore(judged)}).`;
 
 /** @param {Deck} deck @param {Question} question @param {string} move @param {AbortSignal} signal @returns {Promise<Answer>} */
-export async function answer(deck, { line, expected = [], remark }, move, signal) {
+export async function answer(deck, { line, expected = [], played, remark }, move, signal) {
   const isExpected = expected.includes(move);
   if (deck.followsLines && isExpected) return { isRight: true, verdict: "Right.", explanation: [`${move} is in your lines.`, move === expected[0] ? remark : undefined], move };
   const judged = await judge(line, move, true, signal);
@@ -42,6 +42,7 @@ export async function answer(deck, { line, expected = [], remark }, move, signal
   const better = deck.followsLines ? expected[0] : judged.best;
   const explanation = [describeLoss(judged), deck.followsLines ? `Your line goes on with ${better}.` : describeBest(judged), remark];
   if (isRight && deck.followsLines) return { isRight, verdict: `${move} is good too, but your line has ${better}.`, explanation, move: better };
+  if (isRight && move === played) return { isRight, verdict: "That was the game's move, and this search finds it good enough after all.", explanation: explanation.slice(0, 2), move };
   if (isRight) return { isRight, verdict: "Right.", explanation: deck.follow ? explanation.slice(0, 1) : explanation, move };
   const label = (/** @type {number} */ score, isBest = false) => ({ text: signed(score, judged.exact || Math.abs(score) >= 10 ? 0 : 1), isBest });
   const scores = { [move]: label(judged.score), ...(better === judged.best && { [better]: label(judged.best_score, true) }) };

@@ -40,11 +40,15 @@ async function mistakesIn({ record, side }, signal) {
   if (!record) return [];
   const [start, imposed, mistakes] = [record.start ?? "start", imposedIn(gameOf(record)), /** @type {Mistake[]} */ ([])];
   const plies = (await pliesOf({ start, moves: record.moves })).filter(({ move }) => move !== "pass");
+  /** @type {boolean} */
   let isProven = false;
   for (const [at, ply] of plies.entries()) {
     if (ply.side !== side || at < imposed) continue;
     const moves = record.moves.slice(0, 2 * at);
-    const { good, best, loss, exact } = await judge({ start, moves }, ply.move, isProven, signal, session);
+    const review = (/** @type {boolean} */ proves) => judge({ start, moves }, ply.move, proves, signal, session);
+    const first = await review(isProven);
+    // Only a loss that earns a mark has been confirmed so far.
+    const { good, best, loss, exact } = first.good || first.mark || first.exact ? first : await review(true);
     if (!good) mistakes.push({ start: record.start, moves, played: ply.move, best, loss: loss ?? 0, count: 1 });
     isProven = exact;
   }

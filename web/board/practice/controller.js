@@ -67,7 +67,7 @@ export class PracticeController {
     [this.#isShowing, this.#isAhead] = [true, false];
     showNoExercise("Looking for a position…");
     if (!query.has("retry")) return this.#begin();
-    choose({ drill: "mistakes" });
+    choose({ drill: "mistakes", mistakesFrom: "library" });
     return this.#begin(async () => {
       const { start = "start", moves } = readLink(query).record;
       return retryAt({ start, moves });
@@ -75,6 +75,8 @@ export class PracticeController {
   }
 
   leave() {
+    // A position that has had no answer is the first to be asked again.
+    if (this.#exercise?.stage === "asking") this.#notBefore.delete(this.#exercise.question.key);
     [this.#isShowing, this.#exercise] = [false, undefined];
     this.#working.cancel();
     this.#counting.cancel();

@@ -13,6 +13,7 @@ import { ask, setboard } from "../common/thinker.js";
  * @property {Line} [origin] where the exercise began, if all of its moves share the key
  * @property {string} task what is asked, which must not give the answer away
  * @property {string[]} [expected] moves that are right whatever the engine says
+ * @property {string} [played] the game's move, which was taken for a mistake
  * @property {string} [remark] to show with the answer
  * @property {boolean} [isRetried]
  */

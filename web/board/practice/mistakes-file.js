@@ -18,6 +18,7 @@ export async function holdsMistakes(file) {
 /** Stores the file's mistakes in place of those of an earlier file with its name, and opens them. @param {File} file */
 export async function importMistakes(file) {
   const refuse = (/** @type {string} */ cause) => Promise.reject(new Error(`Nothing was imported from ${file.name}: ${cause}`));
+  if (!(await holdsMistakes(file))) await refuse('it is not a list from "analyze --mistakes --json". To import games or a backup, drop the file on the page.');
   const rows = await mergeMistakes(await base64Of(file)).catch((fault) => refuse(messageOf(fault)));
   if (!rows.length) await refuse("it has no mistakes.");
   const mistakes = rows.map(({ start, moves, played, best, loss, count }) => ({ start, moves, played, best, loss, count }));

@@ -60,7 +60,7 @@ export const retryAt = async (line) => ({ key: PREFIX + (await keysOf(line)).key
 /** @param {Mistake & { key: string }} mistake @returns {Question} */
 function questionOf({ key, start = "start", moves, played, best, loss, count }) {
   const task = `This position has cost ${counted(Math.round(loss), "disc")}${count > 1 ? ` in ${counted(count, "game")}` : ""}. Find a better move.`;
-  return { key: PREFIX + key, line: { start, moves }, task, expected: [best], remark: `The game had ${played}.` };
+  return { key: PREFIX + key, line: { start, moves }, task, expected: [best], played, remark: `The game had ${played}.` };
 }
 
 /** @param {Mistake[]} mistakes @param {boolean} hasRetries whether to add the positions that were failed in "Try again" @returns {Promise<Deck>} */

@@ -66,8 +66,9 @@ export class Sources {
       const rank = (/** @type {Game} */ game) => (game.id === settings.repertoire ? 0 : game.lines.variations ? 1 : 2);
       const trees = games.filter(({ lines }) => lines.moves || lines.variations).sort((a, b) => rank(a) - rank(b)).slice(0, MAX_REPERTOIRES);
       fillMenu(select("repertoire"), trees.map((game) => [game.id, nameOf(game)]), trees[0]?.id);
-      if (trees.length) choose({ repertoire: trees[0].id });
-      else byId("repertoire").hidden = true;
+      // A game without variations is only a stopgap, until the library has a tree.
+      if (trees[0]?.lines.variations) choose({ repertoire: trees[0].id });
+      byId("repertoire").hidden = !trees.length;
       return openingDeck(trees[0], (select("repertoire-color").value = settings.repertoireColor));
     }
     const sources = await mistakeSources(games, await allLists());

@@ -40,7 +40,9 @@ export function showExercise({ question, side, frame, stage, answer, news }) {
   const hadFocus = document.activeElement === byId(gone);
   [byId(gone).hidden, byId(come).hidden] = [true, false];
   if (hadFocus) byId(come).focus();
-  button("give-up").disabled = button("study").disabled = button("next-question").disabled = false;
+  button("give-up").disabled = button("next-question").disabled = false;
+  // Analyse would give the answer away, except in the review that a retry came from.
+  button("study").disabled = stage !== "over" && !question.isRetried;
   write("next-question", stage === "over" ? "Next" : "Skip");
 }
 
