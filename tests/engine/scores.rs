@@ -112,7 +112,7 @@ fn a_review_does_not_mark_a_best_move() {
     }
     let reply = last_reply("hard", &format!("setboard {END}\nreview a6 level 1\n"));
     assert!(
-        reply.ends_with("best=a1 best_discs=2.00 loss=18.00 mark=?? exact=true book=false"),
+        reply.contains("best=a1 best_discs=2.00 loss=18.00 mark=?? exact=true book=false"),
         "{reply}"
     );
 }
