@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
+import { backEnds } from "./setting.js";
 import { numbersFrom, using, visit } from "./visitor.js";
 
 const GAME = '[Event "Club"]\n[Date "2025.03.01"]\n[Black "Ann"]\n[White "Bob"]\n[Result "64-0"]\n[Termination "resign"]\n\n1. F5 D6 {solid} 2. C3 D3 3. C4 G5 64-0\n';
 const COMMENTS = ["good", "a {brace} and (a bracket", "1.5", "x]y\\z; f5 d6", "<b>高梨</b>", ""];
 
-for (const backEnd of ["gui", "site"]) {
+for (const backEnd of backEnds("site")) {
   describe(`the analysis on the ${backEnd}`, () => {
     const setting = using("chrome", backEnd);
 

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
+import { backEnds } from "./setting.js";
 import { numbersFrom, using, visit, Visitor } from "./visitor.js";
 
 const GAME = '[Event "Club"]\n[Date "2025.03.01"]\n[Black "Ann"]\n[White "Bob"]\n[Result "64-0"]\n[Termination "resign"]\n\n1. F5 D6 {solid} 2. C3 D3 3. C4 G5 64-0\n';
@@ -22,7 +23,7 @@ async function chord(me, ...keys) {
   await me.settle();
 }
 
-for (const backEnd of ["gui", "site"]) {
+for (const backEnd of backEnds("gui")) {
   describe(`editing on the ${backEnd}`, () => {
     const setting = using("chrome", backEnd);
 

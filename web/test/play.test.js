@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
-import { serveGui } from "./setting.js";
+import { backEnds, serveGui } from "./setting.js";
 import { boardAfter, using, visit, Visitor, WIPE_OUT } from "./visitor.js";
 
 const focused = (me) => me.page.evaluate(() => document.activeElement.dataset.square ?? document.activeElement.id);
@@ -14,7 +14,7 @@ async function resume(me, key, moves, status) {
   await me.reload(status);
 }
 
-for (const backEnd of ["gui", "site"]) {
+for (const backEnd of backEnds("site")) {
   describe(`Play on the ${backEnd}`, () => {
     const setting = using("chrome", backEnd);
 

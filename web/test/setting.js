@@ -13,6 +13,8 @@ import puppeteer from "puppeteer-core";
 const ROOT = new URL("../..", import.meta.url).pathname;
 export const BINARY = resolve(ROOT, process.env.REVERSI ?? "target/debug/reversi");
 export const BUILT = resolve(ROOT, process.env.REVERSI_WEB ?? "target/web");
+/** The back ends for a suite that mostly tests the page. With REVERSI_QUICK set, there is only the one given. */
+export const backEnds = (quick) => (process.env.REVERSI_QUICK ? [quick] : ["gui", "site"]);
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
