@@ -26,7 +26,7 @@ scripts/cross.sh windows build --release
 own=$CARGO_TARGET_DIR/x86_64-unknown-linux-gnu/release/reversi
 version=$("$own" --version | cut -d ' ' -f 2)
 mkdir -p "$stage/common/completions"
-cp -R README.md LICENSE protocol.md docs "$stage/common"
+cp -R README.md CHANGELOG.md LICENSE protocol.md docs "$stage/common"
 "$own" man --out "$stage/common/man"
 for pair in bash:reversi.bash zsh:_reversi fish:reversi.fish elvish:reversi.elv powershell:_reversi.ps1; do
     "$own" completions "${pair%:*}" >"$stage/common/completions/${pair#*:}"

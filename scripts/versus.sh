@@ -8,7 +8,7 @@
 # target/versus, so a revision is built only once.
 #
 #   scripts/versus.sh HEAD --sprt 0,10 --movetime 10
-#   scripts/versus.sh v0.1.0 --games 400 --openings xot-large.txt --shuffle --out runs/release
+#   scripts/versus.sh v1.0.0 --games 400 --openings xot-large.txt --shuffle --out runs/release
 set -eu
 
 case ${1:--h} in

@@ -12,7 +12,7 @@ pub fn positions(empties: usize, seed: u64) -> impl Iterator<Item = Position> {
             position = position
                 .play(random.pick(position.legal_moves())?.into())
                 .ok()?;
-            position = position.play(Move::Pass).unwrap_or(position);
+            position = position.after_forced_pass();
         }
         (!position.is_over()).then_some(position)
     };

@@ -140,3 +140,19 @@ fn every_link_leads_to_a_file_and_a_heading_that_exist() {
     }
     assert_eq!(broken, [""; 0]);
 }
+
+#[test]
+fn the_packages_and_the_changelog_have_the_crate_s_version() {
+    let version = env!("CARGO_PKG_VERSION");
+    for (file, line) in [
+        ("python/Cargo.toml", format!("\nversion = \"{version}\"")),
+        (
+            "web/package/package.json",
+            format!("\"version\": \"{version}\""),
+        ),
+        ("CHANGELOG.md", format!("\n## {version}")),
+    ] {
+        let text = fs::read_to_string(Path::new(ROOT).join(file)).unwrap();
+        assert!(text.contains(&line), "{file}");
+    }
+}

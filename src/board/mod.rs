@@ -28,21 +28,4 @@ pub use self::types::moves::Move;
 pub use self::types::outcome::Outcome;
 pub use self::types::score::Score;
 pub use self::types::square::Square;
-
-/// Text that is not a valid square, move, colour or position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{text:?} is not {expected}")]
-pub struct ParseError {
-    text: String,
-    expected: &'static str,
-}
-
-impl ParseError {
-    /// Enough of the text to recognise it by, and short enough for one line.
-    const QUOTED_CHARS: usize = 70;
-
-    pub(crate) fn new(text: &str, expected: &'static str) -> Self {
-        let text = text.chars().take(Self::QUOTED_CHARS).collect();
-        Self { text, expected }
-    }
-}
+pub use crate::util::parse_error::ParseError;

@@ -148,6 +148,11 @@ impl Position {
             .ok_or_else(|| self.objection(mv))
     }
 
+    /// The position in which somebody has a choice, which is after any forced pass.
+    pub(crate) fn after_forced_pass(self) -> Self {
+        self.play(Move::Pass).unwrap_or(self)
+    }
+
     fn objection(self, mv: Move) -> IllegalMove {
         match mv {
             _ if self.is_over() => IllegalMove::GameOver,

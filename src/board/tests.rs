@@ -1,6 +1,6 @@
 use super::kernel::{Kernel, Scalar};
 use super::lines::{last_flip_count, odd_quadrants};
-use super::{Discs, Move, Position, Square, Squares, Stability};
+use super::{Discs, Position, Square, Squares, Stability};
 use crate::testing::positions;
 use crate::util::random::Random;
 
@@ -18,7 +18,7 @@ fn a_stable_disc_is_never_turned() {
                 "{position}"
             );
             position = position.play(square.into()).unwrap();
-            position = position.play(Move::Pass).unwrap_or(position);
+            position = position.after_forced_pass();
         }
         found += (stable[0] | stable[1]).count_ones();
     }

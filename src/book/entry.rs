@@ -10,7 +10,7 @@ pub(crate) struct Entry {
     /// The mover's discs and the other's, in canonical form.
     own: u64,
     opp: u64,
-    /// A square's index, [`PASS`] or [`NO_MOVE`].
+    /// A square's index, [`PASS`] or [`NO_MOVE`]; or a move's code plus [`NO_RESULT`].
     pub code: u8,
     /// The level of the search that scored the move, plus [`LEAF`] if it is one.
     pub level: u8,
@@ -18,7 +18,6 @@ pub(crate) struct Entry {
     score: i16,
     pub games: u32,
     pub wins: u32,
-    /// [`NO_RESULTS`] if none of the games has a result.
     pub draws: u32,
 }
 
@@ -30,7 +29,8 @@ pub(crate) const LEAF: u8 = 128;
 /// What a stored level of 0 stands for: the file did not say. It ranks above every other, so that
 /// such a score is never replaced.
 pub(crate) const UNKNOWN_LEVEL: u8 = u8::MAX;
-pub(crate) const NO_RESULTS: u32 = u32::MAX;
+/// Marks an entry that only counts how many of a move's games have no result.
+const NO_RESULT: u8 = 128;
 const UNKNOWN: i16 = i16::MIN;
 
 impl Entry {
@@ -68,9 +68,22 @@ impl Entry {
         (self.discs(), self.code)
     }
 
-    /// The number of draws, if any of its games has a result.
-    pub fn known_draws(&self) -> Option<u32> {
-        (self.games > 0 && self.draws != NO_RESULTS).then_some(self.draws)
+    /// The entry that marks this one's games as having no result.
+    #[must_use]
+    pub fn without_result(self) -> Self {
+        let code = self.code | NO_RESULT;
+        Self { code, ..self }
+    }
+
+    /// How many of its games have no result, by the entries of its position.
+    pub fn games_without_result(&self, entries: &[Self]) -> u32 {
+        let count = entries.iter().find(|it| it.code == self.code | NO_RESULT);
+        count.map_or(0, |it| it.games.min(self.games))
+    }
+
+    /// Whether it is a move or a position's own score, and so may have a score.
+    pub fn takes_score(&self) -> bool {
+        self.code < NO_RESULT
     }
 
     pub fn score(&self) -> Option<i32> {

@@ -12,9 +12,11 @@ use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-pub(crate) use self::entry::{Entry, NO_MOVE};
+use parking_lot::Mutex;
+
+pub(crate) use self::entry::Entry;
 pub use self::error::BookError;
 pub(crate) use self::error::BookProblem;
 use self::formats::blocks::{self, Blocks, Header};
@@ -69,12 +71,12 @@ pub struct BookMove {
     pub score: Option<f32>,
     /// The games in which it, or a mirror image of it, was played.
     pub games: u32,
+    /// Those that have a result, of which `wins` and `draws` are a part.
+    pub results: u32,
     /// Those that its side won.
     pub wins: u32,
     /// Those that were drawn.
     pub draws: u32,
-    /// Whether any of the games has a result, without which `wins` and `draws` say nothing.
-    pub has_results: bool,
 }
 
 impl Book {
@@ -141,10 +143,7 @@ impl Book {
         Ok(match &self.0.entries {
             Entries::InMemory(table) => moves_among(table.at(discs), position),
             Entries::OnDisk(blocks) => {
-                let found = blocks
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .find(discs);
+                let found = blocks.lock().find(discs);
                 moves_among(
                     &found.map_err(|problem| problem.of(&self.0.name))?,
                     position,
@@ -248,9 +247,9 @@ fn moves_among(entries: &[Entry], position: Position) -> Vec<BookMove> {
             mv,
             score,
             games: entry.games,
+            results: entry.games - entry.games_without_result(entries),
             wins: entry.wins,
-            draws: entry.known_draws().unwrap_or(0),
-            has_results: entry.known_draws().is_some(),
+            draws: entry.draws,
         })
     };
     let mut moves: Vec<_> = legal

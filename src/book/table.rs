@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::entry::{Entry, NO_MOVE, NO_RESULTS, PASS, UNKNOWN_LEVEL, entries_at};
+use super::entry::{Entry, NO_MOVE, PASS, UNKNOWN_LEVEL, entries_at};
 use super::receipt::Receipt;
 use crate::board::Discs;
 
@@ -43,12 +43,9 @@ impl Table {
             if later.search_level() > kept.search_level() {
                 std::mem::swap(later, kept);
             }
-            kept.draws = match (kept.known_draws(), later.known_draws()) {
-                (None, None) if kept.games > 0 || later.games > 0 => NO_RESULTS,
-                (first, second) => combine(first.unwrap_or(0), second.unwrap_or(0)),
-            };
             kept.games = combine(kept.games, later.games);
             kept.wins = combine(kept.wins, later.wins);
+            kept.draws = combine(kept.draws, later.draws);
             true
         });
     }
@@ -101,7 +98,7 @@ impl Table {
                 // The position's own score, if it has one, comes next.
                 let own = self.entries[at..]
                     .iter_mut()
-                    .take_while(|it| it.discs() == pass.discs());
+                    .take_while(|it| it.discs() == pass.discs() && it.takes_score());
                 own.for_each(|entry| *entry = entry.scored(score, entry.level));
             }
         }

@@ -14,6 +14,7 @@ use super::terms::{has_random_start, is_playable};
 use super::{Error, Input, Options};
 use crate::board::Color;
 use crate::engine::Fault;
+use crate::notation::Record;
 use crate::util::random::derive_seed;
 
 /// We agree to one match at a time, but tournament directors start theirs without asking.
@@ -29,6 +30,8 @@ pub(super) struct Session<'scope, 'env> {
     lobby: Lobby<'env>,
     seats: Seats<'scope, 'env>,
     matches: BTreeMap<Id, Match>,
+    /// The games of tournament matches that went on without us when the connection was lost.
+    left_running: BTreeMap<Id, Vec<Record>>,
     games_started: u64,
     matches_finished: u64,
     failures: u32,
@@ -60,6 +63,7 @@ impl<'scope, 'env> Session<'scope, 'env> {
             lobby: Lobby::new(options, seats.supports_positions),
             seats,
             matches: BTreeMap::new(),
+            left_running: BTreeMap::new(),
             games_started: 0,
             matches_finished: 0,
             failures: 0,
@@ -159,6 +163,8 @@ impl<'scope, 'env> Session<'scope, 'env> {
         }
         // An `aform` with no formula stops the server from accepting requests in our name.
         self.tell(["vt100 -", "client -", "trust -", "aform", rated, open].map(String::from));
+        let commands = self.left_running.keys().map(|id| format!("moves {id}"));
+        self.tell(commands.collect::<Vec<_>>());
         if let Some(number) = options.tournament.filter(|_| !self.has_entered_tournament) {
             self.send(&format!("tell /td join {number}"));
         }
@@ -236,10 +242,9 @@ impl<'scope, 'env> Session<'scope, 'env> {
             }
             Message::MatchEnded(terms, score) => self.end_match(&terms, score),
             Message::NoSuchMatch(id) => {
-                if self.close_match(id).is_some() {
-                    warn(&format!(
-                        "match {id} has ended with no readable result, and is not saved"
-                    ));
+                let in_play = self.close_match(id).map(|it| it.records());
+                if let Some(records) = in_play.or_else(|| self.left_running.remove(&id)) {
+                    self.save_without_result(id, &records);
                 }
             }
             Message::NotRegistered if options.rated => {
@@ -304,6 +309,7 @@ impl<'scope, 'env> Session<'scope, 'env> {
                     "is stored by the server, and resumes when both players are logged in again"
                 }
                 Stakes::Tournament => {
+                    self.left_running.insert(id, abandoned.records());
                     "is in a tournament, so its clocks keep running; it resumes at the next login, if there is time left"
                 }
             };
@@ -311,7 +317,27 @@ impl<'scope, 'env> Session<'scope, 'env> {
         }
     }
 
+    /// Keeps what we saw of a match whose end we missed.
+    fn save_without_result(&mut self, id: Id, records: &[Record]) {
+        let Options { warn, archive, .. } = self.options;
+        warn(&format!(
+            "match {id} has ended unseen, so only the server has its last moves and its result"
+        ));
+        self.fail(archive.as_ref().map_or(Ok(()), |it| it.add(records)));
+        self.matches_finished += 1;
+    }
+
     fn join(&mut self, id: GameId, snapshot: &Snapshot) -> Result<(), Malformed> {
+        // The server gives the number of a match that has ended to the next one.
+        let is_shown = |it: &Record| {
+            let mut names = snapshot.sides.iter().map(|side| &side.name);
+            it.game.start() == snapshot.start
+                && names.all(|name| [&it.black, &it.white].contains(&name))
+        };
+        let left = self.left_running.remove(&id.of_match);
+        if let Some(records) = left.filter(|it| !it.iter().all(is_shown)) {
+            self.save_without_result(id.of_match, &records);
+        }
         let is_ours = |color: &Color| self.options.login.is(&snapshot.sides[*color as usize].name);
         let Some(color) = [Color::Black, Color::White].into_iter().find(is_ours) else {
             return Ok(());
@@ -434,6 +460,10 @@ impl<'scope, 'env> Session<'scope, 'env> {
 }
 
 impl Match {
+    fn records(&self) -> Vec<Record> {
+        self.tables.values().map(Table::finished_record).collect()
+    }
+
     /// A match's score is the mean of its games' scores, so it gives the score of one game that had no
     /// message of its own: a plain game, or a synchro game that ended before we logged in.
     fn infer_score(&mut self, mean: f64, games: usize) {

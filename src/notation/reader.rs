@@ -64,7 +64,7 @@ impl Reader {
         Self::open_with(path, encoding, false)
     }
 
-    /// If the input `is_interactive`, a finished game is given without a look at the line after it.
+    /// If the input `is_interactive`, a finished game is given without waiting for the line after it.
     pub(crate) fn open_with(
         path: &Path,
         encoding: Option<Encoding>,

@@ -251,16 +251,16 @@ tunables! {
     split_selective_risk = 4 in 0..=99;
     /// The same for the solver's cut node.
     split_endgame_risk = 8 in 0..=99;
-    /// The plies by which a speculation on a PV node's later moves seems smaller: its doubt.
-    doubt_pv = 2 in 1..=999;
-    /// The doubt for a cut node's later moves.
-    doubt_cut = 6 in 1..=999;
-    /// The doubt for a solve's later moves, at the root or where all are expected to fail.
-    doubt_solve = 6 in 1..=999;
-    /// The doubt for the next iteration.
-    doubt_depth = 20 in 1..=999;
-    /// The most doubt that work may have in all, for each helper thread.
-    doubt_per_helper = 2 in 0..=99;
+    /// The plies by which a speculation on a PV node's later moves seems smaller: its penalty.
+    penalty_pv = 2 in 1..=999;
+    /// The penalty for a cut node's later moves.
+    penalty_cut = 6 in 1..=999;
+    /// The penalty for a solve's later moves, at the root or where all are expected to fail.
+    penalty_solve = 6 in 1..=999;
+    /// The penalty for the next iteration.
+    penalty_depth = 20 in 1..=999;
+    /// The most penalty that work may have in all, for each helper thread.
+    penalty_per_helper = 2 in 0..=99;
 }
 
 impl Tuning {

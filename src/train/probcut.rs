@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::least_squares::LeastSquares;
 use super::{Progress, Training};
-use crate::board::{Move, Position};
+use crate::board::Position;
 use crate::eval::{DISC, ProbCutModel, Weights};
 use crate::search::{Choice, Comparison, Goal, Limits, Plan, Search, Tuning, dot};
 use crate::util::random::Random;
@@ -72,7 +72,7 @@ fn draw_position(search: &mut Search, random: &mut Random) -> Option<Position> {
     let (errors, side) = ([1, 1, 3, 15][random.below(4)], random.below(2));
     let mut position = Position::START;
     for ply in 0..length + tail {
-        position = position.play(Move::Pass).unwrap_or(position);
+        position = position.after_forced_pass();
         let explores = match ply < length {
             true => ply < 4 || random.below(100) < errors,
             false => ply % 2 == side,

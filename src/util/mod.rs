@@ -6,6 +6,7 @@ pub(crate) mod html;
 pub(crate) mod lock;
 pub(crate) mod memory;
 pub(crate) mod output;
+pub(crate) mod parse_error;
 pub(crate) mod random;
 #[cfg(feature = "matches")]
 pub(crate) mod shard;

@@ -91,3 +91,41 @@ fn an_interrupted_page_has_the_games_that_were_done() {
         assert!(page.contains("Annabel") && !page.contains("Slowcoach"));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_list_of_mistakes_has_the_games_that_were_done() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    use crate::common::sandbox::finish;
+    use crate::common::{BINARY, END};
+
+    // Nothing shows when the first game is done, so the signal comes later and later until it is.
+    let interrupted = |tenths: u64| {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(BINARY, "analyze - --player Ann --mistakes --json");
+        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let game = json!({"black": "Ann", "start": END, "moves": "a6"});
+        writeln!(input, "{game}").unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100 * tenths));
+        let script = format!("kill -INT {}", child.id());
+        Command::new("sh").args(["-c", &script]).status().unwrap();
+        finish(child)
+    };
+    let mut outcomes = [3, 10, 30, 100].into_iter().map(interrupted);
+    let outcome = outcomes.find(|it| !it.stdout.is_empty()).unwrap();
+    assert_eq!(outcome.code, Some(130));
+    assert!(outcome.stdout.contains(r#""played":"a6""#), "{outcome:?}");
+    assert!(outcome.stderr.contains("that were done: 1"), "{outcome:?}");
+}
+
+#[test]
+fn a_match_s_opening_is_imposed_even_if_the_match_took_no_notes() {
+    let sandbox = Sandbox::new();
+    sandbox.json("match easy easy --games 1 --seed 1 --openings random:6 --out m");
+    let review = sandbox.json("analyze m --level 1");
+    let moves = review["moves"].as_array().unwrap().iter();
+    assert_eq!(moves.take_while(|it| it["imposed"] == true).count(), 6);
+}

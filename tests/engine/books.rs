@@ -160,28 +160,54 @@ fn lines_run_through_passes_also_in_edaxs_format() {
 }
 
 #[test]
+fn a_game_without_a_result_is_no_loss_and_changes_nothing_else() {
+    let shelf = Shelf::new();
+    let open_games = "f5d6c3d3c4f4\n\nf5d6c3d3c4b3\n";
+    fs::write(shelf.path("open"), open_games).unwrap();
+    shelf.book("build --out @b --from @games @open --level 2");
+    shelf.book("build --out @part --from @open");
+    shelf.book("merge @b @part --out @merged");
+    for book in ["b", "merged"] {
+        let first = &shelf.show(&format!("@{book}"))["moves"][0];
+        assert_eq!(
+            [&first["games"], &first["results"], &first["wins"]],
+            [5, 3, 1]
+        );
+        let text = shelf.book(&format!("show @{book}"));
+        assert!(text.contains("5   33.3%   33.3%"), "{text}");
+    }
+    let unfinished = &shelf.show("@part")["moves"][0];
+    assert_eq!(unfinished["wins"], Value::Null);
+    shelf.book("convert @b --to edax --out @edax");
+    assert_eq!(
+        shelf.show("@edax")["positions"],
+        shelf.show("@b")["positions"]
+    );
+}
+
+#[test]
 fn a_book_of_each_version_opens() {
     let shelf = Shelf::new();
     for (sample, moves, expected) in [
         (
             "training-1/book.txt",
             "d3c3",
-            json!({"move": "f5", "score": 3.5625, "games": null, "wins": null, "draws": null}),
+            json!({"move": "f5", "score": 3.5625, "games": null, "results": null, "wins": null, "draws": null}),
         ),
         (
             "book-4.bin",
             "f5",
-            json!({"move": "d6", "score": null, "games": 1, "wins": null, "draws": null}),
+            json!({"move": "d6", "score": null, "games": 2, "results": 1, "wins": 0, "draws": 0}),
         ),
         (
             "book-3.bin",
             "f5d6c3d3c4",
-            json!({"move": "f4", "score": null, "games": 3, "wins": 1, "draws": 1}),
+            json!({"move": "f4", "score": null, "games": 3, "results": 3, "wins": 1, "draws": 1}),
         ),
         (
             "book-2.bin",
             "f5d6c3d3c4",
-            json!({"move": "f4", "score": null, "games": 3, "wins": 1, "draws": 1}),
+            json!({"move": "f4", "score": null, "games": 3, "results": 3, "wins": 1, "draws": 1}),
         ),
     ] {
         fs::copy(Path::new(SAMPLES).join(sample), shelf.path("b")).unwrap();

@@ -99,8 +99,9 @@ fn after_a_garbled_move_it_asks_for_the_game_again_and_plays_on() {
         server
             .interrupt()
             .stderr
-            .contains("match .1 has ended with no readable result")
+            .contains("match .1 has ended unseen")
     );
+    assert_eq!(server.saved().len(), 1);
 }
 
 #[test]

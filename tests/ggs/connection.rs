@@ -34,6 +34,34 @@ fn a_rated_game_is_resumed_after_the_connection_is_cut() {
 }
 
 #[test]
+fn a_tournament_game_is_saved_once_whether_it_resumes_or_ends_during_a_lost_connection() {
+    for resumes in [true, false] {
+        let mut server = Server::with_client("easy --matches 1");
+        let mut board = Board::new(".1", Black, "");
+        server.begin("8", 'T', &[&board]);
+        for _ in 0..9 {
+            server.step(&mut board);
+        }
+        server.catch_up();
+        server.cut();
+        server.log_in();
+        server.expect("tell /os moves .1");
+        if resumes {
+            server.say(&board.join());
+            let result = server.play_out(&mut board);
+            server.end("8", &format!("{result:+}.00"));
+        } else {
+            server.say("/os: ERR match '.1' not found.");
+        }
+        assert_eq!(server.outcome().stderr.contains("ended unseen"), !resumes);
+        let saved = server.saved();
+        assert_eq!(saved.len(), 1);
+        assert_eq!(saved[0]["moves"], board.game.transcript());
+        assert_eq!(saved[0]["termination"] == "unfinished", !resumes);
+    }
+}
+
+#[test]
 fn the_delay_between_logins_grows_and_a_refusal_ends_them() {
     let mut server = Server::with_client("easy");
     server.say(": ERR user '/os' not found.");

@@ -1,11 +1,11 @@
-//! What is read depends on the bytes, and not on how fast they come.
+//! Games that come through a pipe, from a program that may be waiting for its answer.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::common::{BINARY, END, WIPE, run};
+use crate::common::{BINARY, END, WIPE, json_lines, run};
 
 fn spawn(args: &[&str]) -> Child {
     let mut command = Command::new(BINARY);
@@ -37,6 +37,7 @@ fn a_program_gets_its_answer_after_a_blank_line_a_finished_game_or_a_whole_recor
         "f5d6\n",
         "f5\nd6\n",
         WIPE,
+        &format!("{WIPE}\r\nBlack: Ann\r"),
         END,
         r#"{"black":"Zoë","moves":"f5"}"#,
         "(;GM[Othello]B[F5];)",
@@ -51,15 +52,23 @@ fn a_program_gets_its_answer_after_a_blank_line_a_finished_game_or_a_whole_recor
 }
 
 #[test]
-fn what_follows_a_whole_record_is_not_given_to_the_next() {
-    let outcome = run(
-        &["analyze", "-", "--json", "--level", "1"],
-        format!("{WIPE}\nBlack: Ann\n\nf5d6\n"),
-    );
-    assert!(
-        outcome.stderr.contains("line 2") && !outcome.stdout.contains("Ann"),
-        "{outcome:?}"
-    );
+fn labels_after_a_finished_game_are_its_own_and_never_the_next_one_s() {
+    let args = ["analyze", "-", "--json", "--level", "1"];
+    let games = json_lines(&run(&args, format!("{WIPE}\nBlack: Ann\n\nf5d6\n")).success());
+    assert_eq!([&games[0]["black"], &games[1]["black"]], ["Ann", ""]);
+
+    // These come too late, since the game has been answered.
+    let mut child = spawn(&args);
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for text in [WIPE, "Black: Ann\n\nf5d6\n"] {
+        writeln!(child.stdin.as_mut().unwrap(), "{text}").unwrap();
+        assert!(!answers.next().unwrap().unwrap().contains("Ann"));
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn moves_below_a_position_are_refused_with_a_way_that_works() {
     let outcome = run(&["convert", "-"], format!("{END}\na1 a2\n"));
     assert!(
         outcome.code == Some(1) && outcome.stderr.contains("put them on its line"),

@@ -263,6 +263,15 @@ fn a_folder_plays_the_openings_that_it_keeps() {
     sandbox.fails(line, 1, "openings.txt, line 2");
 }
 
+/// The games as the samples have them, whose lines do not say how long the opening was.
+fn games_without_opening(sandbox: &Sandbox) -> Vec<serde_json::Value> {
+    let mut games = sandbox.games("out");
+    for game in &mut games {
+        game.as_object_mut().unwrap().remove("opening");
+    }
+    games
+}
+
 #[test]
 fn a_tournament_resumes_with_shared_or_staggered_openings_as_it_began() {
     for (folder, distinct) in [("folder-2-tournament", 2), ("folder-3", 4)] {
@@ -270,7 +279,7 @@ fn a_tournament_resumes_with_shared_or_staggered_openings_as_it_began() {
         let stored = sandbox.games("out");
         sandbox.write("out/games.jsonl", format!("{}\n", stored[0]));
         sandbox.json("match minmax negamax alphabeta --games 4 --out out");
-        assert_eq!(sandbox.games("out")[..6], stored);
+        assert_eq!(games_without_opening(&sandbox)[..6], stored);
         let openings: std::collections::HashSet<_> = openings(&sandbox).into_iter().collect();
         assert_eq!(openings.len(), distinct);
         // The folder is now of the latest version, and still has the same match.
@@ -293,7 +302,7 @@ fn a_half_done_version_3_folder_resumes_to_the_games_that_its_release_played() {
     sandbox.write("class/last.py", bot("print(words[-1], flush=True)"));
     let line = "match easy medium --bots class --games 3 --out out";
     sandbox.json(line);
-    assert_eq!(sandbox.games("out"), whole);
+    assert_eq!(games_without_opening(&sandbox), whole);
     sandbox.write("class/last.py", bot(FIRST_MOVE));
     sandbox.fails(line, 1, "./last.py has changed");
 }

@@ -42,15 +42,26 @@ fn the_web_board_and_the_manual_show_the_same_ratings() {
 #[test]
 fn a_level_is_rated_near_its_place_on_the_scale_at_any_concurrency() {
     let sandbox = Sandbox::new();
-    let rating = sandbox.json("rate medium --seed 1");
-    let [low, elo, high] = ["low", "elo", "high"].map(|key| rating[key].as_i64().unwrap());
-    assert!(elo - low <= 60 && high - elo <= 60, "{rating}");
+    let rate = |seed| sandbox.json(&format!("rate medium --seed {seed}"));
+    let ratings: Vec<_> = (1..=9).map(rate).collect();
+    let on_scale = scale()["ratings"]["medium"].as_i64().unwrap();
+    let (mut covered, mut sum) = (0, 0);
+    for rating in &ratings {
+        let [low, elo, high] = ["low", "elo", "high"].map(|key| rating[key].as_i64().unwrap());
+        assert!(elo - low <= 60 && high - elo <= 60, "{rating}");
+        covered += usize::from((low..=high).contains(&on_scale));
+        sum += elo;
+    }
+    // Chance moves the mean of nine by under 20, and the scale's own value is uncertain by about 10.
     assert!(
-        (elo - scale()["ratings"]["medium"].as_i64().unwrap()).abs() < 120,
-        "{rating}"
+        covered >= 8 && (sum / 9 - on_scale).abs() <= 30,
+        "{ratings:?}"
     );
-    assert_eq!(rating["scale"], scale()["version"]);
-    assert_eq!(sandbox.json("rate medium --seed 1 --concurrency 5"), rating);
+    assert_eq!(ratings[0]["scale"], scale()["version"]);
+    assert_eq!(
+        sandbox.json("rate medium --seed 1 --concurrency 5"),
+        ratings[0]
+    );
     assert_eq!(sandbox.json("rate random --seed 1")["nearest"], "random");
 }
 
@@ -77,7 +88,7 @@ fn a_bound_names_no_nearest_level() {
     let line = "rate easy --games 3 --seed 687973144";
     let text = sandbox.run(line).success();
     assert!(
-        text.starts_with("easy: at most 757 Elo after 3 games.\n"),
+        text.starts_with("easy: at most 934 Elo after 3 games.\n"),
         "{text}"
     );
     assert_eq!(sandbox.json(line)["nearest"], Value::Null);

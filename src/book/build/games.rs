@@ -2,7 +2,6 @@
 
 use super::counted_games::{CountedGames, Offer, numbered_digest, receipt_for};
 use crate::board::{Discs, Move};
-use crate::book::entry::NO_RESULTS;
 use crate::book::{Entry, Receipt, Table};
 use crate::notation::Record;
 use crate::notation::syntax::date::{with_dashes, with_dots};
@@ -19,7 +18,6 @@ pub(crate) struct GameCounter {
     has_version_2_receipts: bool,
     pub new_games: u64,
     pub known_games: u64,
-    pub without_result: u64,
 }
 
 impl GameCounter {
@@ -43,13 +41,14 @@ impl GameCounter {
         let done = self.enter(book, record);
         if done.is_none() {
             self.new_games += 1;
-            self.without_result += u64::from(!has_result(record));
         } else {
             self.known_games += 1;
         }
         for (discs, mut entry) in entries(record).take_while(|&(discs, _)| discs < self.plies) {
             if Some(discs) < done {
                 (entry.games, entry.wins, entry.draws) = (0, 0, 0);
+            } else if record.margin.is_none() && record.winner().is_none() {
+                self.waiting.push(entry.without_result());
             }
             self.waiting.push(entry);
         }
@@ -118,21 +117,13 @@ impl GameCounter {
     }
 }
 
-fn has_result(record: &Record) -> bool {
-    record.margin.is_some() || record.winner().is_some()
-}
-
 /// What the game adds for each of its plies, with the number of discs played before that.
 fn entries(record: &Record) -> impl Iterator<Item = (u32, Entry)> {
     record.game.plies().iter().scan(0, |discs, ply| {
         let mut entry = Entry::of(ply.before.discs(), ply.mv);
         entry.games = 1;
         entry.wins = (record.winner() == Some(ply.before.turn())).into();
-        entry.draws = if has_result(record) {
-            (record.margin == Some(0)).into()
-        } else {
-            NO_RESULTS
-        };
+        entry.draws = (record.margin == Some(0)).into();
         let before = *discs;
         *discs += u32::from(ply.mv != Move::Pass);
         Some((before, entry))
@@ -142,12 +133,8 @@ fn entries(record: &Record) -> impl Iterator<Item = (u32, Entry)> {
 /// Whether the book's counts for a move could include this game's.
 fn may_hold(book: &Table, own: &Entry) -> bool {
     let outcomes = |it: &Entry| {
-        let draws = it.known_draws().unwrap_or(0);
-        [
-            it.wins,
-            draws,
-            it.games.saturating_sub(it.wins).saturating_sub(draws),
-        ]
+        let others = it.games.saturating_sub(it.wins).saturating_sub(it.draws);
+        [it.wins, it.draws, others]
     };
     let stored = book.at(own.discs()).iter().find(|it| it.code == own.code);
     stored.is_some_and(|stored| {

@@ -4,14 +4,15 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use crate::board::Discs;
-use crate::book::entry::{Entry, NO_RESULTS, entries_at};
+use crate::book::entry::{Entry, entries_at};
 use crate::book::error::BookProblem;
 use crate::book::receipt::Receipt;
 use crate::book::table::Table;
 use crate::util::checksum::crc32;
 
 pub(crate) const MAGIC: [u8; 8] = *b"RVBOOK\r\n";
-/// Version 3 lacks only [`NO_RESULTS`], and version 2 also differs in its [receipts](Receipt).
+/// Version 3 does not count the games that have no result apart from the losses, and version 2 also
+/// differs in its [receipts](Receipt).
 const VERSION: u32 = 4;
 const BLOCK_ENTRIES: u64 = 128;
 const BLOCK_BYTES: u64 = BLOCK_ENTRIES * size_of::<Entry>() as u64 + 4;
@@ -33,11 +34,9 @@ pub(crate) struct Header {
 impl Header {
     pub fn of(table: &Table) -> Self {
         let of_entries = crc32(0, bytemuck::cast_slice(table.entries()));
-        // Earlier releases can open a book that needs nothing of the latest version.
-        let needs_latest = table.entries().iter().any(|it| it.draws == NO_RESULTS);
         let mut header = Self {
             magic: MAGIC,
-            version: if needs_latest { VERSION } else { 3 },
+            version: VERSION,
             contents: crc32(of_entries, bytemuck::cast_slice(table.receipts())),
             entries: (table.entries().len() + table.receipts().len()) as u64,
             positions: table.positions().count() as u32,
@@ -171,7 +170,7 @@ impl<R: Read + Seek> Blocks<R> {
                 false => high = middle,
             }
         }
-        // A position has fewer moves than a block has entries, so it lies in two at most.
+        // A position has fewer entries than a block, so it lies in two at most.
         let mut found = Vec::new();
         for block in low..self.header.blocks().min(low + 2) {
             found.extend(entries_at(&self.block(block)?, discs));

@@ -29,7 +29,7 @@ pub(super) fn runs(record: &Record, level: Level, only: Option<&Selection>) -> V
         is_imposed: number < imposed,
     });
     let end = Step {
-        position: end.play(Move::Pass).unwrap_or(end),
+        position: end.after_forced_pass(),
         mv: None,
         is_imposed: false,
     };

@@ -3,7 +3,8 @@
 mod ordered;
 
 use std::num::NonZero;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 use std::thread;
 
 use self::ordered::map_in_order;
@@ -168,7 +169,7 @@ impl Batch {
     }
 
     fn engine(&self, thread: usize) -> MutexGuard<'_, Option<Engine>> {
-        (self.engines[thread].lock()).unwrap_or_else(PoisonError::into_inner)
+        self.engines[thread].lock()
     }
 
     fn new_engine(&self) -> Engine {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::convert::Infallible;
 
-use crate::board::{Game, Move};
+use crate::board::Game;
 use crate::book::Table;
 use crate::engine::{Batch, Engine, Level, Settings};
 use crate::search::{Limits, Stop};
@@ -78,7 +78,7 @@ impl OpeningRequest {
         let open = lines.iter().filter(|(game, _)| !game.position().is_over());
         let jobs = open.map(|line @ (game, _)| {
             let position = game.position();
-            (position.play(Move::Pass).unwrap_or(position), line)
+            (position.after_forced_pass(), line)
         });
         let lead = |engine: &mut Engine| {
             let best = engine.hint(1, &Limits::default(), &mut |_| {}).ok()?;

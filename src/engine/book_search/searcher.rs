@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::board::{Bitboard, Color, Discs, Game, Move, Position, Score};
 use crate::book::build::{BookFile, DEFAULT_PLIES, GameCounter};
-use crate::book::{BookError, BookMove, Entry, NO_MOVE, SCORED_MOVES, Table};
+use crate::book::{BookError, BookMove, Entry, SCORED_MOVES, Table};
 use crate::engine::{Batch, Engine, Level, Settings};
 use crate::eval::DISC;
 use crate::notation::Record;
@@ -57,7 +57,10 @@ impl BookSearcher {
                 && among.is_none_or(|among| among.binary_search(&entries[0].discs()).is_ok())
         };
         let mut open: Vec<_> = table.positions().filter(is_open).collect();
-        let games = |entries: &[Entry]| entries.iter().map(|it| u64::from(it.games)).sum::<u64>();
+        let games = |entries: &[Entry]| {
+            let moves = entries.iter().filter(|it| it.mv().is_some());
+            moves.map(|it| u64::from(it.games)).sum::<u64>()
+        };
         open.sort_by_key(|entries| Reverse((games(entries), entries[0].discs().empties())));
         let positions = open
             .iter()
@@ -66,7 +69,7 @@ impl BookSearcher {
     }
 
     fn needs_score(&self, entry: &Entry) -> bool {
-        entry.code != NO_MOVE && entry.search_level() < Some(self.min_level)
+        entry.mv().is_some() && entry.search_level() < Some(self.min_level)
     }
 
     /// Searches each game's last position, after any forced pass, and enters the scores. If it is

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{after_pass, key};
+use super::key;
 use crate::board::{Game, Move, Position};
 use crate::notation::Place;
 
@@ -22,7 +22,7 @@ pub(crate) struct Mistake {
 
 impl Mistake {
     pub fn position(&self) -> Position {
-        after_pass(self.line.position())
+        self.line.position().after_forced_pass()
     }
 
     fn plus(mut self, other: Self) -> Self {

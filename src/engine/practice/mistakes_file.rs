@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Mistake, after_pass};
+use super::Mistake;
 use crate::board::{Game, Move, Position};
 use crate::notation::{Problem, parse_moves, parse_position, quoted};
 
@@ -83,8 +83,8 @@ fn read_mistake(line: &Value) -> Result<Mistake, String> {
     })?;
     let game = game.or(position.map(Game::from_position));
     let game = game.ok_or("it has neither `position` nor `moves`")?;
-    let reached = after_pass(game.position());
-    if position.is_some_and(|it| after_pass(it) != reached) {
+    let reached = game.position().after_forced_pass();
+    if position.is_some_and(|it| it.after_forced_pass() != reached) {
         return Err("its `moves` do not lead to its `position`".into());
     }
     let missing = |name| format!("it has no `{name}`");

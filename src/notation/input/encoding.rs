@@ -153,4 +153,8 @@ impl Text for Decoded {
     fn take_detected_encoding(&mut self) -> Option<&'static str> {
         self.detected.take()
     }
+
+    fn buffered(&self) -> &[u8] {
+        self.input.buffer()
+    }
 }

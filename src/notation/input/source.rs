@@ -25,6 +25,11 @@ pub(crate) trait Text: Read + Send {
     fn take_detected_encoding(&mut self) -> Option<&'static str> {
         None
     }
+
+    /// The bytes that have arrived and have not been read yet.
+    fn buffered(&self) -> &[u8] {
+        &[]
+    }
 }
 
 impl Text for Cursor<String> {}
@@ -50,6 +55,8 @@ pub(crate) struct Source {
     returned: VecDeque<(u64, Vec<u8>, bool)>,
     /// Whether a program may be waiting for the answer to a record before it sends more.
     pub is_interactive: bool,
+    /// Whether the record is whole, so that [`look_ahead`](Self::look_ahead) must not wait for more.
+    pub is_record_whole: bool,
     pub warnings: Warnings,
 }
 
@@ -83,6 +90,7 @@ impl Source {
             lines_loaded: 0,
             returned: VecDeque::new(),
             is_interactive: false,
+            is_record_whole: false,
             warnings: Warnings::default(),
         }
     }
@@ -161,10 +169,18 @@ impl Source {
         Ok(Some(text.trim_matches(is_padding).to_owned()))
     }
 
+    /// Whether a program has sent nothing beyond this point, and may be waiting for an answer.
+    pub fn would_wait(&self) -> bool {
+        let buffers = [self.input.buffer(), self.input.get_ref().buffered()];
+        let has_read_all = self.spent && self.returned.is_empty();
+        self.is_interactive && has_read_all && buffers.iter().all(|it| it.trim_ascii().is_empty())
+    }
+
     /// The next line, to see whether it belongs to the record before it. `None` at a blank line,
     /// which ends every record, and also if the line is too long.
     pub fn look_ahead(&mut self) -> Result<Option<Line>, Problem> {
-        if self.peek()?.is_none() || self.is_too_long() {
+        let has_ended = self.is_record_whole && self.would_wait();
+        if has_ended || self.peek()?.is_none() || self.is_too_long() {
             return Ok(None);
         }
         let text = self.peek_line()?.filter(|text| !text.is_empty());

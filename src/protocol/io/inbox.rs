@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::request::{MAX_LINE, Request, Urgency, cleaned};
 use crate::protocol::{Dialect, Transcript};
@@ -45,14 +47,10 @@ struct Shared {
 }
 
 impl Shared {
-    fn lock_when(&self, ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
-        let queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.changed.wait_while(queue, |queue| !ready(queue));
-        waited.unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn update<T>(&self, ready: impl Fn(&Queue) -> bool, change: impl FnOnce(&mut Queue) -> T) -> T {
-        let outcome = change(&mut self.lock_when(ready));
+        let mut queue = self.queue.lock();
+        self.changed.wait_while(&mut queue, |queue| !ready(queue));
+        let outcome = change(&mut queue);
         self.changed.notify_all();
         outcome
     }
@@ -214,7 +212,7 @@ impl Listener {
             std::mem::replace(&mut self.stop_or_quit, self.disconnect.child()).stop();
         }
         self.has_quit = urgency == Urgency::Quits;
-        let is_full = self.shared.lock_when(|_| true).size >= MAX_QUEUED;
+        let is_full = self.shared.queue.lock().size >= MAX_QUEUED;
         // While the queue is full no `stop` can be read, so an infinite search would never end.
         if !matches!(urgency, Urgency::Queued | Urgency::AnsweredAtOnce) || is_full {
             std::mem::replace(&mut self.stop_infinite, self.disconnect.child()).stop();

@@ -27,7 +27,7 @@ pub(super) fn generate(engine: &mut Engine, kind: Generated, stop: &Stop) -> Res
 }
 
 pub(super) fn keys(position: Position, out: &mut Outbox) -> String {
-    let position = position.play(Move::Pass).unwrap_or(position);
+    let position = position.after_forced_pass();
     for mv in position.legal_moves().iter().map(Move::from) {
         if let Ok(next) = position.play(mv) {
             writeln!(out, "info move={mv} key={}", key(next));

@@ -426,8 +426,9 @@ fn book(engine: &Engine, out: &mut Outbox) -> Reply {
         if known.games > 0 {
             write!(out, " games={}", known.games);
         }
-        if known.has_results {
-            write!(out, " wins={} draws={}", known.wins, known.draws);
+        if let results @ 1.. = known.results {
+            let (wins, draws) = (known.wins, known.draws);
+            write!(out, " results={results} wins={wins} draws={draws}");
         }
         writeln!(out);
     }

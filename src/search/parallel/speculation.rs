@@ -5,7 +5,6 @@
 //! into the table, where the real search finds them, so a wrong guess costs nothing but time.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
 
 use super::split_point::{SplitPoint, Task};
 use crate::board::kernel::Kernel;
@@ -22,21 +21,22 @@ use crate::search::window::{INFINITY, NodeType, Window};
 pub(crate) struct Speculation(Option<Arc<SplitPoint>>);
 
 impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
-    /// The doubt that a selective node's later moves will be needed, if they are worth speculating on.
+    /// The penalty on the priority of a selective node's later moves, if they are worth speculating on.
     #[inline(always)]
-    pub(super) fn sibling_doubt(&self, task: Task) -> Option<i32> {
-        let doubt = match task {
-            Task::Selective(_, NodeType::Pv) => self.context.tuning.doubt_pv(),
-            Task::Selective(_, NodeType::Cut) => self.context.tuning.doubt_cut(),
+    pub(super) fn sibling_penalty(&self, task: Task) -> Option<i32> {
+        let penalty = match task {
+            Task::Selective(_, NodeType::Pv) => self.context.tuning.penalty_pv(),
+            Task::Selective(_, NodeType::Cut) => self.context.tuning.penalty_cut(),
             _ => return None,
         };
-        self.can_afford(doubt).then_some(doubt)
+        self.can_afford(penalty).then_some(penalty)
     }
 
     /// The more threads there are, the less likely the work that some of them can be spared for.
     #[inline(always)]
-    pub(super) fn can_afford(&self, doubt: i32) -> bool {
-        self.doubt() + doubt <= self.context.tuning.doubt_per_helper() * self.pool.helpers() as i32
+    pub(super) fn can_afford(&self, penalty: i32) -> bool {
+        self.penalty() + penalty
+            <= self.context.tuning.penalty_per_helper() * self.pool.helpers() as i32
     }
 
     /// Offers a node's later `moves`. Its first is expected to score in the middle of the window.
@@ -49,29 +49,30 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         window: Window,
     ) -> Speculation {
         let is_bounded = window.alpha > -INFINITY && window.beta < INFINITY;
-        let Some(doubt) = self.sibling_doubt(task).filter(|_| is_bounded) else {
+        let Some(penalty) = self.sibling_penalty(task).filter(|_| is_bounded) else {
             return Speculation::default();
         };
         let guess = Window::above(window.alpha + (window.beta - window.alpha) / 2);
-        self.speculate(self.split_point(node, task, moves, guess, 1), doubt)
+        self.speculate(self.split_point(node, task, moves, guess, 1), penalty)
     }
 
     /// Offers the root's `moves` after the first, to be tested against the last iteration's values.
     pub fn speculate_on_root(&mut self, node: &Node<E>, moves: &[Candidate]) -> Speculation {
         let tuning = self.context.tuning;
-        let (like, doubt) = match self.context.root.iteration {
+        let (like, penalty) = match self.context.root.iteration {
             Iteration::FullWidth(_) => return Speculation::default(),
             Iteration::Selective(depth) => {
-                (Task::Selective(depth, NodeType::Pv), tuning.doubt_pv())
+                (Task::Selective(depth, NodeType::Pv), tuning.penalty_pv())
             }
             Iteration::Exact | Iteration::Within(_) => {
                 let task = Task::Endgame(node.discs.empties(), NodeType::Pv);
-                (task, tuning.doubt_solve())
+                (task, tuning.penalty_solve())
             }
         };
+        // It is as much work as a PV node of the same depth.
         let mut split = self.split_point(node, like, &moves[1..], Window::ALL, 1);
         split.task = Task::RootGuess;
-        self.speculate(split, doubt)
+        self.speculate(split, penalty)
     }
 
     /// Offers the first of the root's `moves` at the next iteration's depth, much as Lazy SMP does.
@@ -84,14 +85,14 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         let window = Window::new(guess - width, guess + width);
         let task = Task::Selective(depth, NodeType::Pv);
         let split = self.split_point(node, task, &moves[..1], window, 0);
-        self.speculate(split, tuning.doubt_depth())
+        self.speculate(split, tuning.penalty_depth())
     }
 
-    fn speculate(&mut self, mut split: SplitPoint, doubt: i32) -> Speculation {
-        if !self.can_afford(doubt) {
+    fn speculate(&mut self, mut split: SplitPoint, penalty: i32) -> Speculation {
+        if !self.can_afford(penalty) {
             return Speculation::default();
         }
-        split.doubt += doubt;
+        split.penalty += penalty;
         Speculation(Some(self.offer(split)))
     }
 
@@ -101,10 +102,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
         if let Some(split) = speculation.0 {
             self.synchronize();
             self.pool.withdraw(self.thread);
-            split.refuted.store(true, SeqCst);
-            if !split.has_no_helpers() {
-                self.pool.announce_cutoff();
-            }
+            self.cut_off(&split);
         }
     }
 }

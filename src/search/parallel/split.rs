@@ -112,15 +112,15 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             && self.size(task) >= 0
             && match task {
                 Task::Selective(_, All) => true,
-                Task::Endgame(_, All) => self.can_afford(self.context.tuning.doubt_solve()),
-                _ => self.sibling_doubt(task).is_some(),
+                Task::Endgame(_, All) => self.can_afford(self.context.tuning.penalty_solve()),
+                _ => self.sibling_penalty(task).is_some(),
             }
     }
 
-    /// The doubt that this thread's work will be needed.
+    /// The penalty on the priority of this thread's work, if that is speculative.
     #[inline(always)]
-    pub(super) fn doubt(&self) -> i32 {
-        self.split.as_ref().map_or(0, |split| split.doubt)
+    pub(super) fn penalty(&self) -> i32 {
+        self.split.as_ref().map_or(0, |split| split.penalty)
     }
 
     /// A split point below this thread's work, for the `moves` that follow `searched` others.
@@ -147,7 +147,7 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             moves: moves.to_vec(),
             searched,
             size: self.size(task) - risk,
-            doubt: self.doubt(),
+            penalty: self.penalty(),
             max_helpers,
             next: AtomicUsize::new(0),
             helpers: AtomicUsize::new(0),
@@ -222,14 +222,19 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
             }
             lock(&split.best).offer(candidate.square, value);
             if value >= window.beta {
-                split.refuted.store(true, SeqCst);
-                if !split.has_no_helpers() {
-                    self.pool.announce_cutoff();
-                }
+                self.cut_off(split);
                 break;
             }
             index = split.next.fetch_add(1, Relaxed);
         }
         self.split = outer;
+    }
+
+    /// Tells the threads at and below a split point to stop.
+    pub(super) fn cut_off(&self, split: &SplitPoint) {
+        split.refuted.store(true, SeqCst);
+        if !split.has_no_helpers() {
+            self.pool.announce_cutoff();
+        }
     }
 }

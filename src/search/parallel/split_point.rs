@@ -34,8 +34,8 @@ pub(crate) struct SplitPoint {
     pub searched: u32,
     /// How much work each move is likely to be, less the risk that it is wasted.
     pub size: i32,
-    /// The plies by which it seems smaller, because it is a speculation or lies below some.
-    pub doubt: i32,
+    /// The plies that are taken off its priority, because it is a speculation or lies below some.
+    pub penalty: i32,
     pub max_helpers: usize,
     pub next: AtomicUsize,
     pub helpers: AtomicUsize,
@@ -65,6 +65,6 @@ impl SplitPoint {
     pub fn priority(&self) -> Option<i32> {
         let open = self.next.load(Relaxed) < self.moves.len()
             && self.helpers.load(Relaxed) < self.max_helpers;
-        (open && !self.cutoff_occurred()).then_some(self.size - self.doubt)
+        (open && !self.cutoff_occurred()).then_some(self.size - self.penalty)
     }
 }

@@ -212,7 +212,8 @@ impl Drop for Membership<'_> {
 }
 
 /// Locks a mutex and ignores poisoning. The data is plain values, which a panic cannot leave half
-/// written.
+/// written. The search does not use `parking_lot`, whose global list of sleeping threads would be
+/// wrong in a child of `fork`, and Python programs fork while an engine's helpers sleep.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -212,7 +212,7 @@ fn read_lines(path: &Path, warnings: &mut Vec<String>) -> Result<Vec<CompactGame
 /// Places one random disc, after a pass if that is forced; `false` once the game is over.
 pub(crate) fn play_at_random(game: &mut Game, random: &mut Random) -> bool {
     let position = game.position();
-    let mover = position.play(Move::Pass).unwrap_or(position);
+    let mover = position.after_forced_pass();
     let square = random.pick(mover.legal_moves());
     square.is_some_and(|square| game.play(square.into()).is_ok())
 }

@@ -26,9 +26,10 @@ const TARGET_ERROR: f64 = 58.0;
 const MAX_REACH: f64 = 300.0;
 /// The games after which more of them would hardly improve a bound.
 const BOUND_GAMES: u64 = 64;
-/// The 95% interval holds the ratings whose log-likelihood is within this of the best. It is half
-/// the square of 1.96.
-const LIKELIHOOD_DROP: f64 = 1.920_729;
+/// The 95% interval holds the ratings whose log-likelihood is within this of the best. If [`SLOPE`]
+/// were right for everyone, it would be 1.92, which is half the square of 1.96. This also allows for
+/// a player whose slope is 0.6, as that of a simple bot can be.
+const LIKELIHOOD_DROP: f64 = 3.0;
 /// The rungs are all one engine, so they tell each other apart better than they tell a stranger
 /// from themselves. A stranger's score changes from rung to rung by about this share of what their
 /// ratings predict. Taking it as 1 would make the interval too narrow.
@@ -311,38 +312,57 @@ mod tests {
     use super::*;
     use crate::util::random::Random;
 
-    /// Rates a player whose results follow the model exactly.
-    fn rate(elo: f64, seed: u64) -> Rating {
+    /// The percentage that each player scored against the lowest rungs, in `reversi match PLAYER random
+    /// skill-1 ... skill-12 --gauntlet --games 2000 --seed 1 --openings balanced`. Against the others it is
+    /// taken as 0. `minmax` is as unlike the rungs as a beginner's bot is.
+    const MEDIUM: [f64; 13] = [
+        99.5, 99.1, 98.0, 95.3, 89.3, 80.7, 63.8, 44.8, 29.8, 16.7, 11.7, 4.7, 2.7,
+    ];
+    const MINMAX: [f64; 13] = [
+        79.8, 77.7, 73.5, 69.2, 59.5, 44.5, 28.2, 17.2, 6.1, 2.9, 2.4, 0.6, 0.1,
+    ];
+
+    /// Rates a player that beats each rung with the given chance.
+    fn rate(chance: impl Fn(usize) -> f64, seed: u64) -> Rating {
         let (mut rater, mut random) = (Rater::new(seed, None), Random::new(seed));
         while !rater.is_precise() {
             let rungs = rater.opponents();
             for &rung in rungs.iter().cycle().take(Rater::BATCH_GAMES as usize) {
-                let chance = expected_against(&SCALE.ladder[rung], elo);
+                let has_won = (random.below(10_000) as f64) < 1e4 * chance(rung);
                 rater.results[rung].0 += 1;
-                rater.results[rung].1 += f64::from((random.below(10_000) as f64) < 1e4 * chance);
+                rater.results[rung].1 += f64::from(has_won);
             }
         }
         rater.rating()
     }
 
+    /// The place on the ladder at which a player scores half the points.
+    fn even_at(scores: &[f64]) -> i32 {
+        let above = scores.iter().position(|&score| score < 50.0).unwrap();
+        let share = (scores[above - 1] - 50.0) / (scores[above - 1] - scores[above]);
+        let [low, high] = [above - 1, above].map(|rung| SCALE.ladder[rung].elo);
+        (low + share * (high - low)).round() as i32
+    }
+
     #[test]
-    fn the_interval_is_narrow_and_covers_the_true_rating_nineteen_times_in_twenty() {
-        let covers = |seed: &u64| {
-            let elo = 5 * *seed as i32;
-            let rating = rate(elo.into(), *seed);
-            let (low, high) = (rating.low.unwrap(), rating.high.unwrap());
-            let estimate = rating.elo.unwrap();
-            assert!(estimate - low <= 60 && high - estimate <= 60, "{rating}");
-            (low..=high).contains(&elo)
-        };
-        let covered = (0..400).filter(covers).count();
-        assert!((368..=392).contains(&covered), "{covered}");
+    fn the_interval_is_narrow_and_covers_players_of_any_style_about_nineteen_times_in_twenty() {
+        for scores in [MEDIUM, MINMAX] {
+            let covers = |seed: &u64| {
+                let rating = rate(|rung| scores.get(rung).unwrap_or(&0.0) / 100.0, *seed);
+                let (low, high) = (rating.low.unwrap(), rating.high.unwrap());
+                let estimate = rating.elo.unwrap();
+                assert!(estimate - low <= 60 && high - estimate <= 60, "{rating}");
+                (low..=high).contains(&even_at(&scores))
+            };
+            let covered = (0..400).filter(covers).count();
+            assert!((368..400).contains(&covered), "{covered}");
+        }
     }
 
     #[test]
     fn far_beyond_the_ladder_it_gives_a_bound() {
         let (bottom, top) = SCALE.ends();
-        let (strong, weak) = (rate(top + 900.0, 1), rate(bottom - 900.0, 1));
+        let (strong, weak) = (rate(|_| 0.995, 1), rate(|_| 0.005, 1));
         assert_eq!([strong.elo, strong.high, weak.elo, weak.low], [None; 4]);
         assert!(f64::from(strong.low.unwrap()) > top && f64::from(weak.high.unwrap()) < bottom);
     }

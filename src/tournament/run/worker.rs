@@ -112,8 +112,8 @@ impl Worker<'_> {
         let forfeit = referee.play(&mut game, &mut sides).err();
         let mut played = self.record(spec, game);
         played.record.notes = referee.notes;
-        // The first note shows where the opening ends, but a game may be forfeited before that.
-        if options.notes && opening == played.record.game.squares().count() {
+        // The first note shows where the opening ends, if there is one.
+        if opening != played.record.imposed_moves() {
             played.record.imposed = Some(opening);
         }
         let was_suspended = sides.iter().any(|side| side.suspended > MAX_SUSPENSION);

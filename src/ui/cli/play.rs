@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// The computer's level: easy, medium, hard, skill-1 to skill-20, 1 to 60 or max [default: hard]
     #[arg(long, short)]
     level: Option<Level>,
-    /// Who plays Black: human, a level, bot:COMMAND, gtp:COMMAND, nboard:COMMAND or native:COMMAND
+    /// Who plays Black: human, a level, bot:COMMAND, gtp:COMMAND, nboard:COMMAND, ugi:COMMAND or native:COMMAND
     #[arg(long, value_name = "PLAYER", value_parser = controller)]
     black: Option<Controller>,
     /// Who plays White. Name one side alone, and you play the computer

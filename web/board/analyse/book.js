@@ -11,7 +11,7 @@ import { bookMovesOf } from "../common/rules.js";
 /** @import { Analysis } from "./analysis.js" */
 
 /** The mover's share of the points, where a draw is half a win. @param {Fields} fields */
-const share = ({ games, wins, draws }) => `${Math.round((100 * (Number(wins) + Number(draws) / 2)) / Number(games))}%`;
+const share = ({ results, wins, draws }) => `${Math.round((100 * (Number(wins) + Number(draws) / 2)) / Number(results))}%`;
 
 /** @param {Analysis} analysis @param {(move: string) => void} onPick @param {AbortSignal} signal */
 export async function showBook(analysis, onPick, signal) {

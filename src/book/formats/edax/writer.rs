@@ -52,6 +52,7 @@ pub(crate) fn write(table: &Table, out: &mut impl Write) -> io::Result<LeftOut> 
 
 /// Gives the number of moves that it left out.
 fn write_position(table: &Table, entries: &[Entry], out: &mut impl Write) -> io::Result<usize> {
+    let entries = &entries[..entries.partition_point(Entry::takes_score)];
     let discs = entries[0].discs();
     let is_link = |entry: &Entry| {
         entry.level < LEAF && entry.child().and_then(|child| table.best(child)).is_some()

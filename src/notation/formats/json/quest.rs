@@ -80,7 +80,7 @@ pub(crate) fn record(
         if let Some(status) = entry["s"].as_str() {
             let end = played.game.position();
             facts.state(
-                parse_status(status, end.play(Move::Pass).unwrap_or(end).turn(), warnings),
+                parse_status(status, end.after_forced_pass().turn(), warnings),
                 warnings,
             );
         }

@@ -139,13 +139,14 @@ impl Lines {
         let text = move_list::read(start, first, facts.stated != Default::default(), source)?;
         facts.state(text.result.unwrap_or_default(), &mut source.warnings);
         let played = text.replay(start, &mut source.warnings);
-        if source.is_interactive && played.as_ref().is_ok_and(|it| it.game.position().is_over()) {
+        let is_over = played.as_ref().is_ok_and(|it| it.game.position().is_over());
+        let labels = trailer::read(&facts, had_labels, is_over, source)?;
+        if is_over && source.would_wait() {
             self.unchecked = Some(had_labels);
-        } else {
-            for (line, field, value) in trailer::read(&facts, had_labels, source)? {
-                source.warnings.line = line;
-                facts.set(field, &value, &mut source.warnings);
-            }
+        }
+        for (line, field, value) in labels {
+            source.warnings.line = line;
+            facts.set(field, &value, &mut source.warnings);
         }
         source.warnings.line = first_line;
         let played = played.map_err(|problem| match self.position_line {
@@ -161,8 +162,9 @@ impl Lines {
     /// record does not get them.
     pub fn pass_late_labels(&mut self, source: &mut Source) -> Result<(), Problem> {
         if let Some(had_labels @ false) = self.unchecked.take()
+            && source.peek()?.is_some()
             && let Some((line, ..)) =
-                trailer::read(&RecordFields::default(), had_labels, source)?.first()
+                trailer::read(&RecordFields::default(), had_labels, true, source)?.first()
         {
             let cause = "the labels here are left out, since the record above them was complete; put them before it";
             source.warnings.add_at(*line, cause);

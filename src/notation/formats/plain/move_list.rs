@@ -71,7 +71,7 @@ pub(crate) fn read(
     let (mut is_wrapped, mut ambiguous) = (false, None);
     for _ in 0..MAX_LINES {
         let latest = draft.as_ref().unwrap_or(&confirmed);
-        if source.is_interactive && draft.is_none() && confirmed.is_over() {
+        if source.would_wait() && confirmed.is_over() {
             break;
         }
         let Some((number, line)) = source.look_ahead()?.filter(|_| ahead.len() < MAX_AHEAD) else {

@@ -9,14 +9,29 @@ use crate::notation::{Problem, to_ascii};
 /// The most lines that are read ahead to see whose the labels are.
 const MAX_LINES: usize = 100;
 
-/// Reads the labels at the current line, with their line numbers, if they belong to the game before
+/// Each label's line, field and value.
+type Labels = Vec<(u64, Field, String)>;
+
+/// Reads the labels at the current line, if they belong to the game before
 /// them and not to the next. `facts` is what is known of that game, and `had_labels` says whether
-/// labels came before it.
+/// labels came before it. If the game `is_over`, it does not wait for a program to send more.
 pub(crate) fn read(
     facts: &RecordFields,
     had_labels: bool,
+    is_over: bool,
     source: &mut Source,
-) -> Result<Vec<(u64, Field, String)>, Problem> {
+) -> Result<Labels, Problem> {
+    source.is_record_whole = is_over;
+    let labels = read_labels(facts, had_labels, source);
+    source.is_record_whole = false;
+    labels
+}
+
+fn read_labels(
+    facts: &RecordFields,
+    had_labels: bool,
+    source: &mut Source,
+) -> Result<Labels, Problem> {
     let (mut lines, mut found) = (Vec::new(), Vec::new());
     while let Some((number, line)) = source.look_ahead()?.filter(|_| lines.len() < MAX_LINES)
         && let Some(labels) = labels_in(&line)

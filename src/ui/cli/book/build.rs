@@ -157,11 +157,6 @@ impl<'a> Job<'a> {
                 "note: the book has both sides' moves of these games. With --color, the player's own can be told from the opponents'",
             );
         }
-        if let games @ 1.. = self.counter.without_result {
-            warn(format_args!(
-                "warning: games with no result count as neither won nor drawn: {games}"
-            ));
-        }
         Ok(self.counter.finish(&mut self.table))
     }
 

@@ -36,8 +36,8 @@ impl Args {
         let mut out = io::stdout().lock();
         if self.json {
             let object = |it: &BookMove| {
-                let count = |count: u32| it.has_results.then_some(count);
-                json!({"move": it.mv.to_string(), "score": it.score, "games": (it.games > 0).then_some(it.games), "wins": count(it.wins), "draws": count(it.draws)})
+                let count = |count: u32| (it.results > 0).then_some(count);
+                json!({"move": it.mv.to_string(), "score": it.score, "games": (it.games > 0).then_some(it.games), "results": count(it.results), "wins": count(it.wins), "draws": count(it.draws)})
             };
             let moves: Vec<_> = moves.iter().map(object).collect();
             writeln!(
@@ -64,9 +64,9 @@ impl Args {
         writeln!(out, "\nMove   Score    Games     Won   Drawn")?;
         for known in moves {
             let score = known.score.map_or("-".into(), |it| format!("{it:+.2}"));
-            let share = |count| match known.has_results {
-                true => format!("{:.1}%", 100.0 * f64::from(count) / f64::from(known.games)),
-                false => "-".into(),
+            let share = |count| match known.results {
+                0 => "-".into(),
+                results => format!("{:.1}%", 100.0 * f64::from(count) / f64::from(results)),
             };
             let games = Some(known.games)
                 .filter(|&it| it > 0)

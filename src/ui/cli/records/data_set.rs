@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use crate::notation::formats::ggf;
 use crate::notation::{Extractor, Format, Record, Sample};
 
@@ -9,6 +11,29 @@ pub(crate) struct Positions {
     /// JSONL, CSV, or text for OBF.
     format: Format,
     pub extractor: Extractor,
+}
+
+/// A line of JSON or CSV.
+#[derive(Serialize)]
+struct Row {
+    game: u64,
+    position: String,
+    empties: u32,
+    #[serde(rename = "move")]
+    played: Option<String>,
+    margin: Option<i32>,
+}
+
+impl From<Sample> for Row {
+    fn from(sample: Sample) -> Self {
+        Self {
+            game: sample.game,
+            position: sample.position.to_string(),
+            empties: sample.position.discs().empties(),
+            played: sample.played.map(|mv| mv.to_string()),
+            margin: sample.margin,
+        }
+    }
 }
 
 impl Positions {
@@ -26,42 +51,29 @@ impl Positions {
     }
 
     pub fn write(&mut self, record: &Record, out: &mut impl Write) -> io::Result<()> {
-        (self.extractor.samples(record))
-            .try_for_each(|sample| Self::write_one(self.format, record, sample, out))
-    }
-
-    fn write_one(
-        format: Format,
-        record: &Record,
-        sample: Sample,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        let Sample { game, position, .. } = sample;
-        let empties = position.discs().empties();
-        let margin = sample.margin.map(|margin| margin.to_string());
-        match (format, sample.played) {
-            (Format::Jsonl, mv) => {
-                let mv = mv.map_or("null".into(), |mv| format!("\"{mv}\""));
-                let margin = margin.as_deref().unwrap_or("null");
-                writeln!(
-                    out,
-                    r#"{{"game":{game},"position":"{position}","empties":{empties},"move":{mv},"margin":{margin}}}"#
-                )
+        let mut samples = self.extractor.samples(record);
+        match self.format {
+            Format::Jsonl => samples.try_for_each(|sample| {
+                serde_json::to_writer(&mut *out, &Row::from(sample))?;
+                writeln!(out)
+            }),
+            Format::Csv => {
+                let mut builder = csv::WriterBuilder::new();
+                let mut table = builder.has_headers(false).from_writer(Vec::new());
+                samples.try_for_each(|sample| table.serialize(Row::from(sample)))?;
+                table.flush()?;
+                out.write_all(table.get_ref())
             }
-            (Format::Csv, mv) => {
-                let (mv, margin) = (
-                    mv.map(|mv| mv.to_string()).unwrap_or_default(),
-                    margin.unwrap_or_default(),
-                );
-                writeln!(out, "{game},{position},{empties},{mv},{margin}")
-            }
-            (_, None) => out.write_all(record.to_text(Format::Text).as_bytes()),
-            (_, Some(mv)) => {
-                let score = sample.margin.map_or("?".into(), |it| {
-                    format!("{:+}", it * position.turn().sign())
-                });
-                writeln!(out, "{position}; {}:{score};", ggf::spell(mv))
-            }
+            _ => samples.try_for_each(|sample| write_obf(record, sample, out)),
         }
     }
+}
+
+fn write_obf(record: &Record, sample: Sample, out: &mut impl Write) -> io::Result<()> {
+    let Some(mv) = sample.played else {
+        return out.write_all(record.to_text(Format::Text).as_bytes());
+    };
+    let (position, sign) = (sample.position, sample.position.turn().sign());
+    let score = (sample.margin).map_or("?".into(), |it| format!("{:+}", it * sign));
+    writeln!(out, "{position}; {}:{score};", ggf::spell(mv))
 }

@@ -4,9 +4,11 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::process::Command;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::Builder;
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use crate::util::system::Output;
 
@@ -32,10 +34,6 @@ struct Shared {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Channels> {
-        self.channels.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Changes a channel as soon as it is `ready`, or closed here.
     fn update<T>(
         &self,
@@ -44,8 +42,9 @@ impl Shared {
         change: impl FnOnce(&mut Channel) -> T,
     ) -> T {
         let must_wait = |all: &mut Channels| !ready(&all[index]) && !all[index].is_closed_by_parent;
-        let channels = self.changed.wait_while(self.lock(), must_wait);
-        let outcome = change(&mut channels.unwrap_or_else(PoisonError::into_inner)[index]);
+        let mut channels = self.channels.lock();
+        self.changed.wait_while(&mut channels, must_wait);
+        let outcome = change(&mut channels[index]);
         self.changed.notify_all();
         outcome
     }
@@ -135,9 +134,9 @@ impl Pipes {
                 writing && has_room,
             ]
         };
-        let waited = (self.0.changed)
-            .wait_timeout_while(self.0.lock(), time, |all| ready(all) == [false; 3]);
-        ready(&waited.unwrap_or_else(PoisonError::into_inner).0)
+        let mut channels = self.0.channels.lock();
+        (self.0.changed).wait_while_for(&mut channels, |all| ready(all) == [false; 3], time);
+        ready(&channels)
     }
 }
 

@@ -5,16 +5,14 @@ use std::io::{self, Write};
 use crate::board::Position;
 use crate::engine::analysis::Analysis;
 use crate::engine::practice::Mistake;
-use crate::notation::Selection;
 
 /// A season has hundreds, which would push the worst off the screen.
 const ROWS_SHOWN: usize = 20;
 
-/// The selected player's moves that were clearly worse than the best.
-pub(super) fn mistakes_in(analysis: &Analysis, selection: &Selection) -> Vec<Mistake> {
+/// The reviewed moves that were clearly worse than the best.
+pub(super) fn mistakes_in(analysis: &Analysis) -> Vec<Mistake> {
     let record = &analysis.record;
-    let own = (analysis.moves.iter()).filter(|it| selection.has_side(record, it.best.color));
-    let mistakes = own.filter(|it| !it.is_imposed && !it.is_good());
+    let mistakes = (analysis.moves.iter()).filter(|it| !it.is_imposed && !it.is_good());
     let mistakes = mistakes.filter_map(|review| {
         let (mut line, mut plies) = (record.game.clone(), record.game.plies().iter());
         line.truncate(plies.position(|ply| ply.mv == review.mv)?);

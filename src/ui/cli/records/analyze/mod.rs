@@ -85,8 +85,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         .only(args.game)
         .interactive();
     let mut output = Printer::new(args)?;
-    // Only a page has anything left to save after a signal.
-    let interrupt = output.page.is_some().then(Interrupt::catch).transpose()?;
+    // Otherwise each game is printed when it is done, and a signal loses nothing.
+    let prints_at_end = output.page.is_some() || args.mistakes;
+    let interrupt = prints_at_end.then(Interrupt::catch).transpose()?;
     let stop = (interrupt.as_ref()).map_or_else(Stop::default, |it| it.stop.clone());
     let (index, files) = (args.index, args.files.len());
     let mut games = ReadAhead::spawn(&stop, move |sender| read(records, index, files, &sender))?;
@@ -106,13 +107,17 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let analyzed = analyst.analyze_all(&mut games, &stop, show, add);
     bar.finish_and_clear();
     let Some(records) = games.finish() else {
-        output.write_page()?;
+        let (games, what) = (output.games, if args.mistakes { "list" } else { "page" });
+        match args.mistakes && games > 0 {
+            true => output.finish()?,
+            false => output.write_page()?,
+        }
         let Some(code) = interrupt.and_then(|it| it.exit_code()) else {
             return analyzed.map(|()| ExitCode::FAILURE);
         };
-        warn(match output.games {
-            0 => "interrupted before any game was done, so no page was written".into(),
-            games => format!("interrupted; the page has the games that were done: {games}"),
+        warn(match games {
+            0 => format!("interrupted before any game was done, so no {what} was written"),
+            games => format!("interrupted; the {what} has the games that were done: {games}"),
         });
         return Ok(code);
     };
@@ -183,8 +188,7 @@ impl<'a> Printer<'a> {
         let out = &mut io::stdout().lock();
         let summaries = Summary::of_both(&analysis, &self.selection);
         let printed = if self.args.mistakes {
-            self.mistakes
-                .extend(mistakes_in(&analysis, &self.selection));
+            self.mistakes.extend(mistakes_in(&analysis));
             Ok(())
         } else if self.args.json {
             let mut json = analysis.to_json();
@@ -201,7 +205,7 @@ impl<'a> Printer<'a> {
         };
         self.games += 1;
         for summary in summaries {
-            // With `--mistakes`, few of the other players' moves are reviewed.
+            // With `--mistakes`, none of the other players' moves are reviewed.
             if summary.is_selected() || !self.args.mistakes {
                 summary.add_to(&mut self.totals);
             }
