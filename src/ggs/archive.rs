@@ -1,4 +1,4 @@
-//! The file of `--out`, which gets a line of JSON for each finished game.
+//! The file of `--out`, which gets a line of JSON for each game that will not go on.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};

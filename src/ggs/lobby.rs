@@ -144,7 +144,7 @@ impl<'a> Lobby<'a> {
         if !std::mem::replace(&mut self.has_said_waiting, true) {
             let reason = text.trim_start_matches("/os: ERR ");
             (self.options.say)(&format!(
-                "waiting for a player who is away or busy: {reason}"
+                "waiting for a player who is away or busy (the server says: {reason})"
             ));
         }
     }

@@ -304,7 +304,10 @@ impl<'scope, 'env> Session<'scope, 'env> {
             && let Some(abandoned) = self.close_match(id)
         {
             let fate = match abandoned.stakes {
-                Stakes::Unrated => "is unrated, so the server discards it",
+                Stakes::Unrated => {
+                    self.save(&abandoned.records());
+                    "is unrated, so the server discards it"
+                }
                 Stakes::Rated | Stakes::Stored => {
                     "is stored by the server, and resumes when both players are logged in again"
                 }
@@ -317,13 +320,17 @@ impl<'scope, 'env> Session<'scope, 'env> {
         }
     }
 
+    fn save(&mut self, records: &[Record]) {
+        let archive = self.options.archive.as_ref();
+        self.fail(archive.map_or(Ok(()), |it| it.add(records)));
+    }
+
     /// Keeps what we saw of a match whose end we missed.
     fn save_without_result(&mut self, id: Id, records: &[Record]) {
-        let Options { warn, archive, .. } = self.options;
-        warn(&format!(
+        (self.options.warn)(&format!(
             "match {id} has ended unseen, so only the server has its last moves and its result"
         ));
-        self.fail(archive.as_ref().map_or(Ok(()), |it| it.add(records)));
+        self.save(records);
         self.matches_finished += 1;
     }
 
@@ -398,12 +405,7 @@ impl<'scope, 'env> Session<'scope, 'env> {
     /// Saves the games only now, because a resignation or a disconnection can still change a synchro
     /// game that has ended.
     fn end_match(&mut self, terms: &Terms, score: Option<f64>) {
-        let Options {
-            login,
-            say,
-            archive,
-            ..
-        } = self.options;
+        let Options { login, say, .. } = self.options;
         let (id, Some(opponent)) = (terms.id, terms.opponent_of(login)) else {
             return;
         };
@@ -413,7 +415,10 @@ impl<'scope, 'env> Session<'scope, 'env> {
         let Some(score) = score else {
             let fate = match ended.stakes {
                 Stakes::Rated | Stakes::Stored => ", and resumes if the server has stored it",
-                Stakes::Unrated | Stakes::Tournament => "",
+                Stakes::Unrated | Stakes::Tournament => {
+                    self.save(&ended.records());
+                    ""
+                }
             };
             return say(&format!(
                 "match {id} against {opponent} was broken off{fate}"
@@ -444,7 +449,7 @@ impl<'scope, 'env> Session<'scope, 'env> {
             ));
             records.push(record);
         }
-        self.fail(archive.as_ref().map_or(Ok(()), |it| it.add(&records)));
+        self.save(&records);
         say(&format!("match {id}: {login} {score:+} against {opponent}"));
         self.matches_finished += 1;
         let mut faults = ended.tables.values().filter_map(|it| it.fault.as_ref());
@@ -460,8 +465,10 @@ impl<'scope, 'env> Session<'scope, 'env> {
 }
 
 impl Match {
+    /// The games that have begun, as far as they have got.
     fn records(&self) -> Vec<Record> {
-        self.tables.values().map(Table::finished_record).collect()
+        let records = self.tables.values().map(Table::finished_record);
+        records.filter(|it| !it.game.plies().is_empty()).collect()
     }
 
     /// A match's score is the mean of its games' scores, so it gives the score of one game that had no

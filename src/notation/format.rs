@@ -102,12 +102,13 @@ impl Record {
         let has_result = self.termination != Termination::Normal
             && (self.margin.is_some() || self.named_winner.is_some());
         #[rustfmt::skip]
-        let parts: [(bool, &[Format], _, _); 10] = [
+        let parts: [(bool, &[Format], _, _); 11] = [
             (!self.variations.is_empty(), &[Text, Csv, Ggf], "variations", "a variation"),
             (has_notes, &[Text, Csv], "notes", "a note on a move"),
             (has_move_names, &[Ggf, Pgn], "titles", "the name of a move"),
             (has_names, &[Text], "names", "a player's name"),
             (has_details, &[Text], "details", "a game's event, date or comment"),
+            (self.imposed_moves() > 0, &[Text], "imposed", "the length of an imposed opening"),
             (self.clocks != [None; 2], &[Text], "clocks", "a time control"),
             (has_result, &[Text], "result", "the result of a game that is not played out"),
             (self.cause.is_some(), &[Text, Ggf, Sgf, Pgn], "cause", "the cause of a forfeit"),

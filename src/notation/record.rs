@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::clock::TimeControl;
-use super::{Note, Place, Problem};
+use super::{Note, Place, Problem, Warnings};
 use crate::board::{Color, Game, Move, MoveListError, ParseError};
 
 /// The margin of a game that was forfeited or resigned with no score given: every square.
@@ -142,8 +142,18 @@ impl Record {
         self.imposed.unwrap_or_else(|| self.moves_before_clock())
     }
 
+    /// Takes a file's number of imposed moves, once the record has its moves and notes.
+    pub(super) fn impose(&mut self, moves: Option<usize>, warnings: &mut Warnings) {
+        match moves.filter(|&moves| moves != self.moves_before_clock()) {
+            Some(moves) if moves > self.game.squares().count() => warnings.add(format!(
+                "the opening of {moves} moves is longer than the game, and is left out"
+            )),
+            moves => self.imposed = moves.or(self.imposed),
+        }
+    }
+
     /// The number of moves without notes, if they come first and all the later ones are timed.
-    pub(super) fn moves_before_clock(&self) -> usize {
+    fn moves_before_clock(&self) -> usize {
         let plies = self.game.plies().iter().enumerate();
         let placed = plies.filter(|(_, ply)| ply.mv != Move::Pass);
         let notes = placed.map(|(number, _)| self.note(number));

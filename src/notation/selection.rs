@@ -22,6 +22,8 @@ use crate::notation::{Record, to_ascii};
 pub struct Selection {
     /// The words of a name, in lower case, and the colour that its player must have had.
     player: Option<(Vec<String>, Option<Color>)>,
+    /// Whether the name must have no other words.
+    is_whole_name: bool,
     years: Option<RangeInclusive<u32>>,
     /// In canonical form, as a book has it.
     reaches: Option<Discs>,
@@ -37,10 +39,13 @@ pub(crate) enum Verdict {
 
 impl Selection {
     /// Keeps the games of a player whose name has these words, in any order and letter case, with or
-    /// without their accents, and who had this colour if one is given. A name that WTHOR has cut short matches its full form.
+    /// without their accents, and who had this colour if one is given. A name that WTHOR has cut short
+    /// matches its full form. After `=`, as in `=Ann`, the name must have no other words.
     pub fn player(self, name: &str, color: Option<Color>) -> Self {
+        let whole_name = name.strip_prefix('=');
         Self {
-            player: Some((words(name), color)),
+            player: Some((words(whole_name.unwrap_or(name)), color)),
+            is_whole_name: whole_name.is_some(),
             ..self
         }
     }
@@ -87,9 +92,9 @@ impl Selection {
 
     /// Whether this is the wanted player's name.
     pub(crate) fn fits_name(&self, name: &str) -> bool {
-        self.player
-            .as_ref()
-            .is_none_or(|(wanted, _)| is_called(name, wanted))
+        self.player.as_ref().is_none_or(|(wanted, _)| {
+            is_called(name, wanted) && !(self.is_whole_name && words(name).len() > wanted.len())
+        })
     }
 
     /// Whether each wanted word begins one of this name's.
@@ -106,8 +111,8 @@ impl Selection {
 
     /// Whether a player is wanted, and had this side.
     pub(crate) fn has_side(&self, record: &Record, side: Color) -> bool {
-        self.player.as_ref().is_some_and(|(wanted, color)| {
-            color.is_none_or(|it| it == side) && is_called(record.name(side), wanted)
+        self.player.as_ref().is_some_and(|(_, color)| {
+            color.is_none_or(|it| it == side) && self.fits_name(record.name(side))
         })
     }
 }

@@ -122,10 +122,36 @@ fn an_interrupted_list_of_mistakes_has_the_games_that_were_done() {
 }
 
 #[test]
-fn a_match_s_opening_is_imposed_even_if_the_match_took_no_notes() {
+fn a_match_s_opening_is_imposed_with_or_without_notes_and_in_every_format() {
+    for notes in ["", "--notes"] {
+        let sandbox = Sandbox::new();
+        sandbox.json(&format!(
+            "match easy easy --games 1 --seed 1 --openings random:6 --out m {notes}"
+        ));
+        for format in ["jsonl", "pgn", "sgf", "ggf", "csv"] {
+            sandbox.write(
+                format,
+                sandbox.run(&format!("convert m --to {format}")).success(),
+            );
+            let review = sandbox.json(&format!("analyze {format} --level 1"));
+            let moves = review["moves"].as_array().unwrap().iter();
+            assert_eq!(
+                moves.filter(|it| it["imposed"] == true).count(),
+                6,
+                "{format} {notes}"
+            );
+        }
+        sandbox.warns("convert m --to text", "an imposed opening");
+    }
+}
+
+#[test]
+fn a_whole_name_leaves_out_the_players_whose_names_contain_it() {
     let sandbox = Sandbox::new();
-    sandbox.json("match easy easy --games 1 --seed 1 --openings random:6 --out m");
-    let review = sandbox.json("analyze m --level 1");
-    let moves = review["moves"].as_array().unwrap().iter();
-    assert_eq!(moves.take_while(|it| it["imposed"] == true).count(), 6);
+    sandbox.write("games", "Black,White,Moves\nAnn Lee,Bo,f5d6\nann,Bo,f5f6\n");
+    sandbox.warns("convert games --player Ann", "--player '=NAME'");
+    assert_eq!(
+        sandbox.json("analyze games --player =Ann --level 1")["black"],
+        "ann"
+    );
 }

@@ -136,7 +136,8 @@ fn ctrl_c_stops_the_search_and_says_what_becomes_of_the_match() {
         let outcome = server.interrupt();
         assert_eq!(outcome.code, Some(130));
         assert!(outcome.stderr.contains(fate), "{outcome:?}");
-        assert_eq!(server.saved().len(), 0);
+        // The others will be saved when they have been resumed and finished.
+        assert_eq!(server.saved().len(), usize::from(stakes == 'U'));
     }
 }
 

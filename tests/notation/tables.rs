@@ -59,7 +59,7 @@ fn a_name_stays_text_in_a_spreadsheet() {
     let game = r#"{"black":"=1+2","white":"@a,\"b\"","moves":"f5","event":"-x"}"#;
     let table = rewritten(game, "csv");
     assert!(
-        table.ends_with("\n0,'=1+2,\"'@a,\"\"b\"\"\",,f5,,,unfinished,,'-x,,,,\n"),
+        table.ends_with("\n0,'=1+2,\"'@a,\"\"b\"\"\",,f5,,,unfinished,,'-x,,,,,\n"),
         "{table}"
     );
     assert_eq!(only_game(&table), only_game(game));

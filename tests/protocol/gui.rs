@@ -151,6 +151,14 @@ fn a_second_gui_points_to_the_first_and_another_program_on_the_port_is_an_error(
     let second = start(&gui.address);
     assert!(second.stderr.contains("already running"), "{second:?}");
     assert_eq!(second.success(), format!("http://{}/\n", gui.address));
+    let port = &gui.address["127.0.0.1:".len()..];
+    for flag in ["--no-book", "--allow-origin=http://localhost:1"] {
+        let refused = run(&["gui", "--no-open", "--port", port, flag], "");
+        assert!(
+            refused.code == Some(1) && refused.stderr.contains("Stop it"),
+            "{refused:?}"
+        );
+    }
 
     let other = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let refused = start(&other.local_addr().unwrap().to_string());

@@ -2,8 +2,9 @@
 
 import { createEngine } from "reversi-engine";
 
-const engine = await createEngine();
 const [board, status] = document.querySelectorAll("#board, #status");
+addEventListener("error", ({ message }) => (status.textContent = message));
+const engine = await createEngine();
 const buttons = Array.from({ length: 64 }, (_, at) => {
   const button = board.appendChild(document.createElement("button"));
   button.title = "abcdefgh"[at % 8] + (Math.floor(at / 8) + 1);

@@ -20,6 +20,7 @@ for (const backEnd of backEnds("site")) {
       await me.click("#start-review");
       await me.see("#moves", /g5\?/);
       await me.play((await me.squares("legal"))[0]);
+      await me.see("#review-progress", /^1 move not reviewed yet$/);
       await me.visitMove("1. ");
       await me.play("f6");
       await me.play("e6");

@@ -56,7 +56,7 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
         ..Record::default()
     };
     let mut stated = parse_result(tree.get("RE").unwrap_or("?"), warnings);
-    let mut number = 0;
+    let (mut number, mut imposed) = (0, None);
     for (name, value) in tree.properties() {
         if let Some(side) = mover(name) {
             number += 1;
@@ -65,13 +65,14 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
             if value.contains('/') {
                 record.annotate(note);
             }
-        } else if matches!(name, "CO" | "C") && !refine(&mut stated, value) {
+        } else if matches!(name, "CO" | "C") && !refine(&mut stated, &mut imposed, value) {
             match number {
                 0 => record.add_comment(&unescape(value)),
                 _ => record.annotate(Note::parse(&unescape(value), false)),
             }
         }
     }
+    record.impose(imposed, warnings);
     Ok(tree.refined(stated).conclude(record, warnings))
 }
 
@@ -87,10 +88,12 @@ pub(crate) fn parse_move(text: &str) -> Result<(Move, Note), Problem> {
     Ok((mv, note))
 }
 
-/// If this is one of the comments in which we write a result, applies it and returns true.
-fn refine(stated: &mut StatedResult, comment: &str) -> bool {
+/// If this is one of the comments in which we write a result or the number of imposed moves,
+/// applies it and returns true.
+fn refine(stated: &mut StatedResult, imposed: &mut Option<usize>, comment: &str) -> bool {
     match comment.to_ascii_lowercase().split_once('=') {
         Some(("termination", name)) => name.parse().map(|it| stated.termination = it).is_ok(),
+        Some(("imposed", moves)) => moves.parse().map(|it| *imposed = Some(it)).is_ok(),
         Some(("winner", side)) => side.parse().map(|it| stated.winner = Some(it)).is_ok(),
         _ => false,
     }
@@ -195,6 +198,9 @@ pub(crate) fn write(record: &Record) -> String {
     }
     let board = record.game.start().to_string().replace('X', "*");
     let _ = write!(text, "TY[8]BO[8 {board}]");
+    if let Some(moves) = record.imposed {
+        let _ = write!(text, "CO[imposed={moves}]");
+    }
     if let Some(comment) = &record.comment {
         write_comment(&mut text, comment);
     }
@@ -226,10 +232,10 @@ fn write_note(text: &mut String, note: &Note) {
     }
 }
 
-/// A comment that looks like one of ours on the result has its `=` escaped, so that it stays text.
+/// A comment that looks like one of ours has its `=` escaped, so that it stays text.
 fn write_comment(text: &mut String, comment: &str) {
     let mut escaped = escape(comment);
-    if refine(&mut StatedResult::default(), &escaped) {
+    if refine(&mut StatedResult::default(), &mut None, &escaped) {
         escaped = escaped.replace('=', "%3D");
     }
     let _ = write!(text, "CO[{escaped}]");

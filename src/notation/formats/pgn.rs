@@ -190,6 +190,7 @@ pub(crate) fn write(record: &Record) -> String {
             with_dots(it)
         }
     });
+    let imposed = record.imposed.map(|moves| moves.to_string());
     let tag = |name| record.tags.get(name).map(String::as_str);
     let usual = [
         ("Event", record.event.as_deref().or(Some("?"))),
@@ -204,6 +205,7 @@ pub(crate) fn write(record: &Record) -> String {
         ("BlackTimeControl", black_clock.as_deref()),
         ("WhiteTimeControl", white_clock.as_deref()),
         ("FEN", fen.as_deref()),
+        ("Imposed", imposed.as_deref()),
     ];
     let others = record
         .tags

@@ -19,6 +19,8 @@ const UPSIDE_DOWN: usize = 2;
 const APPLICATION: &str = "reversi:";
 /// Our own properties, for Black's and White's clocks where `TM` and `OT` cannot hold them.
 const OWN_CLOCKS: [&str; 2] = ["XB", "XW"];
+/// Our own property, for the number of moves that the players were given.
+const IMPOSED: &str = "XI";
 
 /// The properties that hold the same as PGN's tags.
 #[rustfmt::skip]
@@ -79,6 +81,7 @@ pub(crate) fn record(tree: &Tree, warnings: &mut Warnings) -> Result<Record, Pro
     for name in reader.left_out {
         warnings.add(format!("the property {name} is left out"));
     }
+    record.impose(tree.get(IMPOSED).and_then(|it| it.parse().ok()), warnings);
     let stated = StatedResult::read(tree.get("RE").unwrap_or("?"), warnings);
     Ok(tree.refined(stated).conclude(record, warnings))
 }
@@ -158,7 +161,7 @@ impl<'a> LineReader<'a> {
             ("GM" | "FF" | "CA" | "AP" | "SZ" | "ST" | "KM" | "HA" | "PL" | "MN", _) => {}
             // These have been read for the game as a whole.
             ("PB" | "PW" | "EV" | "DT" | "RE" | "TM" | "OT" | "AB" | "AW" | "AE", _)
-            | ("XB" | "XW" | TERMINATION | MARGIN, _)
+            | ("XB" | "XW" | TERMINATION | MARGIN | IMPOSED, _)
                 if !self.is_variation => {}
             _ if value.trim().is_empty() => {}
             _ => {
@@ -310,6 +313,9 @@ pub(crate) fn write(record: &Record) -> String {
         .filter(|_| record.margin != stated.full_margin())
     {
         write_text(&mut text, MARGIN, &margin.to_string());
+    }
+    if let Some(moves) = record.imposed {
+        write_text(&mut text, IMPOSED, &moves.to_string());
     }
     write_clocks(&mut text, record.clocks);
     write_start(&mut text, record.game.start());

@@ -16,7 +16,7 @@ use crate::notation::syntax::moves::{Movetext, holds_moves};
 use crate::notation::syntax::position::{count_squares, starts_board};
 use crate::notation::{Problem, Record, Warnings, to_ascii};
 
-pub(crate) const HEADER: &str = "index,black,white,start,moves,margin,winner,termination,cause,event,date,black_clock,white_clock,comment\n";
+pub(crate) const HEADER: &str = "index,black,white,start,moves,margin,winner,termination,cause,event,date,black_clock,white_clock,comment,imposed\n";
 
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// The most lines that quotes may hold together.
@@ -432,6 +432,7 @@ pub(crate) fn write(record: &Record) -> String {
         black_clock,
         white_clock,
         words(&record.comment),
+        shown(Some(record.imposed_moves()).filter(|&moves| moves > 0)),
     ]
     .join(",")
 }

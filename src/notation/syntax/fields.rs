@@ -26,6 +26,8 @@ pub(crate) enum Field {
     Discs(Color),
     Termination,
     Cause,
+    /// The number of moves at the start that the players were given.
+    Imposed,
     Event,
     Date,
     Comment,
@@ -52,6 +54,7 @@ impl Field {
             "move" | "played" => Self::Played,
             "score" | "finalscore" => Self::Score,
             "cause" => Self::Cause,
+            "imposed" => Self::Imposed,
             "result" | "outcome" | "結果" | "ergebnis" | "résultat" | "resultat" | "risultato"
             | "resultado" | "uitslag" => Self::Result,
             "margin" | "石差" => Self::Margin,
@@ -120,6 +123,7 @@ pub(crate) struct RecordFields {
     pub stated: StatedResult,
     winner: Option<String>,
     discs: [Option<i32>; 2],
+    imposed: Option<usize>,
     /// The line of the first field, once there is one.
     pub line: Option<u64>,
 }
@@ -132,12 +136,11 @@ impl RecordFields {
             return;
         }
         let is_number = text.parse::<f64>().is_ok();
+        // A spreadsheet may add a decimal point.
+        let count = || text.trim_end_matches(".0").parse::<u64>().ok();
         let taken = match field {
-            Field::Index => text
-                .trim_end_matches(".0")
-                .parse()
-                .ok()
-                .map(|index| record.index = Some(index)),
+            Field::Index => count().map(|index| record.index = Some(index)),
+            Field::Imposed => count().map(|moves| self.imposed = Some(moves as usize)),
             Field::Name(Color::Black) => fill(&mut record.black, value),
             Field::Name(Color::White) => fill(&mut record.white, value),
             Field::Event => fill(record.event.get_or_insert_default(), value),
@@ -290,6 +293,7 @@ impl RecordFields {
             ..self.record
         };
         record.add_comment(&played.comment.unwrap_or_default());
+        record.impose(self.imposed, warnings);
         self.stated.conclude(record, warnings)
     }
 }

@@ -191,7 +191,7 @@ impl Manifest {
             return [
                 count,
                 missing(self, other, "is not among them"),
-                missing(other, self, "is one of them"),
+                missing(other, self, "is missing from this command"),
             ]
             .concat();
         }

@@ -16,6 +16,7 @@ use crate::{Engine, Level, Settings};
 
 /// A browser keeps saved games by address, so the port is the same each time.
 const DEFAULT_PORT: u16 = 8064;
+const DEFAULT_SESSIONS: usize = 24;
 /// How long another program on the port gets to show that it is this one.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -37,11 +38,19 @@ pub(super) struct Args {
     /// Answer under this host name too, as behind a proxy
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// The most sessions at once; the board takes up to three for each tab
-    #[arg(long, value_name = "N", default_value_t = 24, value_parser = up_to(1024))]
+    /// The most sessions at once; the board takes up to four for each tab
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SESSIONS, value_parser = up_to(1024))]
     sessions: usize,
     #[command(flatten)]
     playing: PlayingArgs,
+}
+
+impl Args {
+    /// Whether it has an option that a board which is already running might lack.
+    fn changes_the_server(&self) -> bool {
+        !(self.allow_origin.is_empty() && self.allow_host.is_empty())
+            || (self.sessions, &self.playing) != (DEFAULT_SESSIONS, &PlayingArgs::default())
+    }
 }
 
 fn read_origin(text: &str) -> Result<String, &'static str> {
@@ -86,6 +95,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 bail!(
                     "another program is using port {}. Stop it, or choose another port with --port; the games that you saved at this one will not show there",
                     args.port
+                );
+            }
+            if args.changes_the_server() {
+                bail!(
+                    "the board is already running at http://{wanted}/, and cannot take new options. Stop it with Ctrl-C, and run this command again"
                 );
             }
             warn(

@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use crate::engine::player::setting::discs;
 use crate::{Batch, Book, Cpu, Settings, Weights};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Search options")]
 pub(super) struct SettingsArgs {
     /// Threads for each search [default: one for each core, up to 16; 1 in a match]
@@ -26,7 +26,7 @@ pub(super) struct SettingsArgs {
 }
 
 /// The flags of subcommands in which a level plays games.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Search options")]
 pub(super) struct PlayingArgs {
     /// The seed of all random choices [default: a new random one]
@@ -44,7 +44,7 @@ pub(super) struct PlayingArgs {
     pub search: SettingsArgs,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Search options")]
 pub(super) struct BookArgs {
     /// Use no opening book

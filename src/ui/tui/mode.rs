@@ -7,6 +7,7 @@ use super::live_game::Start;
 use crate::board::Color;
 use crate::engine::Level;
 use crate::tournament::external::PlayerSpec;
+use crate::tournament::external::interpreter_for;
 use crate::util::random;
 
 /// Who plays one side.
@@ -98,7 +99,11 @@ impl Mode {
             }
             Controller::Program(PlayerSpec::Level(level)) => capitalized(level),
             Controller::Program(PlayerSpec::Engine(command)) => {
-                let name = Path::new(&command.program).file_name().unwrap_or_default();
+                let script = (command.arguments.first())
+                    .filter(|it| interpreter_for(it) == Some(&command.program));
+                let name = Path::new(script.unwrap_or(&command.program))
+                    .file_name()
+                    .unwrap_or_default();
                 name.to_string_lossy().replace(char::is_control, " ")
             }
         }

@@ -50,5 +50,6 @@ export async function showReview(analysis, waiting, onPick, signal) {
   const sides = ["black", "white"];
   const figures = await unlessStale(Promise.all(sides.map((side) => accuracyOf(moves.flatMap((it) => (it?.color === side && !it.imposed ? it : []))))), signal);
   drawAccuracy(byId("accuracy", HTMLTableElement), sides.map((side, at) => [capital(side), figures[at]]));
-  write("review-progress", waiting ? `${counted(waiting, "move")} to go…` : "");
+  const left = moves.filter((it) => !it).length;
+  write("review-progress", waiting ? `${counted(waiting, "move")} to go…` : left ? `${counted(left, "move")} not reviewed yet` : "");
 }

@@ -301,12 +301,7 @@ impl Fields {
             .annotate(&mut played)?;
         }
         let imposed = self.imposed.or((!is_place).then_some(self.opening));
-        match imposed.filter(|&moves| moves != played.moves_before_clock()) {
-            Some(moves) if moves > played.game.squares().count() => warnings.add(format!(
-                "the opening of {moves} moves is longer than the game, and is left out"
-            )),
-            imposed => played.imposed = imposed,
-        }
+        played.impose(imposed, warnings);
         for (number, variation) in (1..).zip(self.variations) {
             let line = read_variation(variation, played.game.start(), warnings);
             played.add_variation(

@@ -22,7 +22,7 @@ const PLAYERS_LISTED: usize = 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input options")]
 pub(crate) struct InputArgs {
-    /// Only the games of a player whose name has these words
+    /// Only the games of a player whose name has these words; after =, it must have no others
     #[arg(long, value_name = "NAME", value_parser = parse_name)]
     player: Option<String>,
     /// Only the games in which that player had this colour: black or white
@@ -40,7 +40,7 @@ pub(crate) struct InputArgs {
 }
 
 fn parse_name(text: &str) -> Result<String, &'static str> {
-    let has_word = text.contains(|c: char| !c.is_whitespace() && c != ',');
+    let has_word = text.contains(|c: char| !c.is_whitespace() && !matches!(c, ',' | '='));
     has_word
         .then(|| text.to_owned())
         .ok_or("expected a player's name")
@@ -190,7 +190,7 @@ impl Records {
                 .collect();
             list.extend((self.players.len() > PLAYERS_LISTED).then(|| "and others".into()));
             warn(format_args!(
-                "warning: --player matches {} players, whose games are all selected: {}",
+                "warning: --player matches {} players, whose games are all selected: {}. For one of them, give the whole name after =, as in --player '=NAME'",
                 self.players.len(),
                 list.join("; ")
             ));
