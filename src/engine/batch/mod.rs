@@ -3,9 +3,9 @@
 mod ordered;
 
 use std::num::NonZero;
+use std::thread;
 
 use parking_lot::{Mutex, MutexGuard};
-use std::thread;
 
 use self::ordered::map_in_order;
 use super::player::solves;
