@@ -21,7 +21,7 @@ function showUnsaved() {
 }
 
 function showLastBackup() {
-  const last = settings.backedUp ? `The last backup was on ${today(new Date(settings.backedUp))}.` : "You have no backup yet.";
+  const last = settings.backedUp ? `The last backup was on ${today(new Date(settings.backedUp))}.` : "This browser has made no backup yet.";
   write("backup-note", `A browser may erase what a site has stored, and Safari does after a week away. ${last}`);
 }
 
