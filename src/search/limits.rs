@@ -62,7 +62,11 @@ impl Limits {
 
     /// Whether a limit on time or nodes can end the search before it reaches its depth.
     pub(crate) fn limits_effort(&self) -> bool {
-        self.nodes.is_some() || self.movetime.is_some() || self.clocks.is_some()
+        self.nodes.is_some() || self.is_timed()
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        self.movetime.is_some() || self.clocks.is_some()
     }
 }
 

@@ -32,6 +32,7 @@ pub(super) struct Context<'a, K, E> {
     pub control: &'a SearchControl,
     pub root: &'a Root<'a>,
     pub tuning: &'a Tuning,
+    pub salt: u64,
 }
 
 /// What one thread keeps from search to search.
@@ -115,6 +116,7 @@ impl<'a, K: Kernel, E: Evaluation> Searcher<'a, K, E> {
         thread: usize,
         local: &'a mut Local,
     ) -> Self {
+        local.history.salt = context.salt;
         Self {
             context,
             solver: EndgameSolver::new(context.kernel, &mut local.near_table),

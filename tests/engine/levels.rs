@@ -176,6 +176,27 @@ fn the_book_varies_with_the_seed_and_can_be_turned_off() {
 }
 
 #[test]
+fn the_seed_varies_only_the_timed_searches_of_max() {
+    let nodes = |level, seed, movetime| {
+        let mut engine = engine(level, seed, |settings| settings.book = false);
+        let moves = "f5 d6 c3 d3 c4 f4 c5 b3 c2 b4 e3 e6 c6 f6".split(' ');
+        engine
+            .game_mut()
+            .play_all(moves.map(|mv| mv.parse().unwrap()))
+            .unwrap();
+        let mut limits = Limits::default();
+        (limits.depth, limits.movetime) = (Some(20), movetime);
+        engine.go(&limits).unwrap().nodes
+    };
+    let ample = Some(Duration::from_secs(600));
+    assert_eq!(nodes(Level::Max, 1, ample), nodes(Level::Max, 1, ample));
+    assert_ne!(nodes(Level::Max, 1, ample), nodes(Level::Max, 2, ample));
+    assert_eq!(nodes(Level::Max, 1, None), nodes(Level::Max, 2, None));
+    let numbered = Level::Trained(20);
+    assert_eq!(nodes(numbered, 1, ample), nodes(numbered, 2, ample));
+}
+
+#[test]
 fn pondering_leaves_less_to_search_and_the_same_exact_answer() {
     let reply_nodes = |ponder| {
         let mut engine = engine(Level::Trained(60), 1, |settings| settings.ponder = ponder);

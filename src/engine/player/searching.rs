@@ -100,8 +100,14 @@ impl SearchPlayer {
         self.pondering = thread.ok().map(|thread| (stop, thread));
     }
 
+    /// When `max` searches against time, the seed salts the search. Otherwise only the machine's
+    /// jitter would keep it from playing the same few games. Its other searches can be repeated.
     fn plan(&self, position: Position, limits: &Limits) -> Plan {
-        plan(self.level, position.discs().empties(), limits)
+        let is_salted = self.level == Level::Max && limits.is_timed();
+        Plan {
+            salt: if is_salted { self.settings.seed } else { 0 },
+            ..plan(self.level, position.discs().empties(), limits)
+        }
     }
 
     fn with_default_time(&self, limits: &Limits) -> Limits {
@@ -120,8 +126,7 @@ impl SearchPlayer {
         progress: Progress,
     ) -> Result<Choice, Fault> {
         let mut limits = self.with_default_time(limits);
-        let timed = limits.movetime.is_some() || limits.clocks.is_some();
-        if timed && self.level != Level::Hard && position.legal_moves().len() == 1 {
+        if limits.is_timed() && self.level != Level::Hard && position.legal_moves().len() == 1 {
             limits.movetime = Some(
                 limits
                     .movetime
@@ -150,7 +155,8 @@ impl Player for SearchPlayer {
         self.level.to_string()
     }
 
-    fn new_game(&mut self, _: u64) -> Result<(), Fault> {
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        self.settings.seed = seed;
         self.forget();
         Ok(())
     }

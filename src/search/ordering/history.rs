@@ -11,6 +11,8 @@ pub(crate) struct History {
     by_move: Box<[[i16; 2]; 1 << BITS]>,
     /// By side and square, for moves that have not been seen.
     by_square: [[i16; 64]; 2],
+    /// Decides which moves share a slot.
+    pub salt: u64,
     used: bool,
 }
 
@@ -19,6 +21,7 @@ impl History {
         Self {
             by_move: bytemuck::zeroed_box(),
             by_square: [[0; 64]; 2],
+            salt: 0,
             used: false,
         }
     }
@@ -33,10 +36,10 @@ impl History {
     /// Returns the side, the slot and its tag. Passes are so rare that the number of empty squares
     /// stands for the side.
     #[inline(always)]
-    fn place(discs: Discs, square: Square, flips: u64) -> (usize, usize, i16) {
+    fn place(&self, discs: Discs, square: Square, flips: u64) -> (usize, usize, i16) {
         let side = discs.empties() as usize % 2;
         let seed = flips ^ (flips >> 29) ^ ((2 * square.index() + side) as u64) << 40;
-        let hash = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (seed ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (
             side,
             (hash >> (64 - BITS)) as usize,
@@ -47,7 +50,7 @@ impl History {
     /// A move's gain, in the evaluation's units.
     #[inline(always)]
     pub fn expected_gain(&self, discs: Discs, square: Square, flips: u64) -> i32 {
-        let (side, slot, tag) = Self::place(discs, square, flips);
+        let (side, slot, tag) = self.place(discs, square, flips);
         let [stored, gain] = self.by_move[slot];
         let average = self.by_square[side][square.index()];
         std::hint::select_unpredictable(stored == tag, gain, average).into()
@@ -56,7 +59,7 @@ impl History {
     /// Moves the averages towards `gain`.
     #[inline(always)]
     pub fn learn(&mut self, discs: Discs, square: Square, flips: u64, gain: i32, rate: i32) {
-        let (side, slot, tag) = Self::place(discs, square, flips);
+        let (side, slot, tag) = self.place(discs, square, flips);
         let towards = |old: i16, rate: i32| old + ((gain - i32::from(old)) * rate / 64) as i16;
         let [stored, old] = self.by_move[slot];
         let new = std::hint::select_unpredictable(stored == tag, towards(old, rate), gain as i16);

@@ -39,6 +39,9 @@ pub(crate) struct Plan {
     pub variations: Variations,
     /// Before anything else, it looks this many plies ahead for forced wipe-outs.
     pub wipe_out_plies: u32,
+    /// Goes into the history's hash. Selective searches with different salts are equally good, but
+    /// order some moves differently, and so may settle a close choice differently.
+    pub salt: u64,
 }
 
 impl Plan {
@@ -50,6 +53,7 @@ impl Plan {
             squares: u64::MAX,
             variations: Variations::Never,
             wipe_out_plies: 0,
+            salt: 0,
         }
     }
 }

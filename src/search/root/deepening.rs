@@ -164,6 +164,7 @@ impl<K: Kernel> Deepening<'_, K> {
         job: impl FnOnce(&mut Searcher<'_, K, E>) -> R,
     ) -> R {
         let context = Context {
+            salt: self.plan.salt,
             kernel: self.kernel,
             eval,
             table: self.resources.table.table(),
