@@ -239,9 +239,8 @@ impl Engine {
     ) -> Result<Choice, EngineError> {
         let (position, mut limits) = (self.game.position(), self.timekeeper.applied_to(limits));
         if position.legal_moves().is_empty() {
-            let timed = limits.clocks.take().is_some() || limits.movetime.is_some();
-            if timed || (self.level == Some(Level::Max) && limits.is_unset()) {
-                limits.movetime = Some(PASS_TIME);
+            if limits.is_timed() || (self.level == Some(Level::Max) && limits.is_unset()) {
+                (limits.movetime, limits.clocks) = (Some(PASS_TIME), None);
             }
             return Ok(self.hint(1, &limits, &mut |_| {})?.swap_remove(0));
         }

@@ -100,8 +100,8 @@ impl SearchPlayer {
         self.pondering = thread.ok().map(|thread| (stop, thread));
     }
 
-    /// When `max` searches against time, the seed salts the search. Otherwise only the machine's
-    /// jitter would keep it from playing the same few games. Its other searches can be repeated.
+    /// When `max` searches against time, the game's seed salts the search, so that it does not play
+    /// the same few games. Every other search is unsalted, and does not depend on the seed.
     fn plan(&self, position: Position, limits: &Limits) -> Plan {
         let is_salted = self.level == Level::Max && limits.is_timed();
         Plan {

@@ -38,8 +38,8 @@ impl History {
     #[inline(always)]
     fn place(&self, discs: Discs, square: Square, flips: u64) -> (usize, usize, i16) {
         let side = discs.empties() as usize % 2;
-        let seed = flips ^ (flips >> 29) ^ ((2 * square.index() + side) as u64) << 40;
-        let hash = (seed ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let key = flips ^ (flips >> 29) ^ ((2 * square.index() + side) as u64) << 40;
+        let hash = (key ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (
             side,
             (hash >> (64 - BITS)) as usize,

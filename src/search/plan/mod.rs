@@ -39,8 +39,8 @@ pub(crate) struct Plan {
     pub variations: Variations,
     /// Before anything else, it looks this many plies ahead for forced wipe-outs.
     pub wipe_out_plies: u32,
-    /// Goes into the history's hash. Selective searches with different salts are equally good, but
-    /// order some moves differently, and so may settle a close choice differently.
+    /// The salt of the history table's hash. It changes the order of some moves, so a selective
+    /// search with another salt may settle a close choice differently.
     pub salt: u64,
 }
 
