@@ -39,7 +39,7 @@ use crate::eval::Weights;
 /// The node count that `reversi bench` prints for the trained search and the solver. A match folder
 /// records it to tell builds apart, and a test checks that it is up to date.
 #[cfg(feature = "matches")]
-pub(crate) const SIGNATURE: u64 = 8_136_020;
+pub(crate) const SIGNATURE: u64 = 8_559_362;
 
 /// Searches positions, and remembers what it has learnt from one to the next.
 pub(crate) struct Search {

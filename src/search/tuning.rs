@@ -98,55 +98,57 @@ tunables! {
     // deviation. These were tuned together by SPSA, on self-play positions, and then held to matches.
 
     /// What having the move adds to the static value.
-    tempo = 3 in 0..=32;
+    tempo = 2 in 0..=32;
+    /// The percent of a leaf's value that comes from its parent's static value.
+    parent_share = 29 in 0..=90;
     /// ProbCut's margin above the window, for a shallow search.
-    high_base = 58 in 0..=2000;
+    high_base = 69 in 0..=2000;
     /// What each ply that the cut saves adds to it.
-    high_gap = 33 in 0..=100;
+    high_gap = 35 in 0..=100;
     /// The margin below the window.
-    low_base = 150 in 0..=2000;
+    low_base = 160 in 0..=2000;
     /// What each ply adds to that.
-    low_gap = 17 in 0..=100;
+    low_gap = 19 in 0..=100;
     /// The percent by which those margins grow with 32 more empty squares.
-    probcut_stage = 16 in -100..=200;
+    probcut_stage = 3 in -100..=200;
     /// The margin above the window, for the static value.
-    static_high_base = 139 in 0..=2000;
+    static_high_base = 162 in 0..=2000;
     /// What each ply adds to it.
-    static_high_gap = 29 in 0..=100;
+    static_high_gap = 26 in 0..=100;
     /// The margin below the window.
-    static_low_base = 155 in 0..=2000;
+    static_low_base = 165 in 0..=2000;
     /// What each ply adds to that.
-    static_low_gap = 35 in 0..=100;
+    static_low_gap = 40 in 0..=100;
     /// The percent by which those margins grow with 32 more empty squares.
-    static_stage = -16 in -100..=200;
+    static_stage = -24 in -100..=200;
     /// All those margins are multiplied by the position's relative error to this power, in hundredths.
-    margin_uncertainty = 130 in 0..=250;
+    margin_uncertainty = 144 in 0..=250;
     /// The least depth at which a shallow search is tried.
     probcut_depth = 3 in 2..=99;
     /// The shallow search's depth, in percent of the deep one's.
     probcut_ratio = 61 in 10..=90;
     /// The percent of the margin that the static value must clear for it to be tried.
-    probcut_slack = 152 in -100..=200;
+    probcut_slack = 155 in -100..=200;
     /// The percent of the margin that is taken off the value that a cut returns.
-    cut_return = 90 in 0..=100;
+    cut_return = 84 in 0..=100;
     /// The least depth at which late moves are reduced.
     lmr_depth = 3 in 2..=99;
     /// The reduction of any late move, in hundredths of a ply.
-    lmr_base = -20 in -1000..=300;
+    lmr_base = -27 in -1000..=300;
     /// What the logarithm of the depth times that of the move's rank adds.
-    lmr_log = 54 in 0..=200;
+    lmr_log = 47 in 0..=200;
     /// What each disc adds by which the move's static value falls short.
-    lmr_deficit = 32 in 0..=100;
+    lmr_deficit = 29 in 0..=100;
     /// The largest shortfall that counts, in discs.
     lmr_max_deficit = 24 in 0..=128;
     /// The percent by which they count more with 32 more empty squares.
-    lmr_stage = -71 in -100..=200;
+    lmr_stage = -69 in -100..=200;
     /// The shortfall is divided by the relative error after the move to this power, in hundredths.
-    lmr_uncertainty = 130 in 0..=250;
+    lmr_uncertainty = 141 in 0..=250;
     /// What a PV node adds.
-    lmr_pv = -41 in -1000..=200;
+    lmr_pv = -42 in -1000..=200;
     /// What a cut node adds.
-    lmr_cut = 53 in -200..=200;
+    lmr_cut = 26 in -200..=200;
     /// The least depth at which the table is asked about every move first.
     etc_depth = 6 in 2..=99;
     /// Up to this depth, a move that looks good is searched before the others are evaluated.
@@ -160,7 +162,7 @@ tunables! {
     /// The percent by which that grows with 32 more empty squares.
     reply_stage = -39 in -300..=300;
     /// Half of the root's first window.
-    aspiration = 24 in 4..=200;
+    aspiration = 26 in 4..=200;
     /// The least bound, in discs, that stable discs are counted for.
     stability_beta = 30 in 0..=99;
     /// With at most this many discs, a side is watched for a wipe-out.

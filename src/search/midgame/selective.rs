@@ -119,14 +119,22 @@ impl<K: Kernel, E: Evaluation> Searcher<'_, K, E> {
                 while best < window.beta
                     && let Some(candidate) = list.take_best()
                 {
-                    best = best.max(
-                        self.estimate_and_learn(node, estimate.value, candidate)
-                            .value,
-                    );
+                    let leaf = self.estimate_and_learn(node, estimate.value, candidate);
+                    best = best.max(self.smoothed(leaf.value, estimate.value));
                 }
                 best
             },
         )
+    }
+
+    /// Moves a leaf's static value part of the way to its parent's. The two have partly independent
+    /// errors, so their weighted mean is more accurate than the leaf's alone. A wipe-out is exact.
+    #[inline(always)]
+    fn smoothed(&self, leaf: i32, parent: i32) -> i32 {
+        if leaf == WIPE_OUT {
+            return leaf;
+        }
+        leaf + (parent - leaf) * self.context.tuning.parent_share() / 100
     }
 
     /// Lists the moves in the order that the history expects.
