@@ -152,3 +152,12 @@ fn a_second_client_with_the_same_login_is_refused_before_it_connects() {
     );
     server.catch_up();
 }
+
+#[test]
+#[ignore = "waits 20 seconds"]
+fn an_idle_client_sends_an_empty_line_to_keep_its_connection() {
+    let mut server = Server::with_client("easy");
+    server.catch_up();
+    assert_eq!(server.expect(""), "");
+    server.catch_up();
+}

@@ -26,6 +26,17 @@ fn two_outside_engines_can_be_watched() {
 }
 
 #[test]
+fn a_bot_is_named_after_its_script_and_not_its_interpreter() {
+    let folder = tempdir().unwrap();
+    let script = folder.path().join("first.py");
+    let source = "import sys\nfor line in sys.stdin: print(line.split()[3], flush=True)\n";
+    std::fs::write(&script, source).unwrap();
+    let bot = format!("bot:'{}'", script.display());
+    let out = run(&["play", "--black", &bot, "--white", "minmax"], "").success();
+    assert_has(&out, &["first.py against Minmax"]);
+}
+
+#[test]
 fn an_outside_engine_follows_an_undo_and_a_restart() {
     let folder = tempdir().unwrap();
     let engine = format!("gtp:'{BINARY}' --level minmax");
