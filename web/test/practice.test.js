@@ -187,6 +187,35 @@ describe("Practice, used again", () => {
     assert.deepEqual(other.errors, []);
   }));
 
+  test("takes only a list of mistakes from its file chooser, and follows a list that another tab deletes", practise(setting, false, async (me, context) => {
+    await me.page.$eval("#mistakes-file", (chooser, text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "season.csv"));
+      chooser.files = transfer.files;
+      chooser.dispatchEvent(new Event("change"));
+    }, SEASON);
+    await me.see("#alert-text", /^Nothing was imported from season.csv: it is not a list/);
+    await me.drop({ "mistakes.jsonl": MISTAKES });
+    await me.see("#task", /in 3 games/);
+    await question(me);
+    const other = await Visitor.at(context, `${setting.server.url}#practice`);
+    await other.see("#task", /in 3 games/);
+    await other.click("#remove-list");
+    await other.see("#status", /nothing to practise/);
+    await me.page.bringToFront();
+    await me.see("#status", /nothing to practise/);
+  }));
+
+  test("counts a retry among the library's mistakes, even if a file's were chosen", practise(setting, false, async (me) => {
+    await me.drop({ "mistakes.jsonl": MISTAKES });
+    await me.see("#task", /in 3 games/);
+    await me.page.goto(`${setting.server.url}#practice?retry=1&moves=${WIPE_OUT.slice(0, 14)}`);
+    await me.page.waitForSelector("#study:enabled");
+    await me.move(await failAndReload(me, WIPE_OUT.slice(14, 16)));
+    await me.see("#status", /^Right/);
+    assert.equal(await me.page.$eval("#mistakes-from", (menu) => menu.value), "library");
+  }));
+
   test("opens a database of version 2, and restores a backup of version 3 whole", async () => {
     const context = await setting.browser.createBrowserContext();
     const me = await Visitor.at(context, `${setting.server.url}board/icon.svg`);

@@ -95,12 +95,19 @@ export class PracticeController {
     showExercise((this.#exercise = exercise));
   }
 
-  /** Takes up an answer, or what a review, another tab or a restored backup has added. */
+  /** Takes up an answer, or what a review, another tab or a restored backup has changed. */
   #followStorage() {
     if (!this.#isShowing) return;
     const signal = this.#counting.start();
-    const update = (/** @type {Deck} */ deck) => (this.#isIdle && this.#pick(deck) ? this.#begin() : showProgress(deck));
+    const update = (/** @type {Deck} */ deck) => ((this.#isIdle ? this.#pick(deck) : this.#isWithdrawn(deck)) ? this.#begin() : showProgress(deck));
     unlessStale(this.#sources.deck(signal), signal).then(update, showError);
+  }
+
+  /** Whether the open question's card has gone, as when its list is deleted. @param {Deck} deck the cards as they are now */
+  #isWithdrawn(deck) {
+    if (this.#exercise?.stage !== "asking") return false;
+    const { key, isRetried } = this.#exercise.question;
+    return !isRetried && Boolean(this.#deck?.cards.has(key)) && !deck.cards.has(key);
   }
 
   /** The key of the most urgent card, of those that have not just been shown if there are any. @param {Deck} deck */
