@@ -99,7 +99,11 @@ export class PracticeController {
   #followStorage() {
     if (!this.#isShowing) return;
     const signal = this.#counting.start();
-    const update = (/** @type {Deck} */ deck) => ((this.#isIdle ? this.#pick(deck) : this.#isWithdrawn(deck)) ? this.#begin() : showProgress(deck));
+    const update = (/** @type {Deck} */ deck) => {
+      const needsQuestion = this.#isIdle ? this.#pick(deck) !== undefined : this.#isWithdrawn(deck);
+      if (needsQuestion) this.#begin();
+      else showProgress(deck);
+    };
     unlessStale(this.#sources.deck(signal), signal).then(update, showError);
   }
 
